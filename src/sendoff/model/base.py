@@ -1,0 +1,61 @@
+"""The base of every model, and the field types that keep a person's text as they wrote it."""
+
+from typing import Annotated, Any, Self
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict
+from pydantic.alias_generators import to_camel
+
+from sendoff.model import exact_json
+from sendoff.model.exact_json import Json
+
+
+class Model(BaseModel):
+    """Fields are snake_case in Python and camelCase in files and results."""
+
+    model_config = ConfigDict(
+        alias_generator=to_camel,
+        validate_by_name=True,
+        serialize_by_alias=True,
+        defer_build=True,  # most commands use few models; building them all would slow every start
+        extra="forbid",
+        frozen=True,
+    )
+
+    def replace(self, **changes: Any) -> Self:
+        return self.model_copy(update=changes)
+
+    def as_written(self) -> dict[str, Json]:
+        """The data that a file holds for this model: everything but the defaults."""
+        return self.model_dump(exclude_defaults=True)
+
+
+class Spelling(str):
+    """An unquoted word such as `True` or `~`: itself where text is wanted, its meaning inside JSON."""
+
+    __slots__ = ("meaning",)
+    meaning: bool | None
+
+    @classmethod
+    def of(cls, text: str, meaning: bool | None) -> Self:
+        spelling = cls(text)
+        spelling.meaning = meaning
+        return spelling
+
+
+def as_text(value: object) -> object:
+    if value is None:
+        return ""
+    if isinstance(value, bool | int | float):
+        return exact_json.dumps(value)
+    return str(value) if isinstance(value, Spelling) else value
+
+
+def as_data(value: Json) -> Json:
+    return exact_json.map_strings(value, lambda text: getattr(text, "meaning", text))
+
+
+Text = Annotated[str, BeforeValidator(as_text)]
+"""Text, also when a file spells it without quotes: `8080`, `1.10`, `true`."""
+
+Data = Annotated[Json, BeforeValidator(as_data)]
+"""Any JSON value."""

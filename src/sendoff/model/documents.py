@@ -1,0 +1,134 @@
+"""The files of a workspace."""
+
+import secrets
+import string
+from typing import Annotated, Self
+
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, model_validator
+
+from sendoff.model.base import Data, Model, Text, as_data
+from sendoff.model.bodies import Body
+from sendoff.model.entries import Entries
+from sendoff.model.exact_json import Json
+from sendoff.model.settings import HttpSettings, RedactionRules
+
+FORMAT = 1
+
+Keyword = Annotated[Text, AfterValidator(str.lower)]
+
+
+def new_id(length: int = 8) -> str:
+    """A random id. It starts with a letter, so that YAML never needs to quote it."""
+    rest = (secrets.choice(string.ascii_lowercase + string.digits) for _ in range(length - 1))
+    return secrets.choice(string.ascii_lowercase) + "".join(rest)
+
+
+class Pluggable(Model):
+    """A `type` with options of its own. The engine's class for that type validates the options."""
+
+    model_config = ConfigDict(extra="allow")
+
+    type: Keyword
+
+    @property
+    def options(self) -> dict[str, Json]:
+        return self.model_extra or {}
+
+
+class Auth(Pluggable):
+    """How a request authenticates. `none` stops inheritance; `inherit` is the same as no `auth` key."""
+
+
+class Check(Pluggable):
+    name: Text = ""
+    enabled: bool = True
+
+
+Checks = tuple[Annotated[Check, BeforeValidator(as_data)], ...]
+
+
+class Document(Model):
+    @model_validator(mode="before")
+    @classmethod
+    def _skip_keys_left_blank(cls, data: object) -> object:
+        if not isinstance(data, dict):
+            return data
+        return {key: value for key, value in data.items() if value is not None}
+
+
+class Item(Document):
+    """Something with a place in a list. Without an `id` or a `name`, its path supplies them."""
+
+    id: Text = ""
+    name: Text = ""
+    order: Text = ""
+
+
+class Request(Item):
+    description: Text = ""
+    method: Annotated[Text, AfterValidator(str.upper)] = "GET"
+    url: Text
+    path_params: Entries = ()
+    params: Entries = ()
+    headers: Entries = ()
+    cookies: Entries = ()
+    auth: Auth | None = None
+    body: Body | None = None
+    json_body: Data = Field(default=None, alias="json")
+    vars: Entries = ()
+    extract: dict[str, Text] = {}
+    assertions: Checks = ()
+    pre_request_script: Text = ""
+    test_script: Text = ""
+    settings: HttpSettings = HttpSettings()
+
+    @model_validator(mode="after")
+    def _has_one_body(self) -> Self:
+        if self.body is not None and self.json_body is not None:
+            raise ValueError("a request takes body or json, not both")
+        return self
+
+
+class Folder(Item):
+    """A folder or a collection: what the requests inside it inherit."""
+
+    docs: Text = ""
+    variables: Entries = ()
+    headers: Entries = ()
+    auth: Auth | None = None
+    pre_request_script: Text = ""
+    test_script: Text = ""
+    settings: HttpSettings = HttpSettings()
+
+
+class Example(Model):
+    """A saved response, with the request that produced it."""
+
+    name: Text = ""
+    status: int | None = None
+    status_text: Text = ""
+    headers: Entries = ()
+    body: Text = ""
+    request: Request | None = None
+
+
+class Examples(Document):
+    examples: tuple[Example, ...] = ()
+
+
+class Environment(Item):
+    production: bool = False
+    variables: Entries = ()
+    secrets: tuple[Text, ...] = ()
+
+
+class Manifest(Document):
+    """`workspace.json`."""
+
+    format: int
+    id: Text = ""
+    name: Text = ""
+    variables: Entries = ()
+    secrets: tuple[Text, ...] = ()
+    settings: HttpSettings = HttpSettings()
+    redact: RedactionRules = RedactionRules()

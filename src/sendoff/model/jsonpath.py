@@ -1,0 +1,84 @@
+"""JSONPath. A valid RFC 9535 path has its standard meaning; any other is read in jsonpath-ng's dialect."""
+
+from collections.abc import Callable
+from functools import lru_cache, partial
+from typing import Any, NamedTuple
+
+import jsonpath_rfc9535
+
+from sendoff.model.errors import UsageError
+from sendoff.model.exact_json import Json, Location
+
+
+class Match(NamedTuple):
+    value: Json
+    location: Location | None
+    """The keys that lead to the value. A computed value, such as a length, has none."""
+
+
+def find(path: str, document: Json) -> list[Match]:
+    try:
+        return _compile(path)(document)
+    except (jsonpath_rfc9535.JSONPathError, RecursionError) as error:
+        raise _invalid(path, error) from None
+
+
+def values(path: str, document: Json) -> list[Json]:
+    return [match.value for match in find(path, document)]
+
+
+def validate(path: str) -> None:
+    _compile(path)
+
+
+def value_at(document: Json, location: Location) -> Json:
+    for key in location:
+        document = document[key]
+    return document
+
+
+@lru_cache(maxsize=1024)
+def _compile(path: str) -> Callable[[Json], list[Match]]:
+    try:
+        query = jsonpath_rfc9535.compile(path)
+    except jsonpath_rfc9535.JSONPathError:
+        return partial(_find_extended, path, _parse_extended(path))
+    return lambda document: [Match(node.value, node.location) for node in query.finditer(document)]
+
+
+def _parse_extended(path: str) -> Any:
+    from jsonpath_ng.ext import parse
+
+    try:
+        return parse(path)
+    except Exception as error:  # its lexer and parser raise several unrelated types
+        raise _invalid(path, error) from None
+
+
+def _find_extended(path: str, expression: Any, document: Json) -> list[Match]:
+    try:
+        found = expression.find(document)
+    except (TypeError, KeyError, IndexError, AttributeError):
+        return []  # how jsonpath-ng reports a step that does not fit the value it meets
+    except Exception as error:
+        raise _invalid(path, error) from None
+    return [Match(datum.value, _location_of(datum)) for datum in found]
+
+
+def _location_of(datum: Any) -> Location | None:
+    keys: list[str | int] = []
+    while datum.context is not None:
+        step = getattr(datum.path, "fields", None) or getattr(datum.path, "indices", None)
+        if not step:
+            return None
+        keys.append(step[0])
+        datum = datum.context
+    return tuple(reversed(keys)) or None
+
+
+def _invalid(path: str, cause: Exception) -> UsageError:
+    return UsageError(
+        "invalid_jsonpath",
+        f'"{path}" is not a usable JSONPath: {cause}',
+        "Write it like $.items[0].id, and put unusual keys in brackets: $['a b'].",
+    )

@@ -1,0 +1,63 @@
+"""Origins: a scheme, a host and a port, as written. `localhost` is not `127.0.0.1`."""
+
+import re
+from urllib.parse import urlsplit
+
+from sendoff.model.errors import UsageError
+
+DEFAULT_PORTS = {"http": 80, "https": 443, "ws": 80, "wss": 443}
+UNVERIFIED = "unverified+"
+"""Prefixes an origin that is reached without the usual certificate check, and so could be anyone."""
+
+_SCHEME = re.compile(r"[a-z][a-z0-9+.-]*://", re.IGNORECASE)
+_HOST = re.compile(r"[\w.-]+|[0-9a-f:.]+")
+_PATTERN = re.compile(
+    r"(?:(?P<scheme>[a-z][a-z0-9+]*)://)?(?P<host>[\w.-]+|\[[0-9a-f:.]+\])(?::(?P<port>\d+|\*))?(?:/.*)?"
+)
+
+
+def with_scheme(url: str) -> str:
+    """A URL typed without a scheme means HTTP, as it does to curl."""
+    return url if _SCHEME.match(url) else f"http://{url}"
+
+
+def origin_of(url: str) -> str | None:
+    """The origin of an absolute URL, or None if the text is not one."""
+    try:
+        parts = urlsplit(url.strip())
+        host, port = parts.hostname, parts.port
+        if not parts.scheme or not host or not _HOST.fullmatch(host):
+            return None
+        host = host.rstrip(".").encode("idna").decode()
+    except ValueError:
+        return None
+    host = f"[{host}]" if ":" in host else host
+    is_default = port is None or port == DEFAULT_PORTS.get(parts.scheme)
+    return f"{parts.scheme}://{host}" if is_default else f"{parts.scheme}://{host}:{port}"
+
+
+def origin_pattern(text: str) -> str:
+    """What a person typed, in stored form. The scheme may be left out, and the port may be `*`."""
+    match = _PATTERN.fullmatch(text.strip().lower())
+    if not match:
+        raise UsageError(
+            "invalid_origin",
+            f'"{text}" is not an origin.',
+            "Write it like https://api.example.com, http://127.0.0.1:8080 or localhost:*.",
+        )
+    scheme = f"{match['scheme']}://" if match["scheme"] else ""
+    port = f":{match['port']}" if match["port"] else ""
+    return f"{scheme}{match['host']}{port}"
+
+
+def matches(pattern: str, origin: str) -> bool:
+    if pattern == origin:
+        return True
+    wanted, actual = _PATTERN.fullmatch(pattern), _PATTERN.fullmatch(origin)
+    if not wanted or not actual or wanted["host"] != actual["host"]:
+        return False
+
+    scheme = actual["scheme"] or ""
+    default_port = str(DEFAULT_PORTS.get(scheme.removeprefix(UNVERIFIED)))
+    is_same_scheme = wanted["scheme"] == scheme if wanted["scheme"] else scheme in DEFAULT_PORTS
+    return is_same_scheme and (wanted["port"] or default_port) in ("*", actual["port"] or default_port)

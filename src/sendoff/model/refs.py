@@ -1,0 +1,15 @@
+"""The one way to point at an item, in the app, the CLI and MCP alike."""
+
+from typing import Literal
+
+from sendoff.model.base import Model
+
+
+class Ref(Model):
+    kind: Literal["collection", "folder", "request", "environment", "history", "run"]
+    collection_id: str | None = None
+    folder_id: str | None = None
+    request_id: str | None = None
+    environment_id: str | None = None
+    history_id: str | None = None
+    run_id: str | None = None

@@ -1,0 +1,187 @@
+"""What sending and running produce."""
+
+from enum import StrEnum
+from typing import Literal
+
+from sendoff.model.base import Model
+from sendoff.model.errors import ExitCode, Problem
+from sendoff.model.refs import Ref
+
+
+class Verdict(StrEnum):
+    CLEAN = "CLEAN"
+    FINDINGS = "FINDINGS"
+    UNVERIFIABLE = "UNVERIFIABLE"
+    ERROR = "ERROR"
+
+
+class Outcome(StrEnum):
+    """How one request ended."""
+
+    PASSED = "passed"
+    FAILED = "failed"
+    ERROR = "error"
+    UNVERIFIED = "unverified"
+    UNCHECKED = "unchecked"
+
+
+CheckStatus = Literal["passed", "failed", "error", "unverified"]
+
+
+class CheckResult(Model):
+    type: str
+    name: str
+    status: CheckStatus
+    passed: bool
+    expected: str | None = None
+    actual: str | None = None
+    message: str | None = None
+
+
+class Header(Model):
+    name: str
+    value: str
+
+
+class Timing(Model):
+    """Milliseconds by phase, added up over any redirects."""
+
+    dns_ms: float = 0
+    connect_ms: float = 0
+    tls_ms: float = 0
+    send_ms: float = 0
+    wait_ms: float = 0
+    download_ms: float = 0
+    total_ms: float = 0
+
+
+class Certificate(Model):
+    subject: str
+    issuer: str
+    not_before: str
+    not_after: str
+    days_left: int
+    alternative_names: list[str]
+    sha256: str
+    protocol: str
+    verified: bool
+
+
+class Redirect(Model):
+    status: int
+    url: str
+    location: str
+
+
+class SentRequest(Model):
+    method: str
+    url: str
+    headers: list[Header] = []
+    body: str = ""
+
+
+class Exchange(Model):
+    """One request and what came of it. `status` is absent when no response arrived."""
+
+    history_id: str
+    name: str = ""
+    ref: Ref | None = None
+    environment: str | None = None
+    outcome: Outcome
+    verdict: Verdict
+    reason: str | None = None
+    error: Problem | None = None
+    status: int | None = None
+    status_text: str = ""
+    http_version: str = ""
+    headers: list[Header] = []
+    body: str = ""
+    body_bytes: int = 0
+    body_state: Literal["complete", "cut", "binary"] = "complete"
+    timing: Timing = Timing()
+    checks: list[CheckResult] = []
+    extracted: dict[str, str] = {}
+    request: SentRequest
+    redirects: list[Redirect] = []
+    certificate: Certificate | None = None
+    warnings: list[str] = []
+
+    @property
+    def exit_code(self) -> ExitCode:
+        return _exit_code(self.verdict, only_unchecked=self.outcome is Outcome.UNCHECKED)
+
+
+class HistoryEntry(Model):
+    history_id: str
+    time: str
+    kind: str
+    name: str
+    method: str
+    url: str
+    status: int | None
+    outcome: Outcome
+    duration_ms: float
+    body_bytes: int
+    environment: str | None
+    caller: str
+    run_id: str | None
+    ref: Ref
+
+
+class RequestResult(Model):
+    """One line of a run. The whole exchange is in history, under `history_id`."""
+
+    name: str
+    folder: str
+    iteration: int
+    method: str
+    url: str
+    outcome: Outcome
+    reason: str | None = None
+    error: Problem | None = None
+    status: int | None = None
+    duration_ms: float
+    checks: list[CheckResult]
+    history_id: str
+    ref: Ref | None = None
+
+
+class Totals(Model):
+    requests: int = 0
+    requests_failed: int = 0
+    """Requests that got no response, as Newman counts them."""
+
+    checks: int = 0
+    checks_failed: int = 0
+    script_errors: int = 0
+    unchecked: int = 0
+    unverified: int = 0
+
+
+RunState = Literal["running", "finished", "cancelled", "interrupted"]
+
+
+class Run(Model):
+    run_id: str
+    name: str
+    environment: str | None = None
+    state: RunState
+    verdict: Verdict
+    reason: str | None = None
+    totals: Totals = Totals()
+    started_at: str
+    duration_ms: float = 0
+    warnings: list[str] = []
+    ref: Ref
+
+    @property
+    def exit_code(self) -> ExitCode:
+        only_unchecked = self.state == "finished" and not self.totals.unverified
+        return _exit_code(self.verdict, only_unchecked=only_unchecked)
+
+
+def _exit_code(verdict: Verdict, *, only_unchecked: bool) -> ExitCode:
+    # As in Newman, having no checks is not a failure. Having checks that could not be made is.
+    if verdict is Verdict.CLEAN or (verdict is Verdict.UNVERIFIABLE and only_unchecked):
+        return ExitCode.PASSED
+    return ExitCode.FINDINGS if verdict is Verdict.FINDINGS else ExitCode.COULD_NOT_RUN

@@ -1,0 +1,82 @@
+"""Settings: how requests travel, what is masked, and the limits."""
+
+import re
+from typing import Annotated, Self
+
+from pydantic import BeforeValidator, Field
+
+from sendoff.model.base import Model, Text
+from sendoff.model.entries import Entries
+
+MEGABYTE = 1024 * 1024
+_DURATION = re.compile(r"\s*(\d+(?:\.\d+)?)\s*(ms|s|m)\s*", re.IGNORECASE)
+_MILLISECONDS_IN = {"ms": 1, "s": 1000, "m": 60_000}
+
+
+def _as_milliseconds(value: object) -> object:
+    if isinstance(value, str) and (match := _DURATION.fullmatch(value)):
+        return round(float(match[1]) * _MILLISECONDS_IN[match[2].lower()])
+    return value
+
+
+Milliseconds = Annotated[
+    int, Field(ge=0), BeforeValidator(_as_milliseconds, json_schema_input_type=int | str)
+]
+"""A number of milliseconds, or a duration with its unit: `500ms`, `30s`, `2m`."""
+
+
+class ClientCertificate(Model):
+    host: Text
+    cert: Text
+    key: Text = ""
+    passphrase: Text = ""
+
+
+class HttpSettings(Model):
+    """How a request travels. A key that is left out is inherited."""
+
+    timeout: Milliseconds | None = None
+    follow_redirects: bool | None = None
+    max_redirects: Annotated[int, Field(ge=0)] | None = None
+    keep_method_on_redirect: bool | None = None
+    use_cookies: bool | None = None
+    http2: bool | None = None
+    proxy: Text | None = None
+    no_proxy: Text | None = None
+    verify_tls: bool | None = None
+    ca_files: tuple[Text, ...] | None = None
+    client_certificates: tuple[ClientCertificate, ...] | None = None
+
+    def overlaid_with(self, stronger: Self) -> Self:
+        if not stronger.model_fields_set:
+            return self
+        return self.replace(**{name: value for name, value in stronger if value is not None})
+
+
+class RedactionRules(Model):
+    """What a workspace masks beyond the built-in credential names."""
+
+    names: tuple[Text, ...] = ()
+    paths: tuple[Text, ...] = ()
+
+
+class Limits(Model):
+    file_bytes: int = 256 * MEGABYTE
+    nesting: int = 200
+    yaml_nodes: int = 5_000_000
+    response_bytes: int = 2048 * MEGABYTE
+    response_memory_bytes: int = 8 * MEGABYTE
+    redirects: int = 20
+    regex_seconds: float = 2
+    variable_bytes: int = 64 * MEGABYTE
+    history_body_bytes: int = 8 * MEGABYTE
+    history_bytes: int = 512 * MEGABYTE
+    history_days: int = 90
+
+
+class UserSettings(Model):
+    """A person's own settings, which apply to every workspace."""
+
+    variables: Entries = ()
+    http: HttpSettings = HttpSettings()
+    limits: Limits = Limits()

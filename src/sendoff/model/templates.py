@@ -1,0 +1,37 @@
+"""The `{{variable}}` syntax."""
+
+import re
+from collections.abc import Iterator
+
+_NAME_CHARACTER = r'[^{}"\r\n]'
+
+
+def _placeholder_pattern(depth: int) -> str:
+    inner = f"|{_placeholder_pattern(depth - 1)}" if depth else ""
+    return rf"\{{\{{(?:{_NAME_CHARACTER}{inner})++\}}\}}"
+
+
+PLACEHOLDER = re.compile(_placeholder_pattern(depth=3))
+"""One variable. Its name may itself be built from variables, as in `{{url_{{region}}}}`."""
+
+
+def name_in(placeholder: str) -> str:
+    return placeholder[2:-2].strip()
+
+
+def placeholder_for(name: str) -> str:
+    return "{{" + name + "}}"
+
+
+def names_in(text: str) -> Iterator[str]:
+    """The variables that `text` reads directly."""
+    for placeholder in PLACEHOLDER.findall(text):
+        name = name_in(placeholder)
+        if "{{" in name:
+            yield from names_in(name)
+        else:
+            yield name
+
+
+def has_placeholder(text: str) -> bool:
+    return "{{" in text and PLACEHOLDER.search(text) is not None

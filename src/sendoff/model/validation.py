@@ -1,0 +1,64 @@
+"""Turn pydantic's errors into one sentence that names the key, and the likely key for an unknown one."""
+
+from collections.abc import Iterator
+from typing import NamedTuple, get_args
+
+from pydantic import BaseModel, ValidationError
+
+from sendoff.model.errors import suggest
+from sendoff.model.exact_json import Location
+
+
+class Complaint(NamedTuple):
+    location: Location
+    message: str
+    hint: str
+
+
+def explain(error: ValidationError, model: type[BaseModel], noun: str = "key") -> Complaint:
+    """The most useful of the errors. It never quotes a value, which could be a secret."""
+    # A misspelt key is also reported as a missing one; the misspelling is what to say.
+    detail = min(error.errors(), key=lambda found: found["type"] != "extra_forbidden")
+    location = tuple(key for key in detail["loc"] if not str(key).startswith("("))  # drop union tags
+    place = ".".join(map(str, location))
+
+    if detail["type"] == "extra_forbidden":
+        hint = suggest(str(location[-1]), _keys_under(model, location[:-1]))
+        return Complaint(location, f'Unknown {noun} "{place}".', hint)
+    if detail["type"] == "missing":
+        return Complaint(location, f'The {noun} "{place}" is missing.', "")
+
+    cause = _PLAINER.get(detail["type"]) or detail["msg"].removeprefix("Value error, ")
+    subject = f'"{place}"' if place else "The content"
+    if cause.startswith("Input "):
+        return Complaint(location, f"{subject} {cause.removeprefix('Input ')}.", "")
+    return Complaint(location, f"{subject} is not valid: {cause}.", "")
+
+
+_PLAINER = {
+    "model_type": "Input should be a mapping of keys to values",
+    "dict_type": "Input should be a mapping of keys to values",
+    "tuple_type": "Input should be a list",
+    "string_type": "Input should be text",
+}
+
+
+def _keys_under(model: type[BaseModel], location: Location) -> list[str]:
+    models = [model]
+    for key in location:
+        if isinstance(key, str):
+            models = [
+                inner
+                for outer in models
+                for name, field in outer.model_fields.items()
+                if key in (name, field.alias)
+                for inner in _models_in(field.annotation)
+            ]
+    return [field.alias or name for found in models for name, field in found.model_fields.items()]
+
+
+def _models_in(annotation: object) -> Iterator[type[BaseModel]]:
+    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        yield annotation
+    for argument in get_args(annotation):
+        yield from _models_in(argument)
