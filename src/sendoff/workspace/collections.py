@@ -1,0 +1,180 @@
+"""The collections of a workspace: finding, loading and changing them."""
+
+import shutil
+import tempfile
+from collections.abc import Callable
+from functools import cached_property
+from pathlib import Path
+from typing import TypeVar
+
+from sendoff.model.documents import Example, Examples, Folder, Item, Request, new_id
+from sendoff.model.errors import SendoffError, UsageError
+from sendoff.model.refs import Ref
+from sendoff.model.tree import Branch, Leaf, Step, split_path
+from sendoff.workspace import disk
+from sendoff.workspace.index import Index
+from sendoff.workspace.naming import distinct, free_path
+from sendoff.workspace.ordering import order_after, orders_for
+from sendoff.workspace.outline import (
+    COLLECTION_FILE,
+    EXAMPLES_SUFFIX,
+    FOLDER_FILE,
+    Node,
+    Scanner,
+    find_node,
+)
+from sendoff.workspace.store import Store
+
+ItemT = TypeVar("ItemT", bound=Item)
+
+
+class Collections:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    @cached_property
+    def _index(self) -> Index:
+        return Index(self._store.local_path("index.json"), self._store.files)
+
+    def outline(self) -> list[Node]:
+        collections = Scanner(self._store.root, self._index).collections()
+        self._index.save()
+        return collections
+
+    def find(self, name: str) -> Node:
+        return find_node(name, self.outline(), "collection")
+
+    def find_request(self, collection: str, name: str) -> Node:
+        """A request of the named collection, or, with none named, of any."""
+        roots = [self.find(collection)] if collection else self.outline()
+        return find_node(name, [node for root in roots for node in root.requests()], "request")
+
+    def at(self, ref: Ref) -> Node:
+        collection = self.find(ref.collection_id or "")
+        if ref.request_id:
+            return collection.find(ref.request_id, "request")
+        return collection.find(ref.folder_id, "folder") if ref.folder_id else collection
+
+    def request(self, node: Node) -> Request:
+        return self._load(node, Request)
+
+    def folder(self, node: Node) -> Folder:
+        return self._load(node, Folder)
+
+    def examples(self, node: Node) -> tuple[Example, ...]:
+        is_readable = node.examples and not node.examples.problem
+        return self._store.read(node.examples_file, Examples).examples if is_readable else ()
+
+    def folders_around(self, node: Node) -> tuple[Folder, ...]:
+        """What a request at this place inherits from."""
+        return tuple(self.folder(above) for above in node.lineage if above.kind != "request")
+
+    def step(self, node: Node) -> Step:
+        return Step(self.request(node), self.folders_around(node), node.ref)
+
+    def branch(self, node: Node) -> Branch:
+        """A collection with everything in it. A broken file becomes a problem in its place."""
+        children = tuple(
+            self._leaf(child) if child.kind == "request" else self.branch(child) for child in node.children
+        )
+        try:
+            return Branch(self.folder(node), children)
+        except SendoffError as error:
+            stand_in = Leaf(Request(name=node.name, url=""))  # so that a run meets the problem
+            return Branch(Folder(id=node.id, name=node.name), children or (stand_in,), error.problem)
+
+    def _leaf(self, node: Node) -> Leaf:
+        try:
+            return Leaf(self.request(node), ref=node.ref)
+        except SendoffError as error:
+            return Leaf(Request(id=node.id, name=node.name, url=""), ref=node.ref, problem=error.problem)
+
+    def _load(self, node: Node, model: type[ItemT]) -> ItemT:
+        if problem := node.summary.problem:
+            raise UsageError(problem.code, problem.message, problem.hint)
+        is_bare_folder = node.kind != "request" and not (self._store.root / node.file).exists()
+        item = model() if is_bare_folder else self._store.files.read(self._store.root / node.file, model)
+        return (
+            item if (item.id, item.name) == (node.id, node.name) else item.replace(id=node.id, name=node.name)
+        )
+
+    def edit(self, node: Node, change: Callable[[Request], Request]) -> Request:
+        """Change a request as it is on disk now. An id or name that its path supplies is not written out."""
+        with self._store.lock():
+            stored = self._store.read(node.file, Request)
+            changed = change(stored.replace(id=node.id, name=node.name))
+            name = stored.name if changed.name == node.name else changed.name
+            self._store.write(node.file, changed.replace(id=stored.id, name=name))
+        return changed
+
+    def create(self, collection: Folder) -> Node:
+        with self._store.lock():
+            if any(node.name.casefold() == collection.name.casefold() for node in self.outline()):
+                raise UsageError(
+                    "already_exists",
+                    f'There is already a collection called "{collection.name}".',
+                    "Use that one, or choose another name.",
+                )
+            return self.add(Branch(collection))
+
+    def add(self, branch: Branch) -> Node:
+        """Write a whole collection, which appears all at once or not at all. It never replaces one."""
+        with self._store.lock(), disk.writing(f'the collection "{branch.folder.name}"'):
+            siblings = self.outline()
+            name = distinct(branch.folder.name, (node.name for node in siblings))
+            folder = _placed(branch.folder.replace(name=name), siblings)
+
+            staging = Path(tempfile.mkdtemp(prefix="staging-", dir=self._store.local_path("")))
+            try:
+                self._write_branch(staging / "collection" / COLLECTION_FILE, folder, branch)
+                target = free_path(self._store.path("collections"), name)
+                target.parent.mkdir(exist_ok=True)
+                (staging / "collection").rename(target)
+            finally:
+                shutil.rmtree(staging, ignore_errors=True)
+            return self.find(folder.id)
+
+    def _write_branch(self, file: Path, folder: Folder, branch: Branch) -> None:
+        write = self._store.files.write
+        write(file, folder)
+        for child, order in zip(branch.children, orders_for(len(branch.children)), strict=True):
+            if isinstance(child, Branch):
+                inner = child.folder.replace(id=new_id(), order=order)
+                self._write_branch(free_path(file.parent, inner.name) / FOLDER_FILE, inner, child)
+                continue
+            path = free_path(file.parent, child.request.name, ".yaml")
+            write(path, child.request.replace(id=new_id(), order=order))
+            if child.examples:
+                write(path.with_suffix(EXAMPLES_SUFFIX), Examples(examples=child.examples))
+
+    def ensure_folder(self, collection: Node, path: str) -> Node:
+        """The folder with this id or path, made along with any missing folders above it."""
+        with self._store.lock():
+            parent = self.find(collection.id)
+            for node in parent.descendants():
+                if node.kind == "folder" and path in (node.id, node.name if node.parent is parent else None):
+                    return node
+
+            for name in split_path(path):
+                folders = [child for child in parent.children if child.kind == "folder"]
+                existing = next((node for node in folders if node.name.casefold() == name.casefold()), None)
+                parent = existing or self._add_item(parent, Folder(name=name))
+            return parent
+
+    def add_request(self, collection: Node, folder: str, request: Request) -> Node:
+        with self._store.lock():
+            return self._add_item(self.ensure_folder(collection, folder), request)
+
+    def _add_item(self, parent: Node, item: Request | Folder) -> Node:
+        item = _placed(item, parent.children)
+        directory = self._store.path(parent.location)
+        if isinstance(item, Request):
+            self._store.files.write(free_path(directory, item.name, ".yaml"), item)
+        else:
+            self._store.files.write(free_path(directory, item.name) / FOLDER_FILE, item)
+        return self.find(parent.lineage[0].id).find(item.id, "request", "folder")
+
+
+def _placed(item: ItemT, siblings: list[Node]) -> ItemT:
+    order = order_after(node.summary.order for node in siblings if not node.summary.problem)
+    return item.replace(id=new_id(), order=order)

@@ -1,0 +1,126 @@
+"""The SQLite file of local state, which several processes use at once."""
+
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+from sendoff.model.errors import SendoffError, StorageError, UsageError
+from sendoff.workspace import disk
+
+MIGRATIONS: tuple[str, ...] = (
+    """
+    CREATE TABLE history (
+        position INTEGER PRIMARY KEY AUTOINCREMENT,
+        history_id TEXT NOT NULL UNIQUE,
+        time TEXT NOT NULL,
+        kind TEXT NOT NULL,
+        name TEXT NOT NULL,
+        method TEXT NOT NULL,
+        url TEXT NOT NULL,
+        status INTEGER,
+        outcome TEXT NOT NULL,
+        duration_ms REAL NOT NULL,
+        body_bytes INTEGER NOT NULL,
+        environment TEXT,
+        caller TEXT NOT NULL,
+        run_id TEXT,
+        request_id TEXT,
+        exchange TEXT NOT NULL
+    );
+    CREATE INDEX history_by_request ON history (request_id);
+    CREATE TABLE runs (run_id TEXT PRIMARY KEY, time TEXT NOT NULL, run TEXT NOT NULL);
+    CREATE TABLE run_results (
+        run_id TEXT NOT NULL REFERENCES runs ON DELETE CASCADE,
+        outcome TEXT NOT NULL,
+        result TEXT NOT NULL
+    );
+    CREATE INDEX run_results_by_run ON run_results (run_id);
+    CREATE TABLE remembered (
+        shelf TEXT NOT NULL,
+        environment_id TEXT NOT NULL,
+        name TEXT NOT NULL,
+        content TEXT NOT NULL,
+        PRIMARY KEY (shelf, environment_id, name)
+    );
+    CREATE TABLE audit (
+        time TEXT NOT NULL,
+        caller TEXT NOT NULL,
+        operation TEXT NOT NULL,
+        outcome TEXT NOT NULL,
+        duration_ms REAL NOT NULL
+    );
+    """,
+)
+"""Each script takes the schema from the version that is its index to the next. Only ever append."""
+
+
+class Database:
+    """Opens `path`; where that cannot be done, works in memory and says why in `warning`."""
+
+    def __init__(self, path: Path, migrations: Sequence[str] = MIGRATIONS) -> None:
+        self._path = path
+        self.warning: str | None = None
+        try:
+            with self._translated(), disk.locked(path.with_suffix(".lock")):
+                self._connection = _connect(path, migrations)
+        except StorageError as error:
+            self.warning = f"History and current values are not being kept. {error} {error.problem.hint}"
+            self._connection = _connect(None, migrations)
+
+    def rows(self, query: str, parameters: Sequence[object] = ()) -> list[Any]:
+        with self._translated():
+            return self._connection.execute(query, parameters).fetchall()
+
+    @contextmanager
+    def transaction(self) -> Iterator[sqlite3.Connection]:
+        with self._translated(), self._connection:
+            self._connection.execute("BEGIN IMMEDIATE")
+            yield self._connection
+
+    def close(self) -> None:
+        self._connection.close()
+
+    @contextmanager
+    def _translated(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.Error as error:
+            raise _storage_error(self._path, error) from error
+
+
+def _storage_error(path: Path, error: sqlite3.Error) -> SendoffError:
+    name = getattr(error, "sqlite_errorname", "")
+    if name in ("SQLITE_FULL", "SQLITE_IOERR_SHMSIZE", "SQLITE_IOERR_WRITE"):
+        return disk.disk_full(path)
+    is_damaged = name in ("SQLITE_CORRUPT", "SQLITE_NOTADB")
+    hint = "Move that file away; a new one will be made." if is_damaged else "Check the folder's permissions."
+    return StorageError("database_failed", f"Could not use {path}: {error}.", hint)
+
+
+def _connect(path: Path | None, migrations: Sequence[str]) -> sqlite3.Connection:
+    connection = sqlite3.connect(
+        path or ":memory:", timeout=disk.LOCK_WAIT_SECONDS, isolation_level=None, check_same_thread=False
+    )
+    try:
+        connection.row_factory = sqlite3.Row
+        for pragma in ("journal_mode = WAL", "synchronous = NORMAL", "foreign_keys = ON"):
+            connection.execute(f"PRAGMA {pragma}")
+        _migrate(connection, path, migrations)
+    except BaseException:
+        connection.close()
+        raise
+    return connection
+
+
+def _migrate(connection: sqlite3.Connection, path: Path | None, migrations: Sequence[str]) -> None:
+    version = connection.execute("PRAGMA user_version").fetchone()[0]
+    if version > len(migrations):
+        raise UsageError("newer_format", f"{path} was written by a newer Sendoff.", "Upgrade Sendoff.")
+
+    if path and 0 < version < len(migrations):
+        with closing(sqlite3.connect(path.with_suffix(f".v{version}.backup"))) as backup:
+            connection.backup(backup)
+    for number, script in enumerate(migrations[version:], start=version + 1):
+        connection.executescript(f"BEGIN; {script}; PRAGMA user_version = {number}; COMMIT;")

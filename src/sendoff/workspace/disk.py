@@ -1,0 +1,104 @@
+"""Reads and writes that either complete or change nothing, with the system's errors put plainly."""
+
+import errno
+import os
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from sendoff.model.errors import LimitError, StorageError, UsageError
+from sendoff.model.settings import Limits
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
+
+LOCK_WAIT_SECONDS = 20
+TEMPORARY_SUFFIX = ".sendoff-tmp"
+
+
+def disk_full(what: object) -> StorageError:
+    return StorageError(
+        "disk_full",
+        f"There is no room left on the disk to write {what}.",
+        "Free some space and try again. What was already saved is unchanged.",
+    )
+
+
+@contextmanager
+def writing(what: object) -> Iterator[None]:
+    """Translate the errors of a write to `what`."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise disk_full(what) from error
+        raise StorageError(
+            "write_failed",
+            f"Could not write {what}: {error.strerror or error}.",
+            "Check that the folder exists and that you may write to it.",
+        ) from error
+
+
+def read_bytes(path: Path, limits: Limits) -> bytes:
+    try:
+        with path.open("rb") as file:
+            if os.fstat(file.fileno()).st_size > limits.file_bytes:
+                raise LimitError(f"The size of {path.name}", "fileBytes", limits.file_bytes)
+            return file.read()
+    except OSError as error:
+        raise unreadable(path, error) from error
+
+
+def unreadable(path: Path, error: OSError) -> UsageError:
+    return UsageError(
+        "unreadable_file", f"Could not read {path}: {error.strerror}.", "Check the path and its permissions."
+    )
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    """Replace `path`, so that a reader, or a crash, finds either the old content or the new."""
+    target = path.resolve()  # write through a symlink, not over it
+    temporary = target.with_name(f".{secrets.token_hex(6)}{TEMPORARY_SUFFIX}")
+    with writing(path):
+        target.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with temporary.open("xb") as file:
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+            with suppress(FileNotFoundError):
+                shutil.copymode(target, temporary)
+            temporary.replace(target)
+        finally:
+            temporary.unlink(missing_ok=True)
+
+
+@cache
+def file_lock(path: Path) -> "BaseFileLock":
+    """The process's one lock object for `path`, which makes the lock reentrant within a thread."""
+    from filelock import FileLock
+
+    return FileLock(path)
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Hold a lock that other processes respect. The system releases it if this one dies."""
+    lock = file_lock(path)
+    with writing(path):
+        try:
+            lock.acquire(timeout=LOCK_WAIT_SECONDS, poll_interval=0.005)
+        except TimeoutError:
+            raise StorageError(
+                "locked",
+                f"Another Sendoff process has held {path} for {LOCK_WAIT_SECONDS} s.",
+                "Let it finish, or close it, and try again.",
+            ) from None
+    try:
+        yield
+    finally:
+        lock.release()

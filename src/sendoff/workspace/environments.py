@@ -1,0 +1,81 @@
+"""The environments of a workspace."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from sendoff.model.documents import Environment, new_id
+from sendoff.model.errors import Problem, SendoffError, UsageError
+from sendoff.workspace.naming import distinct, free_path
+from sendoff.workspace.ordering import order_after, sort_key
+from sendoff.workspace.outline import YAML_SUFFIXES, pick
+from sendoff.workspace.store import Store
+
+
+@dataclass(frozen=True)
+class EnvironmentFile:
+    location: str
+    environment: Environment
+    problem: Problem | None = None
+
+
+class Environments:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def files(self) -> list[EnvironmentFile]:
+        """Every environment, in order. A broken one is listed with its problem."""
+        paths = [path for path in self._store.path("environments").glob("[!.]*") if _is_yaml(path)]
+        found: dict[str, EnvironmentFile] = {}
+        for path in sorted(paths, key=lambda path: path.stem):
+            location = self._store.files.name_of(path)
+            try:
+                environment, problem = self._store.read(location, Environment), None
+            except SendoffError as error:
+                environment, problem = Environment(), error.problem
+
+            # A file copied by hand repeats its id, and must not share the original's secrets.
+            identity = environment.id if environment.id and environment.id not in found else location
+            named = environment.replace(id=identity, name=environment.name or path.stem)
+            found[identity] = EnvironmentFile(location, named, problem)
+        return sorted(found.values(), key=lambda file: sort_key(file.environment.order, file.location))
+
+    def usable(self) -> list[Environment]:
+        return [file.environment for file in self.files() if not file.problem]
+
+    def find(self, name: str) -> Environment:
+        return self._file(name).environment
+
+    def add(self, environment: Environment) -> Environment:
+        """Save a new environment, under a numbered name if its own is taken."""
+        with self._store.lock():
+            siblings = [file.environment for file in self.files()]
+            placed = environment.replace(
+                id=new_id(),
+                name=distinct(environment.name, (sibling.name for sibling in siblings)),
+                order=order_after(sibling.order for sibling in siblings),
+            )
+            self._store.files.write(free_path(self._store.path("environments"), placed.name, ".yaml"), placed)
+        return placed
+
+    def edit(self, name: str, change: Callable[[Environment], Environment]) -> Environment:
+        with self._store.lock():
+            file = self._file(name)
+            self._store.edit(file.location, Environment, change)
+            return self.find(file.environment.id)
+
+    def _file(self, name: str) -> EnvironmentFile:
+        file = pick(
+            name,
+            self.files(),
+            "environment",
+            identity=lambda file: (file.environment.id, file.environment.name),
+            aliases=lambda file: (file.location, Path(file.location).stem),
+        )
+        if file.problem:
+            raise UsageError(file.problem.code, file.problem.message, file.problem.hint)
+        return file
+
+
+def _is_yaml(path: Path) -> bool:
+    return path.suffix.lower() in YAML_SUFFIXES

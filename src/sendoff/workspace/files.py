@@ -1,0 +1,122 @@
+"""Documents to and from their files."""
+
+import codecs
+import json
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import TypeVar
+
+from pydantic import ValidationError
+
+from sendoff.model import exact_json
+from sendoff.model.base import Model
+from sendoff.model.errors import BrokenFileError, LimitError, SendoffError, UsageError
+from sendoff.model.exact_json import Json
+from sendoff.model.settings import Limits
+from sendoff.model.validation import explain
+from sendoff.workspace import disk
+from sendoff.workspace.yaml_reader import line_of, read_yaml
+
+M = TypeVar("M", bound=Model)
+
+
+def read_json(source: str | bytes, name: str, limits: Limits) -> Json:
+    try:
+        data = exact_json.loads(source)
+    except json.JSONDecodeError as error:
+        hint = "The file may be cut short, or have a stray comma or comment."
+        cause = f"It is not valid JSON: {error.msg} (column {error.colno})."
+        raise BrokenFileError(name, error.lineno, cause, hint) from None
+    except UnicodeDecodeError:
+        raise _not_utf8(name, None) from None
+    except ValueError as error:
+        raise BrokenFileError(name, None, f"It is not usable JSON: {error}.") from None
+
+    level = [data]
+    for _ in range(limits.nesting + 1):
+        containers = (value for value in level if isinstance(value, dict | list))
+        level = [item for value in containers for item in (value.values() if type(value) is dict else value)]
+        if not level:
+            return data
+    raise LimitError(f"The nesting in {name}", "nesting", limits.nesting)
+
+
+def read_data(content: bytes, name: str, limits: Limits) -> Json:
+    """The data in a JSON or YAML file, told apart by its name."""
+    read = read_json if name.lower().endswith(".json") else read_yaml
+    return read(_decode(content, name), name, limits)
+
+
+def _not_utf8(name: str, line: int | None) -> BrokenFileError:
+    return BrokenFileError(name, line, "It is not UTF-8 text.", "Save the file with the UTF-8 encoding.")
+
+
+class DocumentFiles:
+    """Reads and writes the YAML and JSON documents under one folder."""
+
+    def __init__(self, root: Path, limits: Limits) -> None:
+        self._root = root
+        self._limits = limits
+
+    def name_of(self, path: Path) -> str:
+        return path.relative_to(self._root).as_posix()
+
+    def read(self, path: Path, model: type[M]) -> M:
+        return self.parse(disk.read_bytes(path, self._limits), self.name_of(path), model)
+
+    def parse(self, content: bytes, name: str, model: type[M]) -> M:
+        data = read_data(content, name, self._limits)
+        try:
+            return model.model_validate({} if data is None else data, by_name=False)
+        except ValidationError as error:
+            complaint = explain(error, model)
+            line = line_of(_decode(content, name), complaint.location)
+            raise BrokenFileError(name, line, complaint.message, complaint.hint) from None
+
+    def write(self, path: Path, document: Model) -> bool:
+        """Make the file hold `document`, and say whether that changed it. The caller holds the lock."""
+        original = disk.read_bytes(path, self._limits) if path.exists() else None
+        content = self.render(document, self.name_of(path), original)
+        if content != original:
+            disk.write_atomically(path, content)
+        return content != original
+
+    def render(self, document: Model, name: str, original: bytes | None = None) -> bytes:
+        """The bytes for `document`, as close to `original` as they can be."""
+        model, new = type(document), document.as_written()
+        old = {} if original is None else self.parse(original, name, model).as_written()
+        if original is not None and exact_json.identical(old, new):
+            return original
+
+        original = original or b""
+        newline = "\r\n" if b"\r\n" in original else "\n"
+        mark = codecs.BOM_UTF8 if original.startswith(codecs.BOM_UTF8) else b""
+        for text in _renditions(name, _decode(original, name).replace("\r\n", "\n"), old, new):
+            with suppress(SendoffError, UnicodeError):
+                content = mark + text.replace("\n", newline).encode()
+                if exact_json.identical(self.parse(content, name, model).as_written(), new):
+                    return content
+        raise UsageError(
+            "unwritable_value",
+            f"{name} was not saved, because a value in it would not read back the same.",
+            "Look for broken Unicode, or data that is nested very deeply.",
+        )
+
+
+def _renditions(name: str, original: str, old: dict[str, Json], new: dict[str, Json]) -> Iterator[str]:
+    if name.endswith(".json"):
+        written = exact_json.loads(original) if original else {}
+        kept = {key: new.get(key, value) for key, value in written.items() if key in new or key not in old}
+        yield exact_json.indent(exact_json.dumps(kept | new)) + "\n"
+    else:
+        from sendoff.workspace.yaml_editor import renditions
+
+        yield from renditions(original, old, new)
+
+
+def _decode(content: bytes, name: str) -> str:
+    try:
+        return content.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise _not_utf8(name, content.count(b"\n", 0, error.start) + 1) from None

@@ -1,0 +1,137 @@
+"""What was sent and what came back. Everything arrives here already redacted."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
+
+from sendoff.model.errors import UsageError
+from sendoff.model.refs import Ref
+from sendoff.model.results import Exchange, HistoryEntry
+from sendoff.model.settings import Limits
+from sendoff.workspace.database import Database
+
+_LISTED = [name for name in HistoryEntry.model_fields if name != "ref"]
+
+
+def timestamp(ago: timedelta = timedelta()) -> str:
+    return (datetime.now(UTC) - ago).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+
+
+@dataclass(frozen=True)
+class Record:
+    exchange: Exchange
+    caller: str
+    run_id: str | None = None
+    kind: str = "http"
+    time: str = field(default_factory=timestamp)
+
+
+@dataclass(frozen=True)
+class HistoryPage:
+    entries: list[HistoryEntry]
+    total: int
+    next_before: int | None
+
+
+class History:
+    def __init__(self, database: Database, limits: Limits) -> None:
+        self._database = database
+        self._limits = limits
+
+    def add(self, records: Sequence[Record]) -> None:
+        rows = [_row(record) for record in records]
+        if not rows:
+            return
+        columns, marks = ", ".join(rows[0]), ", ".join(f":{name}" for name in rows[0])
+        with self._database.transaction() as connection:
+            connection.executemany(f"INSERT INTO history ({columns}) VALUES ({marks})", rows)
+
+    def search(self, *, text: str = "", kind: str = "", limit: int, before: int | None = None) -> HistoryPage:
+        """Newest first. Paging is by position, so a request sent meanwhile shifts no page."""
+        conditions = [
+            "instr(lower(name || ' ' || method || ' ' || url || ' ' || ifnull(status, '')), lower(?))"
+        ]
+        conditions *= len(text.split())
+        parameters: list[object] = [*text.split()]
+        if kind:
+            conditions.append("kind = ?")
+            parameters.append(kind)
+        where = " AND ".join(conditions) or "1"
+
+        total = self._database.rows(f"SELECT count(*) FROM history WHERE {where}", parameters)[0][0]
+        rows = self._database.rows(
+            f"SELECT position, {', '.join(_LISTED)} FROM history "
+            f"WHERE {where} AND position < ? ORDER BY position DESC LIMIT ?",
+            [*parameters, before or 2**62, limit + 1],
+        )
+        entries = [
+            HistoryEntry.model_validate(
+                {name: row[name] for name in _LISTED}
+                | {"ref": Ref(kind="history", history_id=row["history_id"])}
+            )
+            for row in rows[:limit]
+        ]
+        return HistoryPage(entries, total, rows[limit - 1]["position"] if len(rows) > limit else None)
+
+    def exchange(self, history_id: str) -> Exchange:
+        """The entry with this id, or the newest one for `last`."""
+        if history_id == "last":
+            rows = self._database.rows("SELECT exchange FROM history ORDER BY position DESC LIMIT 1")
+        else:
+            rows = self._database.rows("SELECT exchange FROM history WHERE history_id = ?", [history_id])
+        if not rows:
+            raise UsageError(
+                "not_found", f'History has no entry "{history_id}".', "List the history to see what it holds."
+            )
+        return Exchange.model_validate_json(rows[0][0])
+
+    def prune(self) -> None:
+        """Drop what is too old, then the oldest exchanges until the rest fits."""
+        cutoff = timestamp(ago=timedelta(days=self._limits.history_days))
+        with self._database.transaction() as connection:
+            connection.execute("DELETE FROM runs WHERE time < ?", [cutoff])
+            for table in ("history", "audit"):
+                # Rows are in time order, so this reads only as far as the first one to keep.
+                first_kept = f"(SELECT rowid FROM {table} WHERE time >= ? ORDER BY rowid LIMIT 1)"
+                connection.execute(
+                    f"DELETE FROM {table} WHERE rowid < ifnull({first_kept}, 1 << 62)", [cutoff]
+                )
+
+            while self._used_bytes() > self._limits.history_bytes:
+                tenth = "SELECT count(*) / 10 + 1 FROM history"
+                oldest = f"SELECT position FROM history ORDER BY position LIMIT ({tenth})"
+                if not connection.execute(f"DELETE FROM history WHERE position IN ({oldest})").rowcount:
+                    break
+
+    def _used_bytes(self) -> int:
+        pages, free, size = (
+            self._database.rows(f"PRAGMA {name}")[0][0]
+            for name in ("page_count", "freelist_count", "page_size")
+        )
+        return int((pages - free) * size)
+
+    def audit(self, caller: str, operation: str, outcome: str, duration_ms: float) -> None:
+        with self._database.transaction() as connection:
+            row = timestamp(), caller, operation, outcome, duration_ms
+            connection.execute("INSERT INTO audit VALUES (?, ?, ?, ?, ?)", row)
+
+
+def _row(record: Record) -> dict[str, object]:
+    exchange = record.exchange
+    return {
+        "history_id": exchange.history_id,
+        "time": record.time,
+        "kind": record.kind,
+        "name": exchange.name,
+        "method": exchange.request.method,
+        "url": exchange.request.url,
+        "status": exchange.status,
+        "outcome": exchange.outcome.value,
+        "duration_ms": exchange.timing.total_ms,
+        "body_bytes": exchange.body_bytes,
+        "environment": exchange.environment,
+        "caller": record.caller,
+        "run_id": record.run_id,
+        "request_id": exchange.ref.request_id if exchange.ref else None,
+        "exchange": exchange.model_dump_json(),
+    }

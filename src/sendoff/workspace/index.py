@@ -1,0 +1,81 @@
+"""A cache of what each collection file says about itself, so that listing parses only what changed."""
+
+import json
+import os
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from sendoff import __version__
+from sendoff.model.documents import Examples, Folder, Request
+from sendoff.model.errors import Problem, SendoffError
+from sendoff.workspace import disk
+from sendoff.workspace.files import DocumentFiles
+
+# A file this young could be written again within the same tick of the clock, and look unchanged.
+_SETTLED_NANOSECONDS = 50_000_000
+
+Indexed = type[Request | Folder | Examples]
+
+
+class Summary(NamedTuple):
+    id: str = ""
+    name: str = ""
+    order: str = ""
+    method: str = ""
+    url: str = ""
+    examples: int = 0
+    problem: Problem | None = None
+
+
+class Index:
+    def __init__(self, cache: Path, files: DocumentFiles) -> None:
+        self._cache = cache
+        self._files = files
+        self._entries = self._load()
+        self._is_changed = False
+
+    def summary(self, file: os.DirEntry[str], model: Indexed) -> Summary:
+        status = file.stat()
+        stamp = f"{status.st_mtime_ns} {status.st_ctime_ns} {status.st_size}"
+        cached = self._entries.get(file.path)
+        if cached and cached[0] == stamp:
+            return cached[1]
+
+        summary = self._summarise(Path(file.path), model)
+        if time.time_ns() - status.st_ctime_ns > _SETTLED_NANOSECONDS:
+            self._entries[file.path] = stamp, summary
+            self._is_changed = True
+        return summary
+
+    def save(self) -> None:
+        """Keep the cache for other processes. It is only a cache, so failing to is no error."""
+        if not self._is_changed:
+            return
+        self._is_changed = False
+        rows = {
+            path: [stamp, *summary[:-1]]
+            for path, (stamp, summary) in self._entries.items()
+            if summary.problem is None and os.path.lexists(path)
+        }
+        with suppress(SendoffError):
+            disk.write_atomically(self._cache, json.dumps({__version__: rows}).encode())
+
+    def _load(self) -> dict[str, tuple[str, Summary]]:
+        try:
+            rows = json.loads(self._cache.read_bytes())[__version__]
+            return {path: (row[0], Summary(*row[1:])) for path, row in rows.items()}
+        except (OSError, ValueError, LookupError, TypeError, AttributeError):
+            return {}
+
+    def _summarise(self, path: Path, model: Indexed) -> Summary:
+        try:
+            item = self._files.read(path, model)
+        except SendoffError as error:
+            return Summary(problem=error.problem)
+        if isinstance(item, Examples):
+            return Summary(examples=len(item.examples))
+        if isinstance(item, Request):
+            return Summary(item.id, item.name, item.order, item.method, item.url)
+        return Summary(item.id, item.name, item.order)

@@ -1,0 +1,213 @@
+"""The outline of a workspace's collections: what is where, without the requests' contents."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal, TypeVar
+
+from sendoff.model.documents import Examples, Folder, Request
+from sendoff.model.errors import BrokenFileError, NotFoundError, Problem, UsageError
+from sendoff.model.refs import Ref
+from sendoff.model.tree import PATH_SEPARATOR, spellings_of
+from sendoff.workspace.index import Index, Indexed, Summary
+from sendoff.workspace.ordering import sort_key
+
+COLLECTION_FILE = "_collection.yaml"
+FOLDER_FILE = "_folder.yaml"
+EXAMPLES_SUFFIX = ".examples.yaml"
+YAML_SUFFIXES = (".yaml", ".yml")
+
+Kind = Literal["collection", "folder", "request"]
+T = TypeVar("T")
+
+
+@dataclass(eq=False)
+class Node:
+    kind: Kind
+    id: str
+    name: str
+    location: str
+    """The request's file or the folder's directory, relative to the workspace."""
+
+    summary: Summary
+    parent: Node | None = field(default=None, repr=False)
+    children: list[Node] = field(default_factory=list, repr=False)
+    examples: Summary | None = None
+    """The summary of its file of saved responses, if it has one."""
+
+    @property
+    def file(self) -> str:
+        """The file that describes this item. A folder's may not exist."""
+        if self.kind == "request":
+            return self.location
+        return f"{self.location}/{COLLECTION_FILE if self.kind == 'collection' else FOLDER_FILE}"
+
+    @property
+    def examples_file(self) -> str:
+        return self.location.rpartition(".")[0] + EXAMPLES_SUFFIX
+
+    @property
+    def lineage(self) -> list[Node]:
+        """The collection, each folder on the way, and this item."""
+        return [*self.parent.lineage, self] if self.parent else [self]
+
+    @property
+    def folder(self) -> str:
+        return PATH_SEPARATOR.join(node.name for node in self.lineage[1:-1])
+
+    @property
+    def ref(self) -> Ref:
+        return Ref(
+            kind=self.kind,
+            collection_id=self.lineage[0].id,
+            folder_id=self.id if self.kind == "folder" else None,
+            request_id=self.id if self.kind == "request" else None,
+        )
+
+    def descendants(self) -> Iterator[Node]:
+        for child in self.children:
+            yield child
+            yield from child.descendants()
+
+    def problems(self) -> list[Problem]:
+        """What is broken in this item's files, or in any below it."""
+        summaries = (
+            summary for node in (self, *self.descendants()) for summary in (node.summary, node.examples)
+        )
+        return [summary.problem for summary in summaries if summary and summary.problem]
+
+    def requests(self) -> list[Node]:
+        return [node for node in self.descendants() if node.kind == "request"]
+
+    def find(self, name: str, *kinds: Kind) -> Node:
+        candidates = [node for node in self.descendants() if node.kind in kinds]
+        return find_node(name, candidates, " or ".join(kinds))
+
+
+def find_node(name: str, nodes: list[Node], kind: str) -> Node:
+    return pick(
+        name,
+        nodes,
+        kind,
+        identity=lambda node: (node.id, node.name),
+        aliases=lambda node: (
+            PATH_SEPARATOR.join(step.name for step in node.lineage[1:]),
+            node.location,
+            Path(node.location).stem,
+        ),
+    )
+
+
+def pick(
+    name: str,
+    items: list[T],
+    kind: str,
+    *,
+    identity: Callable[[T], tuple[str, str]],
+    aliases: Callable[[T], Iterable[str]],
+) -> T:
+    """The one item that `name` means: by id, by name, or else by a looser spelling or an alias."""
+    spellings = spellings_of(name)
+    tests: tuple[Callable[[T], bool], ...] = (
+        lambda item: identity(item)[0] == name,
+        lambda item: identity(item)[1] == name,
+        lambda item: any(label.casefold() in spellings for label in (identity(item)[1], *aliases(item))),
+    )
+    for test in tests:
+        found = list(filter(test, items))
+        if len(found) == 1:
+            return found[0]
+        if found:
+            ids = ", ".join(identity(item)[0] for item in found)
+            raise UsageError(
+                "ambiguous_name", f'More than one {kind} is called "{name}".', f"Use an id: {ids}."
+            )
+    raise NotFoundError(kind, name, (identity(item)[1] for item in items))
+
+
+class Scanner:
+    """Walks `collections/` once."""
+
+    def __init__(self, root: Path, index: Index) -> None:
+        self._root = root
+        self._index = index
+
+    def collections(self) -> list[Node]:
+        folders = [entry for entry in _listing(self._root / "collections") if entry.is_dir()]
+        collections = _in_order(self._folder(entry, "collections", "collection") for entry in folders)
+        _make_ids_distinct(collections)
+        for collection in collections:
+            _make_ids_distinct(collection.descendants())
+        return collections
+
+    def _folder(self, directory: os.DirEntry[str], above: str, kind: Kind) -> Node:
+        location = f"{above}/{directory.name}"
+        if directory.is_symlink():
+            return _node(kind, location, directory.name, Summary(problem=_link_problem(location)))
+
+        entries = {entry.name: entry for entry in _listing(directory.path)}
+        own = entries.get(COLLECTION_FILE if kind == "collection" else FOLDER_FILE)
+        summary = self._summary(own, f"{location}/{own.name}", Folder) if own else Summary()
+        folder = _node(kind, location, directory.name, summary)
+
+        children = []
+        for name, entry in entries.items():
+            if entry.is_dir():
+                children.append(self._folder(entry, location, "folder"))
+            elif _is_request_file(name):
+                stem, file = name.rpartition(".")[0], f"{location}/{name}"
+                request = _node("request", file, stem, self._summary(entry, file, Request))
+                if saved := entries.get(stem + EXAMPLES_SUFFIX):
+                    request.examples = self._summary(saved, request.examples_file, Examples)
+                children.append(request)
+
+        folder.children = _in_order(children)
+        for child in children:
+            child.parent = folder
+        return folder
+
+    def _summary(self, file: os.DirEntry[str], location: str, model: Indexed) -> Summary:
+        if file.is_symlink():
+            return Summary(problem=_link_problem(location))
+        try:
+            return self._index.summary(file, model)
+        except FileNotFoundError:
+            return Summary(problem=BrokenFileError(location, None, "It was removed just now.").problem)
+
+
+def _listing(folder: str | Path) -> list[os.DirEntry[str]]:
+    try:
+        with os.scandir(folder) as entries:
+            return [entry for entry in entries if not entry.name.startswith(".")]
+    except (FileNotFoundError, NotADirectoryError):
+        return []
+
+
+def _is_request_file(name: str) -> bool:
+    is_other = name in (COLLECTION_FILE, FOLDER_FILE) or name.endswith(EXAMPLES_SUFFIX)
+    return name.lower().endswith(YAML_SUFFIXES) and not is_other
+
+
+def _node(kind: Kind, location: str, stem: str, summary: Summary) -> Node:
+    return Node(kind, summary.id or location, summary.name or stem, location, summary)
+
+
+def _in_order(nodes: Iterable[Node]) -> list[Node]:
+    return sorted(nodes, key=lambda node: sort_key(node.summary.order, node.location.removesuffix(".yaml")))
+
+
+def _make_ids_distinct(nodes: Iterable[Node]) -> None:
+    """A file copied by hand repeats its id. The copy, which sorts later, goes by its path."""
+    seen: set[str] = set()
+    for node in nodes:
+        if node.id in seen:
+            node.id = node.location
+        seen.add(node.id)
+
+
+def _link_problem(location: str) -> Problem:
+    cause = "It is a symbolic link, which could lead out of the workspace."
+    return BrokenFileError(location, None, cause, "Replace the link with a copy.").problem

@@ -1,0 +1,79 @@
+"""Runs and their results, readable from any process while they are still going."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from filelock import FileLock
+
+from sendoff.model.errors import UsageError
+from sendoff.model.results import Outcome, RequestResult, Run, Verdict
+from sendoff.workspace.database import Database
+
+
+class Runs:
+    def __init__(self, database: Database, lock_folder: Path) -> None:
+        self._database = database
+        self._lock_folder = lock_folder
+
+    @contextmanager
+    def going(self, run_id: str) -> Iterator[None]:
+        """Hold the run's lock. A run that is stored as running but holds no lock has died."""
+        lock = self._lock(run_id)
+        with suppress(OSError):  # a read-only or full disk does not stop a run
+            lock.acquire()
+        try:
+            yield
+        finally:
+            lock.release()
+            with suppress(OSError):
+                Path(lock.lock_file).unlink()
+
+    def save(self, run: Run, new_results: Sequence[RequestResult] = ()) -> None:
+        with self._database.transaction() as connection:
+            connection.execute(
+                "INSERT INTO runs VALUES (?, ?, ?) ON CONFLICT (run_id) DO UPDATE SET run = excluded.run",
+                (run.run_id, run.started_at, run.model_dump_json()),
+            )
+            connection.executemany(
+                "INSERT INTO run_results VALUES (?, ?, ?)",
+                [(run.run_id, result.outcome.value, result.model_dump_json()) for result in new_results],
+            )
+
+    def get(self, run_id: str) -> Run:
+        """The run with this id, or the newest one for `last`."""
+        run = self._stored(run_id)
+        if run.state != "running" or self._is_going(run.run_id):
+            return run
+
+        run = self._stored(run.run_id)  # it may have finished between the two looks
+        if run.state != "running":
+            return run
+        reason = "The process that was running it ended first."
+        return run.replace(state="interrupted", verdict=Verdict.ERROR, reason=reason)
+
+    def results(self, run_id: str, outcomes: Sequence[Outcome] = tuple(Outcome)) -> list[RequestResult]:
+        marks = ", ".join("?" * len(outcomes))
+        rows = self._database.rows(
+            f"SELECT result FROM run_results WHERE run_id = ? AND outcome IN ({marks}) ORDER BY rowid",
+            [run_id, *outcomes],
+        )
+        return [RequestResult.model_validate_json(row[0]) for row in rows]
+
+    def _stored(self, run_id: str) -> Run:
+        query = "SELECT run FROM runs WHERE ? IN (run_id, 'last') ORDER BY rowid DESC LIMIT 1"
+        rows = self._database.rows(query, [run_id])
+        if not rows:
+            hint = 'Use the id that a run returned, or "last" for the newest one.'
+            raise UsageError("not_found", f'There is no run "{run_id}".', hint)
+        return Run.model_validate_json(rows[0][0])
+
+    def _is_going(self, run_id: str) -> bool:
+        try:
+            with self._lock(run_id).acquire(blocking=False):
+                return False
+        except OSError:
+            return True
+
+    def _lock(self, run_id: str) -> FileLock:
+        return FileLock(self._lock_folder / f"{run_id}.lock")

@@ -1,0 +1,54 @@
+"""Locked access to the files under a workspace's root."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager, suppress
+from pathlib import Path
+
+from sendoff.model.base import Model
+from sendoff.model.errors import RefusedError, StorageError
+from sendoff.model.settings import Limits
+from sendoff.workspace import disk
+from sendoff.workspace.files import DocumentFiles, M
+
+LOCAL_FOLDER = ".sendoff"
+
+
+class Store:
+    def __init__(self, root: Path, limits: Limits) -> None:
+        self.root = root.resolve()
+        self.files = DocumentFiles(self.root, limits)
+
+    def path(self, location: str) -> Path:
+        """A path of the workspace's own, which no symlink may take elsewhere."""
+        path = self.root / location
+        if not path.resolve().is_relative_to(self.root):
+            raise RefusedError(
+                "path_refused", f"{location} leads out of the workspace.", "Replace the link with a copy."
+            )
+        return path
+
+    def local_path(self, name: str) -> Path:
+        """A path in the folder of local state, which keeps itself out of git."""
+        ignore = self.path(LOCAL_FOLDER) / ".gitignore"
+        if not ignore.exists():
+            with suppress(StorageError):  # a read-only workspace can still be run
+                disk.write_atomically(ignore, b"*\n")
+        return self.path(f"{LOCAL_FOLDER}/{name}")
+
+    def lock(self) -> AbstractContextManager[None]:
+        """Exclude other writers. Never hold it across an `await`: it is reentrant within a thread."""
+        return disk.locked(self.local_path("write.lock"))
+
+    def read(self, location: str, model: type[M]) -> M:
+        return self.files.read(self.path(location), model)
+
+    def write(self, location: str, document: Model) -> None:
+        with self.lock():
+            self.files.write(self.path(location), document)
+
+    def edit(self, location: str, model: type[M], change: Callable[[M], M]) -> M:
+        """Apply `change` to what the file holds now, so that no other process's edit is lost."""
+        with self.lock():
+            changed = change(self.read(location, model))
+            self.write(location, changed)
+        return changed

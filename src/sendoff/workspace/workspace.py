@@ -1,0 +1,124 @@
+"""A workspace: a folder of plain files, and the local state beside them."""
+
+from collections.abc import Callable
+from functools import cached_property
+from pathlib import Path
+from typing import Self
+
+from sendoff.model.documents import FORMAT, Environment, Manifest, new_id
+from sendoff.model.errors import BrokenFileError, NotFoundError, UsageError, suggest
+from sendoff.model.settings import Limits
+from sendoff.workspace import disk
+from sendoff.workspace.collections import Collections
+from sendoff.workspace.database import Database
+from sendoff.workspace.environments import Environments
+from sendoff.workspace.files import read_json
+from sendoff.workspace.history import History
+from sendoff.workspace.home import Home
+from sendoff.workspace.runs import Runs
+from sendoff.workspace.shelves import Shelf
+from sendoff.workspace.store import Store
+from sendoff.workspace.trash import Trash
+
+MANIFEST = "workspace.json"
+
+
+class Workspace:
+    def __init__(self, root: Path, limits: Limits) -> None:
+        self.limits = limits
+        self.store = Store(root, limits)
+        self.root = self.store.root
+        self.collections = Collections(self.store)
+        self.environments = Environments(self.store)
+        self.trash = Trash(self.store)
+        self.manifest()
+
+    @classmethod
+    def create(cls, root: Path, limits: Limits, name: str = "") -> Self:
+        store = Store(root, limits)
+        with store.lock():
+            if (store.root / MANIFEST).exists():
+                raise UsageError(
+                    "already_exists", f"{root} is already a workspace.", f"Open it with `sendoff -w {root}`."
+                )
+            store.write(MANIFEST, Manifest(format=FORMAT, id=new_id(12), name=name or store.root.name))
+        return cls(root, limits)
+
+    def manifest(self) -> Manifest:
+        content = disk.read_bytes(self.store.path(MANIFEST), self.limits)
+
+        # The format comes first: a newer one may have keys that would be reported as mistakes.
+        data = read_json(content, MANIFEST, self.limits)
+        version = data.get("format") if isinstance(data, dict) else None
+        if isinstance(version, int) and version > FORMAT:
+            raise UsageError(
+                "newer_format",
+                f"{self.root} uses workspace format {version}, and this Sendoff reads up to {FORMAT}.",
+                "Upgrade Sendoff to open it.",
+            )
+
+        manifest = self.store.files.parse(content, MANIFEST, Manifest)
+        if manifest.format < 1:
+            raise BrokenFileError(MANIFEST, None, f"There is no format {manifest.format}.")
+        return manifest.replace(name=manifest.name or self.root.name)
+
+    def edit_manifest(self, change: Callable[[Manifest], Manifest]) -> None:
+        self.store.edit(MANIFEST, Manifest, change)
+
+    @cached_property
+    def database(self) -> Database:
+        return Database(self.store.local_path("state.sqlite"))
+
+    @cached_property
+    def history(self) -> History:
+        return History(self.database, self.limits)
+
+    @cached_property
+    def runs(self) -> Runs:
+        return Runs(self.database, self.store.local_path("runs"))
+
+    def shelf(self, name: str) -> Shelf:
+        return Shelf(self.database, name)
+
+    def active_environment_id(self) -> str | None:
+        return self.shelf("preferences").read().get("environment")
+
+    def activate(self, environment: Environment | None) -> None:
+        self.shelf("preferences").write({"environment": environment.id if environment else None})
+
+    def environment(self, name: str | None) -> Environment | None:
+        """The named environment. None means the active one, and an empty name means none at all."""
+        if name is not None:
+            return self.environments.find(name) if name else None
+        active = self.active_environment_id()
+        try:
+            return self.environments.find(active) if active else None
+        except NotFoundError:
+            return None  # its file was deleted, or is on another branch
+
+    def close(self) -> None:
+        if "database" in vars(self):
+            self.database.close()
+
+
+def locate(given: str | None, home: Home) -> Path | None:
+    """The root that `-w` names: by default the nearest one above, then the last one opened."""
+    known = [entry for entry in home.known_workspaces() if Path(entry.path, MANIFEST).is_file()]
+    if given is None:
+        nearby = (Path.cwd(), *Path.cwd().parents, *(Path(entry.path) for entry in known))
+        return next((folder for folder in nearby if (folder / MANIFEST).is_file()), None)
+
+    path = Path(given).expanduser()
+    folder = path.parent if path.name == MANIFEST else path
+    if (folder / MANIFEST).is_file():
+        return folder
+    for entry in known:
+        if entry.name.casefold() == given.casefold():
+            return Path(entry.path)
+
+    others = f" {suggest(given, (entry.name for entry in known))}" if known else ""
+    raise UsageError(
+        "no_workspace",
+        f'"{given}" is neither a folder with a {MANIFEST} nor the name of a known workspace.',
+        f"Make one with `sendoff init {given}`.{others}",
+    )
