@@ -1,0 +1,1 @@
+"""What keeps a secret secret and a request where it belongs: the secret store, redaction and the guards."""

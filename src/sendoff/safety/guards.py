@@ -1,0 +1,158 @@
+"""The guards that every request passes before it leaves: production, and the origins of its secrets."""
+
+import shlex
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from sendoff.model.caller import Caller, Question
+from sendoff.model.documents import Environment
+from sendoff.model.errors import RefusedError
+from sendoff.model.origins import UNVERIFIED, matches
+from sendoff.safety.grants import ISSUED, Grants, Slot
+from sendoff.safety.secrets import Secret, key_for
+
+
+@dataclass(frozen=True)
+class Destination:
+    """An origin that will see a request: its server, a proxy, or the host that a Host header names."""
+
+    origin: str
+    shown_as: str
+    """The origin as a message may name it, which differs when part of it came from a secret."""
+
+
+class ProductionGuard:
+    def __init__(
+        self,
+        caller: Caller,
+        environment: Environment | None,
+        production_origins: Mapping[str, str],
+        *,
+        allowed: bool,
+    ) -> None:
+        """`production_origins` maps each origin that only production environments name to one of them."""
+        self._caller = caller
+        self._environment = environment
+        self._origins = production_origins
+        self._may_write: bool | None = True if allowed else None
+
+    async def admit(self, destinations: Iterable[Destination] = (), *, changes_data: bool) -> None:
+        target = self._production_target(destinations)
+        if target is None:
+            return
+        _refuse_if_locked(self._caller, target)
+        if not changes_data:
+            return
+
+        if self._may_write is None and self._caller.ask and not self._caller.is_agent:
+            question = Question("production", f"This can change data in {target}. Send it?")
+            self._may_write = await self._caller.ask(question)
+        if not self._may_write:
+            hint = (
+                "Ask the user, then call again with allow_production: true."
+                if self._caller.is_agent
+                else "If you mean to, confirm it in the app or pass --allow-production."
+            )
+            message = f"Nothing was sent, because it could change data in {target}."
+            raise RefusedError("production_write_refused", message, hint)
+
+    def _production_target(self, destinations: Iterable[Destination]) -> str | None:
+        if self._environment and self._environment.production:
+            return f'the production environment "{self._environment.name}"'
+        for destination in destinations:
+            if name := self._origins.get(destination.origin):
+                return f'{destination.shown_as} (production: only the environment "{name}" names it)'
+        return None
+
+
+def refuse_locked_production(caller: Caller, environment: Environment | None) -> None:
+    """For an agent's use of an environment other than to send: changing it, or making it the active one."""
+    if environment and environment.production:
+        _refuse_if_locked(caller, f'the production environment "{environment.name}"')
+
+
+def _refuse_if_locked(caller: Caller, target: str) -> None:
+    if caller.is_agent and not caller.production_unlocked:
+        raise RefusedError(
+            "production_refused",
+            f"Agents may not use {target}.",
+            "Use another environment, or ask the user to restart the server with --allow-production.",
+        )
+
+
+class OriginGuard:
+    """Lets a secret go only where it is bound. A person's approval, and nothing else, widens that."""
+
+    def __init__(self, caller: Caller, grants: Grants, environment: Environment | None) -> None:
+        self._caller = caller
+        self._grants = grants
+        self._granted = grants.read()
+        self._environment = environment
+        self._declined: set[tuple[Slot, str]] = set()
+
+    async def admit(self, secrets: Iterable[Secret], destinations: Iterable[Destination]) -> None:
+        for secret in secrets:
+            # A person who hands a value to this very process, as CI does, has already chosen to use it.
+            if self._caller.is_agent or secret.source == "keyring":
+                for destination in destinations:
+                    if not self._is_bound(secret, destination.origin):
+                        await self._seek_approval(secret, destination)
+
+    def lets_cookie_reach(self, issuer: str, destinations: Iterable[Destination]) -> bool:
+        """Cookies ignore ports and span subdomains, so for an agent the jar's own rules are not enough."""
+        if not self._caller.is_agent:
+            return True
+        patterns = [*_spellings(issuer), *self._patterns(Slot.of(self._environment, ISSUED))]
+        return all(_matches_any(patterns, destination.origin) for destination in destinations)
+
+    def _is_bound(self, secret: Secret, origin: str) -> bool:
+        patterns = self._patterns(Slot.of(secret.owner, secret.key))
+        if secret.source == "issued":
+            patterns = [*_spellings(secret.issuer), *patterns, *self._patterns(Slot.of(secret.owner, ISSUED))]
+        return _matches_any(patterns, origin)
+
+    def _patterns(self, slot: Slot) -> list[str]:
+        return self._granted.origins_of(slot) or []
+
+    async def _seek_approval(self, secret: Secret, destination: Destination) -> None:
+        slot = Slot.of(secret.owner, secret.key)
+        place = _describe(destination)
+        if self._caller.ask and (slot, destination.origin) not in self._declined:
+            text = f'Allow the secret "{secret.name}" to be sent to {place}, now and from now on?'
+            if await self._caller.ask(Question("origin", text)):
+                self._grants.widen(slot, [destination.origin])
+                self._granted = self._grants.read()
+                return
+            self._declined.add((slot, destination.origin))
+
+        name = secret.name if key_for(secret.name) == secret.key else secret.key
+        origin = destination.origin if destination.origin == destination.shown_as else "ORIGIN"
+        command = [
+            "sendoff",
+            "secret",
+            "allow",
+            name,
+            origin,
+            "-e",
+            secret.owner.name if secret.owner else "",
+        ]
+        raise RefusedError(
+            "secret_origin_refused",
+            f'The secret "{secret.name}" is not allowed to go to {place}.',
+            f"Only a person can allow it, by running: {shlex.join(command)}",
+        )
+
+
+def _spellings(issuer: str) -> list[str]:
+    """What came from an unverified server may also go back to it verified."""
+    return [issuer, issuer.removeprefix(UNVERIFIED)]
+
+
+def _matches_any(patterns: Iterable[str], origin: str) -> bool:
+    return any(matches(pattern, origin) for pattern in patterns)
+
+
+def _describe(destination: Destination) -> str:
+    if destination.origin.startswith(UNVERIFIED):
+        return f"{destination.shown_as.removeprefix(UNVERIFIED)} without the usual certificate check"
+    return destination.shown_as

@@ -1,0 +1,44 @@
+"""The network guard: which addresses `--block-private-networks` refuses."""
+
+from collections.abc import Iterable
+from fnmatch import fnmatchcase
+from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
+
+from sendoff.model.caller import NetworkPolicy
+from sendoff.model.errors import RefusedError
+
+_AZURE_PLATFORM = IPv4Address("168.63.129.16")  # a metadata service at an otherwise public address
+_EMBED_IPV4 = (ip_network("64:ff9b::/96"), ip_network("::/96"), ip_network("::ffff:0:0/96"))
+_LOCAL_IPV6 = (ip_network("fec0::/10"), ip_network("64:ff9b:1::/48"))
+
+
+def is_private(address: str) -> bool:
+    """Whether an IP address is anything but an ordinary host on the public internet."""
+    parsed = ip_address(address.partition("%")[0])
+    if isinstance(parsed, IPv6Address):
+        if any(parsed in network for network in _LOCAL_IPV6):
+            return True
+        if any(parsed in network for network in _EMBED_IPV4):
+            parsed = IPv4Address(int(parsed) & 0xFFFFFFFF)
+        else:
+            parsed = parsed.sixtofour or parsed
+    return not parsed.is_global or parsed.is_multicast or parsed == _AZURE_PLATFORM
+
+
+def is_guarded(policy: NetworkPolicy, host: str, port: int) -> bool:
+    """Whether a host's addresses need checking. An allowed host is `name`, `*.name` or `name:port`."""
+    if not policy.block_private:
+        return False
+    bracketed = f"[{host}]" if ":" in host else host
+    spellings = (host, bracketed, f"{bracketed}:{port}")
+    patterns = [allowed.lower().replace("[", "[[]") for allowed in policy.allowed_hosts]
+    return not any(fnmatchcase(spelling, pattern) for spelling in spellings for pattern in patterns)
+
+
+def refuse_private(addresses: Iterable[str], shown_as: str) -> None:
+    if any(map(is_private, addresses)):
+        raise RefusedError(
+            "private_network_blocked",
+            f"{shown_as} is on this machine or a private network, and private networks are blocked.",
+            "A person can make an exception by starting Sendoff with --allow-host HOST.",
+        )

@@ -1,0 +1,148 @@
+"""The one implementation of masking: by a field's name, and by a secret's value."""
+
+import re
+from collections.abc import Hashable, Iterable
+from contextlib import suppress
+
+from sendoff.model import exact_json
+from sendoff.model.errors import Problem, UsageError
+from sendoff.model.exact_json import Json
+from sendoff.model.settings import RedactionRules
+from sendoff.model.templates import PLACEHOLDER
+from sendoff.safety.fields import credential_fields, replace_fields
+from sendoff.safety.known_values import SHORTEST, KnownValue
+from sendoff.safety.names import CredentialNames, split_scheme
+
+MASK = "***"
+
+_RECENT_VALUES = 64
+_COOKIE_VALUE = re.compile(r"(?<==)[^;]+")
+
+
+class Redactor:
+    def __init__(self) -> None:
+        self.names = CredentialNames()
+        self._paths: tuple[str, ...] = ()
+        self._current: dict[Hashable, KnownValue] = {}
+        self._recent: dict[str, KnownValue] = {}
+
+    def follow(self, rules: RedactionRules) -> None:
+        self.names = CredentialNames(rules.names)
+        self._paths = rules.paths
+
+    def learn(self, value: str, slot: Hashable | None = None) -> None:
+        """Mask `value` from now on.
+
+        A value in a `slot` is kept until another takes that slot. After that, or without a slot, it is
+        kept among the most recent, so that a long run which is issued many tokens does not slow down.
+        """
+        value = value.strip()
+        if len(value) < SHORTEST:
+            return
+
+        held = self._current.get(slot)
+        if held and held.value == value:
+            return
+        known = self._recent.pop(value, None) or KnownValue(value)
+        if slot is None:
+            held = known
+        else:
+            self._current[slot] = known
+
+        if held:
+            self._recent[held.value] = held
+        if len(self._recent) > _RECENT_VALUES:
+            del self._recent[next(iter(self._recent))]
+
+    def values(self, text: str) -> str:
+        """Mask known values only."""
+        if len(text) < SHORTEST or not (self._current or self._recent):
+            return text
+        lowered = text.lower()
+        known = (*self._current.values(), *self._recent.values())
+        return _mask_spans(text, [span for value in known for span in value.spans(text, lowered)])
+
+    def text(self, text: str) -> str:
+        """Mask known values, and the value of anything in the text that is named like a credential."""
+        return replace_fields(self.values(text), self.names, lambda _, value: _masked(value))
+
+    def header(self, name: str, value: str) -> str:
+        if name not in self.names:
+            return self.text(value)
+        value = self.values(value)
+        if name.lower() in ("cookie", "set-cookie") and "=" in value:
+            only_first = name.lower() == "set-cookie"  # the rest are its attributes
+            return _COOKIE_VALUE.sub(lambda match: _masked(match[0]), value, count=int(only_first))
+        return _masked(value)
+
+    def body(self, text: str) -> str:
+        """Mask a body. One that was JSON is still JSON afterwards."""
+        masked = self.text(text)
+        if not text.lstrip().startswith(("{", "[")) or (masked == text and not self._paths):
+            return masked
+        try:
+            document = exact_json.loads(masked)
+        except ValueError:
+            return self._remask_as_json(text) or masked
+        return exact_json.dumps(document) if self._mask_paths(document) else masked
+
+    def data(self, value: Json) -> Json:
+        return exact_json.map_strings(value, self.text)
+
+    def problem(self, problem: Problem) -> Problem:
+        return Problem(problem.code, self.text(problem.message), self.text(problem.hint))
+
+    def hidden_in(self, text: str) -> list[str]:
+        """The whole values that masking `text` would hide."""
+        named = [text[field.start : field.end] for field in credential_fields(text, self.names)]
+        known = (*self._current.values(), *self._recent.values())
+        return [value for value in (*named, *(entry.value for entry in known)) if value and value in text]
+
+    def _remask_as_json(self, text: str) -> str | None:
+        """Mask value by value, for a secret that lay in a number or across an escape."""
+        try:
+            document = self._mask_scalars(exact_json.loads(text))
+        except ValueError:
+            return None
+        self._mask_paths(document)
+        return replace_fields(exact_json.dumps(document), self.names, lambda _, value: _masked(value))
+
+    def _mask_scalars(self, value: Json) -> Json:
+        if isinstance(value, dict):
+            return {self.values(key): self._mask_scalars(item) for key, item in value.items()}
+        if isinstance(value, list):
+            return [self._mask_scalars(item) for item in value]
+        text = exact_json.text_of(value)
+        masked = self.values(text)
+        return value if masked == text else masked
+
+    def _mask_paths(self, document: Json) -> bool:
+        """Mask the workspace's own JSONPaths in place, and say whether any matched."""
+        if not self._paths:
+            return False
+        from sendoff.model import jsonpath
+
+        locations = []
+        for path in self._paths:
+            with suppress(UsageError):
+                locations += [match.location for match in jsonpath.find(path, document) if match.location]
+        for location in sorted(locations, key=len, reverse=True):
+            jsonpath.value_at(document, location[:-1])[location[-1]] = MASK
+        return bool(locations)
+
+
+def _masked(value: str) -> str:
+    """The mask, unless the value only names a variable. An auth scheme stays readable."""
+    scheme, rest = split_scheme(value)
+    return scheme + MASK if PLACEHOLDER.sub("", rest).strip() else value
+
+
+def _mask_spans(text: str, spans: Iterable[tuple[int, int]]) -> str:
+    """Overlapping spans become one mask, so that masking one secret cannot expose the rest of another."""
+    pieces: list[str] = []
+    position = 0
+    for start, end in sorted(spans):
+        if start >= position:
+            pieces += text[position:start], MASK
+        position = max(position, end)
+    return "".join(pieces) + text[position:] if pieces else text
