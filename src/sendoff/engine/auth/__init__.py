@@ -1,0 +1,14 @@
+"""Auth types. A new one is a file with an `AuthScheme`, and a line in `AUTH_TYPES`."""
+
+from sendoff.engine.auth.scheme import AuthScheme
+from sendoff.engine.registry import Registry
+
+AUTH_TYPES = Registry[AuthScheme](
+    "auth",
+    {
+        "none": "sendoff.engine.auth.scheme:NoAuth",
+        "basic": "sendoff.engine.auth.basic:BasicAuth",
+        "bearer": "sendoff.engine.auth.bearer:BearerAuth",
+        "apikey": "sendoff.engine.auth.api_key:ApiKeyAuth",
+    },
+)

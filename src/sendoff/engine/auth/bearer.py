@@ -1,0 +1,14 @@
+"""Bearer tokens (RFC 6750)."""
+
+from sendoff.engine.auth.scheme import AuthScheme, Credentials
+from sendoff.model.base import Text
+
+
+class BearerAuth(AuthScheme):
+    token: Text = ""
+    prefix: Text = "Bearer"
+
+    def credentials(self) -> Credentials:
+        if not self.token:
+            return Credentials()
+        return Credentials(headers={"Authorization": f"{self.prefix} {self.token}".strip()})

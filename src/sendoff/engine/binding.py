@@ -1,0 +1,151 @@
+"""Give a secret its first origins: those that its environment and the requests that use it name."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property
+
+from sendoff.engine.destinations import destinations_of
+from sendoff.engine.session import Session
+from sendoff.engine.surroundings import Surroundings
+from sendoff.engine.variables import Scopes
+from sendoff.model import exact_json
+from sendoff.model.documents import Environment, Request
+from sendoff.model.entries import values_of
+from sendoff.model.errors import SendoffError
+from sendoff.model.origins import origin_of, with_scheme
+from sendoff.model.templates import names_in, placeholder_for
+from sendoff.model.tree import Step
+from sendoff.safety.grants import FIRST_START, ISSUED, Slot
+from sendoff.safety.secrets import from_variables, key_for, variables_for
+
+_SENT_KEYS = {"url", "path_params", "params", "headers", "cookies", "auth", "body", "json_body"}
+
+
+def bind_saved_secrets(
+    session: Session, names: Iterable[str], owner: Environment | None, drafts: Sequence[Request] = ()
+) -> None:
+    """For when a person saves secrets, perhaps out of `drafts`. Those already bound stay as they are."""
+    survey = _Survey(session, drafts)
+    environments = [owner] if owner else survey.environments
+    origins = {Slot.of(owner, key_for(name)): survey.origins(environments, name.__eq__) for name in names}
+    session.grants.bind_once(origins | survey.for_issued([owner]))
+
+
+def bind_supplied_secrets(session: Session) -> None:
+    """For when a server starts, before an agent can change anything.
+
+    Each SENDOFF_SECRET_ variable is bound on the first start that sees it and never again, so an
+    environment that an agent adds later gains nothing from a restart.
+    """
+    granted = session.grants.read()
+    unseen = granted.unseen_variables()
+    survey = _Survey(session)
+    origins = {slot: survey.for_variable(variable) for variable, slot in unseen.items()}
+    for owner in filter(None, survey.environments):
+        for name in owner.secrets:
+            secret = from_variables(name, owner, owner)
+            if secret and secret.variable in unseen:
+                origins[Slot.of(owner, secret.key)] = survey.origins([owner], name.__eq__)
+    if granted.origins_of(FIRST_START) is None:
+        origins |= survey.for_issued(survey.environments) | {FIRST_START: set()}
+    session.grants.bind_once(origins)
+
+
+class _Survey:
+    """Where the workspace, as it stands, sends what."""
+
+    def __init__(self, session: Session, drafts: Sequence[Request] = ()) -> None:
+        self.environments: list[Environment | None] = [None, *session.workspace.environments.usable()]
+        self._session = session
+        self._drafts = [Step(draft) for draft in drafts]
+        self._views: dict[str, _View] = {}
+
+    def origins(
+        self, environments: Iterable[Environment | None], is_wanted: Callable[[str], bool]
+    ) -> set[str]:
+        return {
+            origin for environment in environments for origin in self._view(environment).origins(is_wanted)
+        }
+
+    def for_variable(self, variable: str) -> set[str]:
+        """The origins for a variable when it supplies a secret that no environment declares."""
+        prefixed = [owner for owner in self.environments if owner and variable.startswith(_prefix_of(owner))]
+        origins: set[str] = set()
+        for environment in prefixed or self.environments:
+            origins |= self.origins([environment], _is_supplied_by(variable, environment))
+        return origins
+
+    def for_issued(self, environments: Iterable[Environment | None]) -> dict[Slot, set[str]]:
+        extracted = {name for step in self._steps for name in step.request.extract}
+        return {
+            Slot.of(owner, ISSUED): self.origins([owner], extracted.__contains__) for owner in environments
+        }
+
+    @cached_property
+    def _steps(self) -> list[Step]:
+        collections = self._session.workspace.collections
+        branches = map(collections.branch, collections.outline())
+        return [step for branch in branches for step in branch.steps() if not step.problem] + self._drafts
+
+    def _view(self, environment: Environment | None) -> "_View":
+        key = environment.id if environment else ""
+        if key not in self._views:
+            self._views[key] = _View(Surroundings(self._session, environment), self._steps)
+        return self._views[key]
+
+
+def _prefix_of(environment: Environment) -> str:
+    return variables_for("", environment)[0]
+
+
+def _is_supplied_by(variable: str, environment: Environment | None) -> Callable[[str], bool]:
+    return lambda name: variable in variables_for(name, environment)
+
+
+class _View:
+    """The survey under one environment."""
+
+    def __init__(self, surroundings: Surroundings, steps: list[Step]) -> None:
+        self._surroundings = surroundings
+        self._named = set(self._origins_of_variables())
+        self._requests: list[tuple[set[str], set[str]]] = []
+        for step in steps:
+            with suppress(SendoffError):  # a request that cannot be resolved goes nowhere
+                self._requests.append(self._names_and_origins(step))
+
+    def origins(self, is_wanted: Callable[[str], bool]) -> set[str]:
+        return self._named.union(
+            *(origins for names, origins in self._requests if any(map(is_wanted, names)))
+        )
+
+    def _origins_of_variables(self) -> Iterator[str]:
+        environment = self._surroundings.environment
+        owner = environment or self._surroundings.manifest
+        for name in (*values_of(owner.variables), *owner.secrets):
+            with suppress(SendoffError):
+                if origin := origin_of(self._surroundings.renderer().text(placeholder_for(name))):
+                    yield origin
+
+    def _names_and_origins(self, step: Step) -> tuple[set[str], set[str]]:
+        request = self._surroundings.inherit(step)
+        renderer = self._surroundings.renderer(step, lenient=True)
+        headers = [(name, renderer.text(value)) for name, value in values_of(request.headers).items()]
+        proxy = renderer.text(request.settings.proxy or "")
+        url = with_scheme(renderer.text(request.url).strip())
+        destinations = destinations_of(url, headers, request.settings, proxy)
+
+        written = exact_json.dumps(request.model_dump(include=_SENT_KEYS))
+        names = _with_nested(set(names_in(written)), self._surroundings.scopes(step))
+        return names, {destination.origin for destination in destinations}
+
+
+def _with_nested(names: set[str], scopes: Scopes) -> set[str]:
+    """`names`, and every variable that those use in turn."""
+    pending = list(names)
+    while pending:
+        found = scopes.find(pending.pop())
+        if found and isinstance(found.value, str):
+            nested = set(names_in(found.value)) - names
+            names |= nested
+            pending += nested
+    return names

@@ -1,0 +1,66 @@
+"""What every check type provides."""
+
+from abc import abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import ClassVar, NamedTuple
+
+from sendoff.engine.response import View
+from sendoff.model import exact_json
+from sendoff.model.base import Model
+from sendoff.model.exact_json import Json
+from sendoff.model.settings import Limits
+
+_LONGEST_SHOWN = 300
+
+
+class VariableText(str):
+    """An expected value that was written with a `{{variable}}`, and so compares by its text."""
+
+    __slots__ = ()
+
+
+@dataclass(frozen=True)
+class Evidence:
+    response: View
+    limits: Limits
+    locate_file: Callable[[str], Path]
+
+
+class Finding(NamedTuple):
+    passed: bool
+    actual: str = ""
+    rests_on_mask: bool = False
+    """Whether the outcome might be different if a masked value could be seen."""
+
+
+class Assertion(Model):
+    """The fields are the check's own keys, with their variables already filled in.
+
+    The docstring and `example` are what the guide and the docs say about the type.
+    """
+
+    example: ClassVar[str]
+
+    @property
+    @abstractmethod
+    def subject(self) -> str:
+        """What is looked at, such as `status` or `$.id`."""
+
+    @property
+    @abstractmethod
+    def expectation(self) -> str:
+        """What should be true of the subject, such as `is 200`."""
+
+    @abstractmethod
+    def examine(self, evidence: Evidence) -> Finding: ...
+
+    def verify(self) -> None:
+        """Raise if the check could never run, as with a bad pattern."""
+
+
+def show(value: Json) -> str:
+    """A value as JSON, so that "1" and 1 look different, and cut to a readable length."""
+    text = value if isinstance(value, VariableText) else exact_json.dumps(value)
+    return text if len(text) <= _LONGEST_SHOWN else f"{text[:_LONGEST_SHOWN]}…"

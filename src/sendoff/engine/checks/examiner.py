@@ -1,0 +1,91 @@
+"""Run a request's checks, without letting a result or an outcome give a secret away."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from sendoff.engine.checks import CHECK_TYPES
+from sendoff.engine.checks.assertion import Assertion, Evidence, VariableText
+from sendoff.engine.response import View
+from sendoff.engine.variables import Renderer
+from sendoff.model import exact_json
+from sendoff.model.documents import Check
+from sendoff.model.errors import SendoffError
+from sendoff.model.results import CheckResult, CheckStatus
+from sendoff.model.templates import has_placeholder
+from sendoff.safety.redaction import MASK
+
+_HIDDEN = "It depends on a masked value, which checks run for an agent cannot see. A person can run it."
+
+
+def verify_check(check: Check) -> None:
+    """Raise if a check could never run. One with variables can only be judged once they have values."""
+    CHECK_TYPES.load(check.type)
+    if not has_placeholder(exact_json.dumps(check.options)):
+        _build(check, str).verify()
+
+
+def _build(check: Check, render: Callable[[str], str]) -> Assertion:
+    options = exact_json.map_strings(
+        check.options, lambda text: VariableText(render(text)) if has_placeholder(text) else text
+    )
+    if check.type in ("header", "cookie"):
+        # People name the header under its own type or under `name` as often as under `path`.
+        options.setdefault("path", options.pop(check.type, check.name))
+    return CHECK_TYPES.build(check.type, options)
+
+
+@dataclass(frozen=True)
+class Examiner:
+    evidence: Evidence
+    masked: View
+    renderer: Renderer
+    for_agent: bool
+
+    def run(self, check: Check) -> tuple[CheckResult, CheckResult]:
+        """The result as it is, and as it may be stored or shown outside the window."""
+        if self.for_agent:
+            result = self._on_masked(check)
+            return result, result
+
+        renderer = self.renderer.fresh()
+        real = self._result(check, renderer.text, self.evidence)
+        if real.passed and not renderer.secrets:
+            return real, real
+
+        # The outcome comes from the real values, and the words from the masked ones.
+        worded = self._on_masked(check)
+        if worded.status == real.status:
+            return real, worded
+        actual = None if real.passed else MASK
+        message = None if real.passed else f"Expected: {worded.name}. Got a masked value."
+        return real, worded.replace(status=real.status, passed=real.passed, actual=actual, message=message)
+
+    def _on_masked(self, check: Check) -> CheckResult:
+        renderer = self.renderer.fresh()
+        result = self._result(check, renderer.masked_text, replace(self.evidence, response=self.masked))
+        if renderer.secrets and self.for_agent:
+            return result.replace(status="unverified", passed=False, message=_HIDDEN)
+        return result
+
+    def _result(self, check: Check, render: Callable[[str], str], evidence: Evidence) -> CheckResult:
+        try:
+            assertion = _build(check, render)
+            assertion.verify()
+            finding = assertion.examine(evidence)
+        except SendoffError as error:
+            message = f"{error.problem.message} {error.problem.hint}".strip()
+            return _conclude(check, check.type, "error", message=message)
+
+        claim = f"{assertion.subject} {assertion.expectation}"
+        if self.for_agent and finding.rests_on_mask and evidence.response.hides_something:
+            return _conclude(check, claim, "unverified", message=_HIDDEN)
+        if finding.passed:
+            return _conclude(check, claim, "passed")
+        message = f"Expected: {claim}. Got: {finding.actual}."
+        return _conclude(check, claim, "failed", expected=claim, actual=finding.actual, message=message)
+
+
+def _conclude(check: Check, claim: str, status: CheckStatus, **details: str) -> CheckResult:
+    return CheckResult(
+        type=check.type, name=check.name or claim, status=status, passed=status == "passed", **details
+    )

@@ -1,0 +1,91 @@
+"""The `json-schema` check."""
+
+from decimal import Decimal
+from functools import lru_cache
+
+import jsonschema_rs
+from pydantic import AliasChoices, Field
+
+from sendoff.engine.checks.assertion import Evidence, Finding, show
+from sendoff.engine.checks.selection import SelectionCheck
+from sendoff.engine.response import NOT_JSON
+from sendoff.model import exact_json
+from sendoff.model.errors import UsageError
+from sendoff.model.exact_json import Json, Number
+from sendoff.safety.redaction import MASK
+from sendoff.workspace import disk
+from sendoff.workspace.files import read_data
+
+_SHOWN_ERRORS = 3
+
+
+class JsonSchema(SelectionCheck):
+    """The value fits `expected`: a JSON Schema, or the path of a workspace file that holds one."""
+
+    example = "{type: json-schema, expected: {type: object, required: [id]}}"
+
+    expected: Json = Field(validation_alias=AliasChoices("expected", "schema"))
+
+    @property
+    def expectation(self) -> str:
+        return f"fits {self.expected}" if self._names_a_file else "fits the schema"
+
+    @property
+    def _names_a_file(self) -> bool:
+        return isinstance(self.expected, str) and not self.expected.lstrip().startswith("{")
+
+    def verify(self) -> None:
+        super().verify()
+        if not self._names_a_file:
+            _validator(exact_json.text_of(self.expected))
+
+    def examine(self, evidence: Evidence) -> Finding:
+        if evidence.response.json is NOT_JSON:
+            return Finding(False, f"a body that is not JSON: {show(evidence.response.text)}")
+        return super().examine(evidence)
+
+    def holds_for(self, value: Json, evidence: Evidence) -> bool:
+        return self._load(evidence).is_valid(_with_decimals(value))
+
+    def describe(self, value: Json, evidence: Evidence) -> str:
+        errors = self._errors(value, evidence)
+        shown = [f"{_place(error)}: {error.message[:200]}" for error in errors[:_SHOWN_ERRORS]]
+        more = [f"and {len(errors) - _SHOWN_ERRORS} more"] if len(errors) > _SHOWN_ERRORS else []
+        return "; ".join(shown + more)
+
+    def rests_on_mask(self, value: Json, holds: bool, evidence: Evidence) -> bool:
+        instances = [error.instance for error in self._errors(value, evidence)]
+        return not holds and all(isinstance(instance, str) and MASK in instance for instance in instances)
+
+    def _errors(self, value: Json, evidence: Evidence) -> list[jsonschema_rs.ValidationError]:
+        return list(self._load(evidence).iter_errors(_with_decimals(value)))
+
+    def _load(self, evidence: Evidence) -> jsonschema_rs.Validator:
+        if not self._names_a_file:
+            return _validator(exact_json.text_of(self.expected))
+        content = disk.read_bytes(evidence.locate_file(self.expected), evidence.limits)
+        return _validator(exact_json.dumps(read_data(content, self.expected, evidence.limits)))
+
+
+@lru_cache(maxsize=128)
+def _validator(schema_text: str) -> jsonschema_rs.Validator:
+    try:
+        schema = _with_decimals(exact_json.loads(schema_text))
+        # Offline, because a $ref must not fetch anything behind the guards' back.
+        return jsonschema_rs.validator_for(schema, validate_formats=True, offline=True)
+    except (ValueError, jsonschema_rs.ReferencingError) as error:
+        cause = str(error).partition("\n")[0]
+        hint = "Correct the schema. A $ref may only point inside it."
+        raise UsageError("invalid_schema", f"The JSON Schema is not valid: {cause}", hint) from None
+
+
+def _with_decimals(value: Json) -> Json:
+    if isinstance(value, dict):
+        return {key: _with_decimals(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_with_decimals(item) for item in value]
+    return Decimal(value.text) if isinstance(value, Number) else value
+
+
+def _place(error: jsonschema_rs.ValidationError) -> str:
+    return "$" + "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in error.instance_path)

@@ -1,0 +1,90 @@
+"""`extract`: take values from a response, and tell the secret ones from the rest."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from sendoff.engine import patterns
+from sendoff.engine.response import NOT_JSON, View
+from sendoff.model import exact_json, jsonpath
+from sendoff.model.errors import UsageError
+from sendoff.model.settings import Limits
+from sendoff.safety.redaction import MASK, Redactor
+
+
+class Extracted(NamedTuple):
+    text: str
+    is_secret: bool
+
+
+@dataclass(frozen=True)
+class Extractor:
+    real: View
+    masked: View
+    redactor: Redactor
+    limits: Limits
+    for_agent: bool
+
+    def extract(self, source: str) -> Extracted | None:
+        """`source` is a JSONPath, `status`, `header:NAME`, `cookie:NAME` or `regex:PATTERN`."""
+        seen = self._read(source, self.masked)
+        if not self.for_agent:
+            value = self._read(source, self.real)
+            return None if value is None else Extracted(value, is_secret=value != seen)
+
+        # An agent wrote the source. Whether it matches, and how much, must not depend on what is masked.
+        if seen is None:
+            return None
+        if MASK not in seen:
+            return Extracted(seen, is_secret=False)
+        value = self._whole_value_behind(source)
+        is_unmasked = value == seen and not self.masked.hides_something
+        return Extracted(seen if value is None else value, is_secret=not is_unmasked)
+
+    def _read(self, source: str, view: View) -> str | None:
+        kind, argument = _parse(source)
+        if kind == "status":
+            return str(view.status)
+        if kind == "regex":
+            match = patterns.search(argument, view.text, self.limits)
+            return match[1 if match.re.groups else 0] if match else None
+        if kind == "path":
+            found = [] if view.json is NOT_JSON else jsonpath.values(argument, view.json)
+            return exact_json.text_of(found[0]) if found else None
+        return next(iter(view.header(argument) if kind == "header" else view.cookie(argument)), None)
+
+    def _whole_value_behind(self, source: str) -> str | None:
+        kind, argument = _parse(source)
+        if kind == "path":
+            location = jsonpath.find(argument, self.masked.json)[0].location
+            with suppress(LookupError, TypeError):
+                if location is not None:
+                    return exact_json.text_of(jsonpath.value_at(self.real.json, location))
+            return None
+
+        value = self._read(source, self.real)
+        if kind == "regex" and not any(
+            whole in (value or "") for whole in self.redactor.hidden_in(self.real.text)
+        ):
+            return None if self.masked.hides_something else value
+        return value
+
+
+def validate_source(source: str) -> None:
+    kind, argument = _parse(source)
+    if kind == "path":
+        jsonpath.validate(argument)
+    elif kind == "regex":
+        patterns.compile_pattern(argument)
+    elif kind != "status" and not argument:
+        raise UsageError("invalid_extract", f'"{source}" names no {kind}.', f"Write it like {kind}:NAME.")
+
+
+def _parse(source: str) -> tuple[str, str]:
+    kind, colon, argument = source.partition(":")
+    kind = kind.strip().lower()
+    if kind == "status" and not colon:
+        return kind, ""
+    if colon and kind in ("header", "cookie", "regex"):
+        return kind, argument if kind == "regex" else argument.strip()
+    return "path", source

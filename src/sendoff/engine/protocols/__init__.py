@@ -1,0 +1,1 @@
+"""One package for each protocol that the pipeline can speak."""

@@ -1,0 +1,139 @@
+"""Carry a request to its final response: guards, cookies and the wire, once for each redirect."""
+
+import asyncio
+from dataclasses import dataclass, field, replace
+
+from sendoff.engine.destinations import destinations_of
+from sendoff.engine.protocols.http.cookies import Jar
+from sendoff.engine.protocols.http.outgoing import Outgoing
+from sendoff.engine.protocols.http.redirects import REDIRECT_STATUSES, redirected
+from sendoff.engine.protocols.http.stopwatch import Stopwatch
+from sendoff.engine.protocols.http.transport import Arrival, Trip
+from sendoff.engine.session import Session
+from sendoff.model.caller import NetworkPolicy
+from sendoff.model.errors import LimitError, NetworkError
+from sendoff.model.origins import UNVERIFIED
+from sendoff.model.results import Redirect
+from sendoff.model.settings import HttpSettings
+from sendoff.safety.guards import Destination, OriginGuard, ProductionGuard
+from sendoff.safety.names import split_scheme
+
+DEFAULT_TIMEOUT_MS = 30_000
+
+_SECRET_ADDRESS = "the address in a secret"
+
+
+@dataclass
+class Journey:
+    """A request's progress, which is worth reporting also when it ends in an error."""
+
+    outgoing: Outgoing
+    stopwatch: Stopwatch = field(default_factory=Stopwatch)
+    redirects: list[Redirect] = field(default_factory=list)
+    sent_headers: list[tuple[str, str]] | None = None
+    arrival: Arrival | None = None
+    issuer: str = ""
+    """The origin that gave the last response."""
+
+
+@dataclass(frozen=True)
+class HttpClient:
+    session: Session
+    policy: NetworkPolicy
+    production: ProductionGuard
+    origins: OriginGuard
+    jar: Jar
+    forced: HttpSettings
+    """Settings from the command line, which beat all others."""
+
+    async def travel(self, journey: Journey) -> None:
+        """Send, follow any redirects, and leave the final response in `journey.arrival`."""
+        outgoing = journey.outgoing
+        settings = self._settings(outgoing.overrides)
+        self._learn_credentials(outgoing)
+
+        while True:
+            arrival = await self._hop(outgoing, settings, journey)
+            location = next((value for name, value in arrival.headers if name.lower() == "location"), None)
+            if arrival.status not in REDIRECT_STATUSES or not location or settings.follow_redirects is False:
+                journey.arrival = arrival
+                return
+
+            self._check_redirect_count(len(journey.redirects) + 1, settings)
+            journey.redirects.append(Redirect(status=arrival.status, url=outgoing.url, location=location))
+            keep_method = bool(settings.keep_method_on_redirect)
+            names = self.session.redactor.names
+            outgoing = redirected(outgoing, arrival.status, location, names, keep_method=keep_method)
+
+    async def _hop(self, outgoing: Outgoing, settings: HttpSettings, journey: Journey) -> Arrival:
+        destinations = self._destinations(outgoing)
+        await self.production.admit(destinations, changes_data=outgoing.changes_data)
+        await self.origins.admit(outgoing.secrets, destinations)
+
+        uses_jar = settings.use_cookies is not False
+        if uses_jar:
+            outgoing = self._with_cookies(outgoing, destinations)
+
+        trip = Trip(settings, self.policy, journey.stopwatch, destinations[0].shown_as)
+        arrival = await self._within_timeout(outgoing, trip)
+
+        if journey.sent_headers is None:
+            journey.sent_headers = arrival.sent_headers
+        unverified = (found.origin for found in destinations if found.origin.startswith(UNVERIFIED))
+        journey.issuer = next(unverified, destinations[0].origin)
+        if uses_jar:
+            self.jar.receive(outgoing.url, arrival.headers, journey.issuer)
+        return arrival
+
+    async def _within_timeout(self, outgoing: Outgoing, trip: Trip) -> Arrival:
+        """The timeout covers all hops together. Zero means none."""
+        timeout_ms = DEFAULT_TIMEOUT_MS if trip.settings.timeout is None else trip.settings.timeout
+        remaining = (timeout_ms - trip.stopwatch.elapsed_ms) / 1000 if timeout_ms else None
+        try:
+            async with asyncio.timeout(remaining):
+                return await self.session.transport.send(outgoing, trip)
+        except TimeoutError:
+            message = f"{trip.shown_as} did not finish answering within {timeout_ms:,} ms."
+            raise NetworkError("timeout", message, "Check the server, or raise settings.timeout.") from None
+
+    def _settings(self, overrides: HttpSettings) -> HttpSettings:
+        return self.session.home.settings.http.overlaid_with(overrides).overlaid_with(self.forced)
+
+    def _destinations(self, outgoing: Outgoing) -> list[Destination]:
+        overrides = outgoing.overrides
+        found = destinations_of(outgoing.url, outgoing.headers, overrides, overrides.proxy or "")
+        if outgoing.has_secret_address:
+            return [Destination(destination.origin, _SECRET_ADDRESS) for destination in found]
+        return found
+
+    def _with_cookies(self, outgoing: Outgoing, destinations: list[Destination]) -> Outgoing:
+        cookies = self.jar.header_for(
+            outgoing.url, lambda issuer: self.origins.lets_cookie_reach(issuer, destinations)
+        )
+        if not cookies:
+            return outgoing
+        with_cookies = replace(outgoing, headers=list(outgoing.headers))
+        with_cookies.add_cookies(cookies)
+        return with_cookies
+
+    def _learn_credentials(self, outgoing: Outgoing) -> None:
+        """A credential that was typed out is no secret, but a response should not repeat it either."""
+        redactor, credentials = self.session.redactor, outgoing.credentials
+        named = [value for name, value in outgoing.headers if name in redactor.names]
+        from_auth = (
+            *credentials.headers.values(),
+            *credentials.params.values(),
+            *credentials.cookies.values(),
+        )
+        for value in (*named, *from_auth):
+            redactor.learn(split_scheme(value)[1])
+
+    def _check_redirect_count(self, count: int, settings: HttpSettings) -> None:
+        limit = self.session.limits.redirects
+        if settings.max_redirects is not None and count > settings.max_redirects:
+            message = f"The server redirected more than {settings.max_redirects} times."
+            raise NetworkError(
+                "too_many_redirects", message, "Raise settings.maxRedirects if that is expected."
+            )
+        if count > limit:
+            raise LimitError("The number of redirects, which may be a loop,", "redirects", limit)

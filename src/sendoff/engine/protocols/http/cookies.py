@@ -1,0 +1,87 @@
+"""The cookie jar of one environment."""
+
+import json
+from collections.abc import Callable, Mapping
+from email.message import Message
+from http.cookiejar import Cookie, CookieJar, DefaultCookiePolicy
+from types import SimpleNamespace
+from typing import Any
+from urllib.request import Request
+
+from sendoff.safety.redaction import Redactor
+
+_ISSUER = "sendoff-issuer"
+
+
+class _Policy(DefaultCookiePolicy):
+    """A browser's rules, and on top of them the caller's say over each cookie's issuer."""
+
+    def __init__(self) -> None:
+        super().__init__(strict_ns_domain=DefaultCookiePolicy.DomainStrictNonDomain)
+        self.admits: Callable[[str], bool] = lambda issuer: True
+
+    def return_ok(self, cookie: Cookie, request: Request) -> bool:
+        return super().return_ok(cookie, request) and self.admits(cookie.get_nonstandard_attr(_ISSUER) or "")
+
+    def return_ok_secure(self, cookie: Cookie, request: Request) -> bool:
+        # Browsers count this machine as secure, which local development relies on.
+        is_local = request.origin_req_host in ("localhost", "127.0.0.1", "[::1]")
+        return not cookie.secure or request.type == "https" or is_local
+
+
+class Jar:
+    def __init__(self, stored: Mapping[str, str], redactor: Redactor) -> None:
+        self._policy = _Policy()
+        self._jar = CookieJar(self._policy)
+        self._redactor = redactor
+        self._stored = dict(stored)
+        for content in stored.values():
+            self._keep(Cookie(**json.loads(content)))
+
+    def header_for(self, url: str, admits: Callable[[str], bool]) -> str | None:
+        """The Cookie header for `url`, from those cookies whose issuer the caller admits."""
+        if not len(self._jar):
+            return None
+        request = Request(url)
+        self._policy.admits = admits
+        self._jar.add_cookie_header(request)
+        return request.get_header("Cookie")
+
+    def receive(self, url: str, headers: list[tuple[str, str]], issuer: str) -> None:
+        message = Message()
+        for name, value in headers:
+            if name.lower() == "set-cookie":
+                message[name] = value
+        if not message:
+            return
+
+        request = Request(url)
+        response: Any = SimpleNamespace(info=lambda: message)
+        for cookie in self._jar.make_cookies(response, request):
+            if self._policy.set_ok(cookie, request):
+                cookie.set_nonstandard_attr(_ISSUER, issuer)
+                self._keep(cookie)
+
+    def take_changes(self) -> dict[str, str | None]:
+        """What to write to the shelf to bring it up to date."""
+        self._jar.clear_expired_cookies()
+        current = {_key(cookie): _serialised(cookie) for cookie in self._jar}
+        changes = {
+            key: current.get(key)
+            for key in current | self._stored
+            if current.get(key) != self._stored.get(key)
+        }
+        self._stored = current
+        return changes
+
+    def _keep(self, cookie: Cookie) -> None:
+        self._jar.set_cookie(cookie)
+        self._redactor.learn((cookie.value or "").strip('"'), slot=("cookie", _key(cookie)))
+
+
+def _key(cookie: Cookie) -> str:
+    return f"{cookie.domain} {cookie.path} {cookie.name}"
+
+
+def _serialised(cookie: Cookie) -> str:
+    return json.dumps({name.removeprefix("_"): value for name, value in vars(cookie).items()})

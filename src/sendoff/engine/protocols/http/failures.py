@@ -1,0 +1,85 @@
+"""Say in plain words why a request got no response, and what to try."""
+
+import errno
+import socket
+import ssl
+from collections.abc import Iterator
+
+import httpx
+
+from sendoff.model.errors import NetworkError, SendoffError, UsageError
+
+_EXPIRED, _WRONG_NAME, _WRONG_ADDRESS = 10, 62, 64  # OpenSSL's X509_V_ERR codes
+
+
+def explain_failure(error: Exception, target: str) -> SendoffError:
+    """`target` names the server or the proxy. httpx's own messages can quote a secret; these do not."""
+    for cause in _causes(error):
+        if isinstance(cause, socket.gaierror):
+            hint = "Check the spelling of the host, and your network, VPN or DNS."
+            return NetworkError("dns_failed", f"The host of {target} could not be found.", hint)
+        if isinstance(cause, ssl.SSLError) and not isinstance(cause, ssl.SSLWantReadError):
+            return _tls_failure(cause, target)
+        if isinstance(cause, ConnectionRefusedError):
+            hint = "Check that the server is running, and that the host and port are right."
+            return NetworkError("connection_refused", f"{target} refused the connection.", hint)
+        if isinstance(cause, OSError) and cause.errno in (errno.ENETUNREACH, errno.EHOSTUNREACH):
+            return NetworkError(
+                "unreachable", f"There is no route to {target}.", "Check your network or VPN."
+            )
+    return _http_failure(error, target)
+
+
+def _causes(error: BaseException | None) -> Iterator[BaseException]:
+    while error is not None:
+        yield error
+        if isinstance(error, BaseExceptionGroup):
+            yield from _causes(error.exceptions[0])
+        error = error.__cause__ or error.__context__
+
+
+def _tls_failure(error: ssl.SSLError, target: str) -> NetworkError:
+    if isinstance(error, ssl.SSLCertVerificationError):
+        if error.verify_code in (_WRONG_NAME, _WRONG_ADDRESS):
+            cause, hint = "is for another host", "Use the host name that the certificate was issued for."
+        elif error.verify_code == _EXPIRED:
+            cause, hint = "has expired", "It needs renewing, unless this machine's clock is wrong."
+        else:
+            cause = f"is not trusted ({error.verify_message})"
+            hint = "Add its CA under settings.caFiles. For a test server, settings.verifyTls can be false."
+        return NetworkError("tls_certificate", f"The certificate of {target} {cause}.", hint)
+
+    reason = (getattr(error, "reason", None) or "the connection was closed").replace("_", " ").lower()
+    if "certificate" in reason or "unknown ca" in reason:
+        hint = (
+            "The server wants a client certificate that it trusts. Set one under settings.clientCertificates."
+        )
+    else:
+        hint = "If the server speaks plain HTTP on that port, use http:// instead of https://."
+    return NetworkError("tls_failed", f"The TLS handshake with {target} failed: {reason}.", hint)
+
+
+def _http_failure(error: Exception, target: str) -> SendoffError:
+    match error:
+        case httpx.ProxyError():
+            hint = "Check the proxy's address and credentials, or list the host in NO_PROXY."
+            return NetworkError("proxy_failed", f"{target} would not pass the request on: {error}", hint)
+        case httpx.DecodingError():
+            hint = "Send the header Accept-Encoding: identity to get it uncompressed."
+            return NetworkError(
+                "bad_encoding", f"The body from {target} is not in the encoding it claims.", hint
+            )
+        case httpx.ConnectError() | httpx.ConnectTimeout():
+            hint = "Check the host, the port, and whether it wants http:// or https://."
+            return NetworkError("connection_failed", f"Could not connect to {target}.", hint)
+        case httpx.RemoteProtocolError() | httpx.NetworkError() | OSError():
+            message = f"{target} closed the connection early, or did not answer in HTTP."
+            hint = (
+                "Check http:// against https://, whether it wants a client certificate, and the server's log."
+            )
+            return NetworkError("connection_lost", message, hint)
+        case _:
+            hint = "Check the URL, and any Content-Length, Transfer-Encoding or Host header that you set."
+            return UsageError(
+                "invalid_request", "The request is not valid HTTP, so it was not completed.", hint
+            )

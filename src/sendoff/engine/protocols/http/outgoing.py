@@ -1,0 +1,192 @@
+"""A request with its variables filled in, ready for the guards and then the wire."""
+
+import re
+from dataclasses import dataclass, field
+from urllib.parse import unquote, urlsplit
+
+from sendoff import __version__
+from sendoff.engine.auth import AUTH_TYPES
+from sendoff.engine.auth.basic import BasicAuth
+from sendoff.engine.auth.scheme import Credentials
+from sendoff.engine.protocols.http import urls
+from sendoff.engine.protocols.http.payloads import LocateFile, Payload, build_payload
+from sendoff.engine.variables import Renderer
+from sendoff.model.documents import Request
+from sendoff.model.errors import UsageError
+from sendoff.model.origins import origin_of
+from sendoff.model.settings import HttpSettings
+from sendoff.safety.redaction import MASK
+from sendoff.safety.secrets import Secret
+
+SAFE_METHODS = frozenset({"GET", "HEAD", "OPTIONS", "TRACE", "QUERY"})
+
+_METHOD_OVERRIDES = ("x-http-method-override", "x-http-method", "x-method-override")
+_TOKEN = re.compile(r"[!#$%&'*+.^_`|~0-9A-Za-z-]+")  # RFC 9110, section 5.6.2
+_CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f]")
+_DEFAULT_HEADERS = {
+    "User-Agent": f"Sendoff/{__version__}",
+    "Accept": "*/*",
+    "Accept-Encoding": "gzip, deflate, br, zstd",
+}
+
+
+@dataclass
+class Outgoing:
+    method: str
+    url: str
+    headers: list[tuple[str, str]]
+    payload: Payload | None
+    overrides: HttpSettings
+    """What the workspace's files say about how it travels, with their variables and paths resolved."""
+
+    secrets: list[Secret] = field(default_factory=list)
+    body_secrets: list[Secret] = field(default_factory=list)
+    credentials: Credentials = field(default_factory=Credentials)
+    has_secret_address: bool = False
+    """Whether a secret supplied part of a host name, which messages must then not repeat."""
+
+    @property
+    def changes_data(self) -> bool:
+        overridden = [value.upper() for name, value in self.headers if name.lower() in _METHOD_OVERRIDES]
+        return not SAFE_METHODS.issuperset([self.method, *overridden])
+
+    def has_header(self, name: str) -> bool:
+        return any(found.lower() == name.lower() for found, _ in self.headers)
+
+    def add_cookies(self, cookies: str) -> None:
+        """Join them to the Cookie header; a request may have only one (RFC 6265, section 5.4)."""
+        for index, (name, value) in enumerate(self.headers):
+            if name.lower() == "cookie":
+                self.headers[index] = name, f"{value}; {cookies}"
+                return
+        self.headers.append(("Cookie", cookies))
+
+
+def resolve(request: Request, renderer: Renderer, locate: LocateFile) -> Outgoing:
+    """Fill in a request that has already inherited its auth, headers and settings."""
+    payload = build_payload(request, renderer, locate)
+    body_secrets = list(renderer.secrets)
+
+    outgoing = Outgoing(
+        method=_method(request.method),
+        url=_url(request, renderer),
+        headers=[
+            _header(header.name, renderer.text(header.name), renderer.text(header.value))
+            for header in request.headers
+            if header.enabled and header.name
+        ],
+        payload=payload,
+        overrides=_overrides(request.settings, renderer, locate),
+        body_secrets=body_secrets,
+    )
+    for cookie in request.cookies:
+        if cookie.enabled:
+            _add_cookie(outgoing, renderer.text(cookie.name), renderer.text(cookie.value))
+    _authenticate(outgoing, request, renderer)
+    _add_default_headers(outgoing)
+
+    outgoing.secrets = list(dict.fromkeys(renderer.secrets))
+    outgoing.has_secret_address = bool(outgoing.secrets) and _has_secret_address(request, renderer.fresh())
+    return outgoing
+
+
+def _method(method: str) -> str:
+    if not _TOKEN.fullmatch(method):
+        raise UsageError("invalid_method", f'"{method}" is not an HTTP method.', "Use one word, such as GET.")
+    return method
+
+
+def _url(request: Request, renderer: Renderer) -> str:
+    # These messages quote the template, because the filled-in URL may hold part of a secret.
+    if not request.url.strip():
+        raise UsageError("invalid_url", "The request has no URL.", "Enter one, like https://api.example.com.")
+    url = urls.build_url(request, renderer)
+    if _CONTROL.search(url) or "\t" in url:
+        message = f"The URL {request.url!r} has a line break or a control character in it."
+        raise UsageError("invalid_url", message, "Remove it; it may come from a variable's value.")
+    if not url.lower().startswith(("http://", "https://")) or not origin_of(url):
+        hint = "Write it like https://api.example.com/orders, and check the values of its variables."
+        raise UsageError("invalid_url", f'"{request.url}" is not a valid HTTP address.', hint)
+    return url
+
+
+def _header(typed_name: str, name: str, value: str) -> tuple[str, str]:
+    if not _TOKEN.fullmatch(name.strip(" ")):
+        hint = "Use letters, digits and hyphens, with no spaces, colons or line breaks."
+        raise UsageError("invalid_header", f"{typed_name!r} is not a valid header name.", hint)
+    if _CONTROL.search(value):
+        raise UsageError(
+            "invalid_header",
+            f'The header "{typed_name}" has a line break or a control character in its value.',
+            "Remove it; it may come from a variable or a secret that was pasted with its newline.",
+        )
+    return name.strip(" "), value.strip(" \t")
+
+
+def _add_cookie(outgoing: Outgoing, name: str, value: str) -> None:
+    outgoing.add_cookies(_header("Cookie", "Cookie", f"{name}={value}")[1])
+
+
+def _authenticate(outgoing: Outgoing, request: Request, renderer: Renderer) -> None:
+    address = urlsplit(outgoing.url)
+    if request.auth and request.auth.type != "none":
+        scheme = AUTH_TYPES.build(request.auth.type, renderer.data(request.auth.options))
+    elif address.username is not None:
+        scheme = BasicAuth(username=unquote(address.username), password=unquote(address.password or ""))
+    else:
+        return
+
+    outgoing.credentials = credentials = scheme.credentials()
+    for name, value in credentials.headers.items():
+        if not outgoing.has_header(name):  # a header that was typed out wins
+            outgoing.headers.append(_header(name, name, value))
+    for name, value in credentials.cookies.items():
+        _add_cookie(outgoing, name, value)
+    pairs = [f"{urls.encode(name)}={urls.encode(value)}" for name, value in credentials.params.items()]
+    outgoing.url = urls.with_query(outgoing.url, pairs)
+
+
+def _add_default_headers(outgoing: Outgoing) -> None:
+    defaults = dict(_DEFAULT_HEADERS)
+    if outgoing.payload and outgoing.payload.content_type:
+        defaults["Content-Type"] = outgoing.payload.content_type
+    elif outgoing.payload:
+        # A multipart Content-Type is of no use without its boundary.
+        outgoing.headers = [
+            (name, value)
+            for name, value in outgoing.headers
+            if name.lower() != "content-type" or "boundary=" in value
+        ]
+    outgoing.headers += [header for header in defaults.items() if not outgoing.has_header(header[0])]
+
+
+def _overrides(settings: HttpSettings, renderer: Renderer, locate: LocateFile) -> HttpSettings:
+    if not (settings.proxy or settings.ca_files or settings.client_certificates):
+        return settings
+
+    def located(path: str) -> str:
+        return str(locate(path)) if path else ""
+
+    certificates = tuple(
+        certificate.replace(
+            cert=located(certificate.cert),
+            key=located(certificate.key),
+            passphrase=renderer.fresh().text(certificate.passphrase),  # used here, and never sent
+        )
+        for certificate in settings.client_certificates or ()
+    )
+    return settings.replace(
+        proxy=settings.proxy and renderer.text(settings.proxy),
+        ca_files=settings.ca_files and tuple(map(located, settings.ca_files)),
+        client_certificates=certificates or None,
+    )
+
+
+def _has_secret_address(request: Request, renderer: Renderer) -> bool:
+    url = renderer.masked_text(request.url)
+    host = re.split(r"[/?#]", url.partition("://")[2] or url, maxsplit=1)[0].rpartition("@")[2]
+    routing = [header.value for header in request.headers if header.enabled and "host" in header.name.lower()]
+    others = [
+        renderer.masked_text(text).rpartition("@")[2] for text in (*routing, request.settings.proxy or "")
+    ]
+    return any(MASK in text for text in (host, *others))

@@ -1,0 +1,49 @@
+"""Time the phases of a request from httpcore's trace events."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from time import perf_counter
+
+from sendoff.model.results import Timing
+
+_PHASES = {
+    "connect_tcp": "connect_ms",
+    "start_tls": "tls_ms",
+    "send_request_headers": "send_ms",
+    "send_request_body": "send_ms",
+    "receive_response_headers": "wait_ms",
+    "receive_response_body": "download_ms",
+}
+
+
+class Stopwatch:
+    def __init__(self) -> None:
+        self._seconds: defaultdict[str, float] = defaultdict(float)
+        self._phase_began = 0.0
+
+    @property
+    def elapsed_ms(self) -> float:
+        return sum(self._seconds.values()) * 1000
+
+    @contextmanager
+    def measure(self, phase: str) -> Iterator[None]:
+        began = perf_counter()
+        try:
+            yield
+        finally:
+            self._seconds[phase] += perf_counter() - began
+
+    async def trace(self, event: str, details: object) -> None:
+        _, step, moment = event.split(".")
+        if step not in _PHASES:
+            return
+        if moment == "started":
+            self._phase_began = perf_counter()
+        else:
+            self._seconds[_PHASES[step]] += perf_counter() - self._phase_began
+
+    def timing(self) -> Timing:
+        """The total is the sum of the phases, so it leaves out any wait for a person's answer."""
+        phases = {phase: round(seconds * 1000, 2) for phase, seconds in self._seconds.items()}
+        return Timing(total_ms=round(sum(phases.values()), 2), **phases)

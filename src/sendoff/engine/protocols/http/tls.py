@@ -1,0 +1,82 @@
+"""TLS: whom to trust, which certificate to present, and what the server presented."""
+
+import hashlib
+import ssl
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from sendoff.model.errors import UsageError
+from sendoff.model.results import Certificate
+from sendoff.model.settings import ClientCertificate
+
+
+class TlsOptions(NamedTuple):
+    verify: bool = True
+    ca_files: tuple[str, ...] = ()
+    client_certificate: ClientCertificate | None = None
+    http2: bool = True
+
+
+def make_context(options: TlsOptions) -> ssl.SSLContext:
+    """A context that trusts the system's store and the extra CAs."""
+    import truststore
+
+    context: ssl.SSLContext = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    if not options.verify:
+        context.check_hostname = False
+        context.verify_mode = ssl.CERT_NONE
+    for file in options.ca_files:
+        with _loading(f"the CA file {file}", "It must be a PEM file with one or more certificates."):
+            context.load_verify_locations(Path(file).expanduser())
+    if client := options.client_certificate:
+        hint = "The certificate and key must be PEM files, and an encrypted key needs its passphrase."
+        with _loading(f"the client certificate {client.cert}", hint):
+            key = Path(client.key).expanduser() if client.key else None
+            # Always given, or OpenSSL would prompt on the terminal.
+            context.load_cert_chain(Path(client.cert).expanduser(), key, password=lambda: client.passphrase)
+    return context
+
+
+@contextmanager
+def _loading(what: str, hint: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        cause = "it could not be parsed or decrypted" if isinstance(error, ssl.SSLError) else error.strerror
+        raise UsageError("invalid_certificate", f"Could not load {what}: {cause}.", hint) from None
+
+
+def describe_peer(connection: ssl.SSLObject, *, verified: bool) -> Certificate | None:
+    encoded = connection.getpeercert(True)
+    certificate = _describe(encoded, connection.version() or "", verified) if encoded else None
+    if certificate is None:
+        return None
+    remaining = datetime.fromisoformat(certificate.not_after) - datetime.now(UTC)
+    return certificate.replace(days_left=remaining.days)
+
+
+@lru_cache(maxsize=64)
+def _describe(encoded: bytes, protocol: str, verified: bool) -> Certificate | None:
+    from cryptography import x509
+
+    try:
+        parsed = x509.load_der_x509_certificate(encoded)
+        extensions = [extension.value for extension in parsed.extensions]
+    except ValueError:
+        return None  # OpenSSL accepts some certificates that cryptography will not parse
+    alternatives = [names for names in extensions if isinstance(names, x509.SubjectAlternativeName)]
+    return Certificate(
+        subject=parsed.subject.rfc4514_string(),
+        issuer=parsed.issuer.rfc4514_string(),
+        not_before=parsed.not_valid_before_utc.isoformat(),
+        not_after=parsed.not_valid_after_utc.isoformat(),
+        days_left=0,
+        alternative_names=[str(name.value) for names in alternatives for name in names],
+        sha256=hashlib.sha256(encoded).hexdigest(),
+        protocol=protocol,
+        verified=verified,
+    )

@@ -1,0 +1,124 @@
+"""A response as checks and extracts see it, with or without its secrets."""
+
+import codecs
+from collections.abc import Callable, Iterator
+from email.message import Message
+from functools import cached_property, lru_cache
+from tempfile import SpooledTemporaryFile
+
+from sendoff.model import exact_json
+from sendoff.model.errors import LimitError
+from sendoff.model.exact_json import Json
+from sendoff.model.settings import Limits
+from sendoff.safety.redaction import Redactor
+from sendoff.workspace import disk
+
+NOT_JSON = object()
+
+_BINARY_TYPES = ("image/", "audio/", "video/", "font/", "application/pdf", "application/zip")
+
+
+class Spool:
+    """A body's bytes: in memory while they are few, and in a nameless temporary file after that."""
+
+    def __init__(self, limits: Limits) -> None:
+        self.size = 0
+        self._limit = limits.response_bytes
+        self._file = SpooledTemporaryFile(max_size=limits.response_memory_bytes)  # noqa: SIM115
+
+    def __del__(self) -> None:
+        self._file.close()
+
+    def append(self, chunk: bytes) -> None:
+        self.size += len(chunk)
+        if self.size > self._limit:
+            raise LimitError("The size of the response", "responseBytes", self._limit)
+        with disk.writing("the response to a temporary file"):
+            self._file.write(chunk)
+
+    def read(self, most: int = -1) -> bytes:
+        self._file.seek(0)
+        return self._file.read(most)
+
+    def chunks(self) -> Iterator[bytes]:
+        self._file.seek(0)
+        return iter(lambda: self._file.read(1 << 20), b"")
+
+
+class View:
+    """The parts of a response. The body is decoded and parsed only if something asks for it."""
+
+    is_masked = False
+
+    def __init__(
+        self, status: int, headers: list[tuple[str, str]], elapsed_ms: float, read: Callable[[], str]
+    ) -> None:
+        self.status = status
+        self.headers = headers
+        self.elapsed_ms = elapsed_ms
+        self._read = read
+
+    @cached_property
+    def text(self) -> str:
+        return self._read()
+
+    @cached_property
+    def json(self) -> Json:
+        """The parsed body, or `NOT_JSON`."""
+        try:
+            return exact_json.loads(self.text)
+        except ValueError:
+            return NOT_JSON
+
+    @property
+    def hides_something(self) -> bool:
+        return False
+
+    def header(self, name: str) -> list[str]:
+        return [value for found, value in self.headers if found.lower() == name.lower()]
+
+    def cookie(self, name: str) -> list[str]:
+        pairs = (line.partition(";")[0].partition("=") for line in self.header("set-cookie"))
+        return [value.strip() for found, _, value in pairs if found.strip() == name]
+
+
+class MaskedView(View):
+    is_masked = True
+
+    def __init__(self, real: View, redactor: Redactor) -> None:
+        headers = [(redactor.values(name), redactor.header(name, value)) for name, value in real.headers]
+        super().__init__(real.status, headers, real.elapsed_ms, lambda: redactor.body(real.text))
+        self._real = real
+
+    @cached_property
+    def json(self) -> Json:
+        return self._real.json if self.text == self._real.text else super().json
+
+    @property
+    def hides_something(self) -> bool:
+        return self.headers != self._real.headers or self.text != self._real.text
+
+
+def content_type_of(headers: list[tuple[str, str]]) -> str:
+    return next((value for name, value in headers if name.lower() == "content-type"), "")
+
+
+def decode(content: bytes, content_type: str) -> str:
+    return content.decode(_charset(content_type), errors="replace")
+
+
+def is_binary(start: bytes, content_type: str) -> bool:
+    is_binary_type = content_type.lower().startswith(_BINARY_TYPES) and "xml" not in content_type
+    return is_binary_type or "\0" in decode(start, content_type)
+
+
+@lru_cache(maxsize=256)
+def _charset(content_type: str) -> str:
+    message = Message()
+    message["content-type"] = content_type
+    try:
+        name = codecs.lookup(message.get_content_charset("utf-8")).name
+        b"a".decode(name, errors="replace")  # some codecs are not for text
+    except (LookupError, ValueError):
+        return "utf-8-sig"
+    return "utf-8-sig" if name == "utf-8" else name

@@ -1,0 +1,141 @@
+"""What a person does with secrets: save, list, allow and remove them."""
+
+import shlex
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from sendoff.engine.binding import bind_saved_secrets
+from sendoff.engine.session import Session
+from sendoff.model.documents import Environment, Request
+from sendoff.model.errors import NotFoundError, RefusedError, StorageError, UsageError
+from sendoff.model.origins import origin_pattern
+from sendoff.model.templates import PLACEHOLDER, placeholder_for
+from sendoff.safety.grants import Slot
+from sendoff.safety.names import is_literal
+from sendoff.safety.placeholders import Placeholder
+from sendoff.safety.secrets import PREFIX, key_for, supplied_variables, variables_for
+
+
+@dataclass(frozen=True)
+class SecretStatus:
+    name: str
+    environment: str | None
+    source: str | None
+    """`keyring`, or the environment variable that supplies it. None when it has no value."""
+
+    origins: list[str] | None
+    """None until it has been bound."""
+
+
+def status_of(session: Session, name: str, owner: Environment | None) -> SecretStatus:
+    secret = session.secrets.find(name, owner, owner)
+    return SecretStatus(
+        name=name,
+        environment=owner.name if owner else None,
+        source=(secret.variable or secret.source) if secret else None,
+        origins=session.grants.read().origins_of(Slot.of(owner, key_for(name))),
+    )
+
+
+def list_secrets(session: Session) -> list[SecretStatus]:
+    """Every declared secret, then each SENDOFF_SECRET_ variable that supplies none of them."""
+    statuses = [status_of(session, name, owner) for name, owner in session.declared_secrets()]
+    unclaimed = sorted(supplied_variables().keys() - {status.source for status in statuses})
+    return statuses + [status_of(session, variable.removeprefix(PREFIX), None) for variable in unclaimed]
+
+
+def save_secrets(
+    session: Session, values: Mapping[str, str], owner: Environment | None, drafts: Sequence[Request] = ()
+) -> None:
+    """Put values in the keyring, then name them in the owner's file, then bind them."""
+    for name, value in values.items():
+        if not PLACEHOLDER.fullmatch(placeholder_for(name)) or name != name.strip() or name.startswith("$"):
+            raise UsageError("invalid_name", f'"{name}" cannot be a variable.', "Use a name such as apiKey.")
+        if not value:
+            raise UsageError("empty_secret", f'No value was given for "{name}".', "Type one, or pipe it in.")
+        session.secrets.save(name, owner, value)
+        session.redactor.learn(value)
+
+    # A value captured earlier would hide the one just saved.
+    session.current_values.write(dict.fromkeys(values), owner)
+    _declare(session, values, owner)
+    bind_saved_secrets(session, values, owner and session.workspace.environments.find(owner.id), drafts)
+
+
+def allow_origins(
+    session: Session, name: str, owner: Environment | None, origins: Iterable[str]
+) -> SecretStatus:
+    patterns = [origin_pattern(origin) for origin in origins]
+    is_issued = name in session.current_values.read(owner)
+    if owner and name not in owner.secrets and not is_issued and status_of(session, name, None).source:
+        owner = None  # it is the workspace's, although an environment is in use
+    session.grants.widen(Slot.of(owner, key_for(name)), patterns)
+    return status_of(session, name, owner)
+
+
+def remove_secret(session: Session, name: str, owner: Environment | None) -> None:
+    declared = (owner or session.workspace.manifest()).secrets
+    if name not in declared:
+        raise NotFoundError("secret", name, declared)
+    session.secrets.delete(name, owner)
+    _edit_names(session, owner, lambda names: tuple(kept for kept in names if kept != name))
+    session.grants.edit(lambda granted: granted.with_origins(Slot.of(owner, key_for(name)), None))
+
+
+def store_placeholders(
+    session: Session, placeholders: list[Placeholder], owner: Environment | None, *, keep_values: bool
+) -> str | None:
+    """Declare placeholders as secrets. Returns what a person has to do if their values were not stored."""
+    cause = "Credentials were not saved"
+    if keep_values:
+        try:
+            save_secrets(
+                session, {placeholder.name: placeholder.value for placeholder in placeholders}, owner
+            )
+        except StorageError as error:
+            cause = f"{error} Credentials were not saved"
+        else:
+            return None
+
+    names = [placeholder.name for placeholder in placeholders]
+    _declare(session, names, owner)
+    variables = ", ".join(variables_for(name, owner)[0] for name in names)
+    return (
+        f"{cause}: {', '.join(names)}. A person supplies them with `sendoff secret set`, or in {variables}."
+    )
+
+
+def names_in_use(session: Session) -> list[str]:
+    """The names that a new placeholder must not take, or it would stand for another value."""
+    entries = [*session.workspace.manifest().variables]
+    for environment in session.workspace.environments.usable():
+        entries += environment.variables
+    variables = [entry.name for entry in entries if entry.value]
+    return [*variables, *(name for name, _ in session.declared_secrets())]
+
+
+def _declare(session: Session, names: Iterable[str], owner: Environment | None) -> None:
+    _edit_names(session, owner, lambda declared: tuple(dict.fromkeys((*declared, *names))))
+
+
+def _edit_names(
+    session: Session, owner: Environment | None, change: Callable[[tuple[str, ...]], tuple[str, ...]]
+) -> None:
+    workspace = session.workspace
+    if owner:
+        workspace.environments.edit(owner.id, lambda stored: stored.replace(secrets=change(stored.secrets)))
+    else:
+        workspace.edit_manifest(lambda stored: stored.replace(secrets=change(stored.secrets)))
+
+
+def refuse_credentials(session: Session, values: Mapping[str, str], secrets: Iterable[str] = ()) -> None:
+    """Refuse to write a secret's name, or anything that looks like a credential, as a plain variable."""
+    redactor = session.redactor
+    for name, value in values.items():
+        is_credential = (name in redactor.names and is_literal(value)) or redactor.text(value) != value
+        if is_credential or name in secrets:
+            raise RefusedError(
+                "secret_refused",
+                f'"{name}" is a secret, or looks like one, so it cannot be a plain variable.',
+                f"A person saves it with: sendoff secret set {shlex.quote(name)}",
+            )

@@ -1,0 +1,144 @@
+"""What became of one request, and its two accounts: the real one, and the masked one that is kept."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from sendoff.engine import response
+from sendoff.engine.current_values import CurrentValue
+from sendoff.engine.judgement import NO_RESPONSE, judge_request
+from sendoff.engine.protocols.http.client import Journey
+from sendoff.engine.response import Spool
+from sendoff.model import exact_json
+from sendoff.model.documents import new_id
+from sendoff.model.errors import SendoffError
+from sendoff.model.results import CheckResult, Exchange, Header, SentRequest
+from sendoff.model.tree import Step
+from sendoff.safety.redaction import MASK, Redactor
+from sendoff.safety.secrets import Secret
+
+_LONGEST_REQUEST_BODY = 256 * 1024
+_CUT_MARGIN = 16 * 1024  # masking goes this far past a cut, so that no secret is cut in two first
+
+
+@dataclass
+class Sent:
+    step: Step
+    environment: str | None
+    redactor: Redactor
+    kept_body_bytes: int
+    history_id: str = field(default_factory=lambda: f"h-{new_id(12)}")
+    journey: Journey | None = None
+    error: SendoffError | None = None
+    checks: list[CheckResult] = field(default_factory=list)
+    masked_checks: list[CheckResult] = field(default_factory=list)
+    extracted: dict[str, CurrentValue] = field(default_factory=dict)
+    warnings: list[str] = field(default_factory=list)
+
+    @property
+    def body(self) -> Spool | None:
+        return self.journey.arrival.body if self.journey and self.journey.arrival else None
+
+    @cached_property
+    def exchange(self) -> Exchange:
+        """The account for history, reports, the terminal and agents."""
+        return self._account(self.redactor)
+
+    def warn(self, warnings: list[str]) -> None:
+        """Add to the account, also after it has been drawn up."""
+        self.warnings += warnings
+        self.exchange = self.exchange.replace(warnings=[*self.exchange.warnings, *warnings])
+
+    def unmasked(self) -> Exchange:
+        """The account for a person at the window."""
+        return self._account(_NoMasking())
+
+    def _account(self, redactor: Redactor) -> Exchange:
+        is_masked = redactor is self.redactor
+        checks = [_mask_check(check, redactor) for check in self.masked_checks] if is_masked else self.checks
+        judgement = NO_RESPONSE if self.error else judge_request(self.step, checks)
+        return Exchange(
+            history_id=self.history_id,
+            name=redactor.values(self.step.request.name),
+            ref=self.step.ref,
+            environment=self.environment,
+            outcome=judgement.outcome,
+            verdict=judgement.verdict,
+            reason=judgement.reason,
+            error=self.redactor.problem(self.error.problem) if self.error else None,
+            checks=checks,
+            extracted={name: _shown(value, is_masked) for name, value in self.extracted.items()},
+            request=self._request(redactor),
+            warnings=[redactor.values(warning) for warning in self.warnings],
+            **self._response(redactor),
+        )
+
+    def _request(self, redactor: Redactor) -> SentRequest:
+        if self.journey is None:
+            return SentRequest(method=self.step.request.method, url=redactor.text(self.step.request.url))
+
+        outgoing = self.journey.outgoing
+        body = outgoing.payload.preview[: _LONGEST_REQUEST_BODY + _CUT_MARGIN] if outgoing.payload else ""
+        return SentRequest(
+            method=outgoing.method,
+            url=redactor.text(outgoing.url),
+            headers=_headers(self.journey.sent_headers or outgoing.headers, redactor),
+            body=_without_margin(
+                redactor.body(body), is_cut=len(body) == _LONGEST_REQUEST_BODY + _CUT_MARGIN
+            ),
+        )
+
+    def _response(self, redactor: Redactor) -> dict[str, exact_json.Json]:
+        if self.journey is None:
+            return {}
+        redirects = [
+            hop.replace(url=redactor.text(hop.url), location=redactor.text(hop.location))
+            for hop in self.journey.redirects
+        ]
+        travelled = {"timing": self.journey.stopwatch.timing(), "redirects": redirects}
+        arrival = self.journey.arrival
+        if arrival is None:
+            return travelled
+
+        content_type = response.content_type_of(arrival.headers)
+        start = arrival.body.read(self.kept_body_bytes + _CUT_MARGIN)
+        is_cut = len(start) < arrival.body.size
+        is_binary = response.is_binary(start[:1024], content_type)
+        text = "" if is_binary else redactor.body(response.decode(start, content_type))
+        return travelled | {
+            "status": arrival.status,
+            "status_text": redactor.values(arrival.reason),
+            "http_version": arrival.http_version,
+            "headers": _headers(arrival.headers, redactor),
+            "body": _without_margin(text, is_cut=is_cut),
+            "body_bytes": arrival.body.size,
+            "body_state": "binary" if is_binary else "cut" if is_cut else "complete",
+            "certificate": arrival.certificate,
+        }
+
+
+class _NoMasking(Redactor):
+    def text(self, text: str) -> str:
+        return text
+
+    def header(self, name: str, value: str) -> str:
+        return value
+
+
+def _without_margin(text: str, *, is_cut: bool) -> str:
+    return text[:-_CUT_MARGIN] if is_cut else text
+
+
+def _headers(headers: list[tuple[str, str]], redactor: Redactor) -> list[Header]:
+    return [Header(name=redactor.values(name), value=redactor.header(name, value)) for name, value in headers]
+
+
+def _shown(value: CurrentValue, is_masked: bool) -> str:
+    if isinstance(value, Secret):
+        return MASK if is_masked else value.value
+    return value.text
+
+
+def _mask_check(check: CheckResult, redactor: Redactor) -> CheckResult:
+    texts = {key: getattr(check, key) for key in ("name", "expected", "actual", "message")}
+    masked = {key: text and redactor.values(text) for key, text in texts.items()}
+    return check if masked == texts else check.replace(**masked)
