@@ -1,0 +1,143 @@
+"""Read a Postman collection."""
+
+from collections import defaultdict
+from pathlib import PurePath
+
+from sendoff.engine.auth import AUTH_TYPES
+from sendoff.formats.imported import Imported
+from sendoff.formats.postman import requests, schema
+from sendoff.model.documents import Auth, Example, Folder, Request
+from sendoff.model.entries import Entry
+from sendoff.model.exact_json import Json
+from sendoff.model.tree import Branch, Leaf
+
+_NAMED_IN_A_NOTE = 5
+
+
+def read_collection(data: dict[str, Json], name: str) -> Imported | None:
+    data = data.get("collection", data)  # Postman's API wraps it
+    if not isinstance(data, dict) or not isinstance(data.get("item"), list):
+        return None
+
+    source = schema.parse(schema.Collection, data, name)
+    root = source.replace(
+        name=source.info.name or PurePath(name).name.partition(".")[0] or "Imported",
+        description=source.info.description or source.description,
+    )
+    converter = _Converter()
+    branch = converter.branch(root, None, {})
+    return Imported("Postman collection", collections=[branch], notes=converter.notes())
+
+
+class _Converter:
+    def __init__(self) -> None:
+        self._remarks: defaultdict[str, list[str]] = defaultdict(list)
+
+    def notes(self) -> list[str]:
+        """One note for each kind of remark, naming the first few items that it is about."""
+        notes = []
+        for remark, names in self._remarks.items():
+            more = f" and {len(names) - _NAMED_IN_A_NOTE} more" if len(names) > _NAMED_IN_A_NOTE else ""
+            notes.append(f"{remark}: {', '.join(names[:_NAMED_IN_A_NOTE])}{more}.")
+        return notes
+
+    def branch(self, item: schema.Item, auth: Auth | None, behaviour: dict[str, Json]) -> Branch:
+        """`auth` and `behaviour` are what the item inherits."""
+        name = item.name or "Untitled folder"
+        folder = Folder(
+            name=name,
+            docs=item.description,
+            variables=requests.entries(item.variable),
+            auth=self._auth(item.auth, name),
+            **self._shared(item, name),
+        )
+        auth, behaviour = folder.auth or auth, behaviour | item.protocol_profile_behavior
+        children = (
+            self._leaf(child, auth, behaviour) if child.item is None else self.branch(child, auth, behaviour)
+            for child in item.item or ()
+        )
+        return Branch(folder, tuple(children))
+
+    def _leaf(self, item: schema.Item, auth: Auth | None, behaviour: dict[str, Json]) -> Leaf:
+        request = _request(item.request)
+        name = item.name or request.url.partition("?")[0] or "Untitled request"
+        own_auth = self._auth(item.request.auth or item.auth, name)
+        request = request.replace(
+            name=name,
+            description=request.description or item.description,
+            auth=own_auth,
+            headers=self._unless_replaced(request.headers, own_auth or auth, name),
+            vars=requests.entries(item.variable),
+            **self._shared(item, name),
+        )
+
+        if request.body and requests.is_body_pruned(
+            request.method, behaviour | item.protocol_profile_behavior
+        ):
+            self._remarks["Postman sends no body with these methods, so it was left out of"].append(name)
+            request = request.replace(body=None)
+        if item.request.body.file.src or any(pair.type == "file" for pair in item.request.body.formdata):
+            self._remarks["Files to upload must be copied into the workspace and chosen again in"].append(
+                name
+            )
+        return Leaf(request, tuple(map(_example, item.response)))
+
+    def _shared(self, item: schema.Item, name: str) -> dict[str, Json]:
+        """The keys that folders and requests have in common."""
+        before, after = _script(item, "prerequest"), _script(item, "test")
+        if before or after:
+            self._remarks[
+                "Scripts are kept but not run, so their requests are reported as unverified"
+            ].append(name)
+        for key in item.protocol_profile_behavior.keys() - requests.MAPPED_BEHAVIOUR:
+            self._remarks[f"The setting {key} has no counterpart, and was left out of"].append(name)
+        settings = requests.settings(item.protocol_profile_behavior)
+        return {"pre_request_script": before, "test_script": after, "settings": settings}
+
+    def _auth(self, source: dict[str, Json], name: str) -> Auth | None:
+        auth = requests.auth(source)
+        if auth and auth.type not in AUTH_TYPES.names:
+            self._remarks[
+                f"Sendoff cannot send with {auth.type} auth. It is kept, and stops the send, in"
+            ].append(name)
+        return auth
+
+    def _unless_replaced(self, headers: tuple[Entry, ...], auth: Auth | None, name: str) -> tuple[Entry, ...]:
+        """In Postman, auth beats a typed header of the same name; here the typed header would win."""
+        if auth is None or auth.type not in ("basic", "bearer") or not auth.options:
+            return headers
+        replaced = [header for header in headers if header.enabled and header.name.lower() == "authorization"]
+        if replaced:
+            self._remarks["An Authorization header that Postman's auth replaces was turned off in"].append(
+                name
+            )
+        return tuple(header.replace(enabled=False) if header in replaced else header for header in headers)
+
+
+def _request(source: schema.Request) -> Request:
+    address = requests.address(source.url)
+    return Request(
+        description="\n\n".join(filter(None, (source.description, address.docs))),
+        method=source.method or "GET",
+        url=address.url,
+        path_params=requests.entries(source.url.variable),
+        params=address.params,
+        headers=requests.entries(source.header),
+        body=requests.body(source.body),
+    )
+
+
+def _example(source: schema.Response) -> Example:
+    return Example(
+        name=source.name,
+        status=source.code,
+        status_text=source.status,
+        headers=requests.entries(source.header),
+        body=source.body,
+        request=_request(source.original_request) if source.original_request else None,
+    )
+
+
+def _script(item: schema.Item, moment: str) -> str:
+    sources = (event.script.exec for event in item.event if event.listen == moment and not event.disabled)
+    return "\n".join(source for source in sources if source.strip())
