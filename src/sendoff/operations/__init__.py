@@ -1,0 +1,1 @@
+"""Everything Sendoff can do, each thing defined once, and the dispatcher that every front end calls."""

@@ -1,0 +1,129 @@
+"""Saved requests, as a person's editor works on them: whole, and as typed."""
+
+from sendoff.engine.secret_management import names_in_use, save_secrets
+from sendoff.model.base import Model
+from sendoff.model.documents import Auth, Request
+from sendoff.model.errors import UsageError
+from sendoff.model.merge import merge
+from sendoff.model.refs import Ref
+from sendoff.operations.arguments import Arguments
+from sendoff.operations.definition import Context, Effect, operation
+from sendoff.operations.request_views import PlaceholderNote
+from sendoff.safety.placeholders import Placeholders
+from sendoff.workspace.outline import Node
+
+_FOR_THE_EDITOR = Effect.PERSON_ONLY | Effect.UNMASKED
+_EXAMPLE_REF = {"kind": "request", "collectionId": "Shop", "requestId": "Health"}
+_EXAMPLE_DRAFT = {"name": "Health", "url": "{{baseUrl}}/health"}
+
+
+class OpenedRequest(Model):
+    ref: Ref
+    request: Request
+    trail: list[str]
+    """The names of its collection and folders."""
+
+    inherited_auth: Auth | None
+    inherited_from: str | None
+
+
+def _opened(context: Context, node: Node) -> OpenedRequest:
+    step = context.workspace.collections.step(node)
+    source = next(
+        (folder for folder in reversed(step.ancestors) if folder.auth and folder.auth.type != "inherit"), None
+    )
+    return OpenedRequest(
+        ref=node.ref,
+        request=step.request,
+        trail=[folder.name for folder in step.ancestors],
+        inherited_auth=source.auth if source else None,
+        inherited_from=source.name if source else None,
+    )
+
+
+class OpenRequest(Arguments):
+    ref: Ref
+
+
+@operation(Effect.READS | _FOR_THE_EDITOR, example={"ref": _EXAMPLE_REF})
+async def open_request(context: Context, arguments: OpenRequest) -> OpenedRequest:
+    """Reads a request exactly as its file has it."""
+    return _opened(context, context.workspace.collections.at(arguments.ref))
+
+
+class SaveDraft(Arguments):
+    ref: Ref
+    base: Request
+    """The request as it was when the editing began."""
+
+    draft: Request
+    overwrite: bool = False
+    """Let the draft win where someone else changed the same thing."""
+
+
+@operation(
+    Effect.WRITES | _FOR_THE_EDITOR,
+    example={"ref": _EXAMPLE_REF, "base": _EXAMPLE_DRAFT, "draft": _EXAMPLE_DRAFT | {"method": "HEAD"}},
+)
+async def save_draft(context: Context, arguments: SaveDraft) -> OpenedRequest:
+    """Saves an edited request. What others changed meanwhile is merged in, and a clash is refused."""
+
+    def change(stored: Request) -> Request:
+        merged, conflicts = merge(
+            arguments.base.as_written(), arguments.draft.as_written(), stored.as_written()
+        )
+        if "body" in merged and "json" in merged:
+            conflicts.append("body")
+            del merged["body" if arguments.draft.body is None else "json"]
+        if conflicts and not arguments.overwrite:
+            raise UsageError(
+                "edit_conflict",
+                f'"{stored.name}" was changed elsewhere while you edited it: {", ".join(conflicts)}.',
+                "Keep your version, or take the one on disk. Nothing has been saved.",
+            )
+        return Request.model_validate(merged)
+
+    collections = context.workspace.collections
+    collections.edit(collections.at(arguments.ref), change)
+    return _opened(context, collections.at(arguments.ref))
+
+
+class AddDraft(Arguments):
+    parent: Ref
+    """A collection or a folder."""
+
+    draft: Request
+
+
+@operation(
+    Effect.WRITES | _FOR_THE_EDITOR,
+    example={"parent": {"kind": "collection", "collectionId": "Shop"}, "draft": _EXAMPLE_DRAFT},
+)
+async def add_draft(context: Context, arguments: AddDraft) -> OpenedRequest:
+    """Saves a new request at the end of a collection or folder."""
+    collections = context.workspace.collections
+    parent = collections.at(arguments.parent)
+    folder = parent.id if parent.kind == "folder" else ""
+    return _opened(context, collections.add_request(parent.lineage[0], folder, arguments.draft))
+
+
+class ProtectCredentials(Arguments):
+    draft: Request
+    environment: str | None = None
+    dry_run: bool = False
+
+
+class ProtectedDraft(Model):
+    draft: Request
+    placeholders: list[PlaceholderNote]
+
+
+@operation(Effect.WRITES | _FOR_THE_EDITOR, example={"draft": _EXAMPLE_DRAFT, "dry_run": True})
+async def protect_credentials(context: Context, arguments: ProtectCredentials) -> ProtectedDraft:
+    """Moves the credentials typed into a draft to the keyring, and puts variables in their place."""
+    placeholders = Placeholders(context.session.redactor.names, names_in_use(context.session))
+    draft = placeholders.request(arguments.draft)
+    if placeholders.found and not arguments.dry_run:
+        values = {placeholder.name: placeholder.value for placeholder in placeholders.found}
+        save_secrets(context.session, values, context.workspace.environment(arguments.environment), [draft])
+    return ProtectedDraft(draft=draft, placeholders=PlaceholderNote.all_of(placeholders.found))

@@ -1,0 +1,96 @@
+"""What was sent before."""
+
+from pydantic import Field
+
+from sendoff.model import exact_json, jsonpath
+from sendoff.model.base import Model
+from sendoff.model.errors import UsageError
+from sendoff.model.results import Exchange, HistoryEntry
+from sendoff.operations.arguments import AnyText, Arguments, Name, Paged
+from sendoff.operations.definition import Context, Effect, Usage, operation
+from sendoff.operations.paging import Page
+
+
+class HistoryList(Paged):
+    query: AnyText = Field(default="", description="Words that the name, method, URL or status must have.")
+    kind: AnyText = Field(default="", description="Only entries of this protocol, such as http.")
+
+
+@operation(
+    Effect.READS,
+    usage=Usage(
+        title="List history",
+        when="to see what was sent before, by anyone, and how it went.",
+        when_not="for a whole run; use get_run.",
+        keywords="get_history recent previous earlier past log sent",
+        minimal=True,
+    ),
+    example={"query": "orders", "limit": 10},
+)
+async def history_list(context: Context, arguments: HistoryList) -> Page[HistoryEntry]:
+    """Lists the requests sent from the app, the terminal and agents, newest first."""
+    page = context.workspace.history.search(
+        text=arguments.query, kind=arguments.kind, limit=arguments.limit, before=arguments.position
+    )
+    return Page(
+        items=page.entries, total=page.total, next_cursor=str(page.next_before) if page.next_before else None
+    )
+
+
+class NamesEntry(Arguments):
+    history_id: Name = Field(description='The historyId, or "last" for the newest entry.')
+
+
+class ReadResponse(NamesEntry):
+    path: AnyText = Field(default="", description="A JSONPath. The body is then a JSON list of its matches.")
+    offset: int = Field(default=0, ge=0, description="The first character to return.")
+    length: int = Field(default=8000, ge=1, le=20_000, description="The most characters to return.")
+
+
+class ResponsePart(Model):
+    status: int | None
+    body: str
+    offset: int
+    total_characters: int
+    next_offset: int | None
+    body_state: str
+
+
+@operation(
+    Effect.READS,
+    usage=Usage(
+        title="Read a stored response",
+        when="a body was cut short, or you want the body behind a history entry or a run's result.",
+        when_not="for a fresh response; use send_request.",
+        keywords="body truncated rest more large jsonpath filter range",
+        minimal=True,
+    ),
+    example={"history_id": "last", "path": "$.status"},
+)
+async def read_response(context: Context, arguments: ReadResponse) -> ResponsePart:
+    """Reads a response body from history, by JSONPath or by range, without sending anything again."""
+    exchange = context.workspace.history.exchange(arguments.history_id)
+    text = context.session.redactor.body(exchange.body)  # a secret may have become known since
+    if arguments.path:
+        try:
+            document = exact_json.loads(text)
+        except ValueError:
+            cause = "is not JSON" if exchange.body_state == "complete" else "was not stored whole"
+            raise UsageError("not_json", f"That body {cause}.", "Read it by offset instead.") from None
+        text = exact_json.dumps(jsonpath.values(arguments.path, document))
+
+    end = arguments.offset + arguments.length
+    return ResponsePart(
+        status=exchange.status,
+        body=text[arguments.offset : end],
+        offset=arguments.offset,
+        total_characters=len(text),
+        next_offset=end if end < len(text) else None,
+        body_state=exchange.body_state,
+    )
+
+
+@operation(Effect.READS | Effect.PERSON_ONLY, example={"history_id": "last"})
+async def open_exchange(context: Context, arguments: NamesEntry) -> Exchange:
+    """Gives one history entry whole."""
+    return context.workspace.history.exchange(arguments.history_id)

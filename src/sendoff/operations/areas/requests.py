@@ -1,0 +1,311 @@
+"""Saved requests, as tools."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field, ValidationError
+
+from sendoff.engine.checks.examiner import verify_check
+from sendoff.engine.secret_management import names_in_use
+from sendoff.model.base import Model
+from sendoff.model.documents import Check, Folder, Request
+from sendoff.model.errors import NotFoundError, UsageError
+from sendoff.model.exact_json import Json
+from sendoff.model.refs import Ref
+from sendoff.model.tree import PATH_SEPARATOR
+from sendoff.model.validation import explain
+from sendoff.operations.arguments import (
+    AnyText,
+    Arguments,
+    CollectionName,
+    Confirmable,
+    Decoded,
+    Name,
+    Paged,
+    RequestName,
+    Sized,
+)
+from sendoff.operations.definition import Context, Effect, Usage, operation
+from sendoff.operations.paging import Page
+from sendoff.operations.request_fields import RequestFields
+from sendoff.operations.request_views import PlaceholderNote, RequestDetails, RequestSummary, describe_request
+from sendoff.safety.placeholders import Placeholders
+from sendoff.workspace.outline import Node
+
+
+class NamesRequest(Arguments):
+    collection: CollectionName
+    request: RequestName
+
+    def find(self, context: Context) -> Node:
+        return context.workspace.collections.find(self.collection).find(self.request, "request")
+
+
+class ListRequests(Paged):
+    collection: AnyText = Field(default="", description="Its name or id. Leave out for every collection.")
+    query: AnyText = Field(default="", description="Words that the name, folder, method or URL must have.")
+
+
+@operation(
+    Effect.READS,
+    usage=Usage(
+        title="List requests",
+        when="to find the request for a job, or to survey an API.",
+        when_not="for headers, body or checks; use get_request.",
+        keywords="endpoints browse search find saved routes",
+        minimal=True,
+    ),
+    example={"collection": "Shop"},
+)
+async def list_requests(context: Context, arguments: ListRequests) -> Page[RequestSummary]:
+    """Lists saved requests in running order: id, name, folder, method and URL."""
+    collections, mask = context.workspace.collections, context.session.redactor.text
+    roots = [collections.find(arguments.collection)] if arguments.collection else collections.outline()
+    nodes = [node for root in roots for node in root.requests()]
+    for word in arguments.query.casefold().split():
+        # Matched against the masked text, or a search could spell out a credential in a URL.
+        nodes = [
+            node
+            for node in nodes
+            if word in mask(f"{node.name} {node.folder} {node.summary.method} {node.summary.url}").casefold()
+        ]
+    return Page(items=[RequestSummary.of(node) for node in nodes])
+
+
+class GetRequest(Sized, NamesRequest):
+    pass
+
+
+@operation(
+    Effect.READS,
+    usage=Usage(
+        title="Read a request",
+        when="before you send or change a request that you have not seen.",
+        when_not="to get its response; use send_request.",
+        keywords="show inspect details definition headers body docs",
+        minimal=True,
+    ),
+    example={"collection": "Shop", "request": "Create order"},
+)
+async def get_request(context: Context, arguments: GetRequest) -> RequestDetails:
+    """Gives a saved request whole: headers, body, auth, checks, scripts and docs, but no credentials."""
+    return describe_request(context.session, arguments.find(context))
+
+
+class SavedRequest(RequestSummary):
+    placeholders: list[PlaceholderNote]
+    hint: str | None
+
+
+def _saved(context: Context, ref: Ref, placeholders: Placeholders) -> SavedRequest:
+    found = PlaceholderNote.all_of(placeholders.found)
+    hint = "Their values were not kept. Ask the user to run `sendoff secret set NAME` for each placeholder."
+    summary = RequestSummary.of(context.workspace.collections.at(ref))
+    return SavedRequest(**dict(summary), placeholders=found, hint=hint if found else None)
+
+
+class SaveRequest(RequestFields):
+    collection: CollectionName
+    url: Name = Field(description="The address, with any query.")
+    name: AnyText = Field(default="", description="By default, its method and path.")
+    folder: AnyText = Field(default="", description='A path such as "Orders / Refunds", made if missing.')
+    description: AnyText = Field(default="", description="Its documentation, in Markdown.")
+    create: bool = Field(default=False, description="Make the collection if there is none of that name.")
+
+
+@operation(
+    Effect.WRITES,
+    usage=Usage(
+        title="Save a new request",
+        when="a request should be kept, to be sent or run again.",
+        when_not="to change one that is saved; use update_request.",
+        keywords="add create new endpoint store keep",
+        minimal=True,
+    ),
+    example={"collection": "Shop", "name": "Cancel order", "method": "DELETE", "url": "{{baseUrl}}/orders/1"},
+)
+async def save_request(context: Context, arguments: SaveRequest) -> SavedRequest:
+    """Adds a request to a collection. Credentials typed into it become {{variables}} and are not written."""
+    collections = context.workspace.collections
+    placeholders = Placeholders(context.session.redactor.names, names_in_use(context.session))
+    request = placeholders.request(arguments.as_request(arguments.name))
+    name = arguments.name or f"{request.method} {request.url.partition('?')[0].rpartition('@')[2]}"
+
+    with context.workspace.store.lock():
+        try:
+            collection = collections.find(arguments.collection)
+        except NotFoundError:
+            if not arguments.create:
+                raise
+            collection = collections.create(Folder(name=arguments.collection))
+        request = request.replace(name=name, description=arguments.description)
+        node = collections.add_request(collection, arguments.folder, request)
+    return _saved(context, node.ref, placeholders)
+
+
+class UpdateRequest(RequestFields, NamesRequest):
+    name: Name | None = Field(default=None, description="A new name.")
+    description: AnyText | None = Field(default=None, description="Its documentation, in Markdown.")
+    pre_request_script: AnyText | None = Field(default=None, description="JavaScript for before it is sent.")
+    test_script: AnyText | None = Field(default=None, description="JavaScript for after the response.")
+
+
+@operation(
+    Effect.WRITES,
+    usage=Usage(
+        title="Change a request",
+        when="a saved request is wrong or out of date.",
+        when_not="for its checks; use set_request_checks.",
+        keywords="edit modify rename fix url header body",
+        minimal=True,
+    ),
+    example={"collection": "Shop", "request": "List orders", "headers": {"Accept": "application/json"}},
+)
+async def update_request(context: Context, arguments: UpdateRequest) -> SavedRequest:
+    """Changes the given parts of a saved request and keeps the rest. Credentials become {{variables}}."""
+    node = arguments.find(context)
+    placeholders = Placeholders(context.session.redactor.names, names_in_use(context.session))
+    given = placeholders.request(arguments.as_request(node.name))
+    texts = arguments.model_dump(
+        include={"name", "description", "pre_request_script", "test_script"}, exclude_none=True
+    )
+    context.workspace.collections.edit(
+        node, lambda stored: arguments.apply(given, to=stored).replace(**texts)
+    )
+    return _saved(context, node.ref, placeholders)
+
+
+class SetRequestChecks(Confirmable, NamesRequest):
+    checks: Annotated[list[dict[str, Json]], Decoded] = Field(
+        description="Each has a type and that type's keys, as sendoff_guide lists them."
+    )
+    mode: Literal["append", "replace"] = Field(
+        default="append", description="replace drops the present ones."
+    )
+
+    def verified(self) -> tuple[Check, ...]:
+        try:
+            checks = tuple(map(Check.model_validate, self.checks))
+        except ValidationError as error:
+            message = f"In a check: {explain(error, Check).message}"
+            raise UsageError("invalid_check", message, "sendoff_guide lists the types.") from None
+        for check in checks:
+            verify_check(check)
+        return checks
+
+
+class RequestChecks(Model):
+    name: str
+    checks: list[dict[str, Json]]
+    ref: Ref
+
+
+def _checks_lost(context: Context, arguments: SetRequestChecks) -> str | None:
+    arguments.verified()
+    if arguments.mode == "append":
+        return None
+    request = context.workspace.collections.request(arguments.find(context))
+    return f'replace all checks of "{request.name}" (it has {len(request.assertions)})'
+
+
+@operation(
+    Effect.WRITES | Effect.DESTROYS,
+    usage=Usage(
+        title="Set a request's checks",
+        when="you have seen a good response and want later ones held to it.",
+        when_not="to run the checks; use send_request or run_collection.",
+        keywords="assertion assert test expect verify validate add",
+        minimal=True,
+        declares_output=True,
+    ),
+    consent=_checks_lost,
+    example={"collection": "Shop", "request": "List orders", "checks": [{"type": "latency", "max": 500}]},
+)
+async def set_request_checks(context: Context, arguments: SetRequestChecks) -> RequestChecks:
+    """Adds checks to a saved request, or with consent replaces them. They run on every send from then on."""
+    node, checks = arguments.find(context), arguments.verified()
+
+    def change(stored: Request) -> Request:
+        kept = stored.assertions if arguments.mode == "append" else ()
+        present = [check.model_dump_json() for check in kept]
+        return stored.replace(
+            assertions=(*kept, *(new for new in checks if new.model_dump_json() not in present))
+        )
+
+    request = context.workspace.collections.edit(node, change)
+    return RequestChecks(
+        name=node.name, checks=[check.as_written() for check in request.assertions], ref=node.ref
+    )
+
+
+class DeleteRequest(Confirmable):
+    collection: CollectionName
+    request: Name = Field(description="The name, id or path of a request or a folder.")
+
+    def find(self, context: Context) -> Node:
+        return context.workspace.collections.find(self.collection).find(self.request, "request", "folder")
+
+
+class DeletedItem(Model):
+    kind: str
+    id: str
+    name: str
+    trash_id: str
+    requests: list[RequestSummary]
+    ref: Ref
+
+
+def _what_is_deleted(context: Context, arguments: DeleteRequest) -> str:
+    node = arguments.find(context)
+    inside = f" and the {len(node.requests())} requests in it" if node.kind == "folder" else ""
+    return f'delete the {node.kind} "{PATH_SEPARATOR.join(item.name for item in node.lineage)}"{inside}'
+
+
+@operation(
+    Effect.WRITES | Effect.DESTROYS,
+    usage=Usage(
+        title="Delete a request or folder",
+        when="the user wants it gone.",
+        when_not="to correct a request; use update_request.",
+        keywords="remove trash discard drop",
+        minimal=True,
+    ),
+    consent=_what_is_deleted,
+    example={"collection": "Shop", "request": "Health", "confirm": True},
+)
+async def delete_request(context: Context, arguments: DeleteRequest) -> DeletedItem:
+    """Moves a request or a folder to the trash, with consent. restore_item takes its trashId."""
+    with context.workspace.store.lock():
+        node = arguments.find(context)
+        deleted = context.workspace.trash.put(node)
+    requests = [
+        RequestSummary.of(request) for request in ([node] if node.kind == "request" else node.requests())
+    ]
+    return DeletedItem(
+        kind=node.kind, id=node.id, name=node.name, trash_id=deleted.trash_id, requests=requests, ref=node.ref
+    )
+
+
+class RestoreItem(Arguments):
+    trash_id: Name = Field(description='The trashId that the deletion returned, or "last".')
+
+
+class RestoredItem(Model):
+    kind: str
+    name: str
+    file: str
+
+
+@operation(
+    Effect.WRITES,
+    usage=Usage(
+        title="Restore a deleted item",
+        when="something was deleted by mistake.",
+        when_not="to undo an edit; change it back with update_request.",
+        keywords="undo undelete recover trash put back",
+    ),
+    example={"trash_id": "last"},
+)
+async def restore_item(context: Context, arguments: RestoreItem) -> RestoredItem:
+    """Puts a deleted request or folder back where it was. It replaces nothing."""
+    restored = context.workspace.trash.restore(arguments.trash_id)
+    return RestoredItem(kind=restored.kind, name=restored.name, file=restored.locations[0])

@@ -1,0 +1,93 @@
+"""Secrets and permissions. None of these is a tool: only a person can use them."""
+
+from pathlib import Path
+
+from pydantic import SecretStr
+
+from sendoff.engine import secret_management
+from sendoff.engine.binding import bind_saved_secrets
+from sendoff.engine.secret_management import SecretStatus
+from sendoff.engine.surroundings import ENV_PREFIX
+from sendoff.model.base import Model
+from sendoff.operations.arguments import Arguments
+from sendoff.operations.definition import Context, Effect, operation
+
+_GRANTS = Effect.WRITES | Effect.PERSON_ONLY
+
+
+class NamesSecret(Arguments):
+    name: str
+    environment: str | None = None
+
+
+class SecretList(Model):
+    secrets: list[SecretStatus]
+
+
+@operation(Effect.READS | Effect.PERSON_ONLY, example={})
+async def list_secrets(context: Context, arguments: Arguments) -> SecretList:
+    """Gives each secret's name, where its value comes from, and where it may go. Never the value."""
+    return SecretList(secrets=secret_management.list_secrets(context.session))
+
+
+class SetSecret(NamesSecret):
+    value: SecretStr
+
+
+@operation(_GRANTS, example={"name": "apiKey", "value": "an example value"})
+async def set_secret(context: Context, arguments: SetSecret) -> SecretList:
+    """Saves a secret in the keyring, and binds it to the origins that the workspace names for it now."""
+    session, owner = context.session, context.workspace.environment(arguments.environment)
+    secret_management.save_secrets(session, {arguments.name: arguments.value.get_secret_value()}, owner)
+    return SecretList(secrets=[secret_management.status_of(session, arguments.name, owner)])
+
+
+class AllowSecret(NamesSecret):
+    origins: list[str]
+
+
+@operation(_GRANTS, example={"name": "password", "origins": ["localhost:*"]})
+async def allow_secret(context: Context, arguments: AllowSecret) -> SecretList:
+    """Lets a secret go to more origins."""
+    owner = context.workspace.environment(arguments.environment)
+    status = secret_management.allow_origins(context.session, arguments.name, owner, arguments.origins)
+    return SecretList(secrets=[status])
+
+
+@operation(_GRANTS | Effect.DESTROYS, example={"name": "password"})
+async def remove_secret(context: Context, arguments: NamesSecret) -> SecretList:
+    """Deletes a secret's value, its name in the file, and its origins."""
+    owner = context.workspace.environment(arguments.environment)
+    secret_management.remove_secret(context.session, arguments.name, owner)
+    return SecretList(secrets=secret_management.list_secrets(context.session))
+
+
+class Permit(Arguments):
+    variables: list[str] = []
+    paths: list[Path] = []
+    revoke: bool = False
+
+
+class Permissions(Model):
+    variables: list[str]
+    paths: list[str]
+
+
+@operation(_GRANTS, example={"variables": ["BUILD_NUMBER"]})
+async def permit(context: Context, arguments: Permit) -> Permissions:
+    """Lets this workspace read environment variables as {{$env.NAME}}, or files outside it; or stops that."""
+    paths = [str(path.resolve()) for path in arguments.paths]
+
+    def changed(present: list[str], given: list[str]) -> list[str]:
+        return sorted(set(present) - set(given) if arguments.revoke else {*present, *given})
+
+    grants = context.session.grants
+    grants.edit(
+        lambda granted: granted.replace(
+            environment_variables=changed(granted.environment_variables, arguments.variables),
+            paths=changed(granted.paths, paths),
+        )
+    )
+    if arguments.variables and not arguments.revoke:
+        bind_saved_secrets(context.session, [ENV_PREFIX + name for name in arguments.variables], owner=None)
+    return Permissions(variables=grants.read().environment_variables, paths=grants.read().paths)

@@ -1,0 +1,113 @@
+"""Sending one request."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from pydantic import Field
+
+from sendoff.engine.pipeline import SendOptions, send_once
+from sendoff.model.documents import Request
+from sendoff.model.errors import UsageError
+from sendoff.model.refs import Ref
+from sendoff.model.results import Exchange
+from sendoff.model.settings import HttpSettings
+from sendoff.model.tree import Step
+from sendoff.operations.arguments import (
+    AllowProduction,
+    AnyText,
+    Arguments,
+    EnvironmentName,
+    Sized,
+    Variables,
+)
+from sendoff.operations.definition import Context, Effect, Usage, operation
+from sendoff.operations.request_fields import RequestFields
+from sendoff.workspace import disk
+
+
+class SendRequest(Sized, RequestFields):
+    collection: AnyText = Field(default="", description="The saved request's collection, by name or id.")
+    request: AnyText = Field(default="", description="The saved request's name or id. Or give url instead.")
+    environment: EnvironmentName = None
+    variables: Variables = Field(default={}, description="Values for this send only.")
+    allow_production: AllowProduction = False
+
+    def step(self, context: Context) -> Step:
+        if bool(self.request) == bool(self.url):
+            hint = (
+                "For a saved request, pass collection and request. Otherwise pass url, and method if not GET."
+            )
+            raise UsageError("invalid_arguments", "Pass either request or url.", hint)
+
+        collections, given = context.workspace.collections, self.as_request()
+        if self.request:
+            saved = collections.step(collections.find_request(self.collection, self.request))
+            return Step(self.apply(given, to=saved.request), saved.ancestors, saved.ref)
+        return Step(
+            given, collections.folders_around(collections.find(self.collection)) if self.collection else ()
+        )
+
+    def options(self, context: Context) -> SendOptions:
+        environment = context.workspace.environment(self.environment)
+        return SendOptions(environment, self.allow_production, self.variables)
+
+
+@operation(
+    Effect.SENDS,
+    usage=Usage(
+        title="Send a request",
+        when="you need one response. Write secrets as {{name}}; their values are filled in for you.",
+        when_not="for several saved requests in order; use run_collection.",
+        keywords="call fetch hit try http get post api endpoint execute",
+        minimal=True,
+        declares_output=True,
+    ),
+    example={"collection": "Shop", "request": "Health", "environment": "Local"},
+)
+async def send_request(context: Context, arguments: SendRequest) -> Exchange:
+    """Sends a saved request with its checks, or one given by url. Gives status, headers, body and timing."""
+    sent = await send_once(
+        context.session, context.caller, arguments.options(context), arguments.step(context)
+    )
+    if sent.error:
+        raise sent.error
+    return sent.exchange
+
+
+class SendFromTerminal(SendRequest):
+    settings: HttpSettings = HttpSettings()
+    output: Path | None = None
+    """Where to write the body's own bytes, unmasked."""
+
+
+@operation(Effect.SENDS | Effect.PERSON_ONLY, example={"request": "Health"})
+async def send_from_terminal(context: Context, arguments: SendFromTerminal) -> Exchange:
+    """As `send_request`, with what only a person may choose: connection settings, and a file for the body."""
+    options = replace(arguments.options(context), settings=arguments.settings)
+    sent = await send_once(context.session, context.caller, options, arguments.step(context))
+    if sent.error:
+        raise sent.error
+    if arguments.output and sent.body:
+        with disk.writing(arguments.output), arguments.output.open("wb") as file:
+            file.writelines(sent.body.chunks())
+    return sent.exchange
+
+
+class SendDraft(Arguments):
+    draft: Request
+    ref: Ref | None = None
+    """The saved request that it is a draft of, or the folder or collection that a new one inherits from."""
+
+    environment: str | None = None
+
+
+@operation(
+    Effect.SENDS | Effect.PERSON_ONLY | Effect.UNMASKED, example={"draft": {"url": "{{baseUrl}}/health"}}
+)
+async def send_draft(context: Context, arguments: SendDraft) -> Exchange:
+    """Sends a request as it stands in the editor. The live response is unmasked, and holds any error."""
+    collections, ref = context.workspace.collections, arguments.ref
+    folders = collections.folders_around(collections.at(ref)) if ref else ()
+    step = Step(arguments.draft, folders, ref if ref and ref.kind == "request" else None)
+    options = SendOptions(context.workspace.environment(arguments.environment))
+    return (await send_once(context.session, context.caller, options, step)).unmasked()

@@ -1,0 +1,120 @@
+"""Variables as a person sees them, and the current values that sends leave behind."""
+
+from sendoff.engine.dynamic_variables import DYNAMIC_VARIABLES
+from sendoff.engine.secret_management import refuse_credentials
+from sendoff.engine.surroundings import Surroundings
+from sendoff.engine.variables import Verbatim
+from sendoff.model.base import Model
+from sendoff.model.documents import Request
+from sendoff.model.errors import NotFoundError, SendoffError
+from sendoff.model.refs import Ref
+from sendoff.model.templates import names_in, placeholder_for
+from sendoff.model.tree import Step
+from sendoff.operations.arguments import Arguments
+from sendoff.operations.definition import Context, Effect, operation
+from sendoff.safety.redaction import MASK
+
+
+class InEnvironment(Arguments):
+    environment: str | None = None
+
+
+class DescribeVariables(InEnvironment):
+    ref: Ref | None = None
+    """The request, folder or collection whose variables are in scope too."""
+
+    draft: Request | None = None
+
+
+class VariableInfo(Model):
+    name: str
+    scope: str
+    value: str
+    """What it stands for, masked if secret; or, when it is not resolved, why."""
+
+    is_resolved: bool
+
+
+class VariablesInScope(Model):
+    variables: list[VariableInfo]
+
+
+@operation(Effect.READS | Effect.PERSON_ONLY, example={})
+async def describe_variables(context: Context, arguments: DescribeVariables) -> VariablesInScope:
+    """Gives each variable that is in scope or that the draft uses, with where its value comes from."""
+    collections, draft = context.workspace.collections, arguments.draft or Request(url="")
+    folders = collections.folders_around(collections.at(arguments.ref)) if arguments.ref else ()
+    step = Step(draft, folders)
+    surroundings = Surroundings(context.session, context.workspace.environment(arguments.environment))
+    scopes = surroundings.scopes(step)
+
+    def describe(name: str) -> VariableInfo:
+        found = scopes.find(name)
+        if found is None and name in DYNAMIC_VARIABLES:
+            return VariableInfo(name=name, scope="dynamic", value="a new value each time", is_resolved=True)
+        try:
+            value, is_resolved = surroundings.renderer(step).masked_text(placeholder_for(name)), True
+        except SendoffError as error:
+            value, is_resolved = str(error), False
+        return VariableInfo(
+            name=name, scope=found.scope if found else "", value=value, is_resolved=is_resolved
+        )
+
+    names = dict.fromkeys((*scopes.names(), *names_in(draft.model_dump_json()), *DYNAMIC_VARIABLES))
+    return VariablesInScope(variables=[describe(name) for name in names])
+
+
+class CurrentValuesView(Model):
+    environment: str | None
+    values: dict[str, str]
+    cookies: list[str]
+
+
+def _view(context: Context, arguments: InEnvironment) -> CurrentValuesView:
+    environment = context.workspace.environment(arguments.environment)
+    values = context.session.current_values.read(environment)
+    return CurrentValuesView(
+        environment=environment.name if environment else None,
+        values={name: value.text if isinstance(value, Verbatim) else MASK for name, value in values.items()},
+        cookies=list(context.session.cookies.read(environment.id if environment else "")),
+    )
+
+
+@operation(Effect.READS | Effect.PERSON_ONLY, example={})
+async def list_current_values(context: Context, arguments: InEnvironment) -> CurrentValuesView:
+    """Gives an environment's current values and the names of its cookies."""
+    return _view(context, arguments)
+
+
+class SetCurrentValue(InEnvironment):
+    name: str
+    value: str
+
+
+@operation(Effect.WRITES | Effect.PERSON_ONLY, example={"name": "currency", "value": "EUR"})
+async def set_current_value(context: Context, arguments: SetCurrentValue) -> CurrentValuesView:
+    """Overrides a variable for this person alone. No tracked file changes."""
+    session, environment = context.session, context.workspace.environment(arguments.environment)
+    refuse_credentials(session, {arguments.name: arguments.value}, environment.secrets if environment else ())
+    session.current_values.write({arguments.name: Verbatim(arguments.value)}, environment)
+    return _view(context, arguments)
+
+
+class ClearCurrentValues(InEnvironment):
+    names: list[str] = []
+    """None at all means every value, and every cookie too."""
+
+
+@operation(Effect.WRITES | Effect.PERSON_ONLY, example={})
+async def clear_current_values(context: Context, arguments: ClearCurrentValues) -> CurrentValuesView:
+    """Forgets current values, so that the files' own values apply again."""
+    session, environment = context.session, context.workspace.environment(arguments.environment)
+    present = _view(context, arguments)
+    for name in arguments.names:
+        if name not in present.values:
+            raise NotFoundError("current value", name, present.values)
+
+    session.current_values.write(dict.fromkeys(arguments.names or present.values), environment)
+    if not arguments.names:
+        session.cookies.write(dict.fromkeys(present.cookies), environment.id if environment else "")
+    return _view(context, arguments)

@@ -1,0 +1,80 @@
+"""The arguments that operations share, and how a tool's raw arguments become typed ones."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Annotated, Literal, TypeVar
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic.alias_generators import to_snake
+
+from sendoff.model import exact_json
+from sendoff.model.errors import UsageError
+from sendoff.model.exact_json import Json
+from sendoff.model.validation import explain
+
+A = TypeVar("A", bound="Arguments")
+
+
+class Arguments(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
+
+
+class Paged(Arguments):
+    limit: int = Field(default=100, ge=1, le=500, description="The most items to return.")
+    cursor: str = Field(default="", description="The nextCursor of the previous page.")
+
+    @property
+    def position(self) -> int:
+        """Where the page starts. Zero is the beginning."""
+        if self.cursor and not (self.cursor.isascii() and self.cursor.isdigit() and len(self.cursor) < 18):
+            raise UsageError(
+                "invalid_cursor", "That cursor is not one of ours.", "Pass a nextCursor unchanged."
+            )
+        return int(self.cursor or 0)
+
+
+class Sized(Arguments):
+    response_format: Literal["concise", "detailed"] = Field(
+        default="concise",
+        description="concise cuts texts at 2,000 characters and lists at 50; detailed at 20,000 and 500.",
+    )
+
+
+class Confirmable(Arguments):
+    confirm: bool = Field(default=False, description="True once the user has agreed to the loss.")
+
+
+def _decoded(value: Json) -> Json:
+    """Some clients send an object or an array as a string of JSON."""
+    if isinstance(value, str):
+        with suppress(ValueError):
+            return exact_json.loads(value)
+    return value
+
+
+Decoded = BeforeValidator(_decoded)
+AnyText = Annotated[str, BeforeValidator(exact_json.text_of)]
+"""Text. A number or an object that was sent in its place is taken as its JSON."""
+
+Name = Annotated[AnyText, Field(min_length=1)]
+CollectionName = Annotated[Name, Field(description="The collection's name or id.")]
+RequestName = Annotated[
+    Name, Field(description='The request\'s name, id, or path such as "Orders / Create".')
+]
+EnvironmentName = Annotated[
+    AnyText | None, Field(description='Its name or id. Leave out for the active one; "" means none.')
+]
+AllowProduction = Annotated[
+    bool, Field(description="True once the user has agreed to change data in production.")
+]
+Variables = Annotated[dict[str, AnyText], Decoded]
+
+
+def parse_arguments(model: type[A], raw: Mapping[str, Json]) -> A:
+    given = {to_snake(name): value for name, value in raw.items() if value is not None}
+    try:
+        return model.model_validate(given)
+    except ValidationError as error:
+        complaint = explain(error, model, noun="argument")
+        hint = complaint.hint or f"The arguments are: {', '.join(model.model_fields)}."
+        raise UsageError("invalid_arguments", complaint.message, hint) from None

@@ -1,0 +1,166 @@
+"""What all calls share, done once: gates, consent, paging, redaction, truncation and the audit row."""
+
+import logging
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from importlib import import_module
+from time import perf_counter
+from typing import TYPE_CHECKING, Any
+
+from sendoff.model.caller import Caller, Question
+from sendoff.model.errors import ConsentRequiredError, ExitCode, NotFoundError, RefusedError, SendoffError
+from sendoff.model.exact_json import Json
+from sendoff.operations import truncation
+from sendoff.operations.arguments import Arguments, Confirmable, Paged, Sized, parse_arguments
+from sendoff.operations.catalogue import GATEWAY, Tool, load_catalogue
+from sendoff.operations.definition import CHANGES, Context, Effect, In, Listener, Operation, Out
+from sendoff.operations.paging import Page
+
+if TYPE_CHECKING:
+    from sendoff.engine.session import Session
+
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class ToolResult:
+    data: dict[str, Json]
+    exit_code: ExitCode
+    is_page: bool
+
+
+def _ignore(event: object) -> None:
+    pass
+
+
+class Dispatcher:
+    def __init__(self, session: "Session") -> None:
+        self.session = session
+
+    @property
+    def tools(self) -> dict[str, Tool]:
+        return load_catalogue(self.session.home.cache)
+
+    async def run(
+        self, operation: Operation[In, Out], arguments: In, caller: Caller, listener: Listener = _ignore
+    ) -> Out:
+        """Run an operation with typed arguments. Any failure is raised as a redacted `SendoffError`."""
+        with self._audited(operation.name, caller), self._masking_errors():
+            _admit(operation, caller)
+            await self.session.learn_secrets()
+            context = Context(self.session, caller, listener)
+            await _obtain_consent(operation, context, arguments)
+
+            result = await operation.function(context, arguments)
+            if isinstance(result, Page) and isinstance(arguments, Paged):
+                result = result.cut(arguments)
+            return result if Effect.UNMASKED in operation.effects else self._masked(result)
+
+    async def call(
+        self, name: str, raw: Mapping[str, Json], caller: Caller, listener: Listener = _ignore
+    ) -> ToolResult:
+        """Call a tool by name with JSON arguments, as an MCP client or `sendoff call` does."""
+        with self._masking_errors():
+            operation = self._tool(name)
+            arguments = parse_arguments(operation.input, raw)
+        if name == GATEWAY:
+            return await self.call(arguments.name, arguments.arguments, caller, listener)
+
+        result = await self.run(operation, arguments, caller, listener)
+        data = result.model_dump(mode="json", exclude_none=True)
+        is_page = isinstance(result, Page)
+        return ToolResult(
+            truncation.truncate(data, _budget(arguments, is_page), _advice(data, arguments)),
+            getattr(result, "exit_code", ExitCode.PASSED),
+            is_page,
+        )
+
+    async def close(self) -> None:
+        await self.session.close()
+
+    def _tool(self, name: str) -> Operation[Any, Any]:
+        if name not in self.tools:
+            raise NotFoundError("tool", name, self.tools)
+        found: Operation[Any, Any] = getattr(import_module(self.tools[name].module), name)
+        return found
+
+    def _masked(self, result: Out) -> Out:
+        data = result.model_dump(mode="json")
+        masked = self.session.redactor.data(data)
+        return result if masked == data else result.model_validate(masked)
+
+    @contextmanager
+    def _masking_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except SendoffError as error:
+            error.rephrase(self.session.redactor.text)
+            raise
+        except Exception as error:
+            # Its text and its traceback could hold anything, so only its type goes to the caller.
+            _log.debug("Unexpected error", exc_info=True)
+            hint = "This is a fault in Sendoff. Run again with SENDOFF_DEBUG=1 for details, and report it."
+            raise SendoffError(
+                "internal_error", f"Sendoff failed with {type(error).__name__}.", hint
+            ) from error
+
+    @contextmanager
+    def _audited(self, operation: str, caller: Caller) -> Iterator[None]:
+        began, outcome = perf_counter(), "cancelled"
+        try:
+            yield
+            outcome = "ok"
+        except SendoffError as error:
+            outcome = error.problem.code
+            raise
+        finally:
+            with suppress(SendoffError):
+                self.session.workspace.history.audit(
+                    caller.name, operation, outcome, (perf_counter() - began) * 1000
+                )
+
+
+def _admit(operation: Operation[In, Out], caller: Caller) -> None:
+    if caller.is_agent and not operation.is_tool:
+        raise RefusedError(
+            "person_only", f"Only a person can use {operation.name}.", "Ask the user to do it."
+        )
+    if caller.read_only and operation.effects & CHANGES:
+        raise RefusedError(
+            "read_only",
+            f"{operation.name} sends requests or changes files, and this server is read-only.",
+            "Ask the user to restart the server without --read-only.",
+        )
+
+
+async def _obtain_consent(operation: Operation[In, Out], context: Context, arguments: In) -> None:
+    would_do = operation.consent(context, arguments) if operation.consent else None
+    if would_do is None:
+        return
+
+    would_do = context.session.redactor.text(would_do)
+    if context.caller.ask is None:
+        if not (isinstance(arguments, Confirmable) and arguments.confirm):
+            raise ConsentRequiredError(would_do)
+    elif not await context.caller.ask(Question("consent", f"{operation.name} will {would_do}. Go ahead?")):
+        raise RefusedError(
+            "declined", "The user said no, so nothing was changed.", "Do not try again unasked."
+        )
+
+
+def _budget(arguments: Arguments, is_page: bool) -> truncation.Budget:
+    if isinstance(arguments, Sized):
+        return truncation.DETAILED if arguments.response_format == "detailed" else truncation.CONCISE
+    return truncation.PAGE if is_page else truncation.UNSIZED
+
+
+def _advice(data: dict[str, Json], arguments: Arguments) -> str:
+    ways = []
+    if isinstance(arguments, Sized) and arguments.response_format == "concise":
+        ways.append('pass response_format: "detailed"')
+    if "historyId" in data:
+        ways.append(f'call read_response with history_id "{data["historyId"]}" and a path or an offset')
+    if "runId" in data:
+        ways.append(f'page through get_run with run_id "{data["runId"]}"')
+    return (", or ".join(ways) or "ask for fewer items, or for one at a time") + "."

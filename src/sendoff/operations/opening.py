@@ -1,0 +1,56 @@
+"""Open or create a workspace, and hand back the dispatcher through which it is used."""
+
+import atexit
+import shutil
+import tempfile
+from pathlib import Path
+
+from sendoff.engine.session import Session
+from sendoff.model.errors import UsageError
+from sendoff.operations.dispatcher import Dispatcher
+from sendoff.workspace import disk
+from sendoff.workspace.home import Home
+from sendoff.workspace.workspace import Workspace, locate
+
+
+def find_workspace(given: str | None) -> Path | None:
+    """The folder that `-w` means, or None when it was left out and there is none to default to."""
+    return locate(given, Home())
+
+
+def open_workspace(given: str | Path | None, *, remember: bool = False) -> Dispatcher:
+    """With `remember`, it becomes the default for later commands, and can be named instead of located."""
+    home = Home()
+    root = locate(None if given is None else str(given), home)
+    if root is None:
+        hint = "Pass -w FOLDER, make one with `sendoff init FOLDER`, or try `sendoff demo`."
+        raise UsageError("no_workspace", "There is no workspace in this folder or above it.", hint)
+
+    session = Session(root, home)
+    if remember:
+        home.remember(session.workspace.manifest().name, session.workspace.root)
+    return Dispatcher(session)
+
+
+def create_workspace(folder: Path, name: str = "") -> Dispatcher:
+    Workspace.create(folder, Home().settings.limits, name)
+    return open_workspace(folder, remember=True)
+
+
+def open_temporary_workspace() -> Dispatcher:
+    """For a command that was given a file or a URL. Nothing is left behind."""
+    with disk.writing("a temporary folder"):
+        folder = Path(tempfile.mkdtemp(prefix="sendoff-"))
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    Workspace.create(folder, Home().settings.limits, "Temporary")
+    return open_workspace(folder)
+
+
+def open_for_agents(given: str | None) -> Dispatcher:
+    """Open a workspace to serve, and fix where its secrets may go before any agent can change it."""
+    dispatcher = open_workspace(given)
+    if dispatcher.session.has_unbound_secrets():
+        from sendoff.engine.binding import bind_supplied_secrets
+
+        bind_supplied_secrets(dispatcher.session)
+    return dispatcher

@@ -1,0 +1,55 @@
+"""Every operation, and the tools that derive from them. A new module of operations is one line here."""
+
+import json
+from importlib import import_module
+from typing import Any
+
+from sendoff.operations.catalogue import Tool
+from sendoff.operations.definition import CHANGES, Effect, Operation, Usage
+from sendoff.operations.schemas import input_schema, output_schema
+
+_MODULES = (
+    "guidance",
+    "project",
+    "collections",
+    "requests",
+    "editing",
+    "environments",
+    "variables",
+    "secrets",
+    "sending",
+    "running",
+    "history",
+    "importing",
+)
+
+
+def all_operations() -> list[Operation[Any, Any]]:
+    modules = (import_module(f"sendoff.operations.areas.{name}") for name in _MODULES)
+    return [value for module in modules for value in vars(module).values() if isinstance(value, Operation)]
+
+
+def all_tools() -> list[Tool]:
+    return [_tool(found, found.usage) for found in all_operations() if found.is_tool and found.usage]
+
+
+def _tool(operation: Operation[Any, Any], usage: Usage) -> Tool:
+    effects = operation.effects
+    example = json.dumps(operation.example, ensure_ascii=False)
+    return Tool(
+        name=operation.name,
+        module=operation.function.__module__,
+        title=usage.title,
+        summary=operation.summary,
+        description=(
+            f"{operation.summary}\nWhen to use: {usage.when}\nWhen not: {usage.when_not}\n"
+            f"Example: {operation.name} {example}"
+        ),
+        keywords=usage.keywords,
+        input_schema=input_schema(operation.input),
+        output_schema=output_schema(operation.output) if usage.declares_output else None,
+        is_minimal=usage.minimal,
+        is_read_only=not effects & CHANGES,
+        is_destructive=bool(effects & (Effect.DESTROYS | Effect.SENDS)),
+        reaches_out=Effect.SENDS in effects,
+    )

@@ -1,0 +1,94 @@
+"""The arguments through which tools give the parts of a request."""
+
+from typing import Annotated
+
+from pydantic import BeforeValidator, Field, WithJsonSchema
+
+from sendoff.engine.auth import AUTH_TYPES
+from sendoff.engine.extraction import validate_source
+from sendoff.model.bodies import TextBody
+from sendoff.model.documents import Auth, Request
+from sendoff.model.entries import Entry, as_rows
+from sendoff.model.exact_json import Json
+from sendoff.operations.arguments import AnyText, Arguments, Decoded, Variables
+
+
+def _as_changes(value: Json) -> Json:
+    """An object, or a list of {name, value} for repeats. A null value turns into a removal."""
+    rows = as_rows(value)
+    if not isinstance(rows, list) or not all(isinstance(row, dict) for row in rows):
+        return rows
+    return [row | {"enabled": False} if row.get("value", "") is None else row for row in rows]
+
+
+EntryChanges = Annotated[
+    list[Entry],
+    BeforeValidator(_as_changes),
+    Decoded,
+    WithJsonSchema({"type": "object", "additionalProperties": {"type": "string"}}),
+]
+
+
+class RequestFields(Arguments):
+    """The parts of a request that tools can give. Each may use {{variables}}."""
+
+    method: AnyText | None = Field(default=None, description="GET, POST, or any other method.")
+    url: AnyText | None = Field(default=None, description="The address, with any query.")
+    headers: EntryChanges = Field(
+        default=[], description="Values by name. Other headers stay; null removes one."
+    )
+    body: AnyText | None = Field(
+        default=None, description="Sent exactly as given. JSON and XML get a Content-Type."
+    )
+    auth: Annotated[Variables | None, Decoded] = Field(
+        default=None,
+        description='{"type": "bearer", "token": …}; basic: username, password; apikey: name, value, in.',
+    )
+    extract: Variables | None = Field(
+        default=None, description="Variables to set from the response: a JSONPath or header:NAME for each."
+    )
+
+    def as_request(self, name: str = "") -> Request:
+        """Just the given parts, checked, so that their credentials can be dealt with on their own."""
+        auth = Auth.model_validate({"type": "", **self.auth}) if self.auth is not None else None
+        if auth and auth.type != "inherit":
+            AUTH_TYPES.build(auth.type, auth.options)
+        for source in (self.extract or {}).values():
+            validate_source(source)
+        return Request(
+            name=name,
+            method=self.method or "GET",
+            url=self.url or "",
+            headers=tuple(header for header in self.headers if header.enabled),
+            body=self.body or None,
+            auth=auth,
+            extract=self.extract or {},
+        )
+
+    def apply(self, given: Request, to: Request) -> Request:
+        """`to`, with the parts that were given taken from `given`."""
+        changes = {
+            key: getattr(given, key)
+            for key in ("method", "url", "auth", "extract")
+            if getattr(self, key) is not None
+        }
+        if self.body is not None:
+            body = (
+                to.body.replace(text=given.body)
+                if isinstance(to.body, TextBody) and given.body
+                else given.body
+            )
+            changes |= {"body": body, "json_body": None}
+        return to.replace(headers=self._merged_headers(given.headers, to.headers), **changes)
+
+    def _merged_headers(self, given: tuple[Entry, ...], present: tuple[Entry, ...]) -> tuple[Entry, ...]:
+        """A given header takes the place of those with its name."""
+        named = {header.name.lower() for header in self.headers}
+        pending, merged = list(given), []
+        for header in present:
+            if header.name.lower() not in named:
+                merged.append(header)
+            elif successor := next((new for new in pending if new.name.lower() == header.name.lower()), None):
+                pending.remove(successor)
+                merged.append(header.replace(value=successor.value, enabled=True))
+        return (*merged, *pending)

@@ -1,0 +1,58 @@
+"""Keep a tool's result small enough for a model to read, and say exactly what was left out."""
+
+import json
+from typing import NamedTuple
+
+from sendoff.model.exact_json import Json
+
+_MOST_REPORTED = 20
+_SHORTEST_TEXT = 100
+
+
+class Budget(NamedTuple):
+    characters: int
+    items: int
+    total_bytes: int
+
+
+CONCISE = Budget(2_000, 50, 60_000)
+DETAILED = Budget(20_000, 500, 400_000)
+UNSIZED = Budget(20_000, 500, 60_000)
+"""For a tool that has no `response_format` to ask for more with."""
+
+PAGE = Budget(2_000, 50, 400_000)
+
+
+def truncate(result: dict[str, Json], budget: Budget, advice: str) -> dict[str, Json]:
+    """Cut long texts and lists, and cut them further until the whole fits. A page keeps all its items."""
+    while True:
+        cuts: list[dict[str, Json]] = []
+        shortened = {key: _shorten(value, key, budget, cuts) for key, value in result.items()}
+        if cuts:
+            more = f" ({len(cuts)} cuts, the first are listed)" if len(cuts) > _MOST_REPORTED else ""
+            note = f"Truncated — this result is not complete{more}. To see more or less: {advice}"
+            shortened |= {"truncated": cuts[:_MOST_REPORTED], "note": note}
+
+        is_smallest = budget.characters == _SHORTEST_TEXT and budget.items == 1
+        if is_smallest or len(json.dumps(shortened)) <= budget.total_bytes:
+            return shortened
+        budget = Budget(
+            max(budget.characters // 2, _SHORTEST_TEXT), max(budget.items // 2, 1), budget.total_bytes
+        )
+
+
+def _shorten(value: Json, path: str, budget: Budget, cuts: list[dict[str, Json]]) -> Json:
+    if isinstance(value, dict):
+        kept = list(value.items())[: max(budget.items, 30)]
+        if len(kept) < len(value):
+            cuts.append({"path": path, "shown": len(kept), "total": len(value)})
+        return {key: _shorten(item, f"{path}.{key}", budget, cuts) for key, item in kept}
+
+    if isinstance(value, str | list) and path != "items":
+        most = budget.characters if isinstance(value, str) else budget.items
+        if len(value) > most:
+            cuts.append({"path": path, "shown": most, "total": len(value)})
+            value = value[:most]
+    if isinstance(value, list):
+        return [_shorten(item, f"{path}[{index}]", budget, cuts) for index, item in enumerate(value)]
+    return value
