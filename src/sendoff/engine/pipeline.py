@@ -3,7 +3,7 @@
 inherit → resolve → guards → cookies → transport → extract → checks → redact → record
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -44,6 +44,9 @@ class SendOptions:
     as_newman: bool = False
     """A person is running a Postman file: unknown variables go as typed, and its files may be anywhere."""
 
+    chosen_files: tuple[str, ...] = ()
+    """Files that a person named for this send, which need not be in the workspace."""
+
     run_id: str | None = None
 
 
@@ -56,7 +59,6 @@ class Pipeline:
         self._caller = caller
         self._options = options
         self._environment_id = environment.id if environment else ""
-        self._locate: Callable[[str], Path] = Path if options.as_newman else session.confine
 
         self._surroundings = Surroundings(session, environment)
         self._surroundings.globals.update(options.globals)
@@ -114,6 +116,10 @@ class Pipeline:
             return [f"History and current values were not saved. {error} {error.problem.hint}"]
         warning = session.workspace.database.warning
         return [warning] if warning else []
+
+    def _locate(self, path: str) -> Path:
+        is_chosen = self._options.as_newman or path in self._options.chosen_files
+        return Path(path) if is_chosen else self._session.confine(path)
 
     def _judge(self, sent: Sent, journey: Journey, arrival: Arrival, renderer: Renderer) -> None:
         request, session = sent.step.request, self._session

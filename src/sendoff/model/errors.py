@@ -1,5 +1,6 @@
 """The one error tree. Each error says what happened and what to do next."""
 
+import logging
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -81,6 +82,13 @@ class LimitError(SendoffError):
             f"{what} is past the limit {limit} ({value:,}).",
             f"A person can raise limits.{limit} in the settings file that `sendoff doctor` names.",
         )
+
+
+def unexpected(error: Exception) -> SendoffError:
+    """A fault of Sendoff's own. Its text and traceback could hold anything, so only its type is told."""
+    logging.getLogger(__name__).debug("Unexpected error", exc_info=error)
+    hint = "This is a fault in Sendoff. Run again with SENDOFF_DEBUG=1 for details, and report it."
+    return SendoffError("internal_error", f"Sendoff failed with {type(error).__name__}.", hint)
 
 
 def nearest(word: str, known: Iterable[str]) -> str | None:

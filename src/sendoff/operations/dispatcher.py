@@ -1,6 +1,5 @@
 """What all calls share, done once: gates, consent, paging, redaction, truncation and the audit row."""
 
-import logging
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -9,7 +8,14 @@ from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
 from sendoff.model.caller import Caller, Question
-from sendoff.model.errors import ConsentRequiredError, ExitCode, NotFoundError, RefusedError, SendoffError
+from sendoff.model.errors import (
+    ConsentRequiredError,
+    ExitCode,
+    NotFoundError,
+    RefusedError,
+    SendoffError,
+    unexpected,
+)
 from sendoff.model.exact_json import Json
 from sendoff.operations import truncation
 from sendoff.operations.arguments import Arguments, Confirmable, Paged, Sized, parse_arguments
@@ -20,8 +26,6 @@ from sendoff.operations.paging import Page
 if TYPE_CHECKING:
     from sendoff.engine.session import Session
 
-_log = logging.getLogger(__name__)
-
 
 @dataclass(frozen=True)
 class ToolResult:
@@ -30,8 +34,8 @@ class ToolResult:
     is_page: bool
 
 
-def _ignore(event: object) -> None:
-    pass
+def ignore(event: object) -> None:
+    """The listener of a caller that wants no events."""
 
 
 class Dispatcher:
@@ -43,7 +47,7 @@ class Dispatcher:
         return load_catalogue(self.session.home.cache)
 
     async def run(
-        self, operation: Operation[In, Out], arguments: In, caller: Caller, listener: Listener = _ignore
+        self, operation: Operation[In, Out], arguments: In, caller: Caller, listener: Listener = ignore
     ) -> Out:
         """Run an operation with typed arguments. Any failure is raised as a redacted `SendoffError`."""
         with self._audited(operation.name, caller), self._masking_errors():
@@ -58,7 +62,7 @@ class Dispatcher:
             return result if Effect.UNMASKED in operation.effects else self._masked(result)
 
     async def call(
-        self, name: str, raw: Mapping[str, Json], caller: Caller, listener: Listener = _ignore
+        self, name: str, raw: Mapping[str, Json], caller: Caller, listener: Listener = ignore
     ) -> ToolResult:
         """Call a tool by name with JSON arguments, as an MCP client or `sendoff call` does."""
         with self._masking_errors():
@@ -98,12 +102,7 @@ class Dispatcher:
             error.rephrase(self.session.redactor.text)
             raise
         except Exception as error:
-            # Its text and its traceback could hold anything, so only its type goes to the caller.
-            _log.debug("Unexpected error", exc_info=True)
-            hint = "This is a fault in Sendoff. Run again with SENDOFF_DEBUG=1 for details, and report it."
-            raise SendoffError(
-                "internal_error", f"Sendoff failed with {type(error).__name__}.", hint
-            ) from error
+            raise unexpected(error) from error
 
     @contextmanager
     def _audited(self, operation: str, caller: Caller) -> Iterator[None]:
@@ -140,10 +139,13 @@ async def _obtain_consent(operation: Operation[In, Out], context: Context, argum
         return
 
     would_do = context.session.redactor.text(would_do)
-    if context.caller.ask is None:
-        if not (isinstance(arguments, Confirmable) and arguments.confirm):
-            raise ConsentRequiredError(would_do)
-    elif not await context.caller.ask(Question("consent", f"{operation.name} will {would_do}. Go ahead?")):
+    caller = context.caller
+    is_confirmed = isinstance(arguments, Confirmable) and arguments.confirm
+    if is_confirmed and not (caller.is_agent and caller.ask):  # the user's own word beats an agent's
+        return
+    if caller.ask is None:
+        raise ConsentRequiredError(would_do)
+    if not await caller.ask(Question("consent", f"{operation.name} will {would_do}. Go ahead?")):
         raise RefusedError(
             "declined", "The user said no, so nothing was changed.", "Do not try again unasked."
         )

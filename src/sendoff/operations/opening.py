@@ -1,8 +1,11 @@
 """Open or create a workspace, and hand back the dispatcher through which it is used."""
 
 import atexit
+import os
 import shutil
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from sendoff.engine.session import Session
@@ -39,11 +42,29 @@ def create_workspace(folder: Path, name: str = "") -> Dispatcher:
 
 def open_temporary_workspace() -> Dispatcher:
     """For a command that was given a file or a URL. Nothing is left behind."""
+    folder = _temporary_folder()
+    Workspace.create(folder, Home().settings.limits, "Temporary")
+    return open_workspace(folder)
+
+
+@contextmanager
+def running_demo(*, keep: bool) -> Iterator[Path]:
+    """Serve the demo API, and yield its workspace: with `keep` the user's own copy, or else a fresh one."""
+    from sendoff.demo import server, workspace
+
+    home = Home()
+    root = home.root / "demo" if keep else _temporary_folder()
+    os.environ.update(workspace.SECRET_VARIABLES)
+    with server.serving() as base_url:
+        workspace.prepare(root, base_url, home.settings.limits)
+        yield root
+
+
+def _temporary_folder() -> Path:
     with disk.writing("a temporary folder"):
         folder = Path(tempfile.mkdtemp(prefix="sendoff-"))
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    Workspace.create(folder, Home().settings.limits, "Temporary")
-    return open_workspace(folder)
+    return folder
 
 
 def open_for_agents(given: str | None) -> Dispatcher:

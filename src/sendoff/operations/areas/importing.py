@@ -68,7 +68,9 @@ class ImportFile(Arguments):
     """A path anywhere on this machine, or a URL."""
 
 
-@operation(Effect.WRITES | Effect.SENDS | Effect.PERSON_ONLY, example={"source": "{{baseUrl}}/postman.json"})
+@operation(
+    Effect.WRITES | Effect.SENDS | Effect.PERSON_ONLY, example={"source": "status.postman_collection.json"}
+)
 async def import_file(context: Context, arguments: ImportFile) -> ImportReport:
     """As `import_definition`, but the credentials that it finds are saved in the keyring."""
     source = arguments.source

@@ -1,12 +1,13 @@
 """The workspace as a whole."""
 
 import platform
-from typing import Literal
+from typing import Literal, Self
 
 from sendoff import __version__
 from sendoff.engine.secret_management import list_secrets
 from sendoff.model.base import Model
-from sendoff.model.errors import Problem, StorageError
+from sendoff.model.errors import ExitCode, Problem, StorageError
+from sendoff.model.wording import counted
 from sendoff.operations.arguments import Arguments
 from sendoff.operations.definition import Context, Effect, Usage, operation
 
@@ -62,15 +63,27 @@ async def get_active_project(context: Context, arguments: Arguments) -> Project:
     )
 
 
+Level = Literal["ok", "warning", "problem"]
+
+
 class Observation(Model):
     topic: str
-    level: Literal["ok", "warning", "problem"]
+    level: Level
     message: str
     hint: str = ""
+
+    @classmethod
+    def of(cls, problem: Problem, topic: str, level: Level) -> Self:
+        return cls(topic=topic, level=level, message=problem.message, hint=problem.hint)
 
 
 class Diagnosis(Model):
     observations: list[Observation]
+
+    @property
+    def exit_code(self) -> ExitCode:
+        has_problem = any(observation.level == "problem" for observation in self.observations)
+        return ExitCode.FINDINGS if has_problem else ExitCode.PASSED
 
 
 @operation(Effect.READS | Effect.PERSON_ONLY, example={})
@@ -82,7 +95,7 @@ async def diagnose_installation(context: Context, arguments: Arguments) -> Diagn
     try:
         keyring = Observation(topic="Keyring", level="ok", message=session.keychain.backend())
     except StorageError as error:
-        keyring = Observation(topic="Keyring", level="warning", message=str(error), hint=error.problem.hint)
+        keyring = Observation.of(error.problem, "Keyring", "warning")
     return Diagnosis(
         observations=[
             Observation(topic="Sendoff", level="ok", message=version),
@@ -100,12 +113,9 @@ async def diagnose_installation(context: Context, arguments: Arguments) -> Diagn
 async def diagnose_workspace(context: Context, arguments: Arguments) -> Diagnosis:
     """Looks for broken files, secrets without a value, and local state that cannot be kept."""
     project = await get_active_project.function(context, arguments)
-    size = f"{project.name} at {project.path}, with {project.requests} requests"
+    size = f"{project.name} at {project.path}, with {counted(project.requests, 'request')}"
     observations = [Observation(topic="Workspace", level="ok", message=size)]
-    observations += [
-        Observation(topic="File", level="problem", message=problem.message, hint=problem.hint)
-        for problem in project.problems
-    ]
+    observations += [Observation.of(problem, "File", "problem") for problem in project.problems]
     observations += [
         Observation(
             topic="Secret",

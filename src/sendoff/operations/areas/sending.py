@@ -6,6 +6,7 @@ from pathlib import Path
 from pydantic import Field
 
 from sendoff.engine.pipeline import SendOptions, send_once
+from sendoff.model.bodies import FileBody
 from sendoff.model.documents import Request
 from sendoff.model.errors import UsageError
 from sendoff.model.refs import Ref
@@ -76,6 +77,9 @@ async def send_request(context: Context, arguments: SendRequest) -> Exchange:
 
 class SendFromTerminal(SendRequest):
     settings: HttpSettings = HttpSettings()
+    body_file: Path | None = None
+    """A file anywhere on this machine, to send as the body."""
+
     output: Path | None = None
     """Where to write the body's own bytes, unmasked."""
 
@@ -83,8 +87,13 @@ class SendFromTerminal(SendRequest):
 @operation(Effect.SENDS | Effect.PERSON_ONLY, example={"request": "Health"})
 async def send_from_terminal(context: Context, arguments: SendFromTerminal) -> Exchange:
     """As `send_request`, with what only a person may choose: connection settings, and a file for the body."""
-    options = replace(arguments.options(context), settings=arguments.settings)
-    sent = await send_once(context.session, context.caller, options, arguments.step(context))
+    options, step = replace(arguments.options(context), settings=arguments.settings), arguments.step(context)
+    if arguments.body_file:
+        body = FileBody(type="file", path=str(arguments.body_file))
+        step = replace(step, request=step.request.replace(body=body, json_body=None))
+        options = replace(options, chosen_files=(body.path,))
+
+    sent = await send_once(context.session, context.caller, options, step)
     if sent.error:
         raise sent.error
     if arguments.output and sent.body:

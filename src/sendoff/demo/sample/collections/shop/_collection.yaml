@@ -1,0 +1,4 @@
+id: shop
+name: Shop
+docs: The demo API. Send "Log in" before the orders, or run the whole collection.
+auth: { type: bearer, token: "{{accessToken}}" }

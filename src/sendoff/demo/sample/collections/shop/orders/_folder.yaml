@@ -1,0 +1,3 @@
+id: orders
+name: Orders
+order: a2

@@ -1,0 +1,75 @@
+"""What the demo API does: a login, and orders that only a logged-in user may see."""
+
+import secrets
+from dataclasses import dataclass, field
+from http import HTTPStatus
+from itertools import count
+from typing import NamedTuple
+
+from sendoff.model.exact_json import Json
+
+USERNAME = "demo"
+PASSWORD = "open-sesame"
+
+_PRICES_IN_CENTS = {"A-1": 1250, "B-2": 499, "C-3": 8900}
+_MOST_OF_ONE_KIND = 1000
+
+
+class Reply(NamedTuple):
+    status: HTTPStatus
+    body: Json = None
+
+
+def refusal(status: HTTPStatus, message: str) -> Reply:
+    return Reply(status, {"error": message})
+
+
+@dataclass
+class Shop:
+    _tokens: set[str] = field(default_factory=set)
+    _orders: dict[str, dict[str, Json]] = field(default_factory=dict)
+    _numbers: "count[int]" = field(default_factory=lambda: count(1001))
+
+    def answer(self, method: str, path: str, authorization: str, body: dict[str, Json]) -> Reply:
+        match method, path.strip("/").split("/"):
+            case "GET", ["health"]:
+                return Reply(HTTPStatus.OK, {"status": "up", "orders": len(self._orders)})
+            case "POST", ["login"]:
+                return self._log_in(body)
+            case _, ["orders", *_] if authorization.removeprefix("Bearer ") not in self._tokens:
+                return refusal(HTTPStatus.UNAUTHORIZED, "Log in first, and send the token as a bearer token.")
+            case "GET", ["orders"]:
+                return Reply(HTTPStatus.OK, {"items": [*self._orders.values()], "total": len(self._orders)})
+            case "POST", ["orders"]:
+                return self._create_order(body)
+            case "GET", ["orders", order_id] if order_id in self._orders:
+                return Reply(HTTPStatus.OK, self._orders[order_id])
+            case "DELETE", ["orders", order_id] if order_id in self._orders:
+                self._orders[order_id]["status"] = "cancelled"
+                return Reply(HTTPStatus.OK, self._orders[order_id])
+            case _:
+                return refusal(HTTPStatus.NOT_FOUND, f"Nothing answers {method} {path}.")
+
+    def _log_in(self, body: dict[str, Json]) -> Reply:
+        if (body.get("username"), body.get("password")) != (USERNAME, PASSWORD):
+            return refusal(HTTPStatus.UNAUTHORIZED, "The username or the password is wrong.")
+        token = secrets.token_urlsafe(24)
+        self._tokens.add(token)
+        return Reply(HTTPStatus.OK, {"accessToken": token, "user": {"name": USERNAME, "role": "customer"}})
+
+    def _create_order(self, body: dict[str, Json]) -> Reply:
+        sku, quantity = str(body.get("sku")), body.get("quantity")
+        if sku not in _PRICES_IN_CENTS:
+            return refusal(HTTPStatus.UNPROCESSABLE_ENTITY, f"sku is one of {', '.join(_PRICES_IN_CENTS)}.")
+        if type(quantity) is not int or not 1 <= quantity <= _MOST_OF_ONE_KIND:
+            return refusal(HTTPStatus.UNPROCESSABLE_ENTITY, f"quantity is from 1 to {_MOST_OF_ONE_KIND}.")
+
+        order_id = f"o-{next(self._numbers)}"
+        self._orders[order_id] = {
+            "id": order_id,
+            "status": "open",
+            "sku": sku,
+            "quantity": quantity,
+            "totalCents": _PRICES_IN_CENTS[sku] * quantity,
+        }
+        return Reply(HTTPStatus.CREATED, self._orders[order_id])
