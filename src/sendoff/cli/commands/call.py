@@ -1,0 +1,38 @@
+"""`sendoff call`."""
+
+import sys
+
+import click
+
+from sendoff.cli import options
+
+
+@click.command()
+@click.argument("tool")
+@click.argument("arguments", metavar="[JSON]", default="{}")
+@options.workspace
+@click.option("--json", is_flag=True, hidden=True, expose_value=False)
+@click.pass_context
+def call(context: click.Context, /, tool: str, arguments: str, workspace: str | None) -> None:
+    """Call any MCP tool, and print its result as JSON.
+
+    With - for JSON, the arguments are read from stdin.
+
+    \b
+      sendoff call search_tools '{"query": "add a check"}'
+    """
+    from sendoff.cli.envelope import print_envelope
+    from sendoff.cli.terminal import Terminal
+    from sendoff.model import exact_json
+
+    try:
+        given = exact_json.loads(sys.stdin.buffer.read() if arguments == "-" else arguments)
+    except ValueError as error:
+        raise click.UsageError(f"The arguments are not valid JSON: {error}.") from None
+    if not isinstance(given, dict):
+        raise click.UsageError('The arguments must be a JSON object, such as {"limit": 10}.')
+
+    terminal = Terminal.on(workspace)
+    result = terminal.wait_for(terminal.dispatcher.call(tool, given, terminal.caller))
+    print_envelope("call", result.exit_code, result.data, warnings=result.data.get("warnings", ()))
+    context.exit(result.exit_code)

@@ -1,0 +1,51 @@
+"""`sendoff demo`."""
+
+import shlex
+import threading
+from contextlib import suppress
+
+import click
+
+from sendoff.cli import options
+from sendoff.cli.commands.run_collection import run_and_report
+
+
+@click.command()
+@click.option("--headless", is_flag=True, help="Run the sample collection here instead of opening the app.")
+@click.option("--serve", is_flag=True, help="Only keep the API running, to try commands or an agent on it.")
+@options.as_json
+@click.pass_context
+def demo(context: click.Context, /, headless: bool, serve: bool, as_json: bool) -> None:
+    """Try Sendoff on a small API that runs on this machine."""
+    from sendoff.cli.display import err, line
+    from sendoff.cli.terminal import Terminal
+    from sendoff.demo.workspace import COLLECTION
+    from sendoff.gui.requirements import has_display
+    from sendoff.operations.areas.running import RunFromTerminal
+    from sendoff.operations.opening import running_demo
+
+    if serve:
+        _serve()
+    elif headless or as_json or not has_display():
+        if not (headless or as_json):
+            err.print(line(("There is no display, so the sample collection runs here.\n", "dim")))
+        root = context.with_resource(running_demo(keep=False))
+        run_and_report(Terminal.on(str(root)), RunFromTerminal(collection=COLLECTION), as_json=as_json)
+    else:
+        from sendoff.gui.launch import open_window
+
+        open_window(str(context.with_resource(running_demo(keep=True))))
+
+
+def _serve() -> None:
+    from sendoff.cli.display import say
+    from sendoff.demo.workspace import COLLECTION, SECRET_VARIABLES
+    from sendoff.operations.opening import running_demo
+
+    with running_demo(keep=True) as root, suppress(KeyboardInterrupt):
+        say("The demo API is running until you press Ctrl+C. In another terminal, try:\n")
+        for name, value in SECRET_VARIABLES.items():
+            say(f"  export {name}={value}")
+        say(f"  sendoff run-collection {COLLECTION} -w {shlex.quote(str(root))}")
+        say(f"  sendoff --mcp-server -w {shlex.quote(str(root))}")
+        threading.Event().wait()

@@ -1,0 +1,97 @@
+"""`sendoff send`."""
+
+import re
+from pathlib import Path
+
+import click
+
+from sendoff.cli import options
+
+# A bare `users.list` is more likely a saved request than a host, so a host needs a port or a path.
+_ADDRESS = re.compile(r"\w+://|\{\{|localhost(?:[:/]|$)|[\w-]+(?:\.[\w-]+)+[:/]|\d+(?:\.\d+){3}$")
+
+
+@click.command()
+@click.argument("first", metavar="[METHOD] URL | [COLLECTION] REQUEST")
+@click.argument("second", metavar="", required=False)
+@click.option("-X", "--method", help="By default GET, or POST when there is a body.")
+@click.option("-H", "--header", "headers", type=options.Pair(":"), multiple=True, help="Add a header.")
+@click.option("-d", "--body", metavar="TEXT", help="Send this text as it is.")
+@click.option("--body-file", metavar="FILE", help="Send this file's bytes.")
+@options.environment
+@click.option("--var", "variables", type=options.Pair("="), multiple=True, help="A value for this send only.")
+@click.option("-i", "--include", is_flag=True, help="Print the response's headers too.")
+@click.option(
+    "-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="Save the body's bytes."
+)
+@click.option("--timeout", type=click.IntRange(0), metavar="MS", help="By default 30000; 0 means none.")
+@options.insecure
+@options.allow_production
+@options.network
+@options.common
+def send(
+    *,
+    first: str,
+    second: str | None,
+    method: str | None,
+    headers: tuple[tuple[str, str], ...],
+    body: str | None,
+    body_file: str | None,
+    environment: str | None,
+    variables: tuple[tuple[str, str], ...],
+    include: bool,
+    output: Path | None,
+    timeout: int | None,
+    insecure: bool,
+    allow_production: bool,
+    block_private_networks: bool,
+    allowed_hosts: tuple[str, ...],
+    workspace: str | None,
+    as_json: bool,
+) -> None:
+    """Send a saved request, or one to a URL.
+
+    The body goes to stdout, with its secrets masked, and the status and checks to stderr.
+
+    \b
+      sendoff send Shop "Create order" -e Staging
+      sendoff send POST https://api.example.com/orders -d '{"sku": "A-1"}'
+    """
+    from sendoff.cli.exchanges import show_exchange
+    from sendoff.cli.terminal import Terminal, finish, locate_file
+    from sendoff.model.caller import NetworkPolicy
+    from sendoff.model.entries import Entry
+    from sendoff.model.settings import HttpSettings
+    from sendoff.operations.areas.sending import SendFromTerminal, send_from_terminal
+
+    if body is not None and body_file:
+        raise click.UsageError("Pass --body or --body-file, not both.")
+
+    arguments = SendFromTerminal(
+        method=method,
+        headers=[Entry(name=name, value=value.strip()) for name, value in headers],
+        body=body,
+        body_file=locate_file(body_file, workspace).resolve() if body_file else None,
+        environment=environment,
+        variables=dict(variables),
+        allow_production=allow_production,
+        settings=HttpSettings(timeout=timeout, verify_tls=False if insecure else None),
+        output=output,
+    )
+    network = NetworkPolicy(block_private_networks, allowed_hosts)
+    before, target = (first, second) if second is not None else ("", first)
+    if _ADDRESS.match(target):
+        terminal = Terminal.on_any(workspace, network)
+        usual_method = "GET" if body is None and body_file is None else "POST"
+        arguments = arguments.model_copy(update={"url": target, "method": before or method or usual_method})
+    else:
+        terminal = Terminal.on(workspace, network)
+        arguments = arguments.model_copy(update={"collection": before, "request": target})
+
+    exchange = terminal.run(send_from_terminal, arguments)
+    finish(
+        exchange,
+        lambda _: show_exchange(exchange, with_headers=include, with_body=output is None),
+        as_json=as_json,
+        warnings=exchange.warnings,
+    )

@@ -1,0 +1,110 @@
+"""The `sendoff` command: its subcommands, and the one place where a failure becomes a message."""
+
+import logging
+import os
+import sys
+from collections.abc import Sequence
+from typing import Any, NoReturn
+
+import click
+
+from sendoff import __version__
+from sendoff.cli import options
+from sendoff.cli.commands import (
+    allow,
+    call,
+    demo,
+    doctor,
+    environments,
+    history,
+    importing,
+    init,
+    mcp_server,
+    run_collection,
+    secrets,
+    send,
+    values,
+)
+from sendoff.cli.envelope import print_envelope
+from sendoff.model.errors import ExitCode, SendoffError, UsageError, unexpected
+
+
+@click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+@click.option("-w", "--workspace", metavar="DIR", help=options.WORKSPACE_HELP)
+@click.option("--mcp-server", "serves", is_flag=True, help="Serve agents over stdio. It takes these flags:")
+@mcp_server.flags
+@click.version_option(__version__, message="Sendoff %(version)s")
+@click.pass_context
+def sendoff(context: click.Context, /, workspace: str | None, serves: bool, **flags: Any) -> None:
+    """An API client for people, CI and agents. With no command, it opens the app."""
+    if serves and context.invoked_subcommand is None:
+        context.invoke(mcp_server.mcp_server, workspace=workspace, **flags)
+    elif serves or any(flags.values()):
+        # Accepting a guard's flag and not applying it would be worse than refusing it.
+        raise click.UsageError("These flags go with --mcp-server alone, or after a command that has them.")
+    elif context.invoked_subcommand is None:
+        from sendoff.gui.launch import open_window
+
+        open_window(workspace)
+
+
+for _command in (
+    allow.allow,
+    call.call,
+    demo.demo,
+    doctor.doctor,
+    environments.environment,
+    history.history,
+    importing.import_,
+    init.init,
+    mcp_server.mcp_server,
+    run_collection.run_collection,
+    secrets.secret,
+    send.send,
+    values.value,
+):
+    sendoff.add_command(_command)
+
+
+def main() -> NoReturn:
+    is_debugging = bool(os.environ.get("SENDOFF_DEBUG"))
+    logging.getLogger().addHandler(logging.StreamHandler() if is_debugging else logging.NullHandler())
+    logging.getLogger("sendoff").setLevel(logging.DEBUG)
+
+    arguments = sys.argv[1:]
+    try:
+        sys.exit(sendoff.main(arguments, prog_name="sendoff", standalone_mode=False))
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        sys.exit(ExitCode.BAD_USAGE)
+    except click.UsageError as error:
+        hint = f"See `{error.ctx.command_path if error.ctx else 'sendoff'} --help`."
+        _fail(UsageError("invalid_arguments", error.format_message(), hint), arguments)
+    except click.Abort:
+        _fail(SendoffError("cancelled", "Stopped before the end."), arguments)
+    except SendoffError as error:
+        _fail(error, arguments)
+    except Exception as error:
+        _fail(unexpected(error), arguments)
+
+
+def _fail(error: SendoffError, arguments: Sequence[str]) -> NoReturn:
+    command = _command_in(arguments)
+    if "--json" in arguments or command == "call":
+        print_envelope(command, error.exit_code, errors=[error.problem])
+    else:
+        from sendoff.cli.display import show_problem
+
+        show_problem(error.problem)
+    sys.exit(error.exit_code)
+
+
+def _command_in(arguments: Sequence[str]) -> str:
+    """The command that was meant, also where its arguments could not be parsed."""
+    group: click.Command = sendoff
+    words = []
+    for previous, argument in zip(["", *arguments], arguments, strict=False):
+        if previous not in ("-w", "--workspace") and argument in getattr(group, "commands", ()):
+            words.append(argument)
+            group = getattr(group, "commands")[argument]  # noqa: B009
+    return " ".join(words)

@@ -1,0 +1,91 @@
+"""How a command runs an operation as the person at the terminal, and reports its result."""
+
+import asyncio
+import sys
+from collections.abc import Callable, Coroutine, Sequence
+from pathlib import Path
+from typing import Any, NoReturn, Self, TypeVar
+
+import click
+
+from sendoff.cli.display import harmless, show_warnings
+from sendoff.cli.envelope import command_name, print_envelope
+from sendoff.model.base import Model
+from sendoff.model.caller import Caller, NetworkPolicy, Question
+from sendoff.model.errors import ExitCode
+from sendoff.operations import opening
+from sendoff.operations.definition import In, Listener, Operation, Out
+from sendoff.operations.dispatcher import Dispatcher, ignore
+
+T = TypeVar("T")
+M = TypeVar("M", bound=Model)
+
+
+class Terminal:
+    """A workspace that is open until the command ends."""
+
+    def __init__(self, dispatcher: Dispatcher, network: NetworkPolicy | None = None) -> None:
+        is_attended = sys.stdin.isatty() and sys.stderr.isatty()
+        self.dispatcher = dispatcher
+        self.caller = Caller(
+            "person", "cli", _ask if is_attended else None, network=network or NetworkPolicy()
+        )
+
+        context = click.get_current_context()
+        self._runner = context.with_resource(asyncio.Runner())
+        context.call_on_close(lambda: self._runner.run(dispatcher.close()))
+
+    @classmethod
+    def on(cls, workspace: str | None, network: NetworkPolicy | None = None) -> Self:
+        return cls(opening.open_workspace(workspace), network)
+
+    @classmethod
+    def on_any(cls, workspace: str | None, network: NetworkPolicy | None = None) -> Self:
+        """For a command that can do without a workspace, if there is none to default to."""
+        root = opening.find_workspace(workspace)
+        return cls(opening.open_workspace(root) if root else opening.open_temporary_workspace(), network)
+
+    def run(self, operation: Operation[In, Out], arguments: In, listener: Listener = ignore) -> Out:
+        return self.wait_for(self.dispatcher.run(operation, arguments, self.caller, listener))
+
+    def wait_for(self, work: Coroutine[Any, Any, T]) -> T:
+        """Ctrl+C cancels the work, lets it record how far it got, and then raises KeyboardInterrupt."""
+        return self._runner.run(work)
+
+
+async def _ask(question: Question) -> bool:
+    if question.kind == "production":
+        return False  # in the terminal, only the flag says yes to that
+    return click.confirm(harmless(question.text), err=True)
+
+
+def locate_file(given: str, workspace: str | None) -> Path:
+    """A relative path is tried in the current folder, then in the workspace."""
+    path = Path(given).expanduser()
+    if is_file(path):
+        return path
+    root = opening.find_workspace(workspace)
+    return root / path if root and is_file(root / path) else path
+
+
+def is_file(path: Path) -> bool:
+    """Also true of a pipe, such as `<(…)` or /dev/stdin, and false of a name that could be no path."""
+    try:
+        return path.exists() and not path.is_dir()
+    except OSError:
+        return False
+
+
+def finish(
+    result: M, show: Callable[[M], None], *, as_json: bool, warnings: Sequence[str] = (), judged: bool = True
+) -> NoReturn:
+    """Print a command's result, for reading or as the envelope, and exit. Its verdict counts if `judged`."""
+    context = click.get_current_context()
+    exit_code = getattr(result, "exit_code", ExitCode.PASSED) if judged else ExitCode.PASSED
+    if as_json:
+        data = result.model_dump(mode="json", exclude_none=True)
+        print_envelope(command_name(context), exit_code, data, warnings=warnings)
+    else:
+        show_warnings(warnings)
+        show(result)
+    context.exit(exit_code)
