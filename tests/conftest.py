@@ -1,0 +1,59 @@
+"""Every test has a user folder and a keyring of its own, no proxy, and none of the machine's secrets."""
+
+import os
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import ExitStack
+from pathlib import Path
+
+import keyring
+import pytest
+from keyring.backends.fail import Keyring as NoKeyring
+
+from tests.support import REPOSITORY
+from tests.support.api import Api
+from tests.support.file_keyring import FileKeyring
+from tests.support.project import Project
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> Path:
+    for name in list(os.environ):
+        if name.startswith("SENDOFF_") or name.upper().endswith("_PROXY"):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("SENDOFF_HOME", str(tmp_path / "home"))
+
+    # Child processes choose their keyring from these.
+    monkeypatch.setenv("PYTHONPATH", str(REPOSITORY))
+    monkeypatch.setenv("PYTHON_KEYRING_BACKEND", "tests.support.file_keyring.FileKeyring")
+    monkeypatch.setenv("TEST_KEYRING_FILE", str(tmp_path / "keyring.json"))
+    keyring.set_keyring(FileKeyring())
+
+    monkeypatch.chdir(tmp_path)
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def no_keyring(monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.fail.Keyring")
+    keyring.set_keyring(NoKeyring())
+
+
+@pytest.fixture
+def start_api() -> Iterator[Callable[[], Api]]:
+    """For a test that needs more origins than `api`."""
+    with ExitStack() as running:
+        yield lambda: running.enter_context(Api())
+
+
+@pytest.fixture
+def api(start_api: Callable[[], Api]) -> Api:
+    return start_api()
+
+
+@pytest.fixture
+async def project(tmp_path: Path) -> AsyncIterator[Project]:
+    made = Project(tmp_path / "workspace")
+    yield made
+    await made.close()
