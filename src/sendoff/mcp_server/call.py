@@ -1,0 +1,100 @@
+"""One tool call in flight. It runs as a task of its own, so that it can outlive the request that began it."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import replace
+from typing import NamedTuple
+
+from sendoff.model.caller import Caller, Question
+from sendoff.model.errors import SendoffError
+from sendoff.model.events import RequestFinished, RunEvent, RunStarted
+from sendoff.model.exact_json import Json
+from sendoff.operations.dispatcher import Dispatcher, ToolResult
+
+_PROGRESS_EVERY_SECONDS = 0.2
+
+
+class Patience(NamedTuple):
+    """Many clients give up on a call after 60 s."""
+
+    for_run: float = 45
+    """After this, a run goes on by itself and the call returns its id."""
+
+    for_call: float = 48
+    """After this, any other work is stopped. Time that the user takes to answer is not counted."""
+
+
+class Progress(NamedTuple):
+    done: int = 0
+    total: int = 0
+    message: str = ""
+
+
+class Call:
+    def __init__(
+        self,
+        dispatcher: Dispatcher,
+        name: str,
+        arguments: Mapping[str, Json],
+        caller: Caller,
+        patience: Patience,
+        *,
+        can_ask: bool,
+    ) -> None:
+        self.name = name
+        self.arguments = arguments
+        self._seconds = patience.for_call
+        self._progress = self._reported = Progress()
+        self._answer: asyncio.Future[bool] | None = None
+        self._question: asyncio.Future[Question] = asyncio.Future()
+        self._is_over = False
+
+        caller = replace(caller, ask=self._ask if can_ask else None, patience=patience.for_run)
+        self._task = asyncio.create_task(dispatcher.call(name, arguments, caller, self._listen))
+
+    async def proceed(self, report: Callable[[Progress], Awaitable[None]]) -> ToolResult | Question:
+        """Wait for the result, or for a question that has to be given an `answer` first."""
+        try:
+            async with asyncio.timeout(self._seconds):
+                while not (self._task.done() or self._question.done()):
+                    await self._wait_briefly()
+                    if self._progress != self._reported:
+                        self._reported = self._progress
+                        await report(self._progress)
+        except TimeoutError:
+            raise SendoffError(
+                "call_timeout",
+                f"{self.name} was stopped after {self._seconds:g} s. A request may have reached its server.",
+                "For a slow saved request, call run_collection with its name as folder, then poll get_run.",
+            ) from None
+        return self._task.result() if self._task.done() else self._question.result()
+
+    def answer(self, is_yes: bool) -> None:
+        self._question = asyncio.Future()
+        if self._answer and not self._answer.done():
+            self._answer.set_result(is_yes)
+
+    def end(self) -> None:
+        """Stop what is unfinished. A run that was left to go on has nobody to ask from here on."""
+        self._is_over = True
+        self._task.cancel()
+        self.answer(is_yes=False)
+
+    async def _wait_briefly(self) -> None:
+        await asyncio.wait(
+            (self._task, self._question), timeout=_PROGRESS_EVERY_SECONDS, return_when=asyncio.FIRST_COMPLETED
+        )
+
+    async def _ask(self, question: Question) -> bool:
+        if self._is_over:
+            return False
+        self._answer = asyncio.Future()
+        self._question.set_result(question)
+        return await self._answer
+
+    def _listen(self, event: RunEvent) -> None:
+        if isinstance(event, RunStarted):
+            self._progress = Progress(0, event.planned, f"Started {event.run.run_id}")
+        elif isinstance(event, RequestFinished):
+            message = f"{event.result.name}: {event.result.outcome}"
+            self._progress = self._progress._replace(done=self._progress.done + 1, message=message)
