@@ -9,6 +9,9 @@ import keyring
 import pytest
 from keyring.backends.fail import Keyring as NoKeyring
 
+from sendoff.demo import server as demo_server
+from sendoff.demo import workspace as demo_workspace
+from sendoff.model.settings import Limits
 from tests.support import REPOSITORY
 from tests.support.api import Api
 from tests.support.file_keyring import FileKeyring
@@ -57,3 +60,15 @@ async def project(tmp_path: Path) -> AsyncIterator[Project]:
     made = Project(tmp_path / "workspace")
     yield made
     await made.close()
+
+
+@pytest.fixture
+async def sample(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> AsyncIterator[Project]:
+    """The demo's workspace, on a running demo API."""
+    for name, value in demo_workspace.SECRET_VARIABLES.items():
+        monkeypatch.setenv(name, value)
+    with demo_server.serving(port=0) as base_url:
+        demo_workspace.prepare(tmp_path / "sample", base_url, Limits())
+        made = Project(tmp_path / "sample")
+        yield made
+        await made.close()

@@ -19,7 +19,8 @@ AGENT = Caller("agent", "test agent")
 class Project:
     def __init__(self, root: Path) -> None:
         self.root = root
-        self.write({"workspace.json": {"format": 1, "id": "test", "name": "Test"}})
+        if not (root / "workspace.json").exists():
+            self.write({"workspace.json": {"format": 1, "id": "test", "name": "Test"}})
 
     def write(self, files: Mapping[str, str | bytes | dict[str, Any]]) -> None:
         """Text is dedented. A dict is written as JSON, which is YAML too."""

@@ -1,0 +1,103 @@
+"""What holds for every operation, present and future."""
+
+import json
+
+import jsonschema_rs
+import pytest
+
+from sendoff.model.errors import NotFoundError, RefusedError
+from sendoff.operations.definition import CHANGES
+from sendoff.operations.registry import all_operations, all_tools
+from tests.support.project import AGENT
+
+TOOLS = {tool.name: tool for tool in all_tools()}
+PERSON_ONLY = [operation for operation in all_operations() if not operation.is_tool]
+
+
+def named(item):
+    return item.name
+
+
+@pytest.mark.parametrize("operation", all_operations(), ids=named)
+async def test_every_example_works(sample, tmp_path, operation):
+    (tmp_path / "status.postman_collection.json").write_text('{"info": {"name": "Status"}, "item": []}')
+    await sample.call("delete_request", collection="Shop", request="Get order", confirm=True)
+    await sample.call("run_collection", collection="Shop", folder="Health")
+
+    if not operation.is_tool:
+        assert isinstance(await sample.run(operation, **operation.example), operation.output)
+        return
+
+    await sample.restart(as_server=True)
+    result = await sample.call(operation.name, AGENT, **operation.example)
+    tool = TOOLS[operation.name]
+    jsonschema_rs.validate(tool.input_schema, operation.example)
+    jsonschema_rs.validate(tool.output_schema or {"type": "object", "minProperties": 1}, result)
+
+
+@pytest.mark.parametrize("operation", PERSON_ONLY, ids=named)
+async def test_no_tool_call_reaches_what_is_for_a_person_only(project, operation):
+    with pytest.raises(NotFoundError):
+        await project.call(operation.name, **operation.example)
+    with pytest.raises(NotFoundError):
+        await project.call("call_tool", name=operation.name, arguments=operation.example)
+    with pytest.raises(RefusedError, match="Only a person"):
+        await project.run(operation, AGENT, **operation.example)
+
+
+def test_secrets_and_permissions_are_for_a_person_only():
+    guarded = {"list_secrets", "set_secret", "allow_secret", "remove_secret", "permit", "list_current_values"}
+
+    assert guarded <= {operation.name for operation in PERSON_ONLY}
+
+
+@pytest.mark.parametrize(
+    "operation", [found for found in all_operations() if not found.effects & CHANGES], ids=named
+)
+async def test_what_claims_to_read_changes_no_tracked_file(sample, operation):
+    def tracked():
+        files = (file for file in sample.root.rglob("*.*") if ".sendoff" not in file.parts)
+        return {file: file.read_bytes() for file in files}
+
+    before = tracked()
+    await sample.call("run_collection", collection="Shop", folder="Health")
+    await sample.run(operation, **operation.example)
+
+    assert tracked() == before
+
+
+def assert_plain(schema):
+    assert not schema.keys() & {"$ref", "$defs", "anyOf", "oneOf", "allOf"}
+    assert isinstance(schema["type"], str)
+    if schema["type"] == "array":
+        assert_plain(schema["items"])
+    for child in schema.get("properties", {}).values():
+        assert_plain(child)
+
+
+@pytest.mark.parametrize("tool", TOOLS.values(), ids=named)
+def test_every_tool_is_described_within_what_clients_accept(tool):
+    assert len(tool.name) <= 40
+    assert len(tool.description) <= 1000
+    assert_plain(tool.input_schema)
+    assert "$ref" not in json.dumps(tool.output_schema)
+    for name, argument in tool.input_schema["properties"].items():
+        assert name == name.lower()
+        assert argument["description"]
+
+
+@pytest.mark.parametrize(
+    ("job", "tool"),
+    [
+        ("add an assertion", "set_request_checks"),
+        ("what did I send earlier", "history_list"),
+        ("undo a deletion", "restore_item"),
+        ("switch to staging environment", "set_environment"),
+        ("bring in my Postman export", "import_definition"),
+        ('the "body" was truncated (help) OR NOT', "read_response"),
+    ],
+)
+async def test_a_tool_is_found_by_its_job(project, job, tool):
+    found = await project.call("search_tools", query=job, limit=3)
+
+    assert tool in [match["name"] for match in found["items"]]

@@ -1,0 +1,96 @@
+"""MCP clients of a real `sendoff --mcp-server` process."""
+
+import json
+import os
+import subprocess
+import tempfile
+from pathlib import Path
+from typing import Any, Self
+
+from mcp import Client, StdioServerParameters
+from mcp_types import ElicitResult
+
+from tests.support.process import COMMAND
+
+ERAS = ["legacy", "auto"]
+"""The SDK's modes: the `initialize` handshake, and 2026-07-28."""
+
+
+class User:
+    """The person behind a client that has elicitation. They give these answers, in order."""
+
+    def __init__(self, *actions: str) -> None:
+        self.asked: list[str] = []
+        self._actions = list(actions)
+
+    async def __call__(self, context: object, params: Any) -> ElicitResult:
+        self.asked.append(params.message)
+        action = self._actions.pop(0)
+        return ElicitResult(action=action, content={} if action == "accept" else None)
+
+
+def sdk_client(root: Path, *flags: str, era: str = "auto", user: User | None = None) -> Client:
+    arguments = [*COMMAND[1:], "--mcp-server", "-w", str(root), *flags]
+    process = StdioServerParameters(command=COMMAND[0], args=arguments, env=dict(os.environ))
+    return Client(process, mode=era, elicitation_callback=user)
+
+
+class Wire:
+    """Bare JSON-RPC, for what the SDK's client would hide or never send."""
+
+    def __init__(self, root: Path, *flags: str) -> None:
+        self._log = tempfile.TemporaryFile("w+", encoding="utf-8")  # noqa: SIM115
+        self.process = subprocess.Popen(
+            [*COMMAND, "mcp-server", "-w", str(root), *flags],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=self._log,
+            encoding="utf-8",
+        )
+        self.transcript = ""
+        self.last_id = 0
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.process.kill()
+        self.process.communicate()
+        self._log.close()
+
+    @property
+    def stderr(self) -> str:
+        self._log.seek(0)
+        return self._log.read()
+
+    def shake_hands(self, version: str = "2025-06-18") -> dict[str, Any]:
+        client = {"name": "wire", "version": "1"}
+        result = self.request("initialize", protocolVersion=version, capabilities={}, clientInfo=client)
+        self.write(method="notifications/initialized")
+        return result
+
+    def call(self, tool: str, /, **arguments: object) -> dict[str, Any]:
+        return self.request("tools/call", name=tool, arguments=arguments)
+
+    def request(self, method: str, **params: object) -> dict[str, Any]:
+        self.begin(method, **params)
+        for line in self.process.stdout:
+            self.transcript += line
+            message = json.loads(line)
+            if message.get("id") == self.last_id:
+                return message.get("result", message)
+        raise AssertionError(f"the server exited: {self.stderr}")
+
+    def begin(self, method: str, **params: object) -> None:
+        self.last_id += 1
+        self.write(id=self.last_id, method=method, params=params)
+
+    def write(self, **message: object) -> None:
+        self.process.stdin.write(json.dumps({"jsonrpc": "2.0", **message}) + "\n")
+        self.process.stdin.flush()
+
+    def hang_up(self) -> int:
+        """Close stdin and wait for the server to exit. What else it wrote joins the transcript."""
+        self.transcript += self.process.communicate(timeout=30)[0]
+        self.process.stdin = None
+        return self.process.returncode

@@ -1,0 +1,177 @@
+"""Plant secrets, have a server repeat them everywhere, call every tool, and search all that comes out.
+
+The calls derive from the registry, so a new tool is covered as soon as it has an example.
+"""
+
+import base64
+import html
+import json
+from urllib.parse import quote, quote_plus
+
+import pytest
+
+from sendoff.operations.areas.secrets import permit, set_secret
+from sendoff.operations.registry import all_operations
+from tests.support.agents import Wire
+from tests.support.api import Reply, echo
+from tests.support.process import sendoff
+
+# Each begins with a word that no escaping changes, and most go on with characters that it does.
+SECRETS = {
+    "keyring": 'Kq7vault/+"é <x>Zr4k',
+    "variable": "Wm2supplied&=/?Hj8v",
+    "process": "Tb5process+\\Yc3p",
+    "issued": "Nf9issued-Ds6i",
+    "cookie": "Gx1cookie-Lu0c",
+}
+TYPED = "Pe8typed-Vo2t"
+"""A credential that the agent itself types. It must not be kept either."""
+
+PLACES = ("body", "headers", "redirect", "loop", "elsewhere", "error", "broken")
+
+
+def encodings(secret):
+    raw = secret.encode()
+    in_base64 = [base64.b64encode(b"ab"[:offset] + raw).decode() for offset in range(3)]
+    escaped = [quote(secret, safe=""), quote_plus(secret), json.dumps(secret), html.escape(secret)]
+    return [
+        secret,
+        *escaped,
+        json.dumps(json.dumps(secret)),
+        *in_base64,
+        base64.urlsafe_b64encode(raw).decode(),
+    ]
+
+
+def traces(secret):
+    """Short parts that are certain to be in the secret's text or its base64, however that was escaped."""
+    middles = [base64.b64encode(secret.encode()[offset : offset + 6]).decode() for offset in range(3)]
+    return [part.lower() for part in (secret[:7], *middles)]
+
+
+@pytest.fixture
+def tattler(start_api):
+    """A server that knows every secret, and says so at every chance."""
+    api, other = start_api(), start_api()
+    said = [text for secret in SECRETS.values() for text in encodings(secret)]
+    in_url = "&".join(f"p{index}={quote(secret)}" for index, secret in enumerate(SECRETS.values()))
+    in_headers = [(f"X-Said-{index}", text) for index, text in enumerate(said)]
+    cookie = {"Set-Cookie": f"visit={SECRETS['cookie']}; Path=/"}
+
+    api.on("/login", Reply({"accessToken": SECRETS["issued"]}, headers=cookie))
+    api.on(
+        "/body", lambda seen: Reply({"status": "up", "said": said, "saw": echo(seen).body, said[0]: "key"})
+    )
+    api.on("/headers", Reply("", headers=in_headers))
+    api.on("/redirect", Reply(status=302, headers={"Location": f"/body?{in_url}"}))
+    api.on("/loop", Reply(status=307, headers={"Location": f"/loop?{in_url}"}))
+    api.on("/elsewhere", Reply(status=307, headers={"Location": f"{other.url}/?{in_url}"}))
+    api.on("/error", Reply(f"<h1>Bad credentials: {' '.join(said)}</h1>", status=500))
+    api.on("/broken", Reply(" ".join(said), headers={"Content-Encoding": "gzip"}))
+    api.on("/health", api.routes["/body"])
+    return api
+
+
+def carrying_secrets(name, path):
+    return {
+        "name": name,
+        "method": "POST",
+        "url": "{{baseUrl}}" + path + "?a={{fromKeyring}}&b={{fromVariable}}",
+        "headers": {"X-One": "{{$env.PLANTED}}", "X-Two": "{{session}}"},
+        "auth": {"type": "basic", "username": "{{fromVariable}}", "password": "{{fromKeyring}}"},
+        "json": {"note": "{{fromKeyring}} {{fromVariable}}"},
+        "extract": {"first": "$.said[0]", "header": "header:X-Said-1", "part": "regex:(Kq7\\w*)"},
+        "assertions": [
+            {"type": "equals", "expected": "something else"},
+            {"type": "equals", "path": "$.status", "expected": "{{fromKeyring}}"},
+            {"type": "header", "path": "X-Said-0", "expected": "something else"},
+            {"type": "json-schema", "expected": {"properties": {"said": {"items": {"type": "number"}}}}},
+        ],
+    }
+
+
+@pytest.fixture
+async def planted(project, tattler, monkeypatch):
+    """A workspace with the names that the examples use."""
+    monkeypatch.setenv("SENDOFF_SECRET_FROMVARIABLE", SECRETS["variable"])
+    monkeypatch.setenv("PLANTED", SECRETS["process"])
+    login = {"order": "a0", "url": "{{baseUrl}}/login", "extract": {"session": "$.accessToken"}}
+    names = {"Health": "/health", "Create order": "/body", "List orders": "/body"}
+    names |= {place: f"/{place}" for place in PLACES}
+    project.write(
+        {
+            "environments/local.yaml": {"name": "Local", "variables": {"baseUrl": tattler.url}},
+            "collections/shop/_collection.yaml": {"name": "Shop"},
+            "collections/shop/login.yaml": login,
+            **{f"collections/shop/{name}.yaml": carrying_secrets(name, path) for name, path in names.items()},
+        }
+    )
+    await project.call("set_environment", environment="Local")
+    await project.run(set_secret, name="fromKeyring", value=SECRETS["keyring"])
+    await project.run(permit, variables=["PLANTED"])
+    await project.close()
+    return project
+
+
+def assert_no_trace(output, *folders):
+    files = [file for folder in folders for file in folder.rglob("*") if file.is_file()]
+    assert any(file.suffix == ".sqlite" for file in files)
+
+    texts = {"the output": output} | {str(file): file.read_bytes().decode("latin-1") for file in files}
+    for where, text in texts.items():
+        text = text.lower()
+        for trace in (trace for secret in (*SECRETS.values(), TYPED) for trace in traces(secret)):
+            position = text.find(trace)
+            assert position < 0, f"in {where}: {text[max(position - 200, 0) : position + 100]}"
+
+
+def assert_all_were_sent(tattler):
+    sent = " ".join(f"{seen.target} {seen.headers}" for seen in tattler.received)
+    assert [name for name, secret in SECRETS.items() if secret[:7] not in sent] == []
+
+
+def test_an_agent_that_calls_every_tool_sees_no_secret(planted, tattler, home):
+    tools = [operation for operation in all_operations() if operation.is_tool]
+    failed = {tool.name for tool in tools}
+
+    with Wire(planted.root) as wire:
+        wire.shake_hands()
+        wire.call("send_request", request="login")
+        for place in PLACES:
+            wire.call("send_request", request=place, response_format="detailed")
+            wire.call("read_response", history_id="last", length=20_000)
+            wire.call("get_request", collection="Shop", request=place)
+            wire.call("import_definition", url="{{baseUrl}}/" + place + "?a={{fromKeyring}}")
+        for url in ("{{fromKeyring}}", "http://127.0.0.1:{{fromVariable}}", "{{baseUrl}}/\n{{fromKeyring}}"):
+            assert wire.call("send_request", url=url)["isError"]
+        assert wire.call("send_request", url="{{baseUrl}}", headers={"{{fromKeyring}}": "a"})["isError"]
+        wire.call("save_request", collection="Shop", url="{{baseUrl}}", headers={"X-Api-Key": TYPED})
+
+        for tool in tools * 2:  # the second time round, each also sees what the others left behind
+            if not wire.call(tool.name, **tool.example)["isError"]:
+                failed.discard(tool.name)
+        wire.hang_up()
+        output = wire.transcript + wire.stderr
+
+    assert not failed
+    assert_all_were_sent(tattler)
+    assert_no_trace(output, planted.root, home)
+
+
+def test_the_terminal_shows_no_secret(planted, tattler, home):
+    commands = [
+        ["run-collection", "Shop"],
+        ["run-collection", "Shop", "--json"],
+        ["send", "headers", "-i"],
+        ["send", "error"],
+        ["history", "--show", "last"],
+        ["history", "-n", "500"],
+        ["value", "list"],
+        ["secret", "list"],
+        ["doctor"],
+    ]
+    results = [sendoff(*command, "-w", planted.root, SENDOFF_DEBUG="1") for command in commands]
+
+    assert [done.code for done in results] == [1, 1, 1, 1, 0, 0, 0, 0, 0]
+    assert_all_were_sent(tattler)
+    assert_no_trace("".join(done.out + done.err for done in results), planted.root, home)
