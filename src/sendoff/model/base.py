@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict
+from pydantic import BaseModel, BeforeValidator, ConfigDict, model_validator
 from pydantic.alias_generators import to_camel
 
 from sendoff.model import exact_json
@@ -40,6 +40,21 @@ class Spelling(str):
         spelling = cls(text)
         spelling.meaning = meaning
         return spelling
+
+
+def is_blank(value: object) -> bool:
+    return value is None or (isinstance(value, Spelling) and value.meaning is None)
+
+
+class Document(Model):
+    """A file, or a section of one. A key that is blank or `null` is the same as one left out."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _skip_keys_left_blank(cls, data: object) -> object:
+        if not isinstance(data, dict):
+            return data
+        return {key: value for key, value in data.items() if not is_blank(value)}
 
 
 def as_text(value: object) -> object:

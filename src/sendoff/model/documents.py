@@ -6,7 +6,8 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, model_validator
 
-from sendoff.model.base import Data, Model, Text, as_data
+from sendoff.model import exact_json
+from sendoff.model.base import Data, Document, Model, Text, as_data, is_blank
 from sendoff.model.bodies import Body
 from sendoff.model.entries import Entries
 from sendoff.model.exact_json import Json
@@ -38,6 +39,12 @@ class Pluggable(Model):
 class Auth(Pluggable):
     """How a request authenticates. `none` stops inheritance; `inherit` is the same as no `auth` key."""
 
+    @model_validator(mode="before")
+    @classmethod
+    def _read_nulls(cls, data: object) -> object:
+        """Other unquoted words keep their spelling, since `True` may be a password."""
+        return exact_json.map_strings(data, lambda text: None if is_blank(text) else text)
+
 
 class Check(Pluggable):
     name: Text = ""
@@ -45,15 +52,6 @@ class Check(Pluggable):
 
 
 Checks = tuple[Annotated[Check, BeforeValidator(as_data)], ...]
-
-
-class Document(Model):
-    @model_validator(mode="before")
-    @classmethod
-    def _skip_keys_left_blank(cls, data: object) -> object:
-        if not isinstance(data, dict):
-            return data
-        return {key: value for key, value in data.items() if value is not None}
 
 
 class Item(Document):
@@ -101,7 +99,7 @@ class Folder(Item):
     settings: HttpSettings = HttpSettings()
 
 
-class Example(Model):
+class Example(Document):
     """A saved response, with the request that produced it."""
 
     name: Text = ""

@@ -23,6 +23,12 @@ def as_rows(written: Json) -> Json:
     return () if written is None else written
 
 
+def _checked_rows(written: Json) -> Json:
+    if isinstance(written, str | int | float):
+        raise ValueError("Input should be a mapping of names to values, or a list of {name, value}")
+    return as_rows(written)
+
+
 def _shortest_form(entries: Iterable[Entry]) -> Json:
     """A mapping when that loses nothing, and a list otherwise."""
     rows = [entry.as_written() for entry in entries]
@@ -33,7 +39,7 @@ def _shortest_form(entries: Iterable[Entry]) -> Json:
 
 Entries = Annotated[
     tuple[Entry, ...],
-    BeforeValidator(as_rows, json_schema_input_type=dict[str, str | float | bool | None] | list[Entry]),
+    BeforeValidator(_checked_rows, json_schema_input_type=dict[str, str | float | bool | None] | list[Entry]),
     PlainSerializer(_shortest_form),
 ]
 

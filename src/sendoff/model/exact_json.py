@@ -13,6 +13,7 @@ Location = tuple[str | int, ...]
 """The keys and indexes that lead to a value."""
 
 NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?")
+_LONGEST_INTEGER = 4000  # Python refuses to convert much longer ones
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|\{\s*\}|\[\s*\]|[{}\[\],:]|[^\s{}\[\],:"]+')
 
 
@@ -23,18 +24,24 @@ class Number(float):
     text: str
 
     def __new__(cls, text: str) -> Self:
-        number = super().__new__(cls, text)
-        number.text = text
-        return number
+        made = super().__new__(cls, text)
+        made.text = text
+        return made
 
     def __reduce__(self) -> tuple[type[Self], tuple[str]]:
         return type(self), (self.text,)
 
 
+def number(text: str) -> int | Number:
+    """The value of a JSON number. It is an `int` only where that gives the same text back."""
+    is_integer = text.lstrip("-").isdigit() and text != "-0" and len(text) < _LONGEST_INTEGER
+    return int(text) if is_integer else Number(text)
+
+
 def loads(source: str | bytes) -> Json:
     """Parse strict JSON, raising `ValueError` for anything else."""
     try:
-        return json.loads(source, parse_float=Number, parse_constant=_refuse_constant)
+        return json.loads(source, parse_int=number, parse_float=Number, parse_constant=_refuse_constant)
     except RecursionError:
         raise ValueError("it is nested too deeply") from None
 
@@ -92,8 +99,8 @@ def equal(left: Json, right: Json) -> bool:
         return left.keys() == right.keys() and all(equal(item, right[key]) for key, item in left.items())
     if isinstance(left, list) and isinstance(right, list):
         return len(left) == len(right) and all(map(equal, left, right))
-    if (number := decimal_of(left)) is not None:
-        return number == decimal_of(right)
+    if (exact := decimal_of(left)) is not None:
+        return exact == decimal_of(right)
     return decimal_of(right) is None and bool(left == right)
 
 
@@ -102,7 +109,7 @@ def identical(left: Json, right: Json) -> bool:
     return dumps(left) == dumps(right)
 
 
-def map_strings(value: Json, change: Callable[[str], str], *, keys: bool = False) -> Json:
+def map_strings(value: Json, change: Callable[[str], Json], *, keys: bool = False) -> Json:
     """A copy of `value` with `change` applied to every string, and to object keys if asked."""
     match value:
         case str():

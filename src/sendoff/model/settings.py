@@ -5,7 +5,7 @@ from typing import Annotated, Self
 
 from pydantic import BeforeValidator, Field
 
-from sendoff.model.base import Model, Text
+from sendoff.model.base import Document, Model, Text
 from sendoff.model.entries import Entries
 
 MEGABYTE = 1024 * 1024
@@ -32,7 +32,7 @@ class ClientCertificate(Model):
     passphrase: Text = ""
 
 
-class HttpSettings(Model):
+class HttpSettings(Document):
     """How a request travels. A key that is left out is inherited."""
 
     timeout: Milliseconds | None = None
@@ -53,14 +53,14 @@ class HttpSettings(Model):
         return self.replace(**{name: value for name, value in stronger if value is not None})
 
 
-class RedactionRules(Model):
+class RedactionRules(Document):
     """What a workspace masks beyond the built-in credential names."""
 
     names: tuple[Text, ...] = ()
     paths: tuple[Text, ...] = ()
 
 
-class Limits(Model):
+class Limits(Document):
     file_bytes: int = 256 * MEGABYTE
     nesting: int = 200
     yaml_nodes: int = 5_000_000
@@ -74,7 +74,7 @@ class Limits(Model):
     history_days: int = 90
 
 
-class UserSettings(Model):
+class UserSettings(Document):
     """A person's own settings, which apply to every workspace."""
 
     variables: Entries = ()

@@ -2,7 +2,6 @@
 
 import codecs
 import json
-from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
@@ -16,7 +15,8 @@ from sendoff.model.exact_json import Json
 from sendoff.model.settings import Limits
 from sendoff.model.validation import explain
 from sendoff.workspace import disk
-from sendoff.workspace.yaml_reader import line_of, read_yaml
+from sendoff.workspace.yaml_editor import renditions
+from sendoff.workspace.yaml_reader import line_of, merge_conflict_in, read_yaml
 
 M = TypeVar("M", bound=Model)
 
@@ -27,7 +27,7 @@ def read_json(source: str | bytes, name: str, limits: Limits) -> Json:
     except json.JSONDecodeError as error:
         hint = "The file may be cut short, or have a stray comma or comment."
         cause = f"It is not valid JSON: {error.msg} (column {error.colno})."
-        raise BrokenFileError(name, error.lineno, cause, hint) from None
+        raise merge_conflict_in(error.doc, name) or BrokenFileError(name, error.lineno, cause, hint) from None
     except UnicodeDecodeError:
         raise _not_utf8(name, None) from None
     except ValueError as error:
@@ -44,7 +44,7 @@ def read_json(source: str | bytes, name: str, limits: Limits) -> Json:
 
 def read_data(content: bytes, name: str, limits: Limits) -> Json:
     """The data in a JSON or YAML file, told apart by its name."""
-    read = read_json if name.lower().endswith(".json") else read_yaml
+    read = read_json if _is_json(name) else read_yaml
     return read(_decode(content, name), name, limits)
 
 
@@ -90,11 +90,10 @@ class DocumentFiles:
             return original
 
         original = original or b""
-        newline = "\r\n" if b"\r\n" in original else "\n"
         mark = codecs.BOM_UTF8 if original.startswith(codecs.BOM_UTF8) else b""
-        for text in _renditions(name, _decode(original, name).replace("\r\n", "\n"), old, new):
+        for text in renditions(_decode(original, name), old, new, as_json=_is_json(name)):
             with suppress(SendoffError, UnicodeError):
-                content = mark + text.replace("\n", newline).encode()
+                content = mark + text.encode()
                 if exact_json.identical(self.parse(content, name, model).as_written(), new):
                     return content
         raise UsageError(
@@ -104,15 +103,8 @@ class DocumentFiles:
         )
 
 
-def _renditions(name: str, original: str, old: dict[str, Json], new: dict[str, Json]) -> Iterator[str]:
-    if name.endswith(".json"):
-        written = exact_json.loads(original) if original else {}
-        kept = {key: new.get(key, value) for key, value in written.items() if key in new or key not in old}
-        yield exact_json.indent(exact_json.dumps(kept | new)) + "\n"
-    else:
-        from sendoff.workspace.yaml_editor import renditions
-
-        yield from renditions(original, old, new)
+def _is_json(name: str) -> bool:
+    return name.lower().endswith(".json")
 
 
 def _decode(content: bytes, name: str) -> str:

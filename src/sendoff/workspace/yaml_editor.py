@@ -1,197 +1,224 @@
-"""Write YAML by changing only what changed, so comments, quoting and key order stay as they were."""
+"""Save by replacing only the text of what changed, so that every other byte of a file stays as it was."""
 
 import re
-from collections.abc import Callable, Iterator
-from difflib import SequenceMatcher
-from io import StringIO
-from typing import Any
+from collections import defaultdict, deque
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import NamedTuple
 
-from ruamel.yaml import YAML
-from ruamel.yaml.comments import CommentedMap, CommentedSeq
-from ruamel.yaml.constructor import RoundTripConstructor
-from ruamel.yaml.error import YAMLError
-from ruamel.yaml.nodes import ScalarNode
-from ruamel.yaml.representer import RoundTripRepresenter
-from ruamel.yaml.scalarstring import DoubleQuotedScalarString, LiteralScalarString
+import yaml
 
 from sendoff.model import exact_json
-from sendoff.model.base import Spelling
 from sendoff.model.entries import as_rows
-from sendoff.model.exact_json import Json, Number, identical
+from sendoff.model.exact_json import Json, identical
+from sendoff.workspace.yaml_layout import Member, Span, comments_in, layout_of
+from sendoff.workspace.yaml_writer import JsonWriter, Writer
 
-Style = Callable[[str], Any]
-
-_NEEDS_ESCAPES = re.compile(r"[^\n\t\x20-\x7e\xa0-\u2027\u202a-\ud7ff\ue000-\ufefe\U00010000-\U0010ffff]")
-_INDENTED_KEY = re.compile(r"^\w.*:[ \t]*(?:#.*)?\n( +)[^\s#-]", re.MULTILINE)
-_FIRST_DASH = re.compile(r"^\w.*:[ \t]*(?:#.*)?\n( *)- ", re.MULTILINE)
+_LINE_BREAK = re.compile(r"\r\n|\r|\n")
+_UNKNOWN = "\0unknown"
+"""What a key stands for when the old data leaves it out, as it does a default that the file spells out."""
 
 
-def renditions(original: str, old: dict[str, Json], new: dict[str, Json]) -> Iterator[str]:
+def renditions(
+    original: str, old: dict[str, Json], new: dict[str, Json], *, as_json: bool = False
+) -> Iterator[str]:
     """Texts for `new`, from the one closest to `original` down to the plainest.
 
     `old` is the data that `original` stands for. The caller takes the first text that reads back
-    as `new`, so a quirk of the emitter can cost some formatting but never a value.
+    as `new`, so an odd corner of YAML can cost some formatting but never a value.
     """
-    for style in (_readable, DoubleQuotedScalarString):
-        yaml = _yaml_like(original)
-        try:
-            tree = yaml.load(original)
-            untouched = _dump(yaml, tree) if tree else ""
-            edited = _dump(yaml, _patch(tree, old, new, style))
-        except YAMLError:
-            continue
-        if not tree:
-            yield original + edited  # a file that is new, or holds only comments
+    writers = (JsonWriter(),) if as_json else (Writer(), Writer(literal_blocks=False))
+    line_break = _LINE_BREAK.search(original)
+    newline = line_break[0] if line_break else "\n"
+
+    root = None
+    with suppress(yaml.YAMLError):  # JSON has escapes that the YAML parser refuses
+        root = layout_of(original)
+    if root:
+        for is_coarse in (False, True):
+            for writer in writers:
+                yield _Editor(original, newline, writer, is_coarse).document(root, old, new)
+
+    leaves = root.leaves() if root else iter(())
+    comments = [] if as_json else comments_in(original, 0, len(original), leaves)
+    for writer in writers:
+        yield ("".join(f"{comment}\n" for comment in comments) + writer.document(new)).replace("\n", newline)
+
+
+class _Slot(NamedTuple):
+    """A place in the new mapping or list, and the member of the file, if any, that goes there."""
+
+    member: Member | None
+    key: str | None
+    old: Json
+    new: Json
+
+
+@dataclass(frozen=True)
+class _Editor:
+    text: str
+    newline: str
+    writer: Writer
+    is_coarse: bool
+    """Write a top-level key anew if it changed or has an alias, whose anchor may have changed."""
+
+    def document(self, root: Span, old: dict[str, Json], new: dict[str, Json]) -> str:
+        slots = _mapping_slots(root, old, new)
+        if not root.members:
+            edited = self._fresh(self.writer.inline(new))
         else:
-            yield _splice(original, untouched, edited)
-        yield edited
-    yield _dump(_yaml_like(""), _build(new, DoubleQuotedScalarString))
+            edited = self._block(root, slots) if root.is_block else self._flow(root, slots)
+        end = self._line_end(root.end) if root.is_block else root.end
+        return self.text[: root.start] + edited + self.text[end:]
+
+    def _block(self, span: Span, slots: list[_Slot]) -> str:
+        """Through to the end of its last line. The comments above a member move with it, or outlive it."""
+        margin = self._margin(span.members[0].start)
+        gaps = {span.members[0].start: self.newline + margin}
+        for before, member in zip(span.members, span.members[1:], strict=False):
+            gaps[member.start] = self.text[self._line_end(before.value.end) : member.start]
+
+        kept = {slot.member.start for slot in slots if slot.member}
+        removed = deque(start for start in gaps if start not in kept)
+        pieces = []
+        for slot in slots:
+            if slot.member is None:
+                pieces.append(self._fresh(f"\n{margin}{self.writer.member(slot.key, slot.new, margin)}"))
+                continue
+            while removed and removed[0] < slot.member.start:
+                pieces.append(gaps[removed.popleft()].rstrip())
+            pieces.append(gaps[slot.member.start] + self._block_member(slot.member, slot, margin))
+        pieces += (gaps[start].rstrip() for start in removed)
+        return self.text[span.start : span.members[0].start] + "".join(pieces).lstrip(" \r\n")
+
+    def _block_member(self, member: Member, slot: _Slot, margin: str) -> str:
+        value, end = member.value, self._line_end(member.value.end)
+        if self._is_unchanged(member, slot):
+            return self.text[member.start : end]
+
+        before, after = self.text[member.start : value.start], self.text[value.end : end]
+        if inner := self._slots_inside(value, slot):
+            return before + (
+                self._block(value, inner) if value.is_block else self._flow(value, inner) + after
+            )
+        if self._fits_in_place(value, slot.new):
+            return before + self._inline(value, slot.new, margin, in_flow=False) + after
+
+        comments = comments_in(self.text, member.start, end, member.leaves())
+        return self._fresh(f"\n{margin}".join((*comments, self.writer.member(slot.key, slot.new, margin))))
+
+    def _flow(self, span: Span, slots: list[_Slot]) -> str:
+        first, last = span.members[0], span.members[-1]
+        opening = self.text[span.start : first.start]
+        margin = self._margin(first.start) if _LINE_BREAK.search(opening) else ""
+        separator = f",{self.newline}{margin}" if _LINE_BREAK.search(opening) else ", "
+        gaps = {
+            member.start: self.text[before.value.end : member.start]
+            for before, member in zip(span.members, span.members[1:], strict=False)
+        }
+
+        pieces: list[str] = []
+        for slot in slots:
+            if slot.member is None:
+                pieces += separator, self._fresh(self.writer.flow_member(slot.key, slot.new, margin))
+            else:
+                pieces += gaps.get(slot.member.start, separator), self._flow_member(slot.member, slot, margin)
+        return opening + "".join(pieces[1:]) + self.text[last.value.end : span.end]
+
+    def _flow_member(self, member: Member, slot: _Slot, margin: str) -> str:
+        value = member.value
+        if self._is_unchanged(member, slot):
+            return self.text[member.start : value.end]
+        if value.start == value.end:
+            return self._fresh(self.writer.flow_member(slot.key, slot.new, margin))
+
+        inner = self._slots_inside(value, slot)
+        edited = self._flow(value, inner) if inner else self._inline(value, slot.new, margin, in_flow=True)
+        return self.text[member.start : value.start] + edited
+
+    def _is_unchanged(self, member: Member, slot: _Slot) -> bool:
+        if self.is_coarse and slot.new is not _UNKNOWN:
+            has_alias = any(leaf.kind == "alias" for leaf in member.leaves())
+            return not has_alias and identical(slot.old, slot.new)
+        return identical(slot.old, slot.new)
+
+    def _slots_inside(self, span: Span, slot: _Slot) -> list[_Slot]:
+        """How to edit a mapping or a list member by member. Nothing, if it has to be replaced."""
+        old, new = slot.old, slot.new
+        if self.is_coarse or not span.members or not new:
+            return []
+        if span.kind == "mapping":
+            return _mapping_slots(span, old, new) if isinstance(old, dict) and isinstance(new, dict) else []
+
+        if isinstance(new, dict) or isinstance(old, dict):
+            old, new = as_rows(old), as_rows(new)  # entries that are written as a list stay one
+        if isinstance(old, list | tuple) and isinstance(new, list | tuple) and len(old) == len(span.members):
+            return _list_slots(span, list(old), list(new))
+        return []
+
+    def _fits_in_place(self, span: Span, value: Json) -> bool:
+        if span.is_block or span.start == span.end:
+            return False
+        stays_in_brackets = bool(span.members) and not isinstance(value, str)
+        has_comments = comments_in(self.text, span.start, span.end, span.leaves())
+        return not has_comments and (stays_in_brackets or not self.writer.takes_lines(value))
+
+    def _inline(self, span: Span, value: Json, margin: str, *, in_flow: bool) -> str:
+        quote = span.style if span.kind == "scalar" else ""
+        return self._fresh(self.writer.inline(value, margin, in_flow=in_flow, quote=quote))
+
+    def _fresh(self, text: str) -> str:
+        return text.replace("\n", self.newline)
+
+    def _line_end(self, position: int) -> int:
+        found = _LINE_BREAK.search(self.text, position)
+        return found.start() if found else len(self.text)
+
+    def _margin(self, position: int) -> str:
+        """White space as wide as what comes before `position` on its line."""
+        line_start = max(self.text.rfind(character, 0, position) for character in "\r\n") + 1
+        return re.sub(r"\S", " ", self.text[line_start:position])
 
 
-class _Verbatim(str):
-    """A number, date, boolean or null that is written back exactly as it was read."""
+def _mapping_slots(span: Span, old: dict[str, Json], new: dict[str, Json]) -> list[_Slot]:
+    members = {member.key or "": member for member in span.members}
+    keys = [key for key in members if key in new or key not in old]
 
-    __slots__ = ()
+    # A file keeps an order of its own, unless the order is what was edited.
+    if [key for key in old if key in new] != [key for key in new if key in old]:
+        wanted = (key for key in new if key in members)
+        keys = [next(wanted) if key in new else key for key in keys]
 
-
-class _Constructor(RoundTripConstructor):
-    def construct_verbatim(self, node: ScalarNode) -> _Verbatim | None:
-        return _Verbatim(node.value) if node.value else None
-
-
-class _Representer(RoundTripRepresenter):
-    def represent_verbatim(self, text: _Verbatim) -> ScalarNode:
-        tag = self.dumper.resolver.resolve(ScalarNode, str(text), (True, False))
-        return ScalarNode(tag, str(text))
-
-
-for _kind in ("int", "float", "bool", "null", "timestamp"):
-    _Constructor.add_constructor(f"tag:yaml.org,2002:{_kind}", _Constructor.construct_verbatim)
-_Representer.add_representer(_Verbatim, _Representer.represent_verbatim)
-
-
-def _yaml_like(original: str) -> YAML:
-    yaml = YAML()
-    yaml.Constructor = _Constructor
-    yaml.Representer = _Representer
-    yaml.preserve_quotes = True
-    yaml.width = 1_000_000
-    yaml.explicit_start = original.startswith("---")
-
-    key, dash = _INDENTED_KEY.search(original), _FIRST_DASH.search(original)
-    offset = len(dash[1]) if dash else 2
-    yaml.indent(mapping=len(key[1]) if key else 2, sequence=offset + 2, offset=offset)
-    return yaml
-
-
-def _dump(yaml: YAML, tree: Any) -> str:
-    output = StringIO()
-    yaml.dump(tree, output)
-    return output.getvalue()
-
-
-def _readable(text: str) -> Any:
-    if _NEEDS_ESCAPES.search(text) or text.startswith("{{"):
-        return DoubleQuotedScalarString(text)
-    return LiteralScalarString(text) if "\n" in text else text
-
-
-def _build(value: Json, style: Style) -> Any:
-    match value:
-        case dict():
-            return CommentedMap((key, _build(item, style)) for key, item in value.items())
-        case list() | tuple():
-            return CommentedSeq(_build(item, style) for item in value)
-        case Number():
-            return _Verbatim(value.text)
-        case Spelling():
-            return _Verbatim(value)
-        case str():
-            return style(value)
-        case None:
-            return _Verbatim("null")
-        case _:
-            return value
-
-
-def _patch(node: Any, old: Json, new: Json, style: Style) -> Any:
-    """`node`, which stands for `old`, changed to stand for `new`."""
-    if node is not None and identical(old, new):
-        return node
-    if isinstance(node, list) and isinstance(old, dict):
-        old, new = as_rows(old), as_rows(new)  # entries that the person chose to write as a list
-
-    if isinstance(node, CommentedMap) and isinstance(old, dict) and isinstance(new, dict):
-        _patch_mapping(node, old, new, style)
-    elif isinstance(node, CommentedSeq) and _is_list(old) and _is_list(new) and len(node) == len(old):
-        _patch_list(node, old, new, style)
-    else:
-        return _build(new, style)
-    return node
-
-
-def _is_list(value: Json) -> bool:
-    return isinstance(value, list | tuple)
-
-
-def _patch_mapping(node: CommentedMap, old: dict[str, Json], new: dict[str, Json], style: Style) -> None:
-    # A file with its keys in an order of its own keeps that order, and new keys go last.
-    follows_data = [key for key in node if key in old] == [key for key in old if key in node]
-
-    for key in old.keys() - new.keys():
-        node.pop(key, None)
+    previous = None
     for key, value in new.items():
-        if key not in old or not identical(old[key], value):
-            node[key] = _patch(node.get(key) if key in old else None, old.get(key), value, style)
-
-    slots = list(node)
-    wanted = iter([key for key in new if key in node])
-    ordered = [next(wanted) if key in new else key for key in slots]
-    if follows_data and ordered != slots:
-        for key in ordered:
-            node.move_to_end(key)
+        is_implied = key in old and identical(old[key], value)  # by a merge key, or by being left out
+        if key not in members and is_implied:
+            continue
+        if key not in members:
+            keys.insert(0 if previous is None else keys.index(previous) + 1, key)
+        previous = key
+    return [_Slot(members.get(key), key, old.get(key, _UNKNOWN), new.get(key, _UNKNOWN)) for key in keys]
 
 
-def _patch_list(node: CommentedSeq, old: list[Json], new: list[Json], style: Style) -> None:
+def _list_slots(span: Span, old: list[Json], new: list[Json]) -> list[_Slot]:
+    """An unchanged item keeps its text wherever it moves. The others are paired in order."""
     before, after = ([exact_json.dumps(item) for item in side] for side in (old, new))
-    for _, start, end, new_start, new_end in reversed(SequenceMatcher(None, before, after).get_opcodes()):
-        paired = min(end - start, new_end - new_start)
-        for index in reversed(range(start + paired, end)):
-            del node[index]
-        for item in reversed(new[new_start + paired : new_end]):
-            node.insert(start + paired, _build(item, style))
-        for offset in range(paired):
-            index = start + offset
-            node[index] = _patch(node[index], old[index], new[new_start + offset], style)
+    sources = {index: index for index, item in enumerate(after[: len(before)]) if before[index] == item}
 
+    moved: defaultdict[str, deque[int]] = defaultdict(deque)
+    for index, item in enumerate(before):
+        if index not in sources:
+            moved[item].append(index)
+    for index, item in enumerate(after):
+        if index not in sources and moved[item]:
+            sources[index] = moved[item].popleft()
 
-def _splice(original: str, untouched: str, edited: str) -> str:
-    """Apply the edit to the original lines, since ruamel respaces even those it was not asked to change."""
-    source, before, after = (text.removesuffix("\n").split("\n") for text in (original, untouched, edited))
-    spelling = _original_spelling(source, before)
-
-    lines: list[str] = []
-    for tag, start, end, new_start, new_end in SequenceMatcher(None, before, after, False).get_opcodes():
-        if tag == "equal":
-            lines += [line for index in range(start, end) for line in spelling[index]]
-        else:
-            # ruamel ties a comment to the value above it, and drops the two together.
-            orphans = [line for line in before[start:end] if line.startswith("#") and line not in after]
-            lines += after[new_start:new_end] + orphans
-    return "\n".join(lines) + "\n"
-
-
-def _original_spelling(source: list[str], respaced: list[str]) -> list[list[str]]:
-    """For each line that ruamel writes, the lines of the source that it came from."""
-    spelling: list[list[str]] = [[line] for line in respaced]
-    matcher = SequenceMatcher(None, _without_spaces(respaced), _without_spaces(source), autojunk=False)
-    for _, start, end, source_start, source_end in matcher.get_opcodes():
-        if end - start == source_end - source_start:
-            spelling[start:end] = [[line] for line in source[source_start:source_end]]
-        elif end - start == 1:
-            spelling[start] = source[source_start:source_end]
-    return spelling
-
-
-def _without_spaces(lines: list[str]) -> list[str]:
-    return ["".join(line.split()) for line in lines]
+    unpaired = (index for index in range(len(new)) if index not in sources)
+    sources |= dict(zip(unpaired, sorted(index for left in moved.values() for index in left), strict=False))
+    return [
+        _Slot(span.members[sources[index]], None, old[sources[index]], item)
+        if index in sources
+        else _Slot(None, None, _UNKNOWN, item)
+        for index, item in enumerate(new)
+    ]

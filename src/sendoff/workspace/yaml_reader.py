@@ -4,19 +4,24 @@ PyYAML's C parser supplies events, and the values are built here. Its own loader
 (`no` is false, `010` is 8), rewrites dates and `1.10`, and recurses without a limit.
 """
 
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import yaml
 
 from sendoff.model.base import Spelling
 from sendoff.model.errors import BrokenFileError, LimitError
-from sendoff.model.exact_json import NUMBER, Json, Location, Number
+from sendoff.model.exact_json import NUMBER, Json, Location, number
 from sendoff.model.settings import Limits
 
 _Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _QUOTE_HINT = 'A value that starts with {{ needs quotes, as in url: "{{baseUrl}}/orders".'
-_LONGEST_INTEGER = 4000  # Python refuses to convert much longer ones
+_TAG_PREFIX = "tag:yaml.org,2002:"
+_TEXT_TAGS = ("!", f"{_TAG_PREFIX}str", f"{_TAG_PREFIX}timestamp")
+_VALUE_TAGS = tuple(_TAG_PREFIX + kind for kind in ("int", "float", "bool", "null", "map", "seq"))
+_CHARACTERS_IN_A_NODE = 64  # so that aliases of one long text reach the limit too
 _WORDS: dict[str, Json] = {
     "": None,
     "true": True,
@@ -31,22 +36,28 @@ def plain_value(text: str) -> Json:
     """The meaning of an unquoted scalar. Only what JSON would call a number is one, so `007` stays text."""
     if text in _WORDS:
         return _WORDS[text]
-    if not NUMBER.fullmatch(text):
-        return text
-    is_integer = text.lstrip("-").isdigit() and text != "-0" and len(text) < _LONGEST_INTEGER
-    return int(text) if is_integer else Number(text)
+    return number(text) if NUMBER.fullmatch(text) else text
+
+
+def events_in(text: str) -> Iterator[Any]:
+    return iter(yaml.parse(text, Loader=_Loader))
 
 
 def read_yaml(text: str, name: str, limits: Limits) -> Json:
     """The one document in `text`. `name` is how errors refer to the file."""
     builder = _Builder(name, limits)
     try:
-        for event in yaml.parse(text, Loader=_Loader):
+        for event in events_in(text):
             builder.take(event)
     except yaml.MarkedYAMLError as error:
+        if "nesting depth" in str(error.problem):  # the parser reads ahead, and has a limit of its own
+            raise _too_deep(name, limits) from None
         raise _syntax_error(error, text, name) from None
     except yaml.YAMLError:
-        raise BrokenFileError(name, None, "It holds a control character, which YAML forbids.") from None
+        found = yaml.reader.Reader.NON_PRINTABLE.search(text)
+        line = text.count("\n", 0, found.start()) + 1 if found else None
+        hint = 'Remove it, or write it as an escape inside double quotes, such as "\\e".'
+        raise BrokenFileError(name, line, "It holds a control character, which YAML forbids.", hint) from None
     return builder.documents[0] if builder.documents else None
 
 
@@ -71,17 +82,36 @@ def line_of(text: str, location: Location) -> int | None:
     return line + 1
 
 
+def merge_conflict_in(text: str, name: str) -> BrokenFileError | None:
+    """The likely cause, when a file does not parse and has git's markers in it."""
+    marker = re.search(r"^(?:<{7} |={7}\r?$|>{7} )", text, re.MULTILINE)
+    if not marker:
+        return None
+    line = text.count("\n", 0, marker.start()) + 1
+    return BrokenFileError(name, line, "It has an unresolved merge conflict.", "Resolve the conflict.")
+
+
+def _too_deep(name: str, limits: Limits) -> LimitError:
+    return LimitError(f"The nesting in {name}", "nesting", limits.nesting)
+
+
 def _syntax_error(error: yaml.MarkedYAMLError, text: str, name: str) -> BrokenFileError:
     line = error.problem_mark.line if error.problem_mark else 0
     source = "".join(text.splitlines()[line : line + 1])
-    if source.startswith(("<<<<<<<", "=======", ">>>>>>>")) or "\n<<<<<<< " in f"\n{text}":
-        return BrokenFileError(
-            name, line + 1, "It has an unresolved merge conflict.", "Resolve the conflict."
-        )
+    if conflict := merge_conflict_in(text, name):
+        return conflict
     if source.lstrip(" ").startswith("\t"):
         return BrokenFileError(name, line + 1, "It is indented with a tab.", "Indent YAML with spaces.")
     hint = "Check the indentation and the quotes on and above that line."
     return BrokenFileError(name, line + 1, f"It is not valid YAML: {error.problem}.", hint)
+
+
+class _Built(NamedTuple):
+    """A finished value, measured as it would be with its aliases written out."""
+
+    value: Json
+    nodes: int = 1
+    depth: int = 0
 
 
 @dataclass
@@ -91,7 +121,9 @@ class _Open:
     value: Any
     anchor: str | None
     nodes_before: int
+    depth: int = 1
     key: str | None = None
+    has_merge_key: bool = False
 
 
 class _Builder:
@@ -100,7 +132,7 @@ class _Builder:
         self._name = name
         self._limits = limits
         self._open: list[_Open] = []
-        self._anchors: dict[str, tuple[Json, int]] = {}
+        self._anchors: dict[str, _Built] = {}
         self._nodes = 0
 
     def take(self, event: Any) -> None:
@@ -115,52 +147,68 @@ class _Builder:
             self._alias(event)
 
     def _scalar(self, event: Any) -> None:
-        self._nodes += 1
-        is_plain = not event.style and event.tag is None
-        value = plain_value(event.value) if is_plain and not self._wants_key() else event.value
+        self._check_tag(event)
+        is_text = event.tag in _TEXT_TAGS if event.tag else bool(event.style)
+        if self._wants_key():
+            self._open[-1].has_merge_key |= event.value == "<<" and not is_text
+            is_text = True
+
+        value = event.value if is_text else plain_value(event.value)
+        nodes = 1 + len(event.value) // _CHARACTERS_IN_A_NODE
+        self._nodes += nodes
         if event.anchor:
-            self._anchors[event.anchor] = value, 1
-        self._place(value, event)
+            self._anchors[event.anchor] = _Built(value, nodes)
+        self._place(value, 0, event)
 
     def _start(self, event: Any, empty: Json) -> None:
         if self._wants_key():
             raise self._broken(event, "YAML reads an unquoted {{…}} as a mapping.", _QUOTE_HINT)
-        if len(self._open) >= self._limits.nesting:
-            raise LimitError(f"The nesting in {self._name}", "nesting", self._limits.nesting)
+        self._check_tag(event)
+        self._check_depth(1)
         self._open.append(_Open(empty, event.anchor, self._nodes))
         self._nodes += 1
 
     def _end(self, event: Any) -> None:
         closed = self._open.pop()
-        value = _with_merge_key_applied(closed.value) if isinstance(closed.value, dict) else closed.value
+        value = _with_merge_key_applied(closed.value) if closed.has_merge_key else closed.value
         if closed.anchor:
-            self._anchors[closed.anchor] = value, self._nodes - closed.nodes_before
-        self._place(value, event)
+            self._anchors[closed.anchor] = _Built(value, self._nodes - closed.nodes_before, closed.depth)
+        self._place(value, closed.depth, event)
 
     def _alias(self, event: Any) -> None:
         if event.anchor not in self._anchors:
-            raise self._broken(
-                event, "An alias names no anchor.", "Put quotes around text that starts with *."
-            )
-        value, size = self._anchors[event.anchor]
-        self._nodes += size
+            hint = "Put quotes around text that starts with *."
+            raise self._broken(event, "An alias names no anchor.", hint)
+
+        anchored = self._anchors[event.anchor]
+        self._check_depth(anchored.depth)
+        self._nodes += anchored.nodes
         if self._nodes > self._limits.yaml_nodes:
-            raise LimitError(
-                f"The expansion of aliases in {self._name}", "yamlNodes", self._limits.yaml_nodes
-            )
-        self._place(value, event)
+            what = f"The expansion of aliases in {self._name}"
+            raise LimitError(what, "yamlNodes", self._limits.yaml_nodes)
+        self._place(anchored.value, anchored.depth, event)
+
+    def _check_tag(self, event: Any) -> None:
+        if event.tag and event.tag not in _TEXT_TAGS + _VALUE_TAGS:
+            hint = "Put quotes around text that starts with !."
+            raise self._broken(event, "It has a YAML tag that Sendoff does not know.", hint)
+
+    def _check_depth(self, added: int) -> None:
+        if len(self._open) + added > self._limits.nesting:
+            raise _too_deep(self._name, self._limits)
 
     def _wants_key(self) -> bool:
         return bool(self._open) and type(self._open[-1].value) is dict and self._open[-1].key is None
 
-    def _place(self, value: Json, event: Any) -> None:
+    def _place(self, value: Json, depth: int, event: Any) -> None:
         if not self._open:
             if self.documents and value is not None:
                 raise self._broken(event, "It holds a second document.", "Keep one item in each file.")
-            self.documents.append(value)
+            self.documents += [] if value is None else [value]
             return
 
         parent = self._open[-1]
+        parent.depth = max(parent.depth, depth + 1)
         if type(parent.value) is list:
             parent.value.append(value)
         elif parent.key is not None:
