@@ -16,6 +16,13 @@ class Match(NamedTuple):
     """The keys that lead to the value. A computed value, such as a length, has none."""
 
 
+class _Standard(jsonpath_rfc9535.JSONPathEnvironment):
+    max_recursion_depth = 500  # at its own 100, `..` fails on documents that Sendoff's limits allow
+
+
+_STANDARD = _Standard()
+
+
 def find(path: str, document: Json) -> list[Match]:
     try:
         return _compile(path)(document)
@@ -40,7 +47,7 @@ def value_at(document: Json, location: Location) -> Json:
 @lru_cache(maxsize=1024)
 def _compile(path: str) -> Callable[[Json], list[Match]]:
     try:
-        query = jsonpath_rfc9535.compile(path)
+        query = _STANDARD.compile(path)
     except jsonpath_rfc9535.JSONPathError:
         return partial(_find_extended, path, _parse_extended(path))
     return lambda document: [Match(node.value, node.location) for node in query.finditer(document)]

@@ -17,7 +17,7 @@ def merge(
             value = other
         elif identical(other, before) or identical(other, ours):
             value = ours
-        elif isinstance(ours, dict) and isinstance(other, dict):
+        elif _are_alike(ours, other):
             value, inner = merge(before if isinstance(before, dict) else {}, ours, other)
             conflicts += [f"{key}.{name}" for name in inner]
         else:
@@ -27,3 +27,8 @@ def merge(
         if value is not _ABSENT:
             merged[key] = value
     return merged, conflicts
+
+
+def _are_alike(ours: Json, other: Json) -> bool:
+    """Two kinds of auth or body have different keys, and a blend of them would be neither."""
+    return isinstance(ours, dict) and isinstance(other, dict) and ours.get("type") == other.get("type")

@@ -10,7 +10,7 @@ UNVERIFIED = "unverified+"
 """Prefixes an origin that is reached without the usual certificate check, and so could be anyone."""
 
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*://", re.IGNORECASE)
-_HOST = re.compile(r"[\w.-]+|[0-9a-f:.]+")
+_HOST = re.compile(r"(?:[\w-]{1,63}\.)*[\w-]{1,63}\.?|[0-9a-f]*:[0-9a-f:.]+")
 _PATTERN = re.compile(
     r"(?:(?P<scheme>[a-z][a-z0-9+]*)://)?(?P<host>[\w.-]+|\[[0-9a-f:.]+\])(?::(?P<port>\d+|\*))?(?:/.*)?"
 )
@@ -28,7 +28,7 @@ def origin_of(url: str) -> str | None:
         host, port = parts.hostname, parts.port
         if not parts.scheme or not host or not _HOST.fullmatch(host):
             return None
-        host = host.rstrip(".").encode("idna").decode()
+        host = _in_ascii(host)
     except ValueError:
         return None
     host = f"[{host}]" if ":" in host else host
@@ -36,10 +36,18 @@ def origin_of(url: str) -> str | None:
     return f"{parts.scheme}://{host}" if is_default else f"{parts.scheme}://{host}:{port}"
 
 
+def _in_ascii(host: str) -> str:
+    """As IDNA 2008 spells it. Python's own codec follows 2003, where straße.de would pass for strasse.de."""
+    labels = host.rstrip(".").split(".")
+    return ".".join(
+        label if label.isascii() else f"xn--{label.encode('punycode').decode()}" for label in labels
+    )
+
+
 def origin_pattern(text: str) -> str:
     """What a person typed, in stored form. The scheme may be left out, and the port may be `*`."""
     match = _PATTERN.fullmatch(text.strip().lower())
-    if not match:
+    if not match or not _HOST.fullmatch(match["host"].strip("[]").rstrip(".")):
         raise UsageError(
             "invalid_origin",
             f'"{text}" is not an origin.',
@@ -47,7 +55,7 @@ def origin_pattern(text: str) -> str:
         )
     scheme = f"{match['scheme']}://" if match["scheme"] else ""
     port = f":{match['port']}" if match["port"] else ""
-    return f"{scheme}{match['host']}{port}"
+    return f"{scheme}{_in_ascii(match['host'])}{port}"
 
 
 def matches(pattern: str, origin: str) -> bool:

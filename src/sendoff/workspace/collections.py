@@ -1,7 +1,6 @@
 """The collections of a workspace: finding, loading and changing them."""
 
 import shutil
-import tempfile
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
@@ -13,7 +12,7 @@ from sendoff.model.refs import Ref
 from sendoff.model.tree import Branch, Leaf, Step, split_path
 from sendoff.workspace import disk
 from sendoff.workspace.index import Index
-from sendoff.workspace.naming import distinct, free_path
+from sendoff.workspace.naming import distinct, distinct_stems, free_path
 from sendoff.workspace.ordering import order_after, orders_for
 from sendoff.workspace.outline import (
     COLLECTION_FILE,
@@ -37,7 +36,7 @@ class Collections:
         return Index(self._store.local_path("index.json"), self._store.files)
 
     def outline(self) -> list[Node]:
-        collections = Scanner(self._store.root, self._index).collections()
+        collections = Scanner(self._store.path("collections"), self._index).collections()
         self._index.save()
         return collections
 
@@ -124,12 +123,13 @@ class Collections:
             name = distinct(branch.folder.name, (node.name for node in siblings))
             folder = _placed(branch.folder.replace(name=name), siblings)
 
-            staging = Path(tempfile.mkdtemp(prefix="staging-", dir=self._store.local_path("")))
+            staging = self._store.local_path("staging")
+            shutil.rmtree(staging, ignore_errors=True)  # what a killed process left
             try:
-                self._write_branch(staging / "collection" / COLLECTION_FILE, folder, branch)
+                self._write_branch(staging / COLLECTION_FILE, folder, branch)
                 target = free_path(self._store.path("collections"), name)
                 target.parent.mkdir(exist_ok=True)
-                (staging / "collection").rename(target)
+                staging.rename(target)
             finally:
                 shutil.rmtree(staging, ignore_errors=True)
             return self.find(folder.id)
@@ -137,12 +137,14 @@ class Collections:
     def _write_branch(self, file: Path, folder: Folder, branch: Branch) -> None:
         write = self._store.files.write
         write(file, folder)
-        for child, order in zip(branch.children, orders_for(len(branch.children)), strict=True):
+        items = [child.folder if isinstance(child, Branch) else child.request for child in branch.children]
+        stems = distinct_stems(item.name for item in items)
+        for child, stem, order in zip(branch.children, stems, orders_for(len(items)), strict=True):
             if isinstance(child, Branch):
                 inner = child.folder.replace(id=new_id(), order=order)
-                self._write_branch(free_path(file.parent, inner.name) / FOLDER_FILE, inner, child)
+                self._write_branch(file.parent / stem / FOLDER_FILE, inner, child)
                 continue
-            path = free_path(file.parent, child.request.name, ".yaml")
+            path = file.parent / f"{stem}.yaml"
             write(path, child.request.replace(id=new_id(), order=order))
             if child.examples:
                 write(path.with_suffix(EXAMPLES_SUFFIX), Examples(examples=child.examples))

@@ -67,7 +67,8 @@ class Database:
                 self._connection = _connect(path, migrations)
         except StorageError as error:
             self.warning = f"History and current values are not being kept. {error} {error.problem.hint}"
-            self._connection = _connect(None, migrations)
+            with self._translated():
+                self._connection = _connect(None, migrations)
 
     def rows(self, query: str, parameters: Sequence[object] = ()) -> list[Any]:
         with self._translated():
@@ -105,6 +106,7 @@ def _connect(path: Path | None, migrations: Sequence[str]) -> sqlite3.Connection
     )
     try:
         connection.row_factory = sqlite3.Row
+        connection.create_function("casefold", 1, str.casefold)  # SQLite's lower() knows only ASCII
         for pragma in ("journal_mode = WAL", "synchronous = NORMAL", "foreign_keys = ON"):
             connection.execute(f"PRAGMA {pragma}")
         _migrate(connection, path, migrations)

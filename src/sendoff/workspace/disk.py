@@ -74,7 +74,15 @@ def write_atomically(path: Path, content: bytes) -> None:
                 shutil.copymode(target, temporary)
             temporary.replace(target)
         finally:
-            temporary.unlink(missing_ok=True)
+            with suppress(OSError):
+                temporary.unlink()
+
+
+def remove_leftovers(folder: Path) -> None:
+    """Remove the temporary files of killed writers. The caller holds the lock that live ones take."""
+    with suppress(OSError):
+        for leftover in folder.glob(f".*{TEMPORARY_SUFFIX}"):
+            leftover.unlink()
 
 
 @cache

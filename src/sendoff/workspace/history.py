@@ -11,6 +11,12 @@ from sendoff.model.settings import Limits
 from sendoff.workspace.database import Database
 
 _LISTED = [name for name in HistoryEntry.model_fields if name != "ref"]
+_HAS_WORD = "instr(casefold(name || ' ' || method || ' ' || url || ' ' || ifnull(status, '')), ?)"
+_RUNS_OLDER_THAN_HISTORY = """
+    DELETE FROM runs
+    WHERE time < ifnull((SELECT time FROM history ORDER BY position LIMIT 1), '9')
+    AND run_id NOT IN (SELECT run_id FROM history WHERE run_id IS NOT NULL)
+"""
 
 
 def timestamp(ago: timedelta = timedelta()) -> str:
@@ -48,11 +54,9 @@ class History:
 
     def search(self, *, text: str = "", kind: str = "", limit: int, before: int | None = None) -> HistoryPage:
         """Newest first. Paging is by position, so a request sent meanwhile shifts no page."""
-        conditions = [
-            "instr(lower(name || ' ' || method || ' ' || url || ' ' || ifnull(status, '')), lower(?))"
-        ]
-        conditions *= len(text.split())
-        parameters: list[object] = [*text.split()]
+        words = text.casefold().split()
+        conditions = [_HAS_WORD] * len(words)
+        parameters: list[object] = [*words]
         if kind:
             conditions.append("kind = ?")
             parameters.append(kind)
@@ -100,7 +104,9 @@ class History:
             while self._used_bytes() > self._limits.history_bytes:
                 tenth = "SELECT count(*) / 10 + 1 FROM history"
                 oldest = f"SELECT position FROM history ORDER BY position LIMIT ({tenth})"
-                if not connection.execute(f"DELETE FROM history WHERE position IN ({oldest})").rowcount:
+                removed = connection.execute(f"DELETE FROM history WHERE position IN ({oldest})").rowcount
+                connection.execute(_RUNS_OLDER_THAN_HISTORY)  # or their results would crowd history out
+                if not removed:
                     break
 
     def _used_bytes(self) -> int:

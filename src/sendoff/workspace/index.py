@@ -44,7 +44,8 @@ class Index:
             return cached[1]
 
         summary = self._summarise(Path(file.path), model)
-        if time.time_ns() - status.st_ctime_ns > _SETTLED_NANOSECONDS:
+        changed_at = max(status.st_mtime_ns, status.st_ctime_ns)  # on Windows, ctime is the file's birth
+        if time.time_ns() - changed_at > _SETTLED_NANOSECONDS:
             self._entries[file.path] = stamp, summary
             self._is_changed = True
         return summary

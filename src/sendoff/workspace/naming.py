@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable
 from itertools import count
 from pathlib import Path
@@ -11,16 +12,34 @@ _WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|(?:com|lpt)\d")
 
 
 def slug(name: str) -> str:
-    words = re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", name).casefold())
+    words = re.findall(r"[^\W_]+", _folded(unicodedata.normalize("NFKC", name)))
     stem = "-".join(words)[:_LONGEST_STEM].rstrip("-") or "untitled"
     return f"{stem}-item" if _WINDOWS_DEVICES.fullmatch(stem) else stem
 
 
 def distinct(wanted: str, taken: Iterable[str], separator: str = " ") -> str:
     """`wanted`, numbered if need be so that it differs from each of `taken` by more than case."""
-    folded = {name.casefold() for name in taken}
+    folded = set(map(_folded, taken))
     numbered = (f"{wanted}{separator}{number}" if number > 1 else wanted for number in count(1))
-    return next(name for name in numbered if name.casefold() not in folded)
+    return next(name for name in numbered if _folded(name) not in folded)
+
+
+def _folded(name: str) -> str:
+    """macOS takes the two ways to encode an accent for one name, as it does upper and lower case."""
+    return unicodedata.normalize("NFC", name.casefold())
+
+
+def distinct_stems(names: Iterable[str]) -> list[str]:
+    """File names, without a suffix, for all the items of a new folder."""
+    stems: dict[str, None] = {}
+    repeats: Counter[str] = Counter()
+    for wanted in map(slug, names):
+        stem = wanted
+        while stem in stems:
+            repeats[wanted] += 1
+            stem = f"{wanted}-{repeats[wanted] + 1}"
+        stems[stem] = None
+    return list(stems)
 
 
 def free_path(folder: Path, name: str, suffix: str = "") -> Path:

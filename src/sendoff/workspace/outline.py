@@ -12,6 +12,7 @@ from sendoff.model.documents import Examples, Folder, Request
 from sendoff.model.errors import BrokenFileError, NotFoundError, Problem, UsageError
 from sendoff.model.refs import Ref
 from sendoff.model.tree import PATH_SEPARATOR, spellings_of
+from sendoff.workspace import disk
 from sendoff.workspace.index import Index, Indexed, Summary
 from sendoff.workspace.ordering import sort_key
 
@@ -131,12 +132,16 @@ def pick(
 class Scanner:
     """Walks `collections/` once."""
 
-    def __init__(self, root: Path, index: Index) -> None:
-        self._root = root
+    def __init__(self, folder: Path, index: Index) -> None:
+        self._top = folder
         self._index = index
 
     def collections(self) -> list[Node]:
-        folders = [entry for entry in _listing(self._root / "collections") if entry.is_dir()]
+        try:
+            folders = [entry for entry in _listing(self._top) if entry.is_dir()]
+        except OSError as error:
+            raise disk.unreadable(self._top, error) from error
+
         collections = _in_order(self._folder(entry, "collections", "collection") for entry in folders)
         _make_ids_distinct(collections)
         for collection in collections:
@@ -148,7 +153,12 @@ class Scanner:
         if directory.is_symlink():
             return _node(kind, location, directory.name, Summary(problem=_link_problem(location)))
 
-        entries = {entry.name: entry for entry in _listing(directory.path)}
+        try:
+            entries = {entry.name: entry for entry in _listing(directory.path)}
+        except OSError as error:
+            problem = disk.unreadable(Path(location), error).problem
+            return _node(kind, location, directory.name, Summary(problem=problem))
+
         own = entries.get(COLLECTION_FILE if kind == "collection" else FOLDER_FILE)
         summary = self._summary(own, f"{location}/{own.name}", Folder) if own else Summary()
         folder = _node(kind, location, directory.name, summary)
@@ -157,17 +167,26 @@ class Scanner:
         for name, entry in entries.items():
             if entry.is_dir():
                 children.append(self._folder(entry, location, "folder"))
-            elif _is_request_file(name):
-                stem, file = name.rpartition(".")[0], f"{location}/{name}"
-                request = _node("request", file, stem, self._summary(entry, file, Request))
-                if saved := entries.get(stem + EXAMPLES_SUFFIX):
-                    request.examples = self._summary(saved, request.examples_file, Examples)
-                children.append(request)
+            elif entry is not own and _is_request_file(name):
+                children.append(self._request(name, entries, folder))
 
         folder.children = _in_order(children)
         for child in children:
             child.parent = folder
         return folder
+
+    def _request(self, name: str, entries: dict[str, os.DirEntry[str]], folder: Node) -> Node:
+        stem, file = name.rpartition(".")[0], f"{folder.location}/{name}"
+        if stem.casefold() in ("_collection", "_folder"):
+            # Passing over it would send the requests without the auth that it holds.
+            hint = f"Rename it to {folder.file.rpartition('/')[2]}."
+            misnamed = BrokenFileError(file, None, f"It is not the name of a {folder.kind}'s file.", hint)
+            return _node("request", file, stem, Summary(problem=misnamed.problem))
+
+        request = _node("request", file, stem, self._summary(entries[name], file, Request))
+        if saved := entries.get(stem + EXAMPLES_SUFFIX):
+            request.examples = self._summary(saved, request.examples_file, Examples)
+        return request
 
     def _summary(self, file: os.DirEntry[str], location: str, model: Indexed) -> Summary:
         if file.is_symlink():
@@ -187,8 +206,7 @@ def _listing(folder: str | Path) -> list[os.DirEntry[str]]:
 
 
 def _is_request_file(name: str) -> bool:
-    is_other = name in (COLLECTION_FILE, FOLDER_FILE) or name.endswith(EXAMPLES_SUFFIX)
-    return name.lower().endswith(YAML_SUFFIXES) and not is_other
+    return name.lower().endswith(YAML_SUFFIXES) and not name.endswith(EXAMPLES_SUFFIX)
 
 
 def _node(kind: Kind, location: str, stem: str, summary: Summary) -> Node:

@@ -44,7 +44,9 @@ class Store:
 
     def write(self, location: str, document: Model) -> None:
         with self.lock():
-            self.files.write(self.path(location), document)
+            path = self.path(location)
+            disk.remove_leftovers(path.parent)
+            self.files.write(path, document)
 
     def edit(self, location: str, model: type[M], change: Callable[[M], M]) -> M:
         """Apply `change` to what the file holds now, so that no other process's edit is lost."""

@@ -1,12 +1,13 @@
 """Deleted items, kept whole so that they can be put back."""
 
+import os
 import shutil
 from datetime import UTC, datetime
 from pathlib import Path
 
 from sendoff.model.base import Model
 from sendoff.model.documents import new_id
-from sendoff.model.errors import NotFoundError
+from sendoff.model.errors import NotFoundError, SendoffError
 from sendoff.workspace import disk
 from sendoff.workspace.naming import free_path
 from sendoff.workspace.outline import Node
@@ -31,7 +32,7 @@ class Trash:
     def entries(self) -> list[Deleted]:
         """What can be restored, most recently deleted first."""
         records = self._store.local_path("trash").glob(f"*/{_RECORD}")
-        found = [self._store.files.read(record, Deleted) for record in records if self._holds_files(record)]
+        found = filter(None, map(self._read, records))
         return sorted(found, key=lambda deleted: deleted.deleted_at, reverse=True)
 
     def put(self, node: Node) -> Deleted:
@@ -66,7 +67,7 @@ class Trash:
             folder = self._folder(deleted)
             targets[0].parent.mkdir(parents=True, exist_ok=True)
             for number, target in enumerate(targets):
-                if (folder / str(number)).exists():
+                if os.path.lexists(folder / str(number)):
                     (folder / str(number)).rename(target)
             shutil.rmtree(folder)
         return deleted.replace(locations=[self._store.files.name_of(target) for target in targets])
@@ -74,6 +75,16 @@ class Trash:
     def _folder(self, deleted: Deleted) -> Path:
         return self._store.local_path(f"trash/{deleted.trash_id}")
 
-    @staticmethod
-    def _holds_files(record: Path) -> bool:
-        return record.with_name("0").exists()
+    def _read(self, record: Path) -> Deleted | None:
+        """None for a record that is damaged, or that `put` cannot have written, as in a cloned trash."""
+        try:
+            deleted = self._store.files.read(record, Deleted)
+        except SendoffError:
+            return None
+        is_own = deleted.trash_id == record.parent.name and all(map(_is_item, deleted.locations or [""]))
+        return deleted if is_own and os.path.lexists(record.with_name("0")) else None
+
+
+def _is_item(location: str) -> bool:
+    top, *names = Path(location).parts or ("",)
+    return top == "collections" and bool(names) and not any(name.startswith(".") for name in names)

@@ -49,7 +49,15 @@ class Workspace:
 
         # The format comes first: a newer one may have keys that would be reported as mistakes.
         data = read_json(content, MANIFEST, self.limits)
-        version = data.get("format") if isinstance(data, dict) else None
+        self._refuse_if_newer(data.get("format") if isinstance(data, dict) else None)
+
+        manifest = self.store.files.parse(content, MANIFEST, Manifest)
+        self._refuse_if_newer(manifest.format)  # it may have been written in quotes
+        if manifest.format < 1:
+            raise BrokenFileError(MANIFEST, None, f"There is no format {manifest.format}.")
+        return manifest.replace(name=manifest.name or self.root.name)
+
+    def _refuse_if_newer(self, version: object) -> None:
         if isinstance(version, int) and version > FORMAT:
             raise UsageError(
                 "newer_format",
@@ -57,13 +65,10 @@ class Workspace:
                 "Upgrade Sendoff to open it.",
             )
 
-        manifest = self.store.files.parse(content, MANIFEST, Manifest)
-        if manifest.format < 1:
-            raise BrokenFileError(MANIFEST, None, f"There is no format {manifest.format}.")
-        return manifest.replace(name=manifest.name or self.root.name)
-
     def edit_manifest(self, change: Callable[[Manifest], Manifest]) -> None:
-        self.store.edit(MANIFEST, Manifest, change)
+        with self.store.lock():
+            self.manifest()  # a pull may have brought a newer format since the workspace was opened
+            self.store.edit(MANIFEST, Manifest, change)
 
     @cached_property
     def database(self) -> Database:
