@@ -15,5 +15,8 @@ class Imported:
     """A variable that the source marks as secret is both in `variables` and named in `secrets`."""
 
     globals: tuple[Entry, ...] = ()
+    secret_names: set[str] = field(default_factory=set)
+    """Globals and collection variables that the source marks as secret, whatever they are called."""
+
     notes: list[str] = field(default_factory=list)
     """Whatever did not carry over exactly."""

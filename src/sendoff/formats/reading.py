@@ -5,6 +5,7 @@ from collections.abc import Callable
 from sendoff.formats.imported import Imported
 from sendoff.formats.postman.collection import read_collection
 from sendoff.formats.postman.environment import read_environment
+from sendoff.formats.postman.legacy import read_legacy_collection
 from sendoff.model.errors import UsageError
 from sendoff.model.exact_json import Json
 from sendoff.model.settings import Limits
@@ -13,7 +14,7 @@ from sendoff.workspace.files import read_json
 Reader = Callable[[dict[str, Json], str], Imported | None]
 """Takes the parsed file and its name, and returns None when the format is not its own."""
 
-_READERS: tuple[Reader, ...] = (read_collection, read_environment)
+_READERS: tuple[Reader, ...] = (read_collection, read_legacy_collection, read_environment)
 
 
 def read_definition(content: bytes, name: str, limits: Limits) -> Imported:

@@ -1,1 +1,1 @@
-"""Postman collections (v2.0 and v2.1), environments and globals."""
+"""Postman collections (v1, v2.0 and v2.1), environments and globals."""

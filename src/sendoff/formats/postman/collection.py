@@ -26,11 +26,14 @@ def read_collection(data: dict[str, Json], name: str) -> Imported | None:
     )
     converter = _Converter()
     branch = converter.branch(root, None, {})
-    return Imported("Postman collection", collections=[branch], notes=converter.notes())
+    return Imported(
+        "Postman collection", [branch], secret_names=converter.secret_names, notes=converter.notes()
+    )
 
 
 class _Converter:
     def __init__(self) -> None:
+        self.secret_names: set[str] = set()
         self._remarks: defaultdict[str, list[str]] = defaultdict(list)
 
     def notes(self) -> list[str]:
@@ -40,6 +43,9 @@ class _Converter:
             more = f" and {len(names) - _NAMED_IN_A_NOTE} more" if len(names) > _NAMED_IN_A_NOTE else ""
             notes.append(f"{remark}: {', '.join(names[:_NAMED_IN_A_NOTE])}{more}.")
         return notes
+
+    def _remark(self, remark: str, name: str) -> None:
+        self._remarks[remark].append(name)
 
     def branch(self, item: schema.Item, auth: Auth | None, behaviour: dict[str, Json]) -> Branch:
         """`auth` and `behaviour` are what the item inherits."""
@@ -74,32 +80,29 @@ class _Converter:
         if request.body and requests.is_body_pruned(
             request.method, behaviour | item.protocol_profile_behavior
         ):
-            self._remarks["Postman sends no body with these methods, so it was left out of"].append(name)
+            self._remark("Postman sends no body with these methods, so it was left out of", name)
             request = request.replace(body=None)
-        if item.request.body.file.src or any(pair.type == "file" for pair in item.request.body.formdata):
-            self._remarks["Files to upload must be copied into the workspace and chosen again in"].append(
-                name
-            )
+        if requests.uploads_files(request.body):
+            self._remark("Files to upload must be copied into the workspace and chosen again in", name)
         return Leaf(request, tuple(map(_example, item.response)))
 
     def _shared(self, item: schema.Item, name: str) -> dict[str, Json]:
         """The keys that folders and requests have in common."""
+        self.secret_names.update(requests.secret_names(item.variable))
         before, after = _script(item, "prerequest"), _script(item, "test")
         if before or after:
-            self._remarks[
-                "Scripts are kept but not run, so their requests are reported as unverified"
-            ].append(name)
-        for key in item.protocol_profile_behavior.keys() - requests.MAPPED_BEHAVIOUR:
-            self._remarks[f"The setting {key} has no counterpart, and was left out of"].append(name)
+            self._remark("Scripts are kept but not run, so their requests are reported as unverified", name)
+        for key in sorted(item.protocol_profile_behavior.keys() - requests.MAPPED_BEHAVIOUR):
+            self._remark(f"The setting {key} has no counterpart, and was left out of", name)
         settings = requests.settings(item.protocol_profile_behavior)
         return {"pre_request_script": before, "test_script": after, "settings": settings}
 
     def _auth(self, source: dict[str, Json], name: str) -> Auth | None:
         auth = requests.auth(source)
         if auth and auth.type not in AUTH_TYPES.names:
-            self._remarks[
-                f"Sendoff cannot send with {auth.type} auth. It is kept, and stops the send, in"
-            ].append(name)
+            self._remark(
+                f"Sendoff cannot send with {auth.type} auth. It is kept, and stops the send, in", name
+            )
         return auth
 
     def _unless_replaced(self, headers: tuple[Entry, ...], auth: Auth | None, name: str) -> tuple[Entry, ...]:
@@ -108,9 +111,7 @@ class _Converter:
             return headers
         replaced = [header for header in headers if header.enabled and header.name.lower() == "authorization"]
         if replaced:
-            self._remarks["An Authorization header that Postman's auth replaces was turned off in"].append(
-                name
-            )
+            self._remark("An Authorization header that Postman's auth replaces was turned off in", name)
         return tuple(header.replace(enabled=False) if header in replaced else header for header in headers)
 
 
@@ -122,7 +123,7 @@ def _request(source: schema.Request) -> Request:
         url=address.url,
         path_params=requests.entries(source.url.variable),
         params=address.params,
-        headers=requests.entries(source.header),
+        headers=requests.headers(source.header),
         body=requests.body(source.body),
     )
 

@@ -8,7 +8,7 @@ from sendoff.formats.postman import requests, schema
 from sendoff.model.documents import Environment
 from sendoff.model.exact_json import Json
 
-_PRODUCTION = re.compile(r"(?<!non[- ])(?<!pre[- ])\bprod(?:uction)?\b", re.IGNORECASE)
+_PRODUCTION = re.compile(r"(?<!non[-_ ])(?<!pre[-_ ])(?<![a-z])prod(?:uction)?(?![a-z])", re.IGNORECASE)
 
 
 def read_environment(data: dict[str, Json], name: str) -> Imported | None:
@@ -19,14 +19,16 @@ def read_environment(data: dict[str, Json], name: str) -> Imported | None:
     source = schema.parse(schema.Environment, data, name)
     variables = requests.entries(source.values)
     if data.get("_postman_variable_scope") == "globals":
-        return Imported("Postman globals", globals=variables)
+        return Imported(
+            "Postman globals", globals=variables, secret_names=set(requests.secret_names(source.values))
+        )
 
     title = source.name or PurePath(name).name.partition(".")[0] or "Imported"
     environment = Environment(
         name=title,
         production=bool(_PRODUCTION.search(title)),
         variables=variables,
-        secrets=tuple(pair.key for pair in source.values if pair.type == "secret" and pair.is_on),
+        secrets=requests.secret_names(source.values),
     )
     marked = f'"{title}" was marked as production because of its name. Its file has the flag, to turn off.'
     return Imported(

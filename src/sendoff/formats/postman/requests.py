@@ -46,6 +46,15 @@ def entries(pairs: list[schema.Pair]) -> tuple[Entry, ...]:
     )
 
 
+def headers(pairs: list[schema.Pair]) -> tuple[Entry, ...]:
+    """Postman passes over a header that has no name."""
+    return tuple(entry if entry.name else entry.replace(enabled=False) for entry in entries(pairs))
+
+
+def secret_names(pairs: list[schema.Pair]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(pair.key for pair in pairs if pair.type == "secret" and pair.key))
+
+
 def address(url: schema.Url) -> Address:
     """As Postman does, prefer a URL's parts to its `raw` text.
 
@@ -54,7 +63,7 @@ def address(url: schema.Url) -> Address:
     """
     enabled = [pair for pair in url.query if pair.is_on]
     disabled = entries([pair for pair in url.query if not pair.is_on])
-    if not url.host:
+    if url.raw and not url.host:
         return Address(url.raw, disabled, "")
 
     described = [pair for pair in enabled if pair.description]
@@ -118,8 +127,14 @@ def _parts(pair: schema.Pair) -> list[Part]:
     )
     if pair.type != "file":
         return [part.replace(value=pair.value or "")]
-    files = pair.src if isinstance(pair.src, list) else [pair.src]
+    files = pair.src if isinstance(pair.src, list) else [pair.src or pair.value or ""]
     return [part.replace(file=file, enabled=pair.is_on and bool(file)) for file in files or [""]]
+
+
+def uploads_files(converted: Body | None) -> bool:
+    if isinstance(converted, MultipartBody):
+        return any(part.file is not None for part in converted.parts)
+    return isinstance(converted, FileBody)
 
 
 def is_body_pruned(method: str, behaviour: dict[str, Json]) -> bool:
@@ -138,12 +153,16 @@ def auth(source: dict[str, Json]) -> Auth | None:
     options = source.get(kind) or {}
     if isinstance(options, list):  # v2.1; in v2.0 it is already an object
         options = {
-            row["key"]: row.get("value", "") for row in options if isinstance(row, dict) and "key" in row
+            str(row["key"]): row.get("value", "") for row in options if isinstance(row, dict) and "key" in row
         }
     if not isinstance(options, dict):
         options = {}
     if renames := _AUTH_KEYS.get(kind):
-        options = {renames[key]: value for key, value in options.items() if key in renames and value != ""}
+        options = {
+            renames[key]: value
+            for key, value in options.items()
+            if key in renames and value not in ("", None)
+        }
     return Auth.model_validate({**options, "type": kind})
 
 

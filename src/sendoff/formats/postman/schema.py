@@ -40,6 +40,11 @@ def _header_line(line: str) -> Json:
     return {"key": name.removeprefix("//").strip(), "value": value.strip(), "disabled": name.startswith("//")}
 
 
+def _says_something(key: str, value: Json) -> bool:
+    """Some generators spell an empty object as `[]`. That means something only as a folder or a value."""
+    return value is not None and (value != [] or key in ("item", "value"))
+
+
 AnyText = Annotated[str, BeforeValidator(exact_json.text_of)]
 Description = Annotated[str, BeforeValidator(_description)]
 
@@ -52,11 +57,9 @@ class Loose(Model):
     def _tidy(cls, data: Json) -> Json:
         if isinstance(data, str):
             return cls.from_shorthand(data)
-        return (
-            {key: value for key, value in data.items() if value is not None}
-            if isinstance(data, dict)
-            else data
-        )
+        if not isinstance(data, dict):
+            return {} if data == [] else data
+        return {key: value for key, value in data.items() if _says_something(key, value)}
 
     @classmethod
     def from_shorthand(cls, text: str) -> Json:

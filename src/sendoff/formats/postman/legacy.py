@@ -1,0 +1,146 @@
+"""Read a Postman v1 collection, by restating it as v2."""
+
+from typing import TypeVar
+
+from pydantic import Field
+
+from sendoff.formats.imported import Imported
+from sendoff.formats.postman import schema
+from sendoff.formats.postman.collection import read_collection
+from sendoff.model.exact_json import Json
+
+ItemT = TypeVar("ItemT", bound="_Item")
+
+_BODY_MODES = {"params": "formdata", "binary": "file"}
+_HELPERS = {"basicAuth": "basic", "bearerAuth": "bearer", "digestAuth": "digest", "hawkAuth": "hawk"}
+
+
+class _Item(schema.Loose):
+    id: schema.AnyText = ""
+    name: Json = None
+    description: Json = None
+    auth: Json = None
+    events: Json = None
+    variables: Json = None
+    behaviour: Json = Field(default=None, alias="protocolProfileBehavior")
+
+    def as_v2(self) -> dict[str, Json]:
+        return {
+            "name": self.name,
+            "description": self.description,
+            "auth": self.auth,
+            "event": self.events,
+            "variable": self.variables,
+            "protocolProfileBehavior": self.behaviour,
+        }
+
+
+class _Response(schema.Loose):
+    name: Json = None
+    response_code: dict[str, Json] = {}
+    headers: Json = None
+    text: Json = None
+
+    def as_v2(self) -> dict[str, Json]:
+        status = {"code": self.response_code.get("code"), "status": self.response_code.get("name")}
+        return {"name": self.name, "header": self.headers, "body": self.text, **status}
+
+
+class _Request(_Item):
+    method: Json = None
+    url: Json = None
+    query_params: Json = None
+    path_variables: Json = None
+    path_variable_data: Json = None
+    headers: Json = None
+    header_data: Json = None
+    data_mode: str = ""
+    data_disabled: bool = False
+    data_options: Json = None
+    data: Json = None
+    raw_mode_data: Json = None
+    graphql_mode_data: Json = None
+    current_helper: str = "normal"
+    helper_attributes: Json = None
+    pre_request_script: Json = None
+    tests: Json = None
+    responses: list[_Response] = []
+
+    def as_v2(self) -> dict[str, Json]:
+        scripts = {"prerequest": self.pre_request_script, "test": self.tests}
+        path_values = self.path_variable_data or self.path_variables
+        return super().as_v2() | {
+            "auth": self.auth or self._helper_auth(),
+            "event": self.events or [{"listen": when, "script": text} for when, text in scripts.items()],
+            "response": [response.as_v2() for response in self.responses],
+            "request": {
+                "method": self.method,
+                "url": {"raw": self.url, "query": self.query_params, "variable": path_values},
+                "header": self.header_data or self.headers,
+                "body": self._body(),
+            },
+        }
+
+    def _helper_auth(self) -> Json:
+        kind = _HELPERS.get(self.current_helper, self.current_helper.lower())
+        return None if kind in ("", "normal") else {"type": kind, kind: self.helper_attributes}
+
+    def _body(self) -> dict[str, Json]:
+        mode = _BODY_MODES.get(self.data_mode, self.data_mode)
+        content = {
+            "raw": self.raw_mode_data or self.data or None,
+            "file": self.raw_mode_data,
+            "graphql": self.graphql_mode_data,
+        }
+        body = {"mode": mode, "disabled": self.data_disabled, "options": self.data_options}
+        return body | {mode: content.get(mode, self.data)}
+
+
+class _Folder(_Item):
+    order: list[schema.AnyText] = []
+    folders_order: list[schema.AnyText] = Field(default=[], alias="folders_order")
+
+
+class _Collection(_Folder):
+    folders: list[_Folder] = []
+    requests: list[_Request] = []
+
+
+def read_legacy_collection(data: dict[str, Json], name: str) -> Imported | None:
+    if not isinstance(data.get("requests"), list) or not data.keys() & {"order", "folders", "id"}:
+        return None
+
+    source = schema.parse(_Collection, data, name)
+    unplaced = _Unplaced(source)
+    root = unplaced.folder(source)
+    root["item"] += unplaced.rest()
+    return read_collection(root | {"info": {"name": source.name}}, name)
+
+
+class _Unplaced:
+    """In v1, folders and requests are flat lists, and a folder names its own by id."""
+
+    def __init__(self, collection: _Collection) -> None:
+        self._folders = list(collection.folders)
+        self._requests = list(collection.requests)
+
+    def folder(self, folder: _Folder) -> dict[str, Json]:
+        folders = [inner for wanted in folder.folders_order for inner in _take(self._folders, wanted)]
+        requests = [request for wanted in folder.order for request in _take(self._requests, wanted)]
+        items = [*map(self.folder, folders), *(request.as_v2() for request in requests)]
+        return folder.as_v2() | {"item": items}
+
+    def rest(self) -> list[Json]:
+        """What no folder names: the oldest exports do not list their folders' order at all."""
+        inner = {wanted for folder in self._folders for wanted in folder.folders_order}
+        self._folders.sort(key=lambda folder: folder.id in inner)
+        items = []
+        while self._folders:
+            items.append(self.folder(self._folders.pop(0)))
+        return items + [request.as_v2() for request in self._requests]
+
+
+def _take(items: list[ItemT], wanted: str) -> list[ItemT]:
+    """Remove the first item with this id, so that a loop of folders ends."""
+    index = next((index for index, item in enumerate(items) if item.id == wanted), None)
+    return [] if index is None else [items.pop(index)]
