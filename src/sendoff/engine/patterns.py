@@ -9,7 +9,7 @@ from sendoff.model.settings import Limits
 def compile_pattern(pattern: str) -> "regex.Pattern[str]":
     try:
         return regex.compile(pattern)
-    except (regex.error, RecursionError, OverflowError) as error:
+    except (regex.error, ValueError, RecursionError, OverflowError) as error:
         hint = "Put a backslash before a character such as ( or [ to match it as it is."
         raise UsageError("invalid_regex", f"The regular expression is not valid: {error}.", hint) from None
 

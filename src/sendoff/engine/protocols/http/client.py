@@ -4,7 +4,7 @@ import asyncio
 from dataclasses import dataclass, field, replace
 
 from sendoff.engine.destinations import destinations_of
-from sendoff.engine.protocols.http.cookies import Jar
+from sendoff.engine.protocols.http.cookies import Jar, without_overridden
 from sendoff.engine.protocols.http.outgoing import Outgoing
 from sendoff.engine.protocols.http.redirects import REDIRECT_STATUSES, redirected
 from sendoff.engine.protocols.http.stopwatch import Stopwatch
@@ -15,6 +15,7 @@ from sendoff.model.errors import LimitError, NetworkError
 from sendoff.model.origins import UNVERIFIED
 from sendoff.model.results import Redirect
 from sendoff.model.settings import HttpSettings
+from sendoff.model.wording import counted
 from sendoff.safety.guards import Destination, OriginGuard, ProductionGuard
 from sendoff.safety.names import split_scheme
 
@@ -110,6 +111,8 @@ class HttpClient:
         cookies = self.jar.header_for(
             outgoing.url, lambda issuer: self.origins.lets_cookie_reach(issuer, destinations)
         )
+        if cookies and (typed := outgoing.header("cookie")):
+            cookies = without_overridden(cookies, typed)
         if not cookies:
             return outgoing
         with_cookies = replace(outgoing, headers=list(outgoing.headers))
@@ -131,7 +134,7 @@ class HttpClient:
     def _check_redirect_count(self, count: int, settings: HttpSettings) -> None:
         limit = self.session.limits.redirects
         if settings.max_redirects is not None and count > settings.max_redirects:
-            message = f"The server redirected more than {settings.max_redirects} times."
+            message = f"The server redirected more than {counted(settings.max_redirects, 'time')}."
             raise NetworkError(
                 "too_many_redirects", message, "Raise settings.maxRedirects if that is expected."
             )

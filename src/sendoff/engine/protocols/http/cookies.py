@@ -1,6 +1,7 @@
 """The cookie jar of one environment."""
 
 import json
+import re
 from collections.abc import Callable, Mapping
 from email.message import Message
 from http.cookiejar import Cookie, CookieJar, DefaultCookiePolicy
@@ -11,6 +12,7 @@ from urllib.request import Request
 from sendoff.safety.redaction import Redactor
 
 _ISSUER = "sendoff-issuer"
+_USERINFO = re.compile(r"^([^/]*//)[^/?#]*@")
 
 
 class _Policy(DefaultCookiePolicy):
@@ -22,6 +24,10 @@ class _Policy(DefaultCookiePolicy):
 
     def return_ok(self, cookie: Cookie, request: Request) -> bool:
         return super().return_ok(cookie, request) and self.admits(cookie.get_nonstandard_attr(_ISSUER) or "")
+
+    def return_ok_domain(self, cookie: Cookie, request: Request) -> bool:
+        # The standard library takes `localhost` for `localhost.local`, and so misses Domain=localhost.
+        return cookie.domain == f".{request.origin_req_host}" or super().return_ok_domain(cookie, request)
 
     def return_ok_secure(self, cookie: Cookie, request: Request) -> bool:
         # Browsers count this machine as secure, which local development relies on.
@@ -42,7 +48,7 @@ class Jar:
         """The Cookie header for `url`, from those cookies whose issuer the caller admits."""
         if not len(self._jar):
             return None
-        request = Request(url)
+        request = _request_to(url)
         self._policy.admits = admits
         self._jar.add_cookie_header(request)
         return request.get_header("Cookie")
@@ -55,7 +61,7 @@ class Jar:
         if not message:
             return
 
-        request = Request(url)
+        request = _request_to(url)
         response: Any = SimpleNamespace(info=lambda: message)
         for cookie in self._jar.make_cookies(response, request):
             if self._policy.set_ok(cookie, request):
@@ -77,6 +83,17 @@ class Jar:
     def _keep(self, cookie: Cookie) -> None:
         self._jar.set_cookie(cookie)
         self._redactor.learn((cookie.value or "").strip('"'), slot=("cookie", _key(cookie)))
+
+
+def without_overridden(from_jar: str, typed: str) -> str:
+    """Both are Cookie headers. A cookie that was typed out takes the place of the jar's."""
+    names = {pair.partition("=")[0].strip() for pair in typed.split(";")}
+    return "; ".join(pair for pair in from_jar.split("; ") if pair.partition("=")[0] not in names)
+
+
+def _request_to(url: str) -> Request:
+    """Without any `user:password@`, which the standard library would store as part of the domain."""
+    return Request(_USERINFO.sub(r"\1", url))
 
 
 def _key(cookie: Cookie) -> str:

@@ -4,30 +4,61 @@ import errno
 import socket
 import ssl
 from collections.abc import Iterator
+from typing import TypeGuard
 
 import httpx
+import socksio
 
 from sendoff.model.errors import NetworkError, SendoffError, UsageError
 
 _EXPIRED, _WRONG_NAME, _WRONG_ADDRESS = 10, 62, 64  # OpenSSL's X509_V_ERR codes
 
 
-def explain_failure(error: Exception, target: str) -> SendoffError:
-    """`target` names the server or the proxy. httpx's own messages can quote a secret; these do not."""
+def explain_failure(error: Exception, server: str, proxy: str = "") -> SendoffError:
+    """`server` is the origin as it may be shown. httpx's own messages can quote a secret; these do not."""
+    for cause in _causes(error):
+        if _is_from_tls(cause):
+            return _tls_failure(cause, f"{server} or its proxy" if proxy.startswith("https:") else server)
+
+    if proxy and isinstance(error, httpx.ConnectError | httpx.ProxyError | socksio.SOCKSError):
+        return _proxy_failure(error, server)
+    return _connection_failure(error, server) or _http_failure(error, server)
+
+
+def is_tls_failure(error: Exception) -> bool:
+    return any(map(_is_from_tls, _causes(error)))
+
+
+def _is_from_tls(error: BaseException) -> TypeGuard[ssl.SSLError]:
+    return isinstance(error, ssl.SSLError) and not isinstance(error, ssl.SSLWantReadError)
+
+
+def _connection_failure(error: Exception, target: str) -> NetworkError | None:
     for cause in _causes(error):
         if isinstance(cause, socket.gaierror):
             hint = "Check the spelling of the host, and your network, VPN or DNS."
             return NetworkError("dns_failed", f"The host of {target} could not be found.", hint)
-        if isinstance(cause, ssl.SSLError) and not isinstance(cause, ssl.SSLWantReadError):
-            return _tls_failure(cause, target)
         if isinstance(cause, ConnectionRefusedError):
             hint = "Check that the server is running, and that the host and port are right."
             return NetworkError("connection_refused", f"{target} refused the connection.", hint)
         if isinstance(cause, OSError) and cause.errno in (errno.ENETUNREACH, errno.EHOSTUNREACH):
-            return NetworkError(
-                "unreachable", f"There is no route to {target}.", "Check your network or VPN."
-            )
-    return _http_failure(error, target)
+            hint = "Check your network or VPN."
+            return NetworkError("unreachable", f"There is no route to {target}.", hint)
+    return None
+
+
+def _proxy_failure(error: Exception, server: str) -> NetworkError:
+    match error:
+        case httpx.ProxyError():
+            cause = f"would not pass the request on: {str(error).rstrip('. ')}"
+        case socksio.SOCKSError():
+            cause = "did not answer in SOCKS"
+        case _:
+            cause = "could not be reached"
+    hint = (
+        "Check its address and credentials in settings.proxy or HTTP(S)_PROXY, or list the host in NO_PROXY."
+    )
+    return NetworkError("proxy_failed", f"The proxy for {server} {cause}.", hint)
 
 
 def _causes(error: BaseException | None) -> Iterator[BaseException]:
@@ -61,14 +92,13 @@ def _tls_failure(error: ssl.SSLError, target: str) -> NetworkError:
 
 def _http_failure(error: Exception, target: str) -> SendoffError:
     match error:
-        case httpx.ProxyError():
-            hint = "Check the proxy's address and credentials, or list the host in NO_PROXY."
-            return NetworkError("proxy_failed", f"{target} would not pass the request on: {error}", hint)
+        case httpx.InvalidURL():
+            hint = "Check its host and port, and that it has fewer than 65,536 characters."
+            return UsageError("invalid_url", f"The URL for {target} is not valid.", hint)
         case httpx.DecodingError():
+            message = f"The body from {target} is cut short, or is not in the encoding it claims."
             hint = "Send the header Accept-Encoding: identity to get it uncompressed."
-            return NetworkError(
-                "bad_encoding", f"The body from {target} is not in the encoding it claims.", hint
-            )
+            return NetworkError("bad_encoding", message, hint)
         case httpx.ConnectError() | httpx.ConnectTimeout():
             hint = "Check the host, the port, and whether it wants http:// or https://."
             return NetworkError("connection_failed", f"Could not connect to {target}.", hint)

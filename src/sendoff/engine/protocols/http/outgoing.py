@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from secrets import token_hex
 from urllib.parse import unquote, urlsplit
 
 from sendoff import __version__
@@ -50,8 +51,15 @@ class Outgoing:
         overridden = [value.upper() for name, value in self.headers if name.lower() in _METHOD_OVERRIDES]
         return not SAFE_METHODS.issuperset([self.method, *overridden])
 
+    def header(self, name: str) -> str | None:
+        name = name.lower()
+        for found, value in self.headers:
+            if found.lower() == name:
+                return value
+        return None
+
     def has_header(self, name: str) -> bool:
-        return any(found.lower() == name.lower() for found, _ in self.headers)
+        return self.header(name) is not None
 
     def add_cookies(self, cookies: str) -> None:
         """Join them to the Cookie header; a request may have only one (RFC 6265, section 5.4)."""
@@ -147,17 +155,22 @@ def _authenticate(outgoing: Outgoing, request: Request, renderer: Renderer) -> N
 
 
 def _add_default_headers(outgoing: Outgoing) -> None:
-    defaults = dict(_DEFAULT_HEADERS)
-    if outgoing.payload and outgoing.payload.content_type:
-        defaults["Content-Type"] = outgoing.payload.content_type
-    elif outgoing.payload:
-        # A multipart Content-Type is of no use without its boundary.
+    outgoing.headers += [header for header in _DEFAULT_HEADERS.items() if not outgoing.has_header(header[0])]
+    if outgoing.payload and not outgoing.has_header("content-type"):
+        outgoing.headers.append(("Content-Type", outgoing.payload.content_type))
+    if outgoing.payload and isinstance(outgoing.payload.content, list):
         outgoing.headers = [
-            (name, value)
+            (name, _with_boundary(value) if name.lower() == "content-type" else value)
             for name, value in outgoing.headers
-            if name.lower() != "content-type" or "boundary=" in value
         ]
-    outgoing.headers += [header for header in defaults.items() if not outgoing.has_header(header[0])]
+
+
+def _with_boundary(content_type: str) -> str:
+    """Parts cannot be read without a boundary, or under a type such as a folder's application/json."""
+    if "boundary=" in content_type.lower():
+        return content_type
+    kind = content_type if content_type.lower().startswith("multipart/") else "multipart/form-data"
+    return f"{kind.rstrip('; ')}; boundary={token_hex(16)}"
 
 
 def _overrides(settings: HttpSettings, renderer: Renderer, locate: LocateFile) -> HttpSettings:
@@ -178,7 +191,7 @@ def _overrides(settings: HttpSettings, renderer: Renderer, locate: LocateFile) -
     return settings.replace(
         proxy=settings.proxy and renderer.text(settings.proxy),
         ca_files=settings.ca_files and tuple(map(located, settings.ca_files)),
-        client_certificates=certificates or None,
+        client_certificates=settings.client_certificates and certificates,
     )
 
 

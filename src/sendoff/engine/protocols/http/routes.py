@@ -4,7 +4,7 @@ from contextlib import suppress
 from fnmatch import fnmatchcase
 from ipaddress import ip_address, ip_network
 from typing import NamedTuple
-from urllib.request import getproxies
+from urllib.request import getproxies, getproxies_environment, proxy_bypass
 
 from sendoff.engine.protocols.http.tls import TlsOptions
 from sendoff.model.origins import with_scheme
@@ -24,6 +24,8 @@ class Route(NamedTuple):
 class Router:
     def __init__(self) -> None:
         self._system_proxies = getproxies()
+        # macOS and Windows keep a proxy, and the hosts that go around it, in the system's own settings.
+        self._follows_system_settings = not getproxies_environment()
 
     def route(self, scheme: str, host: str, port: int, settings: HttpSettings) -> Route:
         certificates = (
@@ -44,7 +46,11 @@ class Router:
         system = self._system_proxies
         proxy = system.get(scheme) or system.get("all") if settings.proxy is None else settings.proxy
         exceptions = system.get("no", "") if settings.no_proxy is None else settings.no_proxy
-        return with_scheme(proxy) if proxy and not bypasses_proxy(host, port, exceptions) else ""
+        if not proxy or bypasses_proxy(host, port, exceptions):
+            return ""
+        if settings.proxy is None and self._follows_system_settings and proxy_bypass(host):
+            return ""
+        return with_scheme(proxy)
 
 
 def bypasses_proxy(host: str, port: int, no_proxy: str) -> bool:

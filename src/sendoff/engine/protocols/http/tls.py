@@ -34,7 +34,8 @@ def make_context(options: TlsOptions) -> ssl.SSLContext:
             context.load_verify_locations(Path(file).expanduser())
     if client := options.client_certificate:
         hint = "The certificate and key must be PEM files, and an encrypted key needs its passphrase."
-        with _loading(f"the client certificate {client.cert}", hint):
+        with_key = f" with the key {client.key}" if client.key else ""
+        with _loading(f"the client certificate {client.cert}{with_key}", hint):
             key = Path(client.key).expanduser() if client.key else None
             # Always given, or OpenSSL would prompt on the terminal.
             context.load_cert_chain(Path(client.cert).expanduser(), key, password=lambda: client.passphrase)
@@ -66,12 +67,13 @@ def _describe(encoded: bytes, protocol: str, verified: bool) -> Certificate | No
     try:
         parsed = x509.load_der_x509_certificate(encoded)
         extensions = [extension.value for extension in parsed.extensions]
-    except ValueError:
+        subject, issuer = parsed.subject.rfc4514_string(), parsed.issuer.rfc4514_string()
+    except (ValueError, x509.DuplicateExtension, x509.InvalidVersion, x509.UnsupportedGeneralNameType):
         return None  # OpenSSL accepts some certificates that cryptography will not parse
     alternatives = [names for names in extensions if isinstance(names, x509.SubjectAlternativeName)]
     return Certificate(
-        subject=parsed.subject.rfc4514_string(),
-        issuer=parsed.issuer.rfc4514_string(),
+        subject=subject,
+        issuer=issuer,
         not_before=parsed.not_valid_before_utc.isoformat(),
         not_after=parsed.not_valid_after_utc.isoformat(),
         days_left=0,

@@ -3,26 +3,27 @@
 import asyncio
 import socket
 import ssl
-from collections.abc import AsyncIterator
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from ipaddress import ip_address
-from pathlib import Path
 from time import monotonic
 
 import h2.exceptions
 import h11
 import httpx
+import socksio
 
 from sendoff.engine.protocols.http import tls
-from sendoff.engine.protocols.http.failures import explain_failure
+from sendoff.engine.protocols.http.compression import decompress
+from sendoff.engine.protocols.http.failures import explain_failure, is_tls_failure
+from sendoff.engine.protocols.http.framing import frame
 from sendoff.engine.protocols.http.outgoing import Outgoing
 from sendoff.engine.protocols.http.routes import Route, Router
 from sendoff.engine.protocols.http.stopwatch import Stopwatch
 from sendoff.engine.response import Spool
 from sendoff.model.caller import NetworkPolicy
 from sendoff.model.errors import UsageError
-from sendoff.model.origins import DEFAULT_PORTS
+from sendoff.model.origins import DEFAULT_PORTS, origin_of
 from sendoff.model.results import Certificate
 from sendoff.model.settings import HttpSettings, Limits
 from sendoff.safety import network
@@ -30,6 +31,7 @@ from sendoff.safety import network
 _ADDRESS_LIFETIME_SECONDS = 30
 _PATIENCE_PER_ADDRESS_SECONDS = 3
 _MOST_POOLS = 64
+_PROXY_SCHEMES = ("http", "https", "socks5", "socks5h")
 _FAILURES = (
     httpx.HTTPError,
     httpx.InvalidURL,
@@ -37,6 +39,7 @@ _FAILURES = (
     UnicodeError,
     h11.ProtocolError,
     h2.exceptions.H2Error,
+    socksio.SOCKSError,
 )
 
 
@@ -69,52 +72,59 @@ class Transport:
         self._contexts: dict[tls.TlsOptions, ssl.SSLContext] = {}
         self._addresses: dict[str, tuple[float, list[str]]] = {}
         self._in_flight = 0
+        self._wants_fresh_start = False
 
     async def send(self, outgoing: Outgoing, trip: Trip) -> Arrival:
-        target = trip.shown_as
+        proxy = ""
         self._in_flight += 1
         try:
             url = httpx.URL(outgoing.url)
+            if url.port == 0:
+                raise httpx.InvalidURL("httpcore would take port 0 for the default port")
             port = url.port or DEFAULT_PORTS[url.scheme]
             route = self._router.route(url.scheme, url.raw_host.decode(), port, trip.settings)
-            if not route.proxy:
+            if not (proxy := route.proxy):
                 return await self._send_directly(outgoing, url, route, trip)
 
             await self._guard_proxied(outgoing, route, trip)
-            target = f"The proxy for {trip.shown_as}"
             return await self._exchange(outgoing, url, route, trip)
         except _FAILURES as error:
-            raise explain_failure(error, target) from error
+            # The cure is often a new certificate file under the old name, which must then be read.
+            self._wants_fresh_start |= is_tls_failure(error)
+            raise explain_failure(error, trip.shown_as, proxy) from error
         finally:
             self._in_flight -= 1
-            if len(self._pools) > _MOST_POOLS and not self._in_flight:
+            if (self._wants_fresh_start or len(self._pools) > _MOST_POOLS) and not self._in_flight:
                 await self.close()
 
     async def close(self) -> None:
         pools, self._pools = self._pools, {}
+        self._contexts.clear()
+        self._wants_fresh_start = False
         for pool in pools.values():
             await pool.aclose()
 
     async def _send_directly(self, outgoing: Outgoing, url: httpx.URL, route: Route, trip: Trip) -> Arrival:
         """Connect to the very addresses that were checked, so that a second DNS answer cannot differ."""
         addresses = await self._checked_addresses(route.host, route.port, trip)
-        for address in addresses[:-1]:
+        *others, last = addresses
+        for address in others:
             try:
                 return await self._exchange(
                     outgoing, url, route, trip, address, _PATIENCE_PER_ADDRESS_SECONDS
                 )
             except (httpx.ConnectError, httpx.ConnectTimeout) as error:
-                if explain_failure(error, "").problem.code.startswith("tls"):
+                if is_tls_failure(error):
                     raise
-                if address in addresses:
-                    addresses.append(addresses.pop(addresses.index(address)))  # try it last from now on
-        return await self._exchange(outgoing, url, route, trip, addresses[0])
+                addresses.remove(address)
+                addresses.append(address)  # try it last from now on
+        return await self._exchange(outgoing, url, route, trip, last)
 
     async def _guard_proxied(self, outgoing: Outgoing, route: Route, trip: Trip) -> None:
         """A proxy resolves the host itself, so the best check is what the name resolves to here."""
         hosts = [(route.host, route.port)]
         if outgoing.overrides.proxy:  # a person's own proxy may well be private; a workspace's may not
-            proxy = httpx.URL(route.proxy)
+            proxy = _proxy_url(route.proxy)
             hosts.append((proxy.host, proxy.port or DEFAULT_PORTS.get(proxy.scheme, 1080)))
         for host, port in hosts:
             if network.is_guarded(trip.policy, host, port):
@@ -140,7 +150,7 @@ class Transport:
         connect_seconds: float | None = None,
     ) -> Arrival:
         with ExitStack() as files:
-            request = _request(outgoing, url, files)
+            request = frame(outgoing, url, files)
             request.extensions = {"trace": trip.stopwatch.trace, "timeout": {"connect": connect_seconds}}
             if address and address != route.host:
                 request.url = url.copy_with(host=address)
@@ -164,45 +174,43 @@ class Transport:
         )
 
     async def _download(self, response: httpx.Response) -> Spool:
-        if "content-encoding" in response.headers and isinstance(response.stream, httpx.AsyncByteStream):
-            response.stream = _InSmallPieces(response.stream)
         body = Spool(self._limits)
-        async for chunk in response.aiter_bytes():
+        async for chunk in response.aiter_raw():
             body.append(chunk)
-        return body
+        if "content-encoding" not in response.headers:
+            return body
+        codings = response.headers.get_list("content-encoding", split_commas=True)
+        return await decompress(body, codings, self._limits)
 
     def _pool(self, route: Route) -> httpx.AsyncHTTPTransport:
         """One pool for each host, so that two names at one address never share a verified connection."""
         if route not in self._pools:
-            if route.tls not in self._contexts:
-                self._contexts[route.tls] = tls.make_context(route.tls)
-            try:
-                self._pools[route] = httpx.AsyncHTTPTransport(
-                    verify=self._contexts[route.tls], http2=route.tls.http2, proxy=route.proxy or None
-                )
-            except ValueError:
-                hint = "Use an http://, https://, socks5:// or socks5h:// address."
-                raise UsageError(
-                    "invalid_proxy", "The proxy's address has an unknown scheme.", hint
-                ) from None
+            self._pools[route] = httpx.AsyncHTTPTransport(
+                verify=self._context(route.tls), http2=route.tls.http2, proxy=self._proxy(route)
+            )
         return self._pools[route]
 
+    def _proxy(self, route: Route) -> httpx.Proxy | None:
+        if not route.proxy:
+            return None
+        url = _proxy_url(route.proxy)
+        # The proxy is another server: the client certificate and `verifyTls` were not meant for it.
+        options = tls.TlsOptions(ca_files=route.tls.ca_files, http2=False)
+        return httpx.Proxy(url, ssl_context=self._context(options) if url.scheme == "https" else None)
 
-class _InSmallPieces(httpx.AsyncByteStream):
-    """httpx decompresses each piece whole. With small ones, the size limit stops a bomb in time."""
+    def _context(self, options: tls.TlsOptions) -> ssl.SSLContext:
+        if options not in self._contexts:
+            self._contexts[options] = tls.make_context(options)
+        return self._contexts[options]
 
-    _SIZE = 512
 
-    def __init__(self, stream: httpx.AsyncByteStream) -> None:
-        self._stream = stream
-
-    async def __aiter__(self) -> AsyncIterator[bytes]:
-        async for chunk in self._stream:
-            for start in range(0, len(chunk), self._SIZE):
-                yield chunk[start : start + self._SIZE]
-
-    async def aclose(self) -> None:
-        await self._stream.aclose()
+def _proxy_url(address: str) -> httpx.URL:
+    with suppress(httpx.InvalidURL):
+        url = httpx.URL(address)
+        if url.scheme in _PROXY_SCHEMES and url.port != 0 and origin_of(address):
+            return url
+    hint = "Write settings.proxy or HTTP_PROXY like http://host:3128; https:// and socks5:// work too."
+    raise UsageError("invalid_proxy", "The proxy's address is not valid.", hint)
 
 
 async def _look_up(host: str) -> list[str]:
@@ -211,14 +219,6 @@ async def _look_up(host: str) -> list[str]:
     except ValueError:
         answers = await asyncio.get_running_loop().getaddrinfo(host, None, type=socket.SOCK_STREAM)
         return list(dict.fromkeys(str(answer[4][0]) for answer in answers))
-
-
-def _request(outgoing: Outgoing, url: httpx.URL, files: ExitStack) -> httpx.Request:
-    headers = [(name.encode(), value.encode()) for name, value in outgoing.headers]
-    payload = outgoing.payload
-    if payload and isinstance(payload.content, Path) and not outgoing.has_header("content-length"):
-        headers.append((b"Content-Length", b"%d" % payload.content.stat().st_size))
-    return httpx.Request(outgoing.method, url, headers=headers, **(payload.open(files) if payload else {}))
 
 
 def _certificate(response: httpx.Response, route: Route) -> Certificate | None:

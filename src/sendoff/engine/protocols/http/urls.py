@@ -9,6 +9,7 @@ from sendoff.model.documents import Request
 from sendoff.model.entries import values_of
 from sendoff.model.errors import UsageError
 from sendoff.model.origins import with_scheme
+from sendoff.model.templates import PLACEHOLDER
 
 _HARMLESS_IN_A_VALUE = ":@,!$'()*"
 _ESCAPE = re.compile(r"(%[0-9A-Fa-f]{2})")
@@ -55,20 +56,30 @@ def _fill(template: str, renderer: Renderer) -> str:
     if renderer.lenient or "{{" not in template:
         return renderer.text(template)  # Newman pastes values in as they are
 
-    pieces = list(renderer.pieces(template))
-    url = ""
+    url, position = "", 0
+    for placeholder in PLACEHOLDER.finditer(template):
+        url += template[position : placeholder.start()]
+        position = placeholder.end()
+        url = _with_variable(url, list(renderer.pieces(placeholder[0])), template[position:])
+    return url + template[position:]
+
+
+def _with_variable(url: str, pieces: list[Piece], rest: str) -> str:
+    """`url` and then one variable, which comes in several pieces if it uses others."""
+    is_one_value = "?" in url and _IN_QUERY_VALUE.fullmatch(url)
     for index, piece in enumerate(pieces):
-        if piece.secret and (_PAST_THE_HOST.match(url) or _is_password(url, pieces[index + 1 :])):
+        if piece.secret and (_PAST_THE_HOST.match(url) or _is_password(url, pieces[index + 1 :], rest)):
             url += quote(piece.text, safe="")  # a / or # in it would let the URL's syntax cut it in two
-        elif piece.is_value and _IN_QUERY_VALUE.fullmatch(url):
+        elif is_one_value or (piece.is_value and "?" in url and _IN_QUERY_VALUE.fullmatch(url)):
             url += _encode_keeping_escapes(piece.text)
         else:
             url += piece.text
     return url
 
 
-def _is_password(before: str, after: list[Piece]) -> bool:
-    return bool(_IN_USERINFO.fullmatch(before)) and "".join(piece.text for piece in after).startswith("@")
+def _is_password(before: str, after: list[Piece], rest: str) -> bool:
+    following = "".join(piece.text for piece in after) + rest
+    return bool(_IN_USERINFO.fullmatch(before)) and following.startswith("@")
 
 
 def _with_path_values(url: str, templates: dict[str, str], renderer: Renderer) -> str:
@@ -77,6 +88,8 @@ def _with_path_values(url: str, templates: dict[str, str], renderer: Renderer) -
 
     def substitute(match: re.Match[str]) -> str:
         value = _component(renderer.pieces(templates[match[1]]))
+        if value in (".", ".."):
+            return value.replace(".", "%2E")  # or it would be a step along the path, and not a value
         if value or renderer.lenient:
             return value or match[0]
         raise UsageError(
