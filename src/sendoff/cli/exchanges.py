@@ -1,9 +1,8 @@
 """One request and its response, for reading."""
 
 import click
-from rich.text import Text
 
-from sendoff.cli.display import err, harmless, line, out, show_problem
+from sendoff.cli.display import is_terminal, remark, say, show_problem
 from sendoff.model import exact_json
 from sendoff.model.results import CheckResult, CheckStatus, Exchange
 from sendoff.model.wording import duration_text, size_text
@@ -20,47 +19,48 @@ def status_style(status: int | None) -> str:
     return "red" if status is None or status >= 400 else "green" if status < 300 else "yellow"
 
 
-def check_line(check: CheckResult, indent: str) -> Text:
-    detail = f"\n{indent}  {check.message}" if check.message else ""
-    return line(indent, _CHECK_MARKS[check.status], f" {check.name}", (detail, "dim"))
+def show_check(check: CheckResult, indent: str = "") -> None:
+    remark(indent, _CHECK_MARKS[check.status], f" {check.name}")
+    if check.message:
+        remark((f"{indent}  {check.message}", "dim"))
 
 
 def show_exchange(exchange: Exchange, *, with_headers: bool = False, with_body: bool = True) -> None:
     """Only the body, and the headers if wanted, go to stdout, so that it can be piped on."""
-    err.print(line((exchange.request.method, "bold"), f" {exchange.request.url}"))
+    remark((exchange.request.method, "bold"), f" {exchange.request.url}")
     for redirect in exchange.redirects:
-        err.print(line((f"{redirect.status} → {redirect.location}", "dim")))
+        remark((f"{redirect.status} → {redirect.location}", "dim"))
     if exchange.error:
         show_problem(exchange.error)
         return
 
     status = f"{exchange.status} {exchange.status_text}".strip()
     figures = f"  {duration_text(exchange.timing.total_ms)}  {size_text(exchange.body_bytes)}"
-    err.print(line((status, f"bold {status_style(exchange.status)}"), (figures, "dim")))
+    remark((status, f"bold {status_style(exchange.status)}"), (figures, "dim"))
     if with_headers:
         for header in exchange.headers:
-            out.print(line((f"{header.name}:", "cyan"), f" {header.value}"))
-        out.print()
+            say((f"{header.name}:", "cyan"), f" {header.value}")
+        say()
     if with_body:
         _show_body(exchange)
 
     for name, value in exchange.extracted.items():
-        err.print(line((f"{name} = {value}", "dim")))
+        remark((f"{name} = {value}", "dim"))
     for check in exchange.checks:
-        err.print(check_line(check, ""))
+        show_check(check)
     if exchange.reason and exchange.outcome != "unchecked":
-        err.print(line((f"{exchange.verdict}: ", "yellow"), exchange.reason))
+        remark((f"{exchange.verdict}: ", "yellow"), exchange.reason)
 
 
 def _show_body(exchange: Exchange) -> None:
-    if out.is_terminal and exchange.body:
-        click.echo(harmless(_indented_if_json(exchange.body)).rstrip("\n"))
+    if is_terminal() and exchange.body:
+        say(_indented_if_json(exchange.body).rstrip("\n"))
     else:
         click.echo(exchange.body.encode(errors="replace"), nl=False)
 
     if exchange.body_state != "complete":
         state = "is not text" if exchange.body_state == "binary" else "is cut short here"
-        err.print(line((f"The body {state}. `sendoff send -o FILE` saves all its bytes.", "yellow")))
+        remark((f"The body {state}. `sendoff send -o FILE` saves all its bytes.", "yellow"))
 
 
 def _indented_if_json(body: str) -> str:

@@ -1,9 +1,12 @@
 """The `sendoff` command: its subcommands, and the one place where a failure becomes a message."""
 
+import gc
 import logging
 import os
 import sys
 from collections.abc import Sequence
+from io import TextIOWrapper
+from itertools import pairwise
 from typing import Any, NoReturn
 
 import click
@@ -27,6 +30,8 @@ from sendoff.cli.commands import (
 )
 from sendoff.cli.envelope import print_envelope
 from sendoff.model.errors import ExitCode, SendoffError, UsageError, unexpected
+
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
 
 
 @click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
@@ -67,10 +72,7 @@ for _command in (
 
 
 def main() -> NoReturn:
-    is_debugging = bool(os.environ.get("SENDOFF_DEBUG"))
-    logging.getLogger().addHandler(logging.StreamHandler() if is_debugging else logging.NullHandler())
-    logging.getLogger("sendoff").setLevel(logging.DEBUG)
-
+    _prepare_process()
     arguments = sys.argv[1:]
     try:
         sys.exit(sendoff.main(arguments, prog_name="sendoff", standalone_mode=False))
@@ -88,6 +90,18 @@ def main() -> NoReturn:
         _fail(unexpected(error), arguments)
 
 
+def _prepare_process() -> None:
+    # Imports make many objects and no garbage, and at the default threshold they are searched over and over.
+    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a pipe on Windows has no ✓
+
+    is_debugging = bool(os.environ.get("SENDOFF_DEBUG"))
+    logging.getLogger().addHandler(logging.StreamHandler() if is_debugging else logging.NullHandler())
+    logging.getLogger("sendoff").setLevel(logging.DEBUG)
+
+
 def _fail(error: SendoffError, arguments: Sequence[str]) -> NoReturn:
     command = _command_in(arguments)
     if "--json" in arguments or command == "call":
@@ -101,10 +115,9 @@ def _fail(error: SendoffError, arguments: Sequence[str]) -> NoReturn:
 
 def _command_in(arguments: Sequence[str]) -> str:
     """The command that was meant, also where its arguments could not be parsed."""
-    group: click.Command = sendoff
-    words = []
-    for previous, argument in zip(["", *arguments], arguments, strict=False):
-        if previous not in ("-w", "--workspace") and argument in getattr(group, "commands", ()):
+    commands, words = sendoff.commands, []
+    for previous, argument in pairwise(["", *arguments]):
+        if argument in commands and previous not in ("-w", "--workspace"):
             words.append(argument)
-            group = getattr(group, "commands")[argument]  # noqa: B009
+            commands = getattr(commands[argument], "commands", {})
     return " ".join(words)

@@ -1,9 +1,7 @@
 """A run in the terminal: each result as it arrives on stderr, and the summary on stdout."""
 
-from rich.text import Text
-
-from sendoff.cli.display import Styled, err, line, say
-from sendoff.cli.exchanges import check_line, status_style
+from sendoff.cli.display import Styled, remark, say
+from sendoff.cli.exchanges import show_check, status_style
 from sendoff.model.events import RequestFinished, RunEvent, RunFinished, RunStarted
 from sendoff.model.results import Outcome, RequestResult, Run, Verdict
 from sendoff.model.tree import PATH_SEPARATOR
@@ -41,19 +39,19 @@ class Progress:
                 self.run = run
             case RunStarted(run, planned, self._iterations) if not self._quiet:
                 environment = f" in {run.environment}" if run.environment else ""
-                err.print(line((run.name, "bold"), environment, (f", {counted(planned, 'request')}", "dim")))
+                remark((run.name, "bold"), environment, (f", {counted(planned, 'request')}", "dim"))
             case RequestFinished(result) if not self._quiet:
                 if self._iterations > 1 and result.iteration != self._iteration:
                     self._iteration = result.iteration
-                    err.print(line((f"Iteration {result.iteration} of {self._iterations}", "bold")))
-                err.print(_result_lines(result))
+                    remark((f"Iteration {result.iteration} of {self._iterations}", "bold"))
+                _show_result(result)
 
 
 def _title(folder: str, name: str) -> str:
     return PATH_SEPARATOR.join(filter(None, (folder, name)))
 
 
-def _result_lines(result: RequestResult) -> Text:
+def _show_result(result: RequestResult) -> None:
     parts: list[Styled] = ["  ", _MARKS[result.outcome], f" {_title(result.folder, result.name)}  "]
     if result.error:
         parts.append((result.error.message, "red"))
@@ -63,8 +61,10 @@ def _result_lines(result: RequestResult) -> Text:
             (str(result.status), status_style(result.status)),
             (f"  {duration_text(result.duration_ms)}  {counted(len(result.checks), 'check')}", "dim"),
         ]
-    not_passed = (check_line(check, "      ") for check in result.checks if not check.passed)
-    return Text("\n").join([line(*parts), *not_passed])
+    remark(*parts)
+    for check in result.checks:
+        if not check.passed:
+            show_check(check, indent="      ")
 
 
 def show_report(report: RunReport) -> None:

@@ -17,7 +17,7 @@ from sendoff.cli.commands.run_collection import run_and_report
 @click.pass_context
 def demo(context: click.Context, /, headless: bool, serve: bool, as_json: bool) -> None:
     """Try Sendoff on a small API that runs on this machine."""
-    from sendoff.cli.display import err, line
+    from sendoff.cli.display import remark
     from sendoff.cli.terminal import Terminal
     from sendoff.demo.workspace import COLLECTION
     from sendoff.gui.requirements import has_display
@@ -28,7 +28,7 @@ def demo(context: click.Context, /, headless: bool, serve: bool, as_json: bool) 
         _serve()
     elif headless or as_json or not has_display():
         if not (headless or as_json):
-            err.print(line(("There is no display, so the sample collection runs here.\n", "dim")))
+            remark(("There is no display, so the sample collection runs here.\n", "dim"))
         root = context.with_resource(running_demo(keep=False))
         run_and_report(Terminal.on(str(root)), RunFromTerminal(collection=COLLECTION), as_json=as_json)
     else:
