@@ -1,7 +1,6 @@
 """The `sendoff` command: its subcommands, and the one place where a failure becomes a message."""
 
 import gc
-import logging
 import os
 import sys
 from collections.abc import Sequence
@@ -42,6 +41,7 @@ _ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
 @click.pass_context
 def sendoff(context: click.Context, /, workspace: str | None, serves: bool, **flags: Any) -> None:
     """An API client for people, CI and agents. With no command, it opens the app."""
+    _configure_logging()
     if serves and context.invoked_subcommand is None:
         context.invoke(mcp_server.mcp_server, workspace=workspace, **flags)
     elif serves or any(flags.values()):
@@ -96,6 +96,11 @@ def _prepare_process() -> None:
 
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a pipe on Windows has no ✓
+
+
+def _configure_logging() -> None:
+    """Libraries' warnings are not masked, so they are shown only on request."""
+    import logging
 
     is_debugging = bool(os.environ.get("SENDOFF_DEBUG"))
     logging.getLogger().addHandler(logging.StreamHandler() if is_debugging else logging.NullHandler())

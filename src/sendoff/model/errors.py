@@ -1,6 +1,5 @@
 """The one error tree. Each error says what happened and what to do next."""
 
-import logging
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -86,6 +85,8 @@ class LimitError(SendoffError):
 
 def unexpected(error: Exception) -> SendoffError:
     """A fault of Sendoff's own. Its text and traceback could hold anything, so only its type is told."""
+    import logging  # `--help` imports this module, and would take a tenth longer
+
     logging.getLogger(__name__).debug("Unexpected error", exc_info=error)
     hint = "This is a fault in Sendoff. Run again with SENDOFF_DEBUG=1 for details, and report it."
     return SendoffError("internal_error", f"Sendoff failed with {type(error).__name__}.", hint)
