@@ -15,7 +15,7 @@ from sendoff.model.settings import HttpSettings, RedactionRules
 
 FORMAT = 1
 
-Keyword = Annotated[Text, AfterValidator(str.lower)]
+Keyword = Annotated[Text, AfterValidator(str.strip), AfterValidator(str.lower)]
 
 
 def new_id(length: int = 8) -> str:
@@ -64,7 +64,7 @@ class Item(Document):
 
 class Request(Item):
     description: Text = ""
-    method: Annotated[Text, AfterValidator(str.upper)] = "GET"
+    method: Annotated[Text, AfterValidator(str.strip), AfterValidator(str.upper)] = "GET"
     url: Text
     path_params: Entries = ()
     params: Entries = ()

@@ -2,6 +2,7 @@
 
 import codecs
 import json
+import re
 from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
@@ -20,18 +21,26 @@ from sendoff.workspace.yaml_reader import line_of, merge_conflict_in, read_yaml
 
 M = TypeVar("M", bound=Model)
 
+_JSON_SLIPS = (
+    (re.compile(r"\s*(?://|/\*|#)"), "JSON allows no comments"),
+    (re.compile(r",\s*[\]}]"), "JSON allows no comma after the last item"),
+    (re.compile(r"\s*```"), "it is inside a Markdown code fence"),
+    (re.compile(r"\s*\Z"), "it ends too soon"),
+)
 
-def read_json(source: str | bytes, name: str, limits: Limits) -> Json:
+
+def read_json(source: str | bytes, name: str, limits: Limits, *, line: int | None = None) -> Json:
+    """Give `line` when `source` is that one line of its file."""
     try:
         data = exact_json.loads(source)
     except json.JSONDecodeError as error:
-        hint = "The file may be cut short, or have a stray comma or comment."
-        cause = f"It is not valid JSON: {error.msg} (column {error.colno})."
-        raise merge_conflict_in(error.doc, name) or BrokenFileError(name, error.lineno, cause, hint) from None
+        cause = f"It is not valid JSON: {_json_slip(error)} (column {error.colno})."
+        broken = BrokenFileError(name, line or error.lineno, cause)
+        raise merge_conflict_in(error.doc, name) or broken from None
     except UnicodeDecodeError:
-        raise _not_utf8(name, None) from None
+        raise _not_utf8(name, line) from None
     except ValueError as error:
-        raise BrokenFileError(name, None, f"It is not usable JSON: {error}.") from None
+        raise BrokenFileError(name, line, f"It is not usable JSON: {error}.") from None
 
     level = [data]
     for _ in range(limits.nesting + 1):
@@ -40,6 +49,14 @@ def read_json(source: str | bytes, name: str, limits: Limits) -> Json:
         if not level:
             return data
     raise LimitError(f"The nesting in {name}", "nesting", limits.nesting)
+
+
+def _json_slip(error: json.JSONDecodeError) -> str:
+    # Before Python 3.13, a trailing comma is blamed on the bracket after it.
+    before = error.doc[: error.pos].rstrip()
+    starts = (error.pos, len(before) - 1) if before.endswith(",") else (error.pos,)
+    slips = (slip for pattern, slip in _JSON_SLIPS for start in starts if pattern.match(error.doc, start))
+    return next(slips, error.msg.removesuffix(" at").removesuffix(" starting"))
 
 
 def read_data(content: bytes, name: str, limits: Limits) -> Json:
@@ -91,11 +108,12 @@ class DocumentFiles:
 
         original = original or b""
         mark = codecs.BOM_UTF8 if original.startswith(codecs.BOM_UTF8) else b""
-        for text in renditions(_decode(original, name), old, new, as_json=_is_json(name)):
-            with suppress(SendoffError, UnicodeError):
-                content = mark + text.encode()
-                if exact_json.identical(self.parse(content, name, model).as_written(), new):
-                    return content
+        with suppress(RecursionError):
+            for text in renditions(_decode(original, name), old, new, as_json=_is_json(name)):
+                with suppress(SendoffError, UnicodeError):
+                    content = mark + text.encode()
+                    if exact_json.identical(self.parse(content, name, model).as_written(), new):
+                        return content
         raise UsageError(
             "unwritable_value",
             f"{name} was not saved, because a value in it would not read back the same.",

@@ -1,6 +1,7 @@
 """Names for new files and items: safe on Linux, macOS and Windows, and distinct from their neighbours."""
 
 import re
+import sys
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
@@ -12,7 +13,9 @@ _WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|(?:com|lpt)\d")
 
 
 def slug(name: str) -> str:
-    words = re.findall(r"[^\W_]+", _folded(unicodedata.normalize("NFKC", name)))
+    encoding = sys.getfilesystemencoding()  # not always UTF-8, in a container or on an old server
+    spellable = _folded(unicodedata.normalize("NFKC", name)).encode(encoding, "ignore").decode(encoding)
+    words = re.findall(r"[^\W_]+", spellable)
     stem = "-".join(words)[:_LONGEST_STEM].rstrip("-") or "untitled"
     return f"{stem}-item" if _WINDOWS_DEVICES.fullmatch(stem) else stem
 

@@ -67,7 +67,8 @@ class Writer:
         return _literal(value, inner) if isinstance(value, str) else f"\n{inner}{self._members(value, inner)}"
 
     def _members(self, value: Json, margin: str) -> str:
-        return f"\n{margin}".join(self.member(key, item, margin) for key, item in _pairs(value))
+        lines = [self.member(key, item, margin) for key, item in _pairs(value)]
+        return f"\n{margin}".join(lines)
 
 
 class JsonWriter(Writer):

@@ -1,0 +1,52 @@
+import os
+import time
+
+import pytest
+
+from sendoff.model.settings import Limits
+from sendoff.workspace.workspace import Workspace
+
+FILE = "collections/shop/a.yaml"
+
+
+def urls(workspace):
+    return [node.summary.url for node in workspace.collections.find("shop").requests()]
+
+
+@pytest.fixture
+def indexed(project, workspace):
+    project.write({FILE: "url: one"})
+    time.sleep(0.1)  # a file that has only just changed is not cached
+    assert urls(workspace) == ["one"]
+    return workspace
+
+
+def test_another_process_lists_from_the_cache(indexed):
+    cache = indexed.root / ".sendoff/index.json"
+    cache.write_text(cache.read_text().replace('"one"', '"from the cache"'))
+    assert urls(Workspace(indexed.root, Limits())) == ["from the cache"]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows does not record when a file's times were set")
+def test_an_edit_is_seen_even_with_the_same_size_and_time(project, indexed):
+    before = (project.root / FILE).stat()
+    project.write({FILE: "url: two"})
+    os.utime(project.root / FILE, ns=(before.st_atime_ns, before.st_mtime_ns))
+
+    assert urls(indexed) == urls(Workspace(project.root, Limits())) == ["two"]
+
+
+def test_quick_edits_additions_and_removals_are_all_seen(project, indexed):
+    for number in range(10):
+        project.write({FILE: f"url: x{number}"})
+        assert urls(indexed) == [f"x{number}"]
+
+    project.write({"collections/shop/b.yaml": "url: new"})
+    (project.root / FILE).unlink()
+    assert urls(indexed) == ["new"]
+
+
+@pytest.mark.parametrize("content", [b"", b"\xff", b"[]", b'{"0.0": {}}'])
+def test_a_damaged_cache_is_ignored(project, indexed, content):
+    project.write({".sendoff/index.json": content})
+    assert urls(Workspace(project.root, Limits())) == ["one"]
