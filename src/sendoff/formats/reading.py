@@ -11,15 +11,15 @@ from sendoff.model.exact_json import Json
 from sendoff.model.settings import Limits
 from sendoff.workspace.files import read_json
 
-Reader = Callable[[dict[str, Json], str], Imported | None]
+Reader = Callable[[Json, str], Imported | None]
 """Takes the parsed file and its name, and returns None when the format is not its own."""
 
 _READERS: tuple[Reader, ...] = (read_collection, read_legacy_collection, read_environment)
 
 
 def read_definition(content: bytes, name: str, limits: Limits) -> Imported:
-    starts_like_json = content.lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"{")
-    if starts_like_json:
+    starts_like_json = content.lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith((b"{", b"["))
+    if starts_like_json or name.lower().endswith(".json"):
         data = read_json(content, name, limits)
         for read in _READERS:
             if imported := read(data, name):

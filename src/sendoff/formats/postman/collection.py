@@ -14,8 +14,8 @@ from sendoff.model.tree import Branch, Leaf
 _NAMED_IN_A_NOTE = 5
 
 
-def read_collection(data: dict[str, Json], name: str) -> Imported | None:
-    data = data.get("collection", data)  # Postman's API wraps it
+def read_collection(data: Json, name: str) -> Imported | None:
+    data = schema.unwrapped(data, "collection")
     if not isinstance(data, dict) or not isinstance(data.get("item"), list):
         return None
 

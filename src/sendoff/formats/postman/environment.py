@@ -11,8 +11,10 @@ from sendoff.model.exact_json import Json
 _PRODUCTION = re.compile(r"(?<!non[-_ ])(?<!pre[-_ ])(?<![a-z])prod(?:uction)?(?![a-z])", re.IGNORECASE)
 
 
-def read_environment(data: dict[str, Json], name: str) -> Imported | None:
-    data = data.get("environment", data)  # Postman's API wraps it
+def read_environment(data: Json, name: str) -> Imported | None:
+    data = schema.unwrapped(data, "environment")
+    if _is_list_of_variables(data):  # how older versions export their globals
+        data = {"values": data, "_postman_variable_scope": "globals"}
     if not isinstance(data, dict) or not isinstance(data.get("values"), list):
         return None
 
@@ -34,3 +36,8 @@ def read_environment(data: dict[str, Json], name: str) -> Imported | None:
     return Imported(
         "Postman environment", environments=[environment], notes=[marked] * environment.production
     )
+
+
+def _is_list_of_variables(data: Json) -> bool:
+    rows = data if isinstance(data, list) else []
+    return bool(rows) and all(isinstance(row, dict) and row.keys() >= {"key", "value"} for row in rows)

@@ -106,8 +106,9 @@ class _Collection(_Folder):
     requests: list[_Request] = []
 
 
-def read_legacy_collection(data: dict[str, Json], name: str) -> Imported | None:
-    if not isinstance(data.get("requests"), list) or not data.keys() & {"order", "folders", "id"}:
+def read_legacy_collection(data: Json, name: str) -> Imported | None:
+    has_requests = isinstance(data, dict) and isinstance(data.get("requests"), list)
+    if not has_requests or not data.keys() & {"order", "folders", "id"}:
         return None
 
     source = schema.parse(_Collection, data, name)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Annotated, TypeVar
 
-from pydantic import BeforeValidator, ConfigDict, ValidationError, model_validator
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, ValidationError, model_validator
 
 from sendoff.model import exact_json
 from sendoff.model.base import Model
@@ -35,6 +35,10 @@ def _pairs(value: Json) -> Json:
     )
 
 
+def _listed(value: Json) -> Json:
+    return [value] if isinstance(value, dict) else value
+
+
 def _header_line(line: str) -> Json:
     name, _, value = line.partition(":")
     return {"key": name.removeprefix("//").strip(), "value": value.strip(), "disabled": name.startswith("//")}
@@ -46,6 +50,7 @@ def _says_something(key: str, value: Json) -> bool:
 
 
 AnyText = Annotated[str, BeforeValidator(exact_json.text_of)]
+Name = Annotated[AnyText, AfterValidator(str.strip)]
 Description = Annotated[str, BeforeValidator(_description)]
 
 
@@ -146,7 +151,7 @@ class Request(Loose):
 
 
 class Response(Loose):
-    name: AnyText = ""
+    name: Name = ""
     original_request: Request | None = None
     status: AnyText = ""
     code: int | None = None
@@ -171,19 +176,19 @@ class Event(Loose):
 class Item(Loose):
     """A folder when it has `item`, and otherwise a request."""
 
-    name: AnyText = ""
+    name: Name = ""
     description: Description = ""
     item: list[Item] | None = None
     request: Request = Request()
-    response: list[Response] = []
-    event: list[Event] = []
+    response: Annotated[list[Response], BeforeValidator(_listed)] = []
+    event: Annotated[list[Event], BeforeValidator(_listed)] = []
     variable: Pairs = []
     auth: dict[str, Json] = {}
     protocol_profile_behavior: dict[str, Json] = {}
 
 
 class Info(Loose):
-    name: AnyText = ""
+    name: Name = ""
     description: Description = ""
 
 
@@ -192,8 +197,13 @@ class Collection(Item):
 
 
 class Environment(Loose):
-    name: AnyText = ""
+    name: Name = ""
     values: Pairs = []
+
+
+def unwrapped(data: Json, key: str) -> Json:
+    """Postman's API puts an export under one key."""
+    return data.get(key, data) if isinstance(data, dict) else data
 
 
 def parse(model: type[M], data: Json, name: str) -> M:
