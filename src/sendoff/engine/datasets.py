@@ -9,6 +9,7 @@ from sendoff.model import exact_json
 from sendoff.model.errors import BrokenFileError, UsageError
 from sendoff.model.exact_json import Json
 from sendoff.model.settings import Limits
+from sendoff.model.wording import counted
 from sendoff.workspace import disk
 from sendoff.workspace.files import read_json
 
@@ -16,6 +17,7 @@ Row = dict[str, str]
 Line = tuple[int, list[str]]
 
 _SEPARATORS = ",;\t|"
+_LONGEST_CELL = 2**31 - 1  # the size of the file is limited already, and csv's own 128 KB is too little
 
 
 def read_rows(path: Path, limits: Limits) -> list[Row]:
@@ -26,7 +28,7 @@ def read_rows(path: Path, limits: Limits) -> list[Row]:
         case ".json":
             rows = _json_rows(read_json(content, path.name, limits), path.name)
         case ".jsonl" | ".ndjson":
-            rows = _json_line_rows(_as_text(content, path.name), path.name)
+            rows = _json_line_rows(_as_text(content, path.name), path.name, limits)
         case _:
             message = f"{path.name} is not a kind of data file that Sendoff reads."
             raise UsageError("unknown_format", message, "Use a .csv, .tsv, .json or .jsonl file.")
@@ -49,17 +51,23 @@ def _json_rows(data: Json, name: str) -> list[Row]:
         raise BrokenFileError(
             name, None, "It is not a list of objects.", 'Write it like [{"id": 1}, {"id": 2}].'
         )
-    return [{key: exact_json.text_of(value) for key, value in item.items()} for item in data]
+    return [_row_of(item) for item in data]
 
 
-def _json_line_rows(text: str, name: str) -> list[Row]:
+def _json_line_rows(text: str, name: str, limits: Limits) -> list[Row]:
     rows: list[Row] = []
-    for number, line in enumerate(text.split("\n"), start=1):
-        try:
-            rows += _json_rows([exact_json.loads(line)], name) if line.strip() else []
-        except (ValueError, BrokenFileError):
-            raise BrokenFileError(name, number, "It is not a JSON object.", "Put one on each line.") from None
+    for number, line in enumerate(io.StringIO(text, newline=None), start=1):
+        if not line.strip():
+            continue
+        item = read_json(line.rstrip(), name, limits, line=number)
+        if not isinstance(item, dict):
+            raise BrokenFileError(name, number, "It is not a JSON object.", "Put one on each line.")
+        rows.append(_row_of(item))
     return rows
+
+
+def _row_of(item: dict[str, Json]) -> Row:
+    return {key: exact_json.text_of(value) for key, value in item.items()}
 
 
 def _csv_rows(text: str, name: str) -> list[Row]:
@@ -78,21 +86,37 @@ def _csv_rows(text: str, name: str) -> list[Row]:
 
     rows = []
     for number, cells in records:
-        if any(cells[len(columns) :]):
-            cause = f"It has {len(cells)} cells, and line {header_line} names {len(columns)} columns."
-            raise BrokenFileError(name, number, cause, "Put quotes around a cell that holds the separator.")
+        is_stray_text = len(cells) == 1 and len(columns) > 2
+        if is_stray_text or any(cells[len(columns) :]):
+            found, named = counted(len(cells), "cell"), counted(len(columns), "column")
+            hint = "Remove a line that is not data, and put quotes around a cell that holds the separator."
+            raise BrokenFileError(
+                name, number, f"It has {found}, and line {header_line} names {named}.", hint
+            )
         padded = cells + [""] * (len(columns) - len(cells))
         rows.append({column: cell for column, cell in zip(columns, padded, strict=False) if column})
     return rows
 
 
 def _split(text: str, separator: str, name: str) -> list[Line]:
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, strict=True)
+    csv.field_size_limit(_LONGEST_CELL)
+    reader = csv.reader(
+        io.StringIO(text, newline=""),
+        delimiter=separator,
+        skipinitialspace=_is_spaced(text, separator),
+        strict=True,
+    )
     try:
         return [(reader.line_num, cells) for cells in reader if any(cell.strip() for cell in cells)]
     except csv.Error as error:
         hint = 'Close every quote, and write a quote inside a cell as "".'
         raise BrokenFileError(name, reader.line_num, f"It is not valid CSV: {error}.", hint) from None
+
+
+def _is_spaced(text: str, separator: str) -> bool:
+    """Whether the column names are written `a, b`, so that the space is layout and no part of a cell."""
+    header = next((line for line in io.StringIO(text, newline="") if separator in line), "")
+    return 0 < header.count(f"{separator} ") == header.count(separator)
 
 
 def _fit(text: str, separator: str) -> tuple[int, int]:
@@ -109,4 +133,5 @@ def _below_title(lines: list[Line]) -> list[Line]:
     """Skip the lines above the column names: each has a single cell, where the table has several."""
     filled = [sum(bool(cell.strip()) for cell in cells) for _, cells in lines]
     start = next((index for index, count in enumerate(filled) if count > 1), 0)
-    return lines[start:] if start < len(lines) - 1 else lines
+    has_rows_below = any(len(cells) > 1 for _, cells in lines[start + 1 :])
+    return lines[start:] if has_rows_below else lines
