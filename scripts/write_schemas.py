@@ -1,0 +1,57 @@
+"""Write the JSON Schemas of Sendoff's files, from the models that read them. Run it after changing one."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel
+from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
+
+from sendoff.model.documents import Environment, Examples, Folder, Manifest, Request
+from sendoff.model.settings import UserSettings
+
+FOLDER = Path(__file__).parents[1] / "src" / "sendoff" / "schemas"
+MODELS: dict[str, tuple[str, type[BaseModel]]] = {
+    "request": ("A Sendoff request", Request),
+    "folder": ("A Sendoff collection or folder", Folder),
+    "examples": ("The saved responses of a Sendoff request", Examples),
+    "environment": ("A Sendoff environment", Environment),
+    "workspace": ("A Sendoff workspace", Manifest),
+    "settings": ("A person's own Sendoff settings", UserSettings),
+}
+
+
+class AsWritten(GenerateJsonSchema):
+    """Describes what a person may write, which is looser than what the models hold."""
+
+    def str_schema(self, schema: Any) -> JsonSchemaValue:
+        return {"type": ["string", "number", "boolean", "null"]}  # `8080` needs no quotes
+
+    def tagged_union_schema(self, schema: Any) -> JsonSchemaValue:
+        return {"anyOf": [self.generate_inner(choice) for choice in schema["choices"].values()]}
+
+    def default_schema(self, schema: Any) -> JsonSchemaValue:
+        """A key that may be left out may also be left blank."""
+        inner = self.generate_inner(schema["schema"])
+        choices = inner.get("anyOf", [inner])
+        takes_null = any(not choice or "null" in choice.get("type", ()) for choice in choices)
+        return inner if takes_null else {"anyOf": [*choices, {"type": "null"}]}
+
+    def field_title_should_be_set(self, schema: Any) -> bool:
+        return False
+
+
+def schema_texts() -> dict[str, str]:
+    """The content of each file, by its name."""
+    texts = {}
+    for name, (title, model) in MODELS.items():
+        schema = model.model_json_schema(schema_generator=AsWritten)
+        document = {"$schema": AsWritten.schema_dialect, **schema, "title": title}
+        texts[f"{name}.json"] = json.dumps(document, indent=2) + "\n"
+    return texts
+
+
+if __name__ == "__main__":
+    for file_name, text in schema_texts().items():
+        (FOLDER / file_name).write_text(text, encoding="utf-8", newline="\n")
+        print(f"Wrote {FOLDER / file_name}")

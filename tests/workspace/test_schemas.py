@@ -1,0 +1,78 @@
+"""The JSON Schemas that ship in the package, for editors."""
+
+import json
+from importlib.resources import files
+from pathlib import Path
+
+import jsonschema_rs
+import pytest
+import yaml
+
+from scripts.write_schemas import MODELS, schema_texts
+from sendoff.model.settings import Limits
+from sendoff.workspace.files import DocumentFiles
+
+PACKAGE = Path(str(files("sendoff")))
+
+
+def mistakes(kind: str, text: str) -> list[str]:
+    schema = json.loads((PACKAGE / "schemas" / f"{kind}.json").read_bytes())
+    return [error.message for error in jsonschema_rs.iter_errors(schema, yaml.safe_load(text))]
+
+
+def kind_of(path: Path) -> str:
+    if path.name == "workspace.json":
+        return "workspace"
+    if path.parent.name == "environments":
+        return "environment"
+    return "folder" if path.name.startswith("_") else "request"
+
+
+def test_the_schemas_are_up_to_date():
+    shipped = {path.name: path.read_text(encoding="utf-8") for path in (PACKAGE / "schemas").glob("*.json")}
+    assert shipped == schema_texts(), "Run: python scripts/write_schemas.py"
+
+
+def test_every_file_of_the_demo_is_valid():
+    paths = [path for path in (PACKAGE / "demo" / "sample").rglob("*") if path.suffix in (".yaml", ".json")]
+
+    assert {kind_of(path) for path in paths} == {"workspace", "environment", "folder", "request"}
+    for path in paths:
+        assert mistakes(kind_of(path), path.read_text(encoding="utf-8")) == [], path
+
+
+@pytest.mark.parametrize(
+    ("kind", "text"),
+    [
+        ("request", "{url: a, order: 3, name: 404, headers: {A: 1, B: true, C: }, params: , body: text}"),
+        ("request", "{url: a, headers: [{name: A, value: 1.10, enabled: false}], json: [1, {a: null}]}"),
+        ("request", "{url: a, body: {type: multipart, parts: [{name: a, file: b, contentType: c}]}}"),
+        ("request", "{url: a, body: {type: form, fields: {a: 1}}, settings: {timeout: 5s}}"),
+        ("folder", "{variables: {port: 8080}, auth: {type: apikey, in: query}, settings: {timeout: 500}}"),
+        ("examples", "examples: [{status: 200, body: x, request: {url: a}}]"),
+        ("environment", "{production: true, secrets: [token], variables: }"),
+        ("workspace", "{format: 1, redact: {names: [pin], paths: [$.card]}}"),
+        ("settings", "{limits: {regexSeconds: 0.5}, http: {caFiles: [a.pem]}, variables: {a: b}}"),
+    ],
+)
+def test_what_sendoff_reads_is_valid(kind, text):
+    DocumentFiles(Path(), Limits()).parse(text.encode(), "a.yaml", MODELS[kind][1])
+    assert mistakes(kind, text) == []
+
+
+@pytest.mark.parametrize(
+    ("kind", "text"),
+    [
+        ("request", "{url: a, metod: GET}"),
+        ("request", "{url: a, headers: [{name: A, valeu: b}]}"),
+        ("request", "{url: a, body: {type: form, feilds: {}}}"),
+        ("request", "{name: no url}"),
+        ("folder", "settings: {timout: 1}"),
+        ("examples", "examples: [{staus: 200}]"),
+        ("environment", "secret: [token]"),
+        ("workspace", "{format: 1, redact: {name: []}}"),
+        ("settings", "limits: {file_bytes: 1}"),
+    ],
+)
+def test_a_misspelt_or_missing_key_is_rejected(kind, text):
+    assert mistakes(kind, text)
