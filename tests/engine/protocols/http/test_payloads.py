@@ -3,6 +3,7 @@ import json
 import pytest
 
 from tests.engine.sending import failure, send, send_file
+from tests.support.api import Reply
 
 EVERY_BYTE = bytes(range(256))
 
@@ -139,6 +140,7 @@ async def test_a_typed_multipart_type_is_kept_and_names_the_real_boundary(projec
 @pytest.mark.parametrize("content", [EVERY_BYTE * 4000, b""], ids=["large", "empty"])
 async def test_a_file_is_sent_whole_with_its_length(project, api, content):
     project.write({"report.pdf": content})
+    api.on("/", Reply())
 
     exchange = await send(project, api.url, method="PUT", body={"type": "file", "path": "report.pdf"})
 

@@ -30,6 +30,16 @@ async def test_the_systems_store_is_trusted_also_beside_extra_authorities(projec
     assert (await send(project, secure_api.url, settings={"caFiles": ["other.pem"]}))["status"] == 200
 
 
+async def test_extra_authorities_and_refusals_are_the_same_through_truststore(
+    project, secure_api, monkeypatch
+):
+    """As on macOS and Windows, where OpenSSL has no file of its own."""
+    monkeypatch.setenv("SSL_CERT_FILE", "no such file")
+
+    assert (await send(project, secure_api.url, settings=TRUSTING))["certificate"]["verified"]
+    assert (await failure(send(project, secure_api.url))).code == "tls_certificate"
+
+
 async def test_a_person_can_trust_an_authority_everywhere(project, secure_api, home, tmp_path):
     set_user_settings(home, http={"caFiles": [str((project.root / "ca.pem").rename(tmp_path / "ca.pem"))]})
 

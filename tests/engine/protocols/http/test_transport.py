@@ -5,8 +5,9 @@ import sys
 
 import pytest
 
+from sendoff.operations.areas.running import run_collection
 from tests.engine.protocols.http.servers import answering, serving_http2
-from tests.engine.sending import failure, send, set_user_settings
+from tests.engine.sending import failure, save_requests, send, set_user_settings
 from tests.support.api import Reply
 
 TRUSTING = {"caFiles": ["ca.pem"]}
@@ -84,6 +85,14 @@ async def test_http2_requests_share_a_connection_and_survive_one_that_timed_out(
 
     assert problem.code == "timeout"
     assert len({json.loads(exchange["body"])["port"] for exchange in (first, *later)}) == 1
+
+
+async def test_a_long_run_outlasts_a_servers_limit_of_requests_on_one_connection(project, http2_url):
+    save_requests(project, {"one": {"url": http2_url, "settings": TRUSTING}})
+
+    run = await project.run(run_collection, collection="api", iterations=1010)
+
+    assert (run.totals.requests, run.failures) == (1010, [])
 
 
 @pytest.mark.skipif(sys.platform == "darwin", reason="macOS has one loopback address")

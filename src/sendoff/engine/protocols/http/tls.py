@@ -2,6 +2,7 @@
 
 import hashlib
 import ssl
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
@@ -23,12 +24,7 @@ class TlsOptions(NamedTuple):
 
 def make_context(options: TlsOptions) -> ssl.SSLContext:
     """A context that trusts the system's store and the extra CAs."""
-    import truststore
-
-    context: ssl.SSLContext = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-    if not options.verify:
-        context.check_hostname = False
-        context.verify_mode = ssl.CERT_NONE
+    context = _trusting_the_system() if options.verify else _trusting_anyone()
     for file in options.ca_files:
         with _loading(f"the CA file {file}", "It must be a PEM file with one or more certificates."):
             context.load_verify_locations(Path(file).expanduser())
@@ -39,6 +35,25 @@ def make_context(options: TlsOptions) -> ssl.SSLContext:
             key = Path(client.key).expanduser() if client.key else None
             # Always given, or OpenSSL would prompt on the terminal.
             context.load_cert_chain(Path(client.cert).expanduser(), key, password=lambda: client.passphrase)
+    return context
+
+
+def _trusting_the_system() -> ssl.SSLContext:
+    if sys.platform == "linux" and ssl.get_default_verify_paths().cafile:
+        # truststore would read this same file, but anew for each connection, and slow every handshake.
+        context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+        context.set_default_verify_paths()
+        return context
+
+    import truststore
+
+    return truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+
+
+def _trusting_anyone() -> ssl.SSLContext:
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    context.check_hostname = False
+    context.verify_mode = ssl.CERT_NONE
     return context
 
 

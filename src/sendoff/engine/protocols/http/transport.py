@@ -31,6 +31,8 @@ from sendoff.safety import network
 _ADDRESS_LIFETIME_SECONDS = 30
 _PATIENCE_PER_ADDRESS_SECONDS = 3
 _MOST_POOLS = 64
+# nginx and others end an HTTP/2 connection at its 1,000th request, and httpcore then loses the response.
+_LAST_STREAM_ID = 2 * 900
 _PROXY_SCHEMES = ("http", "https", "socks5", "socks5h")
 _FAILURES = (
     httpx.HTTPError,
@@ -157,6 +159,7 @@ class Transport:
                 request.extensions["sni_hostname"] = route.host
 
             response = await self._pool(route).handle_async_request(request)
+            self._wants_fresh_start |= response.extensions.get("stream_id", 0) > _LAST_STREAM_ID
             try:
                 certificate = _certificate(response, route)
                 body = await self._download(response)
@@ -185,8 +188,11 @@ class Transport:
     def _pool(self, route: Route) -> httpx.AsyncHTTPTransport:
         """One pool for each host, so that two names at one address never share a verified connection."""
         if route not in self._pools:
+            # Plain HTTP never uses its context, so it need not wait for the system's store to be read.
+            is_secure = route.scheme == "https"
+            context = self._context(route.tls) if is_secure else ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
             self._pools[route] = httpx.AsyncHTTPTransport(
-                verify=self._context(route.tls), http2=route.tls.http2, proxy=self._proxy(route)
+                verify=context, http2=route.tls.http2, proxy=self._proxy(route)
             )
         return self._pools[route]
 
