@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from sendoff.engine import patterns
-from sendoff.engine.response import NOT_JSON, View
+from sendoff.engine.response import NOT_JSON, STRANGE_VALUE_ERRORS, View, strange_value
 from sendoff.model import exact_json, jsonpath
 from sendoff.model.errors import UsageError
 from sendoff.model.settings import Limits
@@ -27,6 +27,16 @@ class Extractor:
 
     def extract(self, source: str) -> Extracted | None:
         """`source` is a JSONPath, `status`, `header:NAME`, `cookie:NAME` or `regex:PATTERN`."""
+        validate_source(source)
+        try:
+            found = self._extract(source)
+            if found:
+                found.text.encode()  # text that cannot be encoded could be neither kept nor sent
+        except STRANGE_VALUE_ERRORS as error:
+            raise strange_value(error) from None
+        return found
+
+    def _extract(self, source: str) -> Extracted | None:
         seen = self._read(source, self.masked)
         if not self.for_agent:
             value = self._read(source, self.real)
@@ -74,10 +84,11 @@ def validate_source(source: str) -> None:
     kind, argument = _parse(source)
     if kind == "path":
         jsonpath.validate(argument)
+    elif kind != "status" and not argument:
+        hint = f"Write it like {kind}:{'PATTERN' if kind == 'regex' else 'NAME'}."
+        raise UsageError("invalid_extract", f'"{source}" names no {kind}.', hint)
     elif kind == "regex":
         patterns.compile_pattern(argument)
-    elif kind != "status" and not argument:
-        raise UsageError("invalid_extract", f'"{source}" names no {kind}.', f"Write it like {kind}:NAME.")
 
 
 def _parse(source: str) -> tuple[str, str]:

@@ -1,13 +1,14 @@
 """A response as checks and extracts see it, with or without its secrets."""
 
 import codecs
+import re
 from collections.abc import Callable, Iterator
 from email.message import Message
 from functools import cached_property, lru_cache
 from tempfile import SpooledTemporaryFile
 
 from sendoff.model import exact_json
-from sendoff.model.errors import LimitError
+from sendoff.model.errors import LimitError, SendoffError
 from sendoff.model.exact_json import Json
 from sendoff.model.settings import Limits
 from sendoff.safety.redaction import Redactor
@@ -16,6 +17,11 @@ from sendoff.workspace import disk
 NOT_JSON = object()
 
 _BINARY_TYPES = ("image/", "audio/", "video/", "font/", "application/pdf", "application/zip")
+_NOT_CHARSETS = ("punycode", "raw-unicode-escape", "unicode-escape", "utf-7")  # they can give invalid text
+_TEXT_TYPE = re.compile(r"^text/|json|xml|yaml|javascript|urlencoded|^$", re.IGNORECASE)
+
+STRANGE_VALUE_ERRORS = (RecursionError, ArithmeticError, UnicodeError)
+"""What a value can raise although it is valid JSON. `strange_value` puts it in words."""
 
 
 class Spool:
@@ -108,8 +114,25 @@ def decode(content: bytes, content_type: str) -> str:
 
 
 def is_binary(start: bytes, content_type: str) -> bool:
-    is_binary_type = content_type.lower().startswith(_BINARY_TYPES) and "xml" not in content_type
-    return is_binary_type or "\0" in decode(start, content_type)
+    text = decode(start, content_type)
+    if "\0" in text:
+        return True
+    if _TEXT_TYPE.search(content_type):
+        return False
+    # The last character does not count, since `start` may end in the middle of one.
+    return content_type.lower().startswith(_BINARY_TYPES) or "\ufffd" in text[:-1]
+
+
+def strange_value(error: Exception) -> SendoffError:
+    match error:
+        case RecursionError():
+            cause = "is nested too deeply"
+        case ArithmeticError():
+            cause = "is a number whose exponent is too large"
+        case _:
+            cause = "has half of a Unicode surrogate pair"
+    hint = "Choose another path, or use a regular expression on the body's text."
+    return SendoffError("strange_value", f"A value in the response {cause}.", hint)
 
 
 @lru_cache(maxsize=256)
@@ -121,4 +144,4 @@ def _charset(content_type: str) -> str:
         b"a".decode(name, errors="replace")  # some codecs are not for text
     except (LookupError, ValueError):
         return "utf-8-sig"
-    return "utf-8-sig" if name == "utf-8" else name
+    return "utf-8-sig" if name == "utf-8" or name in _NOT_CHARSETS else name

@@ -1,8 +1,8 @@
 """An API key in a header, the query or a cookie."""
 
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from sendoff.engine.auth.scheme import AuthScheme, Credentials
 from sendoff.model.base import Text
@@ -13,8 +13,14 @@ class ApiKeyAuth(AuthScheme):
     value: Text = ""
     place: Literal["header", "query", "cookie"] = Field(default="header", alias="in")
 
+    @model_validator(mode="after")
+    def _has_a_name(self) -> Self:
+        if self.value and not self.name:
+            raise ValueError("give the name of the header, parameter or cookie that carries the key")
+        return self
+
     def credentials(self) -> Credentials:
-        pair = {self.name: self.value}
+        pair = {self.name: self.value} if self.name else {}
         if self.place == "query":
             return Credentials(params=pair)
         return Credentials(cookies=pair) if self.place == "cookie" else Credentials(headers=pair)

@@ -9,6 +9,7 @@ from typing import ClassVar, NamedTuple
 from sendoff.engine.response import View
 from sendoff.model import exact_json
 from sendoff.model.base import Model
+from sendoff.model.errors import UsageError
 from sendoff.model.exact_json import Json
 from sendoff.model.settings import Limits
 
@@ -63,4 +64,12 @@ class Assertion(Model):
 def show(value: Json) -> str:
     """A value as JSON, so that "1" and 1 look different, and cut to a readable length."""
     text = value if isinstance(value, VariableText) else exact_json.dumps(value)
-    return text if len(text) <= _LONGEST_SHOWN else f"{text[:_LONGEST_SHOWN]}…"
+    shown = text if len(text) <= _LONGEST_SHOWN else f"{text[:_LONGEST_SHOWN]}…"
+    return shown.encode(errors="backslashreplace").decode()  # JSON can hold half a surrogate pair
+
+
+def refuse_empty(sought: str) -> None:
+    """Empty text is in every text, so a variable that was left blank would turn a check off."""
+    if not sought:
+        hint = "Give it a value; it may come from a variable that is empty."
+        raise UsageError("invalid_check", "The text to look for is empty, so it would always be found.", hint)

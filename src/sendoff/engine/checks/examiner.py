@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from sendoff.engine.checks import CHECK_TYPES
 from sendoff.engine.checks.assertion import Assertion, Evidence, VariableText
-from sendoff.engine.response import View
+from sendoff.engine.response import STRANGE_VALUE_ERRORS, View, strange_value
 from sendoff.engine.variables import Renderer
 from sendoff.model import exact_json
 from sendoff.model.documents import Check
@@ -73,8 +73,9 @@ class Examiner:
             assertion.verify()
             finding = assertion.examine(evidence)
         except SendoffError as error:
-            message = f"{error.problem.message} {error.problem.hint}".strip()
-            return _conclude(check, check.type, "error", message=message)
+            return _could_not_run(check, error)
+        except STRANGE_VALUE_ERRORS as error:
+            return _could_not_run(check, strange_value(error))
 
         claim = f"{assertion.subject} {assertion.expectation}"
         if self.for_agent and finding.rests_on_mask and evidence.response.hides_something:
@@ -83,6 +84,11 @@ class Examiner:
             return _conclude(check, claim, "passed")
         message = f"Expected: {claim}. Got: {finding.actual}."
         return _conclude(check, claim, "failed", expected=claim, actual=finding.actual, message=message)
+
+
+def _could_not_run(check: Check, error: SendoffError) -> CheckResult:
+    message = f"{error.problem.message} {error.problem.hint}".strip()
+    return _conclude(check, check.type, "error", message=message)
 
 
 def _conclude(check: Check, claim: str, status: CheckStatus, **details: str) -> CheckResult:

@@ -2,6 +2,7 @@
 
 from decimal import Decimal
 from functools import lru_cache
+from typing import Self
 
 import jsonschema_rs
 from pydantic import AliasChoices, Field
@@ -32,51 +33,56 @@ class JsonSchema(SelectionCheck):
 
     @property
     def _names_a_file(self) -> bool:
-        return isinstance(self.expected, str) and not self.expected.lstrip().startswith("{")
+        return isinstance(self.expected, str) and self.expected.lstrip()[:1] not in ("", "{")
 
     def verify(self) -> None:
         super().verify()
         if not self._names_a_file:
-            _validator(exact_json.text_of(self.expected))
+            self._validator()
 
     def examine(self, evidence: Evidence) -> Finding:
+        if self._names_a_file:
+            return self._with_schema_from_file(evidence).examine(evidence)
         if evidence.response.json is NOT_JSON:
             return Finding(False, f"a body that is not JSON: {show(evidence.response.text)}")
         return super().examine(evidence)
 
     def holds_for(self, value: Json, evidence: Evidence) -> bool:
-        return self._load(evidence).is_valid(_with_decimals(value))
+        return self._validator().is_valid(_with_decimals(value))
 
     def describe(self, value: Json, evidence: Evidence) -> str:
-        errors = self._errors(value, evidence)
+        errors = self._errors(value)
         shown = [f"{_place(error)}: {error.message[:200]}" for error in errors[:_SHOWN_ERRORS]]
         more = [f"and {len(errors) - _SHOWN_ERRORS} more"] if len(errors) > _SHOWN_ERRORS else []
         return "; ".join(shown + more)
 
     def rests_on_mask(self, value: Json, holds: bool, evidence: Evidence) -> bool:
-        instances = [error.instance for error in self._errors(value, evidence)]
+        instances = [error.instance for error in self._errors(value)]
         return not holds and all(isinstance(instance, str) and MASK in instance for instance in instances)
 
-    def _errors(self, value: Json, evidence: Evidence) -> list[jsonschema_rs.ValidationError]:
-        return list(self._load(evidence).iter_errors(_with_decimals(value)))
+    def _errors(self, value: Json) -> list[jsonschema_rs.ValidationError]:
+        return list(self._validator().iter_errors(_with_decimals(value)))
 
-    def _load(self, evidence: Evidence) -> jsonschema_rs.Validator:
-        if not self._names_a_file:
-            return _validator(exact_json.text_of(self.expected))
+    def _validator(self) -> jsonschema_rs.Validator:
+        return _compile(exact_json.text_of(self.expected))
+
+    def _with_schema_from_file(self, evidence: Evidence) -> Self:
         content = disk.read_bytes(evidence.locate_file(self.expected), evidence.limits)
-        return _validator(exact_json.dumps(read_data(content, self.expected, evidence.limits)))
+        schema = read_data(content, self.expected, evidence.limits)
+        _compile(exact_json.dumps(schema))
+        return self.replace(expected=schema)
 
 
 @lru_cache(maxsize=128)
-def _validator(schema_text: str) -> jsonschema_rs.Validator:
+def _compile(schema_text: str) -> jsonschema_rs.Validator:
     try:
         schema = _with_decimals(exact_json.loads(schema_text))
         # Offline, because a $ref must not fetch anything behind the guards' back.
         return jsonschema_rs.validator_for(schema, validate_formats=True, offline=True)
     except (ValueError, jsonschema_rs.ReferencingError) as error:
-        cause = str(error).partition("\n")[0]
+        cause = str(error).partition("\n")[0].rstrip(".")
         hint = "Correct the schema. A $ref may only point inside it."
-        raise UsageError("invalid_schema", f"The JSON Schema is not valid: {cause}", hint) from None
+        raise UsageError("invalid_schema", f"The JSON Schema is not valid: {cause}.", hint) from None
 
 
 def _with_decimals(value: Json) -> Json:

@@ -6,7 +6,7 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from sendoff.engine.checks.assertion import Assertion, Evidence, Finding, show
+from sendoff.engine.checks.assertion import Assertion, Evidence, Finding, refuse_empty, show
 from sendoff.engine.response import NOT_JSON, View
 from sendoff.model.base import Text
 from sendoff.model.settings import Milliseconds
@@ -65,6 +65,10 @@ class _NamedValue(Assertion):
         wanted = [f"is {show(self.expected)}"] if self.expected is not None else []
         wanted += [f"contains {show(self.contains)}"] if self.contains is not None else []
         return " and ".join(wanted) or "is present"
+
+    def verify(self) -> None:
+        if self.contains is not None:
+            refuse_empty(self.contains)
 
     @abstractmethod
     def _values(self, response: View) -> list[str]: ...

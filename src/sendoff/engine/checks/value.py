@@ -3,13 +3,13 @@
 from decimal import Decimal
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from sendoff.engine import patterns
-from sendoff.engine.checks.assertion import Evidence, Finding, VariableText, show
+from sendoff.engine.checks.assertion import Evidence, Finding, VariableText, refuse_empty, show
 from sendoff.engine.checks.selection import SelectionCheck
 from sendoff.model import exact_json
-from sendoff.model.base import Text
+from sendoff.model.base import Text, as_text
 from sendoff.model.exact_json import NUMBER, Json
 from sendoff.safety.redaction import MASK
 
@@ -116,7 +116,9 @@ class Contains(SelectionCheck):
     def _contains(self, value: Json) -> bool | None:
         """None for a value that cannot contain anything, which fails the check and its opposite alike."""
         if isinstance(value, str):
-            return exact_json.text_of(self.expected) in value
+            sought = exact_json.text_of(self.expected)
+            refuse_empty(sought)
+            return sought in value
         if isinstance(value, list):
             return any(self._has_subset(item) or _is_expected(item, self.expected) for item in value)
         if isinstance(value, dict):
@@ -155,6 +157,7 @@ class Regex(SelectionCheck):
 
     def verify(self) -> None:
         super().verify()
+        refuse_empty(self.expected)
         patterns.compile_pattern(self.expected)
 
     def whole_body(self, evidence: Evidence) -> Json:
@@ -204,10 +207,13 @@ class HasType(SelectionCheck):
         return _type_of(value) == self.expected
 
     def describe(self, value: Json, evidence: Evidence) -> str:
-        return f"{_type_of(value)} {show(value)}"
+        return "null" if value is None else f"{_type_of(value)} {show(value)}"
 
     def rests_on_mask(self, value: Json, holds: bool, evidence: Evidence) -> bool:
         return not holds and value == MASK  # a masked number reads as text
+
+
+_Count = Annotated[int, Field(ge=0), BeforeValidator(as_text)]  # by way of text, so that `true` is not 1
 
 
 class Length(SelectionCheck):
@@ -215,9 +221,9 @@ class Length(SelectionCheck):
 
     example = "{type: length, path: $.items, min: 1}"
 
-    expected: int | None = None
-    min: int | None = None
-    max: int | None = None
+    expected: _Count | None = None
+    min: _Count | None = None
+    max: _Count | None = None
 
     @model_validator(mode="after")
     def _has_a_bound(self) -> Self:
