@@ -1,9 +1,16 @@
 """Saved requests, as a person's editor works on them: whole, and as typed."""
 
+from inspect import getdoc
+from typing import get_type_hints
+
+import yaml
+
+from sendoff.engine.checks import CHECK_TYPES
 from sendoff.engine.secret_management import names_in_use, save_secrets
 from sendoff.model.base import Model
 from sendoff.model.documents import Auth, Request
 from sendoff.model.errors import UsageError
+from sendoff.model.exact_json import text_of
 from sendoff.model.merge import merge
 from sendoff.model.refs import Ref
 from sendoff.operations.arguments import Arguments
@@ -127,3 +134,38 @@ async def protect_credentials(context: Context, arguments: ProtectCredentials) -
         values = {placeholder.name: placeholder.value for placeholder in placeholders.found}
         save_secrets(context.session, values, context.workspace.environment(arguments.environment), [draft])
     return ProtectedDraft(draft=draft, placeholders=PlaceholderNote.all_of(placeholders.found))
+
+
+class CheckOption(Model):
+    name: str
+    example: str
+    is_text: bool
+    """Whether it takes only text. The others take any JSON value."""
+
+
+class CheckType(Model):
+    name: str
+    summary: str
+    options: list[CheckOption]
+
+
+class CheckTypes(Model):
+    types: list[CheckType]
+
+
+def _check_type(name: str) -> CheckType:
+    assertion = CHECK_TYPES.load(name)
+    example, annotations = yaml.safe_load(assertion.example), get_type_hints(assertion)
+    options = [
+        CheckOption(
+            name=key, example=text_of(example.get(key, "")), is_text=annotations[key] in (str, str | None)
+        )
+        for key in assertion.model_fields
+    ]
+    return CheckType(name=name, summary=getdoc(assertion) or "", options=options)
+
+
+@operation(Effect.READS | _FOR_THE_EDITOR, example={})
+async def list_check_types(context: Context, arguments: Arguments) -> CheckTypes:
+    """Gives each type of check with its options, from which an editor builds its form."""
+    return CheckTypes(types=[_check_type(name) for name in CHECK_TYPES.names])

@@ -1,0 +1,85 @@
+"""The one table of commands. Keys, menus, tooltips and empty states all read it."""
+
+from collections.abc import Callable, Mapping
+from enum import Enum
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMenu, QWidget
+
+from sendoff.gui.widgets.popups import popup_menu
+
+
+class Command(Enum):
+    SEND = ("Send", "Ctrl+Return", "Ctrl+Enter")
+    CANCEL = ("Cancel or stop", "Esc")
+    SAVE = ("Save", "Ctrl+S")
+    FOCUS_ADDRESS = ("Go to the address", "Ctrl+L")
+    RUN = ("Run", "Ctrl+R")
+
+    NEW_REQUEST = ("New request", "Ctrl+N")
+    NEW_REQUEST_HERE = ("New request here",)
+    NEW_FOLDER = ("New folder…",)
+    NEW_COLLECTION = ("New collection…", "Ctrl+Shift+N")
+    IMPORT = ("Import from Postman…", "Ctrl+I")
+    DELETE = ("Delete…", "Del")
+
+    SHOW_COLLECTIONS = ("Collections", "Ctrl+1")
+    SHOW_HISTORY = ("History", "Ctrl+2")
+    NEXT_TAB = ("Next tab", "Ctrl+PgDown", "Ctrl+Tab")
+    PREVIOUS_TAB = ("Previous tab", "Ctrl+PgUp", "Ctrl+Shift+Tab")
+    CLOSE_TAB = ("Close tab", "Ctrl+W")
+
+    OPEN_WORKSPACE = ("Open a workspace…", "Ctrl+O")
+    NEW_WORKSPACE = ("Create a workspace…",)
+    QUIT = ("Quit", "Ctrl+Q")
+
+    def __init__(self, title: str, *keys: str) -> None:
+        self.title = title
+        self.keys = keys
+
+    @property
+    def shortcut(self) -> str:
+        """Its main key as this system writes it, or nothing."""
+        if not self.keys:
+            return ""
+        return (
+            QKeySequence(self.keys[0])
+            .toString(QKeySequence.SequenceFormat.NativeText)
+            .replace("Return", "Enter")
+        )
+
+    @property
+    def tooltip(self) -> str:
+        return f"{self.title} ({self.shortcut})" if self.keys else self.title
+
+
+class Actions:
+    """The commands that work while `owner` is on screen."""
+
+    def __init__(self, owner: QWidget, inherited: "Actions | None" = None) -> None:
+        self._owner = owner
+        self._actions: dict[Command, QAction] = dict(inherited._actions) if inherited else {}
+
+    def __getitem__(self, command: Command) -> QAction:
+        if command not in self._actions:
+            self._actions[command] = action = QAction(command.title, self._owner)
+            action.setShortcuts([QKeySequence(key) for key in command.keys])
+            action.setShortcutVisibleInContextMenu(True)
+        return self._actions[command]
+
+    def bind(self, handlers: Mapping[Command, Callable[[], object]], within: QWidget | None = None) -> None:
+        """With `within`, the keys work only while that widget has the focus."""
+        for command, handler in handlers.items():
+            action = self[command]
+            action.triggered.connect(lambda _=False, handler=handler: handler())
+            (within or self._owner).addAction(action)
+            if within:
+                action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+
+    def menu(self, parent: QWidget, *groups: tuple[Command, ...]) -> QMenu:
+        menu = popup_menu(parent)
+        for group in groups:
+            menu.addSeparator()
+            menu.addActions([self[command] for command in group])
+        return menu

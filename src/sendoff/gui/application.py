@@ -1,0 +1,43 @@
+"""The Qt application, from its first window to its exit."""
+
+import signal
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
+
+from sendoff.gui.look import theme
+from sendoff.gui.window import Window
+
+_SIGNAL_CHECK_MS = 200
+
+
+def run_application(root: Path | None) -> None:
+    application = QApplication(["sendoff"])
+    application.setApplicationName("Sendoff")
+    theme.follow_system(application)
+
+    window = Window(root)
+    window.show()
+    try:
+        with _quitting_on_interrupt(application):
+            application.exec()
+    finally:
+        window.shut_down()
+
+
+@contextmanager
+def _quitting_on_interrupt(application: QApplication) -> Iterator[None]:
+    # Python handles a signal only while it runs Python code, which an idle Qt never does.
+    heartbeat = QTimer(interval=_SIGNAL_CHECK_MS)
+    heartbeat.timeout.connect(lambda: None)
+    heartbeat.start()
+
+    previous = signal.signal(signal.SIGINT, lambda *_: QTimer.singleShot(0, application.exit))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, previous)
+        heartbeat.stop()

@@ -1,0 +1,119 @@
+"""The open workspace as every screen sees it: a way to run operations, and what was last read from it."""
+
+import asyncio
+from collections.abc import Iterator
+from concurrent.futures import Future
+from pathlib import Path
+from typing import NamedTuple
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
+
+from sendoff.gui import dialogs
+from sendoff.gui.engine_thread import EngineThread, Job
+from sendoff.model.caller import Caller, Question
+from sendoff.model.events import RunEvent
+from sendoff.model.refs import Ref
+from sendoff.operations.areas.collections import TreeItem, get_tree
+from sendoff.operations.areas.editing import CheckType, list_check_types
+from sendoff.operations.areas.environments import (
+    EnvironmentSummary,
+    SetEnvironment,
+    list_environments,
+    set_environment,
+)
+from sendoff.operations.areas.project import get_active_project
+from sendoff.operations.arguments import Arguments, Paged
+from sendoff.operations.definition import In, Listener, Operation, Out
+from sendoff.operations.dispatcher import Dispatcher, ignore
+
+
+class Place(NamedTuple):
+    """A collection or a folder."""
+
+    ref: Ref
+    trail: tuple[str, ...]
+    """The names that lead to it, from its collection's to its own."""
+
+
+class Backend(QObject):
+    refreshed = Signal()
+    variables_changed = Signal()
+    history_changed = Signal()
+
+    def __init__(self, window: QWidget, engine: EngineThread, dispatcher: Dispatcher) -> None:
+        super().__init__(window)
+        self.engine = engine
+        self.name = ""
+        self.root = Path()
+        self.collections: list[TreeItem] = []
+        self.environments: list[EnvironmentSummary] = []
+        self.check_types: list[CheckType] = []
+
+        self.environment_id = ""
+        """Every send names it, so a request goes where the header says, whatever another process chose."""
+
+        self._window = window
+        self._dispatcher = dispatcher
+        self._caller = Caller("person", "app", ask=self._ask)
+
+    def run(self, operation: Operation[In, Out], arguments: In, listener: Listener = ignore) -> Job[Out]:
+        """`listener` is called on the window's thread."""
+
+        def relay(event: RunEvent) -> None:
+            self.engine.post_to_window(lambda: listener(event))
+
+        return self.engine.submit(lambda: self._dispatcher.run(operation, arguments, self._caller, relay))
+
+    async def refresh(self) -> None:
+        project = await self.run(get_active_project, Arguments())
+        self.name, self.root = project.name, Path(project.path)
+        self.check_types = self.check_types or (await self.run(list_check_types, Arguments())).types
+        self.collections = (await self.run(get_tree, Arguments())).collections
+        self.environments = (await self.run(list_environments, Paged(limit=500))).items
+        self.environment_id = next((found.id for found in self.environments if found.active), "")
+
+        self.refreshed.emit()
+        self.announce_sends()
+
+    async def choose_environment(self, environment_id: str) -> None:
+        self.environment_id = environment_id
+        try:
+            await self.run(set_environment, SetEnvironment(environment=environment_id))
+        finally:
+            self.variables_changed.emit()
+
+    def announce_sends(self) -> None:
+        """A send adds to history, and may have extracted new values."""
+        self.history_changed.emit()
+        self.variables_changed.emit()
+
+    def items(self) -> Iterator[tuple[TreeItem, tuple[str, ...]]]:
+        """Everything in the tree, in order, each with its trail of names."""
+        return _walk(self.collections, ())
+
+    def places(self) -> list[Place]:
+        return [Place(item.ref, trail) for item, trail in self.items() if item.ref.kind != "request"]
+
+    async def close(self) -> None:
+        """Runs on the engine's thread."""
+        await self._dispatcher.close()
+
+    async def _ask(self, question: Question) -> bool:
+        """Runs on the engine's thread, and waits there for the person's answer."""
+        answer = Future[bool]()
+
+        async def put_question() -> None:
+            has_agreed = await dialogs.answer(self._window, question)
+            if answer.set_running_or_notify_cancel():
+                answer.set_result(has_agreed)
+
+        self.engine.post_to_window(lambda: dialogs.attempt(self._window, put_question()))
+        return await asyncio.wrap_future(answer)
+
+
+def _walk(items: list[TreeItem], above: tuple[str, ...]) -> Iterator[tuple[TreeItem, tuple[str, ...]]]:
+    for item in items:
+        trail = (*above, item.name)
+        yield item, trail
+        yield from _walk(item.children, trail)

@@ -1,0 +1,143 @@
+"""Questions for the person. Each is awaited, and raises `CancelledError` when it is dismissed."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QWidget
+
+from sendoff.gui import tasks
+from sendoff.gui.tasks import CancelledError, Pending, Task
+from sendoff.gui.widgets.controls import Button, ButtonKind, Label, text_field
+from sendoff.gui.widgets.layouts import STRETCH, column, labelled, row
+from sendoff.model.caller import Question
+from sendoff.model.errors import Problem
+
+_WIDTH = 460
+
+
+class Option(NamedTuple):
+    title: str
+    kind: ButtonKind = "plain"
+
+
+CANCEL = Option("Cancel")
+
+_QUESTIONS = {
+    "consent": ("Are you sure?", Option("Go ahead", "danger")),
+    "origin": ("Send a secret somewhere new?", Option("Allow", "danger")),
+    "production": ("This is production", Option("Send to production", "danger")),
+}
+
+
+class Dialog(QDialog):
+    """Enter chooses the primary option, or else the first. A dangerous one is never the default."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        title: str,
+        message: str,
+        options: Sequence[Option],
+        content: Sequence[QWidget] = (),
+    ) -> None:
+        super().__init__(parent.window())
+        self.setWindowTitle("Sendoff")
+        self.setAccessibleName(title)
+        self._chosen = CANCEL
+        self._buttons = {option: self._button(option) for option in options}
+
+        texts = [Label(title, role="title", wraps=True)]
+        if message:
+            texts.append(Label(message, tone="muted", wraps=True, selectable=True))
+        buttons = row(STRETCH, *self._buttons.values(), spacing=8)
+        self.setLayout(column(column(*texts, spacing=8), *content, STRETCH, buttons, spacing=16, margins=24))
+        width = max(_WIDTH, self.minimumSizeHint().width())
+        self.setFixedSize(width, self.heightForWidth(width))
+
+        self._default = self._buttons[next((o for o in options if o.kind == "primary"), options[0])]
+        self._default.setDefault(True)
+        self._default.setFocus()
+
+    def require(self, field: QLineEdit) -> None:
+        """Start in `field`, and do not go on while it is blank."""
+        field.textChanged.connect(lambda text: self._default.setEnabled(bool(text.strip())))
+        self._default.setEnabled(bool(field.text().strip()))
+        field.setFocus()
+        field.selectAll()
+
+    async def choice(self) -> Option:
+        await _shown(self)
+        if self._chosen == CANCEL:
+            raise CancelledError
+        return self._chosen
+
+    def _button(self, option: Option) -> Button:
+        def choose() -> None:
+            self._chosen = option
+            self.accept()
+
+        button = Button(option.title, kind=option.kind)
+        button.clicked.connect(choose)
+        return button
+
+
+async def _shown(dialog: QDialog) -> None:
+    """The dialog's fields can be read until the task next waits."""
+    closed = Pending[int]()
+    dialog.finished.connect(closed.resolve, Qt.ConnectionType.QueuedConnection)
+    dialog.open()
+    result = await closed
+    dialog.deleteLater()
+    if result != QDialog.DialogCode.Accepted:
+        raise CancelledError
+
+
+def attempt(owner: QWidget, task: Task) -> None:
+    """Start a task that has no better place for an error than a dialog."""
+
+    def report(problem: Problem) -> None:
+        message = f"{problem.message}\n\n{problem.hint}".strip()
+        attempt(owner, Dialog(owner, "That did not work", message, [Option("Close", "primary")]).choice())
+
+    tasks.start(owner, task, report)
+
+
+async def answer(parent: QWidget, question: Question) -> bool:
+    """Put one of the engine's questions."""
+    title, agreement = _QUESTIONS[question.kind]
+    try:
+        await Dialog(parent, title, _for_a_person(question), [CANCEL, agreement]).choice()
+    except CancelledError:
+        return False
+    return True
+
+
+def _for_a_person(question: Question) -> str:
+    """A request for consent begins with the operation's name, which means something only to an agent."""
+    _, is_split, deed = question.text.partition(" will ")
+    return f"This will {deed}" if question.kind == "consent" and is_split else question.text
+
+
+async def ask_name(parent: QWidget, title: str, example: str, message: str = "") -> str:
+    name = text_field("Name", example)
+    dialog = Dialog(parent, title, message, [CANCEL, Option("Create", "primary")], [labelled("Name", name)])
+    dialog.require(name)
+    await dialog.choice()
+    return name.text().strip()
+
+
+async def choose_file(parent: QWidget, title: str, start: Path | None = None, kinds: str = "") -> Path:
+    dialog = QFileDialog(parent.window(), title, str(start or ""), kinds)
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    await _shown(dialog)
+    return Path(dialog.selectedFiles()[0])
+
+
+async def choose_folder(parent: QWidget, title: str) -> Path:
+    dialog = QFileDialog(parent.window(), title)
+    dialog.setFileMode(QFileDialog.FileMode.Directory)
+    dialog.setOption(QFileDialog.Option.ShowDirsOnly)
+    await _shown(dialog)
+    return Path(dialog.selectedFiles()[0])

@@ -1,0 +1,92 @@
+"""The one worker thread, on which the asyncio engine runs. Nothing else in the app crosses threads."""
+
+import asyncio
+import threading
+from collections.abc import Awaitable, Callable
+from typing import TypeVar
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from sendoff.gui.tasks import CancelledError, Pending
+
+T = TypeVar("T")
+
+
+class Job(Pending[T]):
+    """Work on the engine's thread. A cancelled job is settled only once it has cleaned up."""
+
+    _task: "asyncio.Task[T]"
+
+    def __init__(self, engine: "EngineThread", work: Callable[[], Awaitable[T]]) -> None:
+        super().__init__()
+        self._engine = engine
+        engine.post_to_engine(lambda: self._begin(work))
+
+    def cancel(self) -> None:
+        self._engine.post_to_engine(lambda: self._task.cancel())
+
+    def _begin(self, work: Callable[[], Awaitable[T]]) -> None:
+        async def run() -> T:
+            return await work()
+
+        self._task = asyncio.create_task(run())
+        self._task.add_done_callback(lambda _: self._engine.post_to_window(self._conclude))
+
+    def _conclude(self) -> None:
+        if self._task.cancelled():
+            self.fail(CancelledError())
+        elif error := self._task.exception():
+            self.fail(error)
+        else:
+            self.resolve(self._task.result())
+
+
+class EngineThread(QObject):
+    _posted = Signal(object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._is_stopped = False
+        self._posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+        self._loop = asyncio.new_event_loop()
+        self._thread = threading.Thread(target=self._loop.run_forever, name="engine", daemon=True)
+        self._thread.start()
+
+    def submit(self, work: Callable[[], Awaitable[T]]) -> Job[T]:
+        return Job(self, work)
+
+    def compute(self, work: Callable[[], T]) -> Job[T]:
+        """For slow work that is no coroutine, and should hold up neither the window nor the engine."""
+        return self.submit(lambda: asyncio.to_thread(work))
+
+    def post_to_engine(self, call: Callable[[], object]) -> None:
+        if not self._is_stopped:
+            self._loop.call_soon_threadsafe(call)
+
+    def post_to_window(self, call: Callable[[], object]) -> None:
+        self._posted.emit(call)
+
+    def stop(self, last: Callable[[], Awaitable[None]] | None) -> None:
+        """Cancel every job, wait for them and then for `last`, and end the thread."""
+        if self._is_stopped:
+            return
+        self._is_stopped = True
+        try:
+            asyncio.run_coroutine_threadsafe(_wind_down(last), self._loop).result()
+        finally:
+            self._loop.call_soon_threadsafe(self._loop.stop)
+            self._thread.join()
+            self._loop.close()
+
+    def _deliver(self, call: Callable[[], object]) -> None:
+        if not self._is_stopped:
+            call()
+
+
+async def _wind_down(last: Callable[[], Awaitable[None]] | None) -> None:
+    jobs = asyncio.all_tasks() - {asyncio.current_task()}
+    for job in jobs:
+        job.cancel()
+    await asyncio.gather(*jobs, return_exceptions=True)
+    if last:
+        await last()

@@ -1,0 +1,1 @@
+"""What a document tab can hold."""

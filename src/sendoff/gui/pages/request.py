@@ -1,0 +1,185 @@
+"""A request beside its response."""
+
+from collections.abc import Hashable, Sequence
+from typing import Self
+
+from PySide6.QtCore import QTimer
+
+from sendoff.gui import tasks
+from sendoff.gui.actions import Command
+from sendoff.gui.backend import Backend, Place
+from sendoff.gui.engine_thread import Job
+from sendoff.gui.pages.page import Page
+from sendoff.gui.request.draft import Draft
+from sendoff.gui.request.editor import RequestEditor
+from sendoff.gui.request.saving import Saver
+from sendoff.gui.request.url_bar import UrlBar
+from sendoff.gui.response.pane import ResponsePane
+from sendoff.gui.tasks import CancelledError
+from sendoff.gui.widgets.controls import Button, ElidedLabel
+from sendoff.gui.widgets.layouts import PADDING, column, frame, row, side_by_side
+from sendoff.gui.widgets.notices import Banner
+from sendoff.gui.widgets.tabs import Caption
+from sendoff.model.documents import Request
+from sendoff.model.errors import Problem, SendoffError
+from sendoff.model.refs import Ref
+from sendoff.model.results import Exchange
+from sendoff.model.tree import PATH_SEPARATOR
+from sendoff.operations.areas.editing import OpenedRequest, OpenRequest, open_request
+from sendoff.operations.areas.sending import SendDraft, send_draft
+from sendoff.operations.areas.variables import DescribeVariables, describe_variables
+
+_TYPING_PAUSE_MS = 250
+_UNTITLED = "Untitled"
+
+
+class RequestPage(Page):
+    def __init__(self, backend: Backend, request: Request, ref: Ref | None, trail: Sequence[str]) -> None:
+        """`ref` is the saved request, or the place whose variables and auth a new one inherits."""
+        super().__init__()
+        self._backend = backend
+        self._ref = ref
+        self._trail = trail
+        self._draft = Draft(self, request)
+        self._saver = Saver(self, backend, self._draft)
+        self._sending: Job[Exchange] | None = None
+        self._is_saving = False
+
+        self._breadcrumb = ElidedLabel(tone="muted", role="note")
+        self._save_button = Button("Save", kind="quiet", tooltip=Command.SAVE.tooltip)
+        self._banner = Banner(margins=(0, 8, 0, 0))
+        self._url_bar = UrlBar(self._draft)
+        self._editor = RequestEditor(self._draft, backend)
+        self._response = ResponsePane(backend.engine)
+        self._typing_pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
+
+        self._lay_out()
+        self._connect()
+        self._show_title()
+        self._refresh_variables()
+        self._response.say(
+            "paper-plane-tilt", "Send the request to see its response", keys=Command.SEND.shortcut
+        )
+
+    @classmethod
+    def saved(cls, backend: Backend, opened: OpenedRequest) -> Self:
+        page = cls(backend, opened.request, opened.ref, opened.trail)
+        page._settle_at(opened)
+        return page
+
+    @classmethod
+    def new(cls, backend: Backend, place: Place | None) -> Self:
+        return cls(backend, Request(url=""), place.ref if place else None, place.trail if place else ())
+
+    @property
+    def key(self) -> Hashable:
+        return self._ref if self._has_file else self
+
+    @property
+    def caption(self) -> Caption:
+        request = self._draft.request
+        return Caption(request.name or _UNTITLED, method=request.method, is_unsaved=self._draft.is_modified)
+
+    def send(self) -> None:
+        if self._sending is None:
+            tasks.start(self, self._send(), self._response.report)
+
+    def cancel(self) -> None:
+        if self._sending:
+            self._sending.cancel()
+
+    def focus_address(self) -> None:
+        self._url_bar.focus_address()
+
+    async def save(self) -> None:
+        if self._is_saving:
+            return
+        self._is_saving = True
+        try:
+            self._settle_at(await self._saver.save(self._ref))
+        except SendoffError as error:
+            self._banner.report(error.problem)
+            return
+        finally:
+            self._is_saving = False
+        await self._backend.refresh()
+
+    @property
+    def _has_file(self) -> bool:
+        return self._ref is not None and self._ref.kind == "request"
+
+    def _lay_out(self) -> None:
+        title = row(self._breadcrumb, self._save_button, spacing=8, margins=(0, 0, 0, 4))
+        top = frame(column(title, self._url_bar, self._banner, margins=(PADDING, 4, PADDING, 12)), "strip")
+        self._editor.setMinimumWidth(360)
+        panes = side_by_side(self._editor, self._response, (520, 470))
+        self.setLayout(column(top, panes, grows=panes))
+
+    def _connect(self) -> None:
+        self._url_bar.send_wanted.connect(self.send)
+        self._url_bar.cancel_wanted.connect(self.cancel)
+        self._save_button.clicked.connect(lambda: tasks.start(self, self.save(), self._banner.report))
+        self._draft.edited.connect(self._show_title)
+        self._draft.edited.connect(self._typing_pause.start)
+        self._typing_pause.timeout.connect(self._refresh_variables)
+        self._backend.variables_changed.connect(self._refresh_variables)
+        self._backend.refreshed.connect(self._reload)
+
+    def _settle_at(self, opened: OpenedRequest) -> None:
+        self._ref, self._trail = opened.ref, opened.trail
+        self._editor.auth.show_inheritance(opened.inherited_auth, opened.inherited_from)
+        self._banner.hide()
+        self._show_title()
+
+    def _show_title(self) -> None:
+        self._breadcrumb.setText(PATH_SEPARATOR.join([*self._trail, self._draft.request.name or _UNTITLED]))
+        self.caption_changed.emit()
+
+    async def _send(self) -> None:
+        arguments = SendDraft(
+            draft=self._draft.request, ref=self._ref, environment=self._backend.environment_id
+        )
+        self._sending = self._backend.run(send_draft, arguments)
+        self._url_bar.show_sending(True)
+        self._response.say(
+            "hourglass", "Waiting for the response…", "To cancel, press", keys=Command.CANCEL.shortcut
+        )
+        try:
+            self._response.show_exchange(await self._sending)
+        except CancelledError:
+            self._response.say(
+                "prohibit", "Cancelled", "The server may have received the request all the same."
+            )
+        finally:
+            self._sending = None
+            self._url_bar.show_sending(False)
+        self._backend.announce_sends()
+
+    def _refresh_variables(self) -> None:
+        async def describe() -> None:
+            arguments = DescribeVariables(
+                ref=self._ref, draft=self._draft.request, environment=self._backend.environment_id
+            )
+            self._draft.variables.learn((await self._backend.run(describe_variables, arguments)).variables)
+
+        # Variables then just have no colour. Send and Save meet the same problem, and report it.
+        tasks.start(self, describe(), lambda _: self._draft.variables.learn(()))
+
+    def _reload(self) -> None:
+        """Follow the file, unless there are edits. Those are merged with it when they are saved."""
+
+        async def reload(ref: Ref) -> None:
+            base = self._draft.base
+            opened = await self._backend.run(open_request, OpenRequest(ref=ref))
+            if self._draft.base is base and not self._draft.is_modified:
+                self._draft.reset(opened.request)
+                self._settle_at(opened)
+
+        if self._ref and self._has_file:
+            tasks.start(self, reload(self._ref), self._report_unreadable)
+
+    def _report_unreadable(self, problem: Problem) -> None:
+        if problem.code == "not_found":
+            self._banner.warn("This request's file was removed or is broken. Save keeps it as a new request.")
+        else:
+            self._banner.report(problem)

@@ -1,0 +1,156 @@
+"""The Body section: an editor for each kind of body."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import get_args
+
+from PySide6.QtWidgets import QWidget
+
+from sendoff.gui.request.draft import Draft
+from sendoff.gui.request.entries import Wording, entry_table, filled
+from sendoff.gui.request.files import browse_button, parts_table
+from sendoff.gui.request.sections import Section, note
+from sendoff.gui.widgets.editors import CodeEditor, LineEditor
+from sendoff.gui.widgets.layouts import PADDING, STRETCH, Slot, column, form, frame, labelled, row
+from sendoff.gui.widgets.notices import Placeholder
+from sendoff.gui.widgets.popups import Alternative, Choice
+from sendoff.model import exact_json
+from sendoff.model.bodies import FileBody, FormBody, GraphqlBody, MultipartBody, TextBody, TextKind, text_body
+from sendoff.model.documents import Request
+
+AnyBody = TextBody | FormBody | MultipartBody | FileBody | GraphqlBody
+
+_TITLES = {
+    "none": "No body",
+    "json": "JSON",
+    "form": "Form",
+    "multipart": "Multipart form",
+    "graphql": "GraphQL",
+    "file": "File",
+    "text": "Text",
+    "xml": "XML",
+    "html": "HTML",
+    "javascript": "JavaScript",
+}
+_EMPTY_BODIES: dict[str, AnyBody] = {
+    "form": FormBody(type="form"),
+    "multipart": MultipartBody(type="multipart"),
+    "graphql": GraphqlBody(type="graphql"),
+    "file": FileBody(type="file"),
+    **{kind: TextBody(type=kind) for kind in get_args(TextKind)},
+}
+_MARGINS = (PADDING, 0, PADDING, PADDING)
+
+
+def _body_of(request: Request) -> AnyBody | None:
+    """A file's short spellings, `json:` and a bare `body:`, are edited as text."""
+    if request.json_body is not None:
+        return TextBody(type="json", text=exact_json.indent(exact_json.dumps(request.json_body)))
+    return text_body(request.body) if isinstance(request.body, str) else request.body
+
+
+def _spelled_like(original: Request, body: AnyBody | None) -> dict[str, object]:
+    """The keys that hold `body`, in the spelling that `original` used for as long as that can express it."""
+    if isinstance(body, TextBody):
+        if original.json_body is not None and body.type == "json":
+            with suppress(ValueError):
+                if (data := exact_json.loads(body.text)) is not None:
+                    return {"body": None, "json_body": data}
+        if isinstance(original.body, str) and text_body(body.text) == body:
+            return {"body": body.text, "json_body": None}
+    return {"body": body, "json_body": None}
+
+
+class BodySection(Section):
+    def __init__(self, draft: Draft, root: Path) -> None:
+        super().__init__(draft)
+        self._root = root
+        self._body: AnyBody | None = None
+        self._set_aside: dict[str, AnyBody] = {}
+        self._kind = Choice("Body type", (Alternative(key, title) for key, title in _TITLES.items()), "quiet")
+        self._editor = Slot()
+        self.setLayout(
+            column(row(self._kind, STRETCH, margins=(8, 4, 8, 4)), self._editor, grows=self._editor)
+        )
+        self._kind.chosen.connect(self._switch)
+
+    def show_draft(self) -> None:
+        self._body = _body_of(self.draft.request)
+        self._kind.select(self._body.type if self._body else "none")
+        self._editor.put(self._editor_for(self._body))
+
+    def _switch(self, kind: str) -> None:
+        """Text carries over between kinds of text. Any other body comes back if the person does."""
+        old = self._body
+        if old:
+            self._set_aside[old.type] = old
+        new = self._set_aside.get(kind) or _EMPTY_BODIES.get(kind)
+        if isinstance(old, TextBody) and isinstance(new, TextBody):
+            new = new.replace(text=old.text)
+        self._set(new)
+        self._editor.put(self._editor_for(new))
+
+    def _set(self, body: AnyBody | None) -> None:
+        self._body = body
+        self.draft.edit(**_spelled_like(self.draft.base, body))
+
+    def _change(self, **changes: object) -> None:
+        self._set(self._body and self._body.replace(**changes))
+
+    def _editor_for(self, body: AnyBody | None) -> QWidget:
+        match body:
+            case TextBody():
+                return frame(
+                    column(self._code("text", "Request body", body.text, body.type), margins=_MARGINS)
+                )
+            case FormBody():
+                return self._form_editor(body)
+            case MultipartBody():
+                return self._multipart_editor(body)
+            case FileBody():
+                return self._file_editor(body)
+            case GraphqlBody():
+                return self._graphql_editor(body)
+            case None:
+                return Placeholder(
+                    "file-dotted", "This request has no body", "Choose a type above to add one."
+                )
+
+    def _form_editor(self, body: FormBody) -> QWidget:
+        table = entry_table(self.draft.variables, Wording("field"))
+        table.show_values(body.fields)
+        table.edited.connect(lambda fields: self._change(fields=filled(fields)))
+        return form(table, margins=_MARGINS)
+
+    def _multipart_editor(self, body: MultipartBody) -> QWidget:
+        table = parts_table(self.draft.variables, self._root)
+        table.show_values(body.parts)
+        table.edited.connect(lambda parts: self._change(parts=parts))
+        return form(table, margins=_MARGINS)
+
+    def _file_editor(self, body: FileBody) -> QWidget:
+        path = self._line("path", "File to send", body.path, "fixtures/photo.png")
+        field = frame(row(path, browse_button(path, self._root), spacing=4))
+        return form(field, note("The path starts at the workspace's folder."), margins=_MARGINS)
+
+    def _graphql_editor(self, body: GraphqlBody) -> QWidget:
+        query = labelled("Query", self._code("query", "GraphQL query", body.query, "graphql"))
+        variables = self._code("variables", "GraphQL variables", body.variables, "json")
+        variables.setMaximumHeight(120)
+        name = self._line(
+            "operation_name", "Operation name", body.operation_name, "Needed if there are several"
+        )
+        fields = (query, labelled("Variables", variables), labelled("Operation name", name))
+        return frame(column(*fields, spacing=PADDING, margins=_MARGINS, grows=query))
+
+    def _code(self, key: str, name: str, text: str, language: str) -> CodeEditor:
+        editor = CodeEditor(name, self.draft.variables, language=language)
+        editor.show_text(text)
+        editor.edited.connect(lambda typed: self._change(**{key: typed}))
+        return editor
+
+    def _line(self, key: str, name: str, text: str, example: str) -> LineEditor:
+        editor = LineEditor(name, self.draft.variables, example)
+        editor.show_text(text)
+        editor.edited.connect(lambda typed: self._change(**{key: typed}))
+        return editor

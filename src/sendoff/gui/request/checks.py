@@ -1,0 +1,104 @@
+"""The Checks section: a row for each check, with the fields that its type takes."""
+
+from PySide6.QtWidgets import QWidget
+
+from sendoff.gui.request.draft import Draft
+from sendoff.gui.request.sections import Section, note
+from sendoff.gui.widgets.controls import Label
+from sendoff.gui.widgets.editors import LineEditor
+from sendoff.gui.widgets.highlighting import Variables
+from sendoff.gui.widgets.layouts import Slot, column, form, frame, row, top_aligned_row
+from sendoff.gui.widgets.popups import Alternative, Choice
+from sendoff.gui.widgets.tables import ROW_HEIGHT, Row, Table, table_head
+from sendoff.model import exact_json
+from sendoff.model.documents import Check
+from sendoff.model.exact_json import Json
+from sendoff.operations.areas.editing import CheckOption, CheckType
+
+_TYPE_SHARE, _OPTIONS_SHARE = 1, 2
+_KEY_WIDTH = 64
+_SHOWN_ONLY_WHEN_SET = ("match",)
+
+
+def _value_of(text: str) -> Json:
+    """`200` is a number and `"200"` is text. What is not JSON is text as it stands."""
+    try:
+        return exact_json.loads(text)
+    except ValueError:
+        return text
+
+
+def _text_of(value: Json) -> str:
+    """The inverse of `_value_of`."""
+    needs_no_quotes = isinstance(value, str) and value and _value_of(value) == value
+    return value if needs_no_quotes else exact_json.dumps(value)
+
+
+class _CheckRow(Row[Check]):
+    def __init__(self, check: Check, variables: Variables, types: list[CheckType]) -> None:
+        super().__init__(check, "check")
+        self._variables = variables
+        self._options_of = {known.name: known.options for known in types}
+        self._fields = Slot()
+
+        alternatives = (Alternative(known.name, known.name, tooltip=known.summary) for known in types)
+        kind = Choice("Check type", alternatives, "quiet", prompt="Add a check")
+        kind.setFixedHeight(ROW_HEIGHT)
+        kind.select(check.type)
+        self.lay_out(top_aligned_row((kind, _TYPE_SHARE), (self._fields, _OPTIONS_SHARE)))
+        self.tick.setChecked(check.enabled)
+        self._show_options()
+
+        self.tick.toggled.connect(lambda is_on: self.change(self.value.replace(enabled=is_on)))
+        kind.chosen.connect(self._switch)
+
+    def _show_options(self) -> None:
+        present = self.value.options
+        options = {option.name: option for option in self._options_of.get(self.value.type, ())}
+        options |= {
+            key: CheckOption(name=key, example="", is_text=False) for key in present if key not in options
+        }
+        shown = (
+            option for key, option in options.items() if key in present or key not in _SHOWN_ONLY_WHEN_SET
+        )
+        self._fields.put(frame(column(*map(self._field, shown))))
+
+    def _field(self, option: CheckOption) -> QWidget:
+        key = Label(option.name, tone="muted", role="note")
+        key.setFixedWidth(_KEY_WIDTH)
+        editor = LineEditor(f"Check {option.name}", self._variables, option.example, "cell")
+        if option.name in self.value.options:
+            value = self.value.options[option.name]
+            editor.show_text(exact_json.text_of(value) if option.is_text else _text_of(value))
+        editor.edited.connect(lambda text: self._set(option, text))
+        return frame(row(key, editor, margins=(8, 0, 0, 0)))
+
+    def _set(self, option: CheckOption, text: str) -> None:
+        written = self.value.as_written() | {option.name: text if option.is_text else _value_of(text)}
+        if not text:
+            del written[option.name]
+        self.change(Check.model_validate(written))
+
+    def _switch(self, kind: str) -> None:
+        """Options that the new type also takes are kept."""
+        check = self.value
+        taken = {option.name for option in self._options_of.get(kind, ())}
+        kept = {key: value for key, value in check.options.items() if key in taken}
+        self.change(Check(type=kind, name=check.name, enabled=check.enabled, **kept))
+        self._show_options()
+
+
+class ChecksSection(Section):
+    def __init__(self, draft: Draft, types: list[CheckType]) -> None:
+        super().__init__(draft)
+        self._table = Table(
+            table_head(("Check", _TYPE_SHARE), ("Options", _OPTIONS_SHARE)),
+            lambda check: _CheckRow(check, draft.variables, types),
+            Check(type=""),
+        )
+        explanation = note('Checks run on every send. 200 is a number and "200" is text.')
+        self.setLayout(column(form(self._table, explanation)))
+        self._table.edited.connect(lambda checks: draft.edit(assertions=checks))
+
+    def show_draft(self) -> None:
+        self._table.show_values(self.draft.request.assertions)

@@ -1,0 +1,54 @@
+"""The request that is being edited."""
+
+from PySide6.QtCore import QObject, Signal
+
+from sendoff.gui.widgets.highlighting import Variables
+from sendoff.model.documents import Request
+from sendoff.model.exact_json import identical
+
+
+class Draft(QObject):
+    """A field changes only the key that it shows, so the rest stays exactly as the file had it."""
+
+    edited = Signal()
+    replaced = Signal()
+    """The request came from elsewhere, such as the disk, and every field should show it anew."""
+
+    def __init__(self, parent: QObject, request: Request) -> None:
+        super().__init__(parent)
+        self.request = request
+        self.base = request
+        """The request as it was last read or saved."""
+
+        self.variables = Variables(self)
+
+    @property
+    def is_modified(self) -> bool:
+        return not same(self.request, self.base)
+
+    def edit(self, **changes: object) -> None:
+        self.request = self.request.replace(**changes)
+        self.edited.emit()
+
+    def replace(self, request: Request) -> None:
+        previous, self.request = self.request, request
+        if not same(previous, request):
+            self.replaced.emit()
+        self.edited.emit()
+
+    def reset(self, stored: Request) -> None:
+        self.base = stored
+        self.replace(stored)
+
+    def mark_saved(self, sent: Request, stored: Request) -> None:
+        """`stored` may have others' changes merged in. What was typed during the save stays unsaved."""
+        if self.request is sent:
+            self.reset(stored)
+        else:
+            self.base = sent
+            self.edited.emit()
+
+
+def same(left: Request, right: Request) -> bool:
+    """Stricter than `==`, to which `1.10` is `1.1` and `true` is `1`."""
+    return left is right or identical(left.as_written(), right.as_written())

@@ -1,0 +1,66 @@
+"""One rounded frame that holds the method, the address and Send."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QFont
+from PySide6.QtWidgets import QFrame
+
+from sendoff.gui.actions import Command
+from sendoff.gui.look import theme
+from sendoff.gui.look.tokens import method_tone
+from sendoff.gui.request.draft import Draft
+from sendoff.gui.widgets.controls import Button, restyle
+from sendoff.gui.widgets.editors import LineEditor
+from sendoff.gui.widgets.layouts import row
+from sendoff.gui.widgets.popups import Alternative, Choice
+
+_METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS")
+
+
+class UrlBar(QFrame):
+    send_wanted = Signal()
+    cancel_wanted = Signal()
+
+    def __init__(self, draft: Draft) -> None:
+        super().__init__()
+        self._draft = draft
+        self._is_sending = False
+
+        self._method = Choice(
+            "Method", (Alternative(name, name, method_tone(name)) for name in _METHODS), "quiet"
+        )
+        self._method.setFont(theme.data_font(12, QFont.Weight.Bold))
+        self._address = LineEditor("Address", draft.variables, "https://api.example.com/orders", "bare")
+        self._button = Button("Send", kind="primary", tooltip=Command.SEND.tooltip)
+        self._button.setFixedWidth(84)
+
+        self.setProperty("role", "address")
+        self.setLayout(row(self._method, self._address, self._button, margins=3))
+
+        self._method.chosen.connect(lambda method: draft.edit(method=method))
+        self._address.edited.connect(lambda url: draft.edit(url=url))
+        self._address.submitted.connect(self.send_wanted)
+        self._address.focus_changed.connect(self._show_focus)
+        self._button.clicked.connect(self._on_click)
+        draft.replaced.connect(self._show)
+        self._show()
+
+    def focus_address(self) -> None:
+        self._address.setFocus(Qt.FocusReason.ShortcutFocusReason)
+        self._address.selectAll()
+
+    def show_sending(self, is_sending: bool) -> None:
+        self._is_sending = is_sending
+        if is_sending:
+            self._button.become("Cancel", "plain", Command.CANCEL.tooltip)
+        else:
+            self._button.become("Send", "primary", Command.SEND.tooltip)
+
+    def _on_click(self) -> None:
+        (self.cancel_wanted if self._is_sending else self.send_wanted).emit()
+
+    def _show_focus(self, has_focus: bool) -> None:
+        restyle(self, focused=has_focus)
+
+    def _show(self) -> None:
+        self._method.select(self._draft.request.method)
+        self._address.show_text(self._draft.request.url)

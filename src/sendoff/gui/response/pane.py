@@ -1,0 +1,126 @@
+"""One line of status, time and size; then body, headers, timeline and checks."""
+
+from PySide6.QtWidgets import QWidget
+
+from sendoff.gui.engine_thread import EngineThread
+from sendoff.gui.look.tokens import OUTCOME_MARKS, Token, status_tone
+from sendoff.gui.response.body import BodyView
+from sendoff.gui.response.timeline import TimelineView
+from sendoff.gui.widgets.controls import ElidedLabel, Glyph, Label
+from sendoff.gui.widgets.layouts import PADDING, Switch, column, frame, row
+from sendoff.gui.widgets.notices import Banner, Placeholder
+from sendoff.gui.widgets.sheet import Fact, Group, Sheet
+from sendoff.gui.widgets.tabs import HEIGHT, Sections
+from sendoff.model.errors import Problem
+from sendoff.model.results import CheckStatus, Exchange, Outcome
+from sendoff.model.wording import counted, duration_text, size_text
+
+_LONGEST_STATUS = 32
+_CHECK_MARKS: dict[CheckStatus, tuple[str, Token]] = {
+    "passed": ("✓", "good"),
+    "failed": ("✗", "bad"),
+    "error": ("!", "bad"),
+    "unverified": ("?", "warning"),
+}
+
+
+class _StatusLine(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self._status = Label(role="strong", selectable=True)
+        self._figures = ElidedLabel(tone="muted", role="note")
+        self._mark = Glyph("check-circle")
+        self._outcome = Label(role="caption")
+        self._status.setAccessibleName("Status")
+        self._outcome.setAccessibleName("Outcome")
+
+        outcome = row(self._mark, self._outcome, spacing=4)
+        line = row(self._status, self._figures, outcome, spacing=12, margins=(PADDING, 0, PADDING, 0))
+        self.setLayout(column(frame(line, "strip", HEIGHT + 1)))
+
+    def show_exchange(self, exchange: Exchange) -> None:
+        status = f"{exchange.status} {exchange.status_text}".strip()[:_LONGEST_STATUS]
+        figures = (
+            duration_text(exchange.timing.total_ms),
+            size_text(exchange.body_bytes),
+            exchange.http_version,
+        )
+        icon, tone = OUTCOME_MARKS[exchange.outcome]
+        self._status.say(status, status_tone(exchange.status))
+        self._figures.setText("  ·  ".join(figures))
+        self._mark.become(icon, tone)
+        self._outcome.say(_outcome_text(exchange), "muted" if tone == "faint" else tone)
+
+
+def _outcome_text(exchange: Exchange) -> str:
+    checks = counted(len(exchange.checks), "check")
+    failed = sum(check.status in ("failed", "error") for check in exchange.checks)
+    if failed:
+        return f"{failed} of {checks} failed"
+    return f"{checks} passed" if exchange.outcome is Outcome.PASSED else exchange.outcome.capitalize()
+
+
+class ResponsePane(QWidget):
+    def __init__(self, engine: EngineThread) -> None:
+        super().__init__()
+        self._status = _StatusLine()
+        self._warnings = Banner(margins=(PADDING, 8, PADDING, 0))
+        self._body = BodyView(engine)
+        self._headers = Sheet("Response headers")
+        self._timeline = TimelineView()
+        self._checks = Sheet("Check results")
+        self._sections = Sections(
+            "Parts of the response",
+            {
+                "Body": self._body,
+                "Headers": self._headers,
+                "Timeline": self._timeline,
+                "Checks": self._checks,
+            },
+        )
+
+        self._placeholder = Placeholder()
+        self._response = frame(column(self._status, self._warnings, self._sections, grows=self._sections))
+        self._switch = Switch(self._placeholder, self._response)
+        self.setLayout(column(self._switch))
+        self.setMinimumWidth(320)
+
+    def say(self, icon: str, title: str, detail: str = "", *, keys: str = "") -> None:
+        self._placeholder.say(icon, title, detail, keys=keys)
+        self._switch.show_only(self._placeholder)
+
+    def report(self, problem: Problem) -> None:
+        self._placeholder.report(problem)
+        self._switch.show_only(self._placeholder)
+
+    def show_exchange(self, exchange: Exchange) -> None:
+        if exchange.error:
+            self.report(exchange.error)
+            return
+
+        self._status.show_exchange(exchange)
+        self._warnings.warn("\n".join(exchange.warnings))
+        self._body.show_exchange(exchange)
+        self._headers.show_groups(
+            [Group("", [Fact(header.name, header.value) for header in exchange.headers])]
+        )
+        self._timeline.show_exchange(exchange)
+        self._checks.show_groups(_check_groups(exchange))
+
+        passed = sum(check.passed for check in exchange.checks)
+        tally = f"{passed}/{len(exchange.checks)}" if exchange.checks else ""
+        self._sections.set_count("Headers", len(exchange.headers))
+        self._sections.set_count("Checks", tally, "good" if passed == len(exchange.checks) else "bad")
+        self._switch.show_only(self._response)
+
+
+def _check_groups(exchange: Exchange) -> list[Group]:
+    results = []
+    for check in exchange.checks:
+        mark, tone = _CHECK_MARKS[check.status]
+        results.append(Fact(mark, check.name, tone, check.message or ""))
+    if exchange.reason:
+        results.append(Fact("?", exchange.reason, "warning"))
+
+    extracted = [Fact(name, value) for name, value in exchange.extracted.items()]
+    return [Group("", results, are_names_marks=True), Group("Extracted", extracted)]

@@ -1,0 +1,1 @@
+"""The icon rail, and the panel that each of its areas shows."""

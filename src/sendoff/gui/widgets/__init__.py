@@ -1,0 +1,1 @@
+"""Widgets that know nothing of workspaces. None of them reads its text as markup."""

@@ -1,0 +1,217 @@
+"""Labels, buttons and simple fields."""
+
+import html
+from typing import Literal
+
+from PySide6.QtCore import QEvent, QPoint, QRect, QRectF, QSize, Qt
+from PySide6.QtGui import QFont, QPainter, QPaintEvent
+from PySide6.QtWidgets import QCheckBox, QLabel, QLineEdit, QPushButton, QSizePolicy, QToolButton, QWidget
+
+from sendoff.gui.look import theme
+from sendoff.gui.look.tokens import Token
+
+ButtonKind = Literal["plain", "primary", "danger", "quiet", "menu"]
+LabelRole = Literal["body", "display", "title", "strong", "caption", "note", "keys", "pill"]
+
+_LABEL_FONTS: dict[LabelRole, tuple[int, QFont.Weight]] = {
+    "body": (13, QFont.Weight.Normal),
+    "display": (24, QFont.Weight.DemiBold),
+    "note": (12, QFont.Weight.Normal),
+    "title": (16, QFont.Weight.DemiBold),
+    "strong": (13, QFont.Weight.DemiBold),
+    "caption": (12, QFont.Weight.Medium),
+    "keys": (11, QFont.Weight.Medium),
+    "pill": (12, QFont.Weight.DemiBold),
+}
+
+
+def restyle(widget: QWidget, **properties: object) -> None:
+    """Set properties that the stylesheet selects on. Qt does not notice such a change by itself."""
+    for name, value in properties.items():
+        widget.setProperty(name, value)
+    widget.style().unpolish(widget)
+    widget.style().polish(widget)
+    widget.update()
+
+
+def plain_tooltip(text: str) -> str:
+    """A tooltip has no plain-text mode: Qt guesses. So this is markup on purpose, with the text escaped."""
+    return f'<p style="white-space: pre-wrap">{html.escape(text)}</p>' if text else ""
+
+
+def without_mnemonic(text: str) -> str:
+    return text.replace("&", "&&")
+
+
+def _centred_square(widget: QWidget, size: int) -> QRect:
+    return QRect((widget.width() - size) // 2, (widget.height() - size) // 2, size, size)
+
+
+class Label(QLabel):
+    def __init__(
+        self,
+        text: str = "",
+        *,
+        tone: Token = "text",
+        role: LabelRole = "body",
+        wraps: bool = False,
+        selectable: bool = False,
+    ) -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setText(text)
+        self.setProperty("tone", tone)
+        self.setProperty("role", role)
+        self.setFont(theme.text_font(*_LABEL_FONTS[role]))
+        if wraps:
+            self.setWordWrap(True)
+            self.setMinimumWidth(1)  # or one long word would push the window wider
+        if selectable:
+            self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+
+    def say(self, text: str, tone: Token | None = None) -> None:
+        """Show `text`, or hide when there is none."""
+        self.setText(text)
+        self.setVisible(bool(text))
+        if tone:
+            restyle(self, tone=tone)
+
+
+class ElidedLabel(Label):
+    """One line that takes what room there is, and ends in an ellipsis when that is too little."""
+
+    def __init__(self, text: str = "", *, tone: Token = "text", role: LabelRole = "body") -> None:
+        super().__init__(text, tone=tone, role=role)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, self.fontMetrics().height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), self.alignment() | Qt.TextFlag.TextSingleLine, text)
+
+
+class Button(QPushButton):
+    def __init__(self, text: str, *, kind: ButtonKind = "plain", tooltip: str = "") -> None:
+        super().__init__(without_mnemonic(text))
+        self.setProperty("kind", kind)
+        self.setToolTip(tooltip)
+        self.setFont(theme.text_font(13, QFont.Weight.Medium))
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click leaves the caret where it was
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+
+    def become(self, text: str, kind: ButtonKind, tooltip: str) -> None:
+        self.setText(without_mnemonic(text))
+        self.setToolTip(tooltip)
+        restyle(self, kind=kind)
+
+
+class MenuButton(Button):
+    """A title with a caret, which opens a menu."""
+
+    _LONGEST_TITLE = 280
+
+    def __init__(self, name: str) -> None:
+        super().__init__("", kind="menu")
+        self.setAccessibleName(name)
+        self.setFont(theme.text_font(13, QFont.Weight.DemiBold))
+
+    def show_title(self, title: str) -> None:
+        fitted = self.fontMetrics().elidedText(title, Qt.TextElideMode.ElideRight, self._LONGEST_TITLE)
+        self.setText(without_mnemonic(fitted))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        with QPainter(self) as painter:
+            theme.icon("caret-down").paint(
+                painter, QRect(self.width() - 20, (self.height() - 12) // 2, 12, 12)
+            )
+
+
+class IconButton(QToolButton):
+    def __init__(self, icon: str, name: str, *, size: int = 28, icon_size: int = 16) -> None:
+        super().__init__()
+        self._icon = icon
+        self._icon_size = icon_size
+        self.setAccessibleName(name)
+        self.setToolTip(name)
+        self.setFixedSize(size, size)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        with QPainter(self) as painter:
+            icon = theme.icon(self._icon, "accent" if self.isChecked() else "muted")
+            icon.paint(painter, _centred_square(self, self._icon_size))
+
+
+class Glyph(QWidget):
+    """An icon that is only looked at."""
+
+    def __init__(self, icon: str, tone: Token = "muted", size: int = 16) -> None:
+        super().__init__()
+        self.setFixedSize(size, size)
+        self.become(icon, tone)
+
+    def become(self, icon: str, tone: Token) -> None:
+        self._icon, self._tone = icon, tone
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            theme.icon(self._icon, self._tone).paint(painter, self.rect())
+
+
+class Tick(QCheckBox):
+    """A checkbox without a caption, for a table's row."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setFixedSize(28, 28)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+
+    def hitButton(self, position: QPoint) -> bool:
+        return self.rect().contains(position)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        box = QRectF(_centred_square(self, 14)).adjusted(0.5, 0.5, -0.5, -0.5)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            if self.hasFocus():
+                painter.setPen(theme.colour("accent"))
+                painter.drawRoundedRect(box.adjusted(-3, -3, 3, 3), 6, 6)
+
+            painter.setPen(theme.colour("accent_fill" if self.isChecked() else "faint"))
+            painter.setBrush(theme.colour("accent_fill" if self.isChecked() else "canvas"))
+            painter.drawRoundedRect(box, 3, 3)
+            if self.isChecked():
+                theme.icon("check-bold", "on_fill").paint(painter, _centred_square(self, 10))
+
+
+def text_field(name: str, example: str = "", text: str = "") -> QLineEdit:
+    field = QLineEdit(text)
+    field.setAccessibleName(name)
+    field.setPlaceholderText(example)
+    return field
+
+
+class FilterField(QLineEdit):
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setPlaceholderText("Filter")
+        self.setProperty("role", "filter")
+        self.setTextMargins(24, 0, 0, 0)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        with QPainter(self) as painter:
+            theme.icon("magnifying-glass", "faint").paint(painter, QRect(8, 0, 14, self.height()))
+
+
+def is_theme_change(event: QEvent) -> bool:
+    return event.type() == QEvent.Type.StyleChange

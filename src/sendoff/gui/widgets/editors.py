@@ -1,0 +1,161 @@
+"""The one editor behind every field that takes `{{variables}}`, as a line or as a page of code."""
+
+from functools import cached_property
+
+from PySide6.QtCore import QEvent, QMimeData, QPoint, QSize, Qt, Signal
+from PySide6.QtGui import QFocusEvent, QFontMetrics, QHelpEvent, QKeyEvent, QTextCursor
+from PySide6.QtWidgets import QPlainTextEdit, QSizePolicy, QToolTip
+
+from sendoff.gui.look import theme
+from sendoff.gui.widgets.completion import VariableCompleter
+from sendoff.gui.widgets.controls import is_theme_change, plain_tooltip
+from sendoff.gui.widgets.highlighting import Highlighter, Variables, qt_length
+from sendoff.model.templates import PLACEHOLDER, name_in
+
+_ENTER_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+_COMPLETER_KEYS = (*_ENTER_KEYS, Qt.Key.Key_Tab, Qt.Key.Key_Backtab, Qt.Key.Key_Escape)
+_LONGEST_HOVER = 400
+
+
+class Editor(QPlainTextEdit):
+    edited = Signal(str)
+    """The person changed the text. `show_text` does not count."""
+
+    def __init__(self, name: str, variables: Variables, example: str, role: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setPlaceholderText(example)
+        self.setProperty("role", role)
+        self.setFont(theme.data_font())
+        self.setTabChangesFocus(True)
+
+        self._variables = variables
+        self._highlighter = Highlighter(self.document(), variables)
+        self._line_ending = "\n"
+        self._last_text = ""
+        self._is_loading = False
+        self.textChanged.connect(self._announce)
+
+    @property
+    def text(self) -> str:
+        # toPlainText() would turn a no-break space into a space.
+        return self.document().toRawText().replace("\N{PARAGRAPH SEPARATOR}", self._line_ending)
+
+    def show_text(self, text: str) -> None:
+        if text != self.text:
+            self._line_ending = "\r\n" if "\r\n" in text else "\n"
+            self._is_loading = True
+            self.setPlainText(text)
+            self._is_loading = False
+
+    def set_language(self, language: str) -> None:
+        self._highlighter.language = language
+        self._highlighter.rehighlight()
+
+    def description_at(self, position: QPoint) -> str:
+        """The scope and value of the variable under the pointer, if there is one."""
+        cursor = self.cursorForPosition(position)
+        line = cursor.block().text()
+        for match in PLACEHOLDER.finditer(line):
+            offset = cursor.positionInBlock() - qt_length(line[: match.start()])
+            variable = self._variables.known.get(name_in(match[0]))
+            if variable and 0 < offset < qt_length(match[0]):
+                source = variable.scope if variable.is_resolved else "not resolved"
+                return f"{variable.name} · {source}\n{variable.value[:_LONGEST_HOVER]}"
+        return ""
+
+    def press_enter(self) -> None:
+        raise NotImplementedError
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if self._completer.is_open and event.key() in _COMPLETER_KEYS:
+            event.ignore()  # which hands it to the completer
+        elif event.key() in _ENTER_KEYS:
+            self.press_enter()
+        else:
+            super().keyPressEvent(event)
+            if event.text() or self._completer.is_open:
+                self._completer.follow_typing()
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
+            QToolTip.showText(event.globalPos(), plain_tooltip(self.description_at(event.pos())), self)
+            return True
+        return super().viewportEvent(event)
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if is_theme_change(event) and not self.document().isEmpty():
+            self._highlighter.rehighlight()
+
+    @cached_property
+    def _completer(self) -> VariableCompleter:
+        return VariableCompleter(self, self._variables)
+
+    def _announce(self) -> None:
+        # Qt also reports new colours as a change of text.
+        previous, self._last_text = self._last_text, self.text
+        if previous != self._last_text and not self._is_loading:
+            self.edited.emit(self._last_text)
+
+
+class LineEditor(Editor):
+    """One line high. It grows for a value that has line breaks, so that none is hidden."""
+
+    submitted = Signal()
+    focus_changed = Signal(bool)
+
+    _HEIGHT = 32
+    _MOST_LINES = 6
+
+    def __init__(self, name: str, variables: Variables, example: str = "", role: str = "field") -> None:
+        super().__init__(name, variables, example, role)
+        self.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+
+        self._line_height = QFontMetrics(theme.data_font()).height()
+        self.document().setDocumentMargin(1)
+        border = 0 if role == "bare" else 1
+        self.setViewportMargins(6, (self._HEIGHT - self._line_height) // 2 - 1 - border, 6, 0)
+        self.blockCountChanged.connect(self.updateGeometry)
+
+    def sizeHint(self) -> QSize:
+        more_lines = min(self.blockCount(), self._MOST_LINES) - 1
+        return QSize(80, self._HEIGHT + more_lines * self._line_height)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(40, self.sizeHint().height())
+
+    def press_enter(self) -> None:
+        self.submitted.emit()
+
+    def insertFromMimeData(self, source: QMimeData) -> None:
+        self.insertPlainText(source.text().strip("\r\n"))  # a copied line often brings its line break along
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        if event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason):
+            self.selectAll()
+        self.focus_changed.emit(True)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        if event.reason() not in (Qt.FocusReason.PopupFocusReason, Qt.FocusReason.ActiveWindowFocusReason):
+            self.moveCursor(QTextCursor.MoveOperation.Start)
+        self.focus_changed.emit(False)
+
+
+class CodeEditor(Editor):
+    def __init__(self, name: str, variables: Variables, example: str = "", language: str = "") -> None:
+        super().__init__(name, variables, example, "code")
+        self.document().setDocumentMargin(8)
+        self.set_language(language)
+
+    def press_enter(self) -> None:
+        """The new line is indented like the one above."""
+        line = self.textCursor().block().text()
+        indentation = min(len(line) - len(line.lstrip(" \t")), self.textCursor().positionInBlock())
+        self.insertPlainText("\n" + line[:indentation])
+        self.ensureCursorVisible()

@@ -1,0 +1,155 @@
+"""Layouts as expressions, so that the code of a screen has the shape of the screen."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import TypeVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QFrame,
+    QHBoxLayout,
+    QLayout,
+    QScrollArea,
+    QSizePolicy,
+    QSplitter,
+    QVBoxLayout,
+    QWidget,
+)
+
+from sendoff.gui.widgets.controls import Label
+
+Box = TypeVar("Box", bound=QBoxLayout)
+Item = QWidget | QLayout | None
+Margins = int | tuple[int, int, int, int]
+"""The same all round, or left, top, right and bottom."""
+
+STRETCH = None
+PADDING = 16
+
+
+def row(*items: Item, spacing: int = 0, margins: Margins = 0, grows: Item = None) -> QHBoxLayout:
+    return _filled(QHBoxLayout(), items, spacing, margins, grows)
+
+
+def column(*items: Item, spacing: int = 0, margins: Margins = 0, grows: Item = None) -> QVBoxLayout:
+    return _filled(QVBoxLayout(), items, spacing, margins, grows)
+
+
+def top_aligned_row(*cells: tuple[QWidget, int]) -> QHBoxLayout:
+    """Each cell is a widget and its share of the width, which it gets whatever it holds."""
+    layout = row()
+    for widget, share in cells:
+        widget.setSizePolicy(QSizePolicy.Policy.Ignored, widget.sizePolicy().verticalPolicy())
+        layout.addWidget(widget, share, Qt.AlignmentFlag.AlignTop)
+    return layout
+
+
+def _filled(box: Box, items: tuple[Item, ...], spacing: int, margins: Margins, grows: Item) -> Box:
+    box.setSpacing(spacing)
+    box.setContentsMargins(*((margins,) * 4 if isinstance(margins, int) else margins))
+    for item in items:
+        if item is STRETCH:
+            box.addStretch(1)
+        elif isinstance(item, QLayout):
+            box.addLayout(item, int(item is grows))
+        else:
+            box.addWidget(item, int(item is grows))
+    return box
+
+
+def frame(layout: QLayout, role: str = "", height: int | None = None) -> QFrame:
+    """A widget around a layout. `role` names its rule in the stylesheet."""
+    made = QFrame()
+    made.setProperty("role", role)
+    made.setLayout(layout)
+    if height:
+        made.setFixedHeight(height)
+    return made
+
+
+def labelled(caption: str, field: QWidget) -> QFrame:
+    return frame(column(Label(caption, tone="muted", role="caption"), field, spacing=8, grows=field))
+
+
+def form(*items: Item, margins: Margins = PADDING) -> QScrollArea:
+    """Fields from the top down, which scroll when they do not fit."""
+    area = QScrollArea()
+    area.setWidgetResizable(True)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setWidget(frame(column(*items, STRETCH, spacing=PADDING, margins=margins)))
+    return area
+
+
+def side_by_side(left: QWidget, right: QWidget, widths: tuple[int, int]) -> QSplitter:
+    splitter = QSplitter()
+    splitter.setHandleWidth(1)  # Qt gives a handle this thin a wider area to grab
+    splitter.setChildrenCollapsible(False)
+    splitter.addWidget(left)
+    splitter.addWidget(right)
+    splitter.setSizes(list(widths))
+    return splitter
+
+
+def discard(widget: QWidget) -> None:
+    widget.hide()
+    widget.deleteLater()
+
+
+class Slot(QWidget):
+    """A place for one widget, which the next one replaces."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._content: QWidget | None = None
+        self._layout = column()
+        self.setLayout(self._layout)
+
+    def put(self, content: QWidget) -> None:
+        if self._content:
+            discard(self._content)
+        self._content = content
+        self._layout.addWidget(content)
+
+
+class Switch(QWidget):
+    """Shows one of several widgets, at first the first. Those that are hidden ask for no room."""
+
+    def __init__(self, first: QWidget, *others: QWidget) -> None:
+        super().__init__()
+        self._shown = first
+        self._layout = column(first)
+        self.setLayout(self._layout)
+        for other in others:
+            self.add(other)
+
+    def add(self, widget: QWidget) -> None:
+        self._layout.addWidget(widget)
+        widget.hide()
+
+    def show_only(self, widget: QWidget) -> None:
+        if widget is not self._shown:
+            self._shown.hide()
+            self._shown = widget
+            widget.show()
+
+
+def order_focus_as_laid_out(root: QWidget) -> None:
+    """Qt's own tab order is the order of creation, in which a table's new row comes after everything."""
+    stops = [widget for widget in _visible_in(root) if widget.focusPolicy() & Qt.FocusPolicy.TabFocus]
+    for first, second in pairwise(stops):
+        QWidget.setTabOrder(first, second)
+
+
+def _visible_in(item: QWidget | QLayout | None) -> Iterator[QWidget]:
+    if isinstance(item, QLayout):
+        for entry in filter(None, map(item.itemAt, range(item.count()))):
+            yield from _visible_in(entry.widget() or entry.layout())
+    elif item is not None and item.isVisible():
+        yield item
+        if isinstance(item, QSplitter):
+            for index in range(item.count()):
+                yield from _visible_in(item.widget(index))
+        else:
+            yield from _visible_in(item.widget() if isinstance(item, QScrollArea) else item.layout())

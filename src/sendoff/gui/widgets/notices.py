@@ -1,0 +1,63 @@
+"""What stands in for content that is not there, and what is said above content that is."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from sendoff.gui.look.tokens import Token
+from sendoff.gui.widgets.controls import Glyph, Label, restyle
+from sendoff.gui.widgets.layouts import STRETCH, column, frame, row
+from sendoff.model.errors import Problem
+
+
+class Placeholder(QWidget):
+    """An empty state or an error, in the middle of the room that the content would have had."""
+
+    def __init__(self, icon: str = "info", title: str = "", detail: str = "", *extras: QWidget) -> None:
+        super().__init__()
+        self._glyph = Glyph(icon, size=32)
+        self._title = Label(role="strong", wraps=True, selectable=True)
+        self._detail = Label(tone="muted", wraps=True, selectable=True)
+        self._keys = Label(role="keys", tone="muted")
+        for label in (self._title, self._detail):
+            label.setAlignment(Qt.AlignmentFlag.AlignHCenter)
+
+        centred = (row(STRETCH, widget, STRETCH, margins=(0, 4, 0, 0)) for widget in (self._keys, *extras))
+        glyph = row(STRETCH, self._glyph, STRETCH, margins=(0, 0, 0, 4))
+        content = frame(column(STRETCH, glyph, self._title, self._detail, *centred, STRETCH, spacing=8))
+        content.setMaximumWidth(420)
+        self.setLayout(row(content, margins=(16, 16, 16, 48)))
+        self.say(icon, title, detail)
+
+    def say(self, icon: str, title: str, detail: str = "", *, keys: str = "", tone: Token = "faint") -> None:
+        self._glyph.become(icon, tone)
+        self._title.say(title)
+        self._detail.say(detail)
+        self._keys.say(keys)
+
+    def report(self, problem: Problem) -> None:
+        self.say("warning-circle", problem.message, problem.hint, tone="bad")
+
+
+class Banner(QWidget):
+    """A problem or a warning above the content that it is about. It takes no room while it has none."""
+
+    def __init__(self, margins: tuple[int, int, int, int] = (16, 12, 16, 0)) -> None:
+        super().__init__()
+        self._glyph = Glyph("warning-circle")
+        self._text = Label(wraps=True, selectable=True)
+        content = row(column(self._glyph, STRETCH), self._text, spacing=8, margins=(12, 8, 12, 8))
+        self._frame = frame(content, "banner")
+        self.setLayout(column(self._frame, margins=margins))
+        self.hide()
+
+    def report(self, problem: Problem) -> None:
+        self._say(f"{problem.message} {problem.hint}".strip(), is_mild=False)
+
+    def warn(self, text: str) -> None:
+        self._say(text, is_mild=True)
+
+    def _say(self, text: str, *, is_mild: bool) -> None:
+        self._glyph.become("warning-circle", "warning" if is_mild else "bad")
+        self._text.setText(text)
+        restyle(self._frame, mild=is_mild)
+        self.setVisible(bool(text))

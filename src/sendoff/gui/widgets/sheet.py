@@ -1,0 +1,105 @@
+"""A page of headings and facts to read. Long values wrap, and any of it can be selected and copied."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QFont, QTextBlockFormat, QTextCharFormat, QTextCursor, QTextLength, QTextTableFormat
+from PySide6.QtWidgets import QTextEdit
+
+from sendoff.gui.look import theme
+from sendoff.gui.look.tokens import Token
+from sendoff.gui.widgets.controls import is_theme_change
+
+_LONGEST_VALUE = 20_000
+
+
+class Fact(NamedTuple):
+    name: str
+    value: str
+    tone: Token = "muted"
+    """The colour of the name."""
+
+    detail: str = ""
+
+
+class Group(NamedTuple):
+    heading: str
+    facts: Sequence[Fact]
+    are_names_marks: bool = False
+    """Whether each name is one character, such as a tick, which needs no wide column."""
+
+
+class Sheet(QTextEdit):
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self._groups: list[Group] = []
+        self.setAccessibleName(name)
+        self.setReadOnly(True)
+        self.setUndoRedoEnabled(False)
+        self.setTextInteractionFlags(
+            Qt.TextInteractionFlag.TextSelectableByMouse | Qt.TextInteractionFlag.TextSelectableByKeyboard
+        )
+        self.document().setDocumentMargin(12)
+
+    def show_groups(self, groups: Iterable[Group]) -> None:
+        self._groups = [group for group in groups if group.facts]
+        self.clear()
+        cursor = self.textCursor()
+        cursor.beginEditBlock()
+        for group in self._groups:
+            _write_group(cursor, group)
+        cursor.endEditBlock()
+        self.moveCursor(QTextCursor.MoveOperation.Start)
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if is_theme_change(event) and self._groups:
+            self.show_groups(self._groups)
+
+
+def _write_group(cursor: QTextCursor, group: Group) -> None:
+    if group.heading:
+        spacing = QTextBlockFormat()
+        spacing.setLeftMargin(4)
+        spacing.setTopMargin(16 if cursor.position() else 4)
+        spacing.setBottomMargin(4)
+        cursor.setBlockFormat(spacing)
+        cursor.insertText(group.heading, _style("text", theme.text_font(12, QFont.Weight.DemiBold)))
+
+    table = cursor.insertTable(len(group.facts), 2, _table_format(group))
+    font = theme.text_font() if group.are_names_marks else theme.data_font()
+    for index, fact in enumerate(group.facts):
+        table.cellAt(index, 0).firstCursorPosition().insertText(fact.name, _style(fact.tone, font))
+        cell = table.cellAt(index, 1).firstCursorPosition()
+        cell.insertText(_shortened(fact.value), _style("text", font))
+        if fact.detail:
+            cell.insertText("\n" + _shortened(fact.detail), _style("muted", theme.data_font()))
+    cursor.movePosition(QTextCursor.MoveOperation.End)
+
+
+def _table_format(group: Group) -> QTextTableFormat:
+    share, fixed = QTextLength.Type.PercentageLength, QTextLength.Type.FixedLength
+    widths = (
+        [QTextLength(fixed, 24)]
+        if group.are_names_marks
+        else [QTextLength(share, 34), QTextLength(share, 66)]
+    )
+    table = QTextTableFormat()
+    table.setBorder(0)
+    table.setCellSpacing(0)
+    table.setCellPadding(4)
+    table.setWidth(QTextLength(share, 100))
+    table.setColumnWidthConstraints(widths)
+    return table
+
+
+def _style(tone: Token, font: QFont) -> QTextCharFormat:
+    style = QTextCharFormat()
+    style.setFont(font)
+    style.setForeground(theme.colour(tone))
+    return style
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= _LONGEST_VALUE else text[:_LONGEST_VALUE] + "…"

@@ -1,0 +1,132 @@
+"""Editable tables: a checkbox, cells, delete on hover, and a faint last row in place of an Add button."""
+
+from collections.abc import Callable, Iterable
+from typing import Generic, TypeVar
+
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QEnterEvent, QPaintEvent
+from PySide6.QtWidgets import QFrame, QLayout, QWidget
+
+from sendoff.gui.widgets.controls import IconButton, Label, Tick
+from sendoff.gui.widgets.layouts import column, discard, frame, row
+
+T = TypeVar("T")
+
+TICK_WIDTH = 32
+ROW_HEIGHT = 32
+
+
+class _DeleteButton(IconButton):
+    """Drawn only under the pointer or the focus, but always within the keyboard's reach."""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        parent = self.parentWidget()
+        if self.hasFocus() or (parent and parent.underMouse()):
+            super().paintEvent(event)
+
+
+class Row(QFrame, Generic[T]):
+    """Holds one value, of which an edit replaces only the part that was edited."""
+
+    edited = Signal()
+    deleted = Signal()
+
+    def __init__(self, value: T, noun: str) -> None:
+        super().__init__()
+        self.value = value
+        self.setProperty("role", "table-row")
+        self.tick = Tick(f"Use this {noun}")
+        self._delete = _DeleteButton("trash", f"Delete this {noun}")
+        self._delete.clicked.connect(self.deleted)
+
+    def lay_out(self, cells: QLayout, *, has_tick: bool = True) -> None:
+        self._controls: list[QWidget] = [self.tick, self._delete] if has_tick else [self._delete]
+        layout = row(*self._controls[:-1], cells, self._delete, margins=(4, 0, 4, 0), grows=cells)
+        for control in self._controls:
+            policy = control.sizePolicy()
+            policy.setRetainSizeWhenHidden(True)
+            control.setSizePolicy(policy)
+            control.setFixedHeight(ROW_HEIGHT)
+            layout.setAlignment(control, Qt.AlignmentFlag.AlignTop)
+        self.setLayout(layout)
+
+    def set_faint(self, is_faint: bool) -> None:
+        for control in self._controls:
+            control.setHidden(is_faint)
+
+    def change(self, value: T) -> None:
+        self.value = value
+        self.edited.emit()
+
+    def enterEvent(self, event: QEnterEvent) -> None:
+        self._delete.update()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._delete.update()
+
+
+def table_head(*columns: tuple[str, int], has_tick: bool = True) -> QFrame:
+    """Each column is a title and its share of the width."""
+    layout = row(margins=((TICK_WIDTH if has_tick else 4) + 8, 0, TICK_WIDTH - 8, 0))
+    for title, share in columns:
+        label = Label(title, tone="muted", role="caption")
+        label.setMinimumWidth(1)
+        layout.addWidget(label, share)
+    return frame(layout, "table-head", height=28)
+
+
+class Table(QFrame, Generic[T]):
+    edited = Signal(object)
+    """Carries all the values, as a tuple."""
+
+    def __init__(self, head: QWidget, make_row: Callable[[T], Row[T]], blank: T | None) -> None:
+        """`blank` is what the last row starts from. Without it, no row can be added."""
+        super().__init__()
+        self.setProperty("role", "table")
+        self._make_row = make_row
+        self._blank = blank
+        self._rows: list[Row[T]] = []
+        self._faint_row: Row[T] | None = None
+        self._layout = column(head)
+        self.setLayout(self._layout)
+        self._add_faint_row()
+
+    @property
+    def values(self) -> tuple[T, ...]:
+        return tuple(each.value for each in self._rows)
+
+    def show_values(self, values: Iterable[T]) -> None:
+        values = tuple(values)
+        if values == self.values:
+            return
+        for old in self._rows:
+            self._drop(old)
+        self._rows = [self._insert(value, place) for place, value in enumerate(values)]
+
+    def _insert(self, value: T, place: int) -> Row[T]:
+        made = self._make_row(value)
+        made.edited.connect(lambda: self._on_edit(made))
+        made.deleted.connect(lambda: self._on_delete(made))
+        self._layout.insertWidget(place + 1, made)  # after the head
+        return made
+
+    def _drop(self, old: Row[T]) -> None:
+        self._layout.removeWidget(old)
+        discard(old)
+
+    def _add_faint_row(self) -> None:
+        if self._blank is not None:
+            self._faint_row = self._insert(self._blank, len(self._rows))
+            self._faint_row.set_faint(True)
+
+    def _on_edit(self, edited: Row[T]) -> None:
+        if edited is self._faint_row:
+            edited.set_faint(False)
+            self._rows.append(edited)
+            self._add_faint_row()
+        self.edited.emit(self.values)
+
+    def _on_delete(self, deleted: Row[T]) -> None:
+        self._rows.remove(deleted)
+        self._drop(deleted)
+        self.edited.emit(self.values)
