@@ -64,6 +64,7 @@ def test_json_values_that_are_not_text_arrive_as_json():
         ("a.csv", "id,city\n", "has no rows"),
         ("a.csv", "", "has no rows"),
         ("a.jsonl", '{"id": 1}\r{"id": NaN}', "a.jsonl:2: It is not usable JSON: NaN"),
+        ("a.jsonl", '[\n{"id": 1}\n]', "a.jsonl:1: It is not a JSON object"),
         ("a.json", "[]", "has no rows"),
         ("a.json", '{"id": 1}', "not a list of objects"),
         ("a.jsonl", '{"id": 1}\n\n[2]\n', "a.jsonl:3: It is not a JSON object"),

@@ -59,9 +59,12 @@ def _json_line_rows(text: str, name: str, limits: Limits) -> list[Row]:
     for number, line in enumerate(io.StringIO(text, newline=None), start=1):
         if not line.strip():
             continue
-        item = read_json(line.rstrip(), name, limits, line=number)
+        is_list = line.lstrip().startswith("[")  # which may go on over many lines
+        item = None if is_list else read_json(line.rstrip(), name, limits, line=number)
         if not isinstance(item, dict):
-            raise BrokenFileError(name, number, "It is not a JSON object.", "Put one on each line.")
+            raise BrokenFileError(
+                name, number, "It is not a JSON object.", "Put one on each line, or use .json for a list."
+            )
         rows.append(_row_of(item))
     return rows
 

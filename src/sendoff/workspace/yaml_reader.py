@@ -18,10 +18,11 @@ from sendoff.model.settings import Limits
 
 _Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _QUOTE_HINT = 'A value that starts with {{ needs quotes, as in url: "{{baseUrl}}/orders".'
+_NO_BREAK_SPACE = re.compile(r" *(?:[^:]*:|-)?\xa0")
 _SLIPS = (
     (re.compile(r" *\t"), "It is indented with a tab.", "Indent YAML with spaces."),
     (re.compile(r"```"), "It is inside a Markdown code fence.", "Remove the lines of backticks."),
-    (re.compile(r" *(?:[^:]*:|-)?\xa0"), "It has a no-break space.", "Type an ordinary space there."),
+    (_NO_BREAK_SPACE, "It has a no-break space.", "Type an ordinary space there."),
 )
 _TAG_PREFIX = "tag:yaml.org,2002:"
 _TEXT_TAGS = ("!", f"{_TAG_PREFIX}str", f"{_TAG_PREFIX}timestamp")
@@ -105,11 +106,13 @@ def _syntax_error(error: yaml.MarkedYAMLError, text: str, name: str) -> BrokenFi
     lines = text.splitlines()
     if conflict := merge_conflict_in(text, name):
         return conflict
+
+    # A colon that lacks its ordinary space is noticed only on the next line.
+    if 0 < line <= len(lines) and _NO_BREAK_SPACE.match(lines[line - 1]):
+        line -= 1
     for pattern, cause, hint in _SLIPS:
-        # A colon that lacks its space is noticed only on the next line.
-        for number in (line, line - 1):
-            if 0 <= number < len(lines) and pattern.match(lines[number]):
-                return BrokenFileError(name, number + 1, cause, hint)
+        if pattern.match("".join(lines[line : line + 1])):
+            return BrokenFileError(name, line + 1, cause, hint)
     hint = "Check the indentation and the quotes on and above that line."
     return BrokenFileError(name, line + 1, f"It is not valid YAML: {error.problem}.", hint)
 
