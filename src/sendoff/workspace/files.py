@@ -16,7 +16,6 @@ from sendoff.model.exact_json import Json
 from sendoff.model.settings import Limits
 from sendoff.model.validation import explain
 from sendoff.workspace import disk
-from sendoff.workspace.yaml_editor import renditions
 from sendoff.workspace.yaml_reader import line_of, merge_conflict_in, read_yaml
 
 M = TypeVar("M", bound=Model)
@@ -105,6 +104,8 @@ class DocumentFiles:
         old = {} if original is None else self.parse(original, name, model).as_written()
         if original is not None and exact_json.identical(old, new):
             return original
+
+        from sendoff.workspace.yaml_editor import renditions
 
         original = original or b""
         mark = codecs.BOM_UTF8 if original.startswith(codecs.BOM_UTF8) else b""

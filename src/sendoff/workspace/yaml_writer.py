@@ -1,18 +1,19 @@
-"""Spell values as YAML that every reader, of version 1.1 or 1.2, takes the same way.
+"""Spell values through ruamel.yaml's emitter, so that every reader of YAML 1.1 or 1.2 takes them alike."""
 
-PyYAML's emitter turns a script or a body into one escaped line as soon as it holds a tab or an emoji,
-and ruamel's takes seconds over one large collection.
-"""
-
-import json
 import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from io import StringIO
+
+from ruamel.yaml import YAML, events
+from ruamel.yaml.tag import Tag
 
 from sendoff.model import exact_json
 from sendoff.model.exact_json import Json
 
-_INDENT = "  "
-_LONGEST_IMPLICIT_KEY = 250  # YAML looks no further than 1,024 bytes for a key's colon
+_IMPLIED_TAG = Tag(suffix="tag:yaml.org,2002:str")  # the emitter wants one, and never writes it
+_NEVER_FOLD = 2**31
+_DOCUMENT_END = re.compile(r"\n(?:\.\.\.\n)?\Z")
 _UNPRINTABLE = re.compile(r"[\0-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
 _STARTS_LIKE_TEXT = re.compile(r"[^\W\d_]|[$/(]")
 _NOT_PLAIN = re.compile(r"[\n\t]|: | #|[:\s]$|^(?i:y|n|yes|no|on|off|true|false|null)$")
@@ -25,50 +26,51 @@ class Writer:
     """Whether text of several lines is written under a `|`, or in quotes with escapes."""
 
     def document(self, data: dict[str, Json]) -> str:
-        return "".join(self.member(key, value, "") + "\n" for key, value in data.items())
+        return _emit(self._events(data)) + "\n" if data else ""
 
     def member(self, key: str | None, value: Json, margin: str) -> str:
         """`key: value`, or `- value` without a key. Every line but the first starts with `margin`."""
-        if key is not None:
-            label = self.inline(key)
-            is_explicit = len(label) > _LONGEST_IMPLICIT_KEY
-            return (f"? {label}\n{margin}:" if is_explicit else f"{label}:") + self._below(value, margin)
-        if _has_members(value):
-            return "- " + self._members(value, margin + _INDENT)
-        return "-" + self._below(value, margin)
+        text = _emit(self._events([value] if key is None else {key: value}))
+        if key is None:  # the emitter indents every list, also the outermost
+            text = re.sub(r"(?m)^  ", "", text)
+        return re.sub(r"\n(?=.)", f"\n{margin}", text)
 
     def flow_member(self, key: str | None, value: Json, margin: str) -> str:
         """A member for the inside of `{ }` or `[ ]`."""
-        text = self.inline(value, margin, in_flow=True)
-        if key is None:
-            return text
-        label = self.inline(key, in_flow=True)
-        return f"{'? ' if len(label) > _LONGEST_IMPLICIT_KEY else ''}{label}: {text}"
+        return _emit(self._events([value] if key is None else {key: value}, in_flow=True))[1:-1]
 
     def inline(self, value: Json, margin: str = "", *, in_flow: bool = False, quote: str = "") -> str:
         """A value on one line. Text goes inside `quote` where that can hold it."""
         if isinstance(value, str):
-            return _text(value, in_flow, quote)
-        if not _has_members(value):
-            return exact_json.dumps(value)
-        members = ", ".join(self.flow_member(key, item, margin) for key, item in _pairs(value))
-        return f"{{ {members} }}" if isinstance(value, dict) else f"[{members}]"
+            return _emit([_scalar(value, _quotes_for(value, in_flow, quote))])
+        return _emit(self._events(value, in_flow=True))
 
     def takes_lines(self, value: Json) -> bool:
         """Whether `member` would write this value below its key."""
         if isinstance(value, str):
-            return self.literal_blocks and "\n" in value and bool(value.strip()) and _is_printable(value)
-        return _has_members(value)
+            # Some parsers take a tab at the start of a block for indentation.
+            is_awkward = _UNPRINTABLE.search(value) or value.startswith("\t") or value.isspace()
+            return self.literal_blocks and "\n" in value and not is_awkward
+        return isinstance(value, dict | list | tuple) and bool(value)
 
-    def _below(self, value: Json, margin: str) -> str:
-        inner = margin + _INDENT
-        if not self.takes_lines(value):
-            return " " + self.inline(value)
-        return _literal(value, inner) if isinstance(value, str) else f"\n{inner}{self._members(value, inner)}"
-
-    def _members(self, value: Json, margin: str) -> str:
-        lines = [self.member(key, item, margin) for key, item in _pairs(value)]
-        return f"\n{margin}".join(lines)
+    def _events(self, value: Json, *, in_flow: bool = False) -> Iterator[events.Event]:
+        match value:
+            case dict():
+                yield events.MappingStartEvent(None, None, True, flow_style=in_flow)
+                for key, item in value.items():
+                    yield _scalar(key, _quotes_for(key, in_flow))
+                    yield from self._events(item, in_flow=in_flow)
+                yield events.MappingEndEvent()
+            case list() | tuple():
+                yield events.SequenceStartEvent(None, None, True, flow_style=in_flow)
+                for item in value:
+                    yield from self._events(item, in_flow=in_flow)
+                yield events.SequenceEndEvent()
+            case str():
+                is_block = not in_flow and self.takes_lines(value)
+                yield _scalar(value, "|" if is_block else _quotes_for(value, in_flow))
+            case _:
+                yield _scalar(exact_json.dumps(value), None)
 
 
 class JsonWriter(Writer):
@@ -84,30 +86,26 @@ class JsonWriter(Writer):
         return exact_json.indent(exact_json.dumps(value)).replace("\n", f"\n{margin}")
 
 
-def _has_members(value: Json) -> bool:
-    return isinstance(value, dict | list | tuple) and bool(value)
+def _quotes_for(text: str, in_flow: bool, wanted: str = "") -> str | None:
+    """None for text that is safe without. Left to itself, the emitter would prefer single quotes."""
+    if _UNPRINTABLE.search(text) or "\n" in text:
+        return '"'
+    is_plain = _STARTS_LIKE_TEXT.match(text) and not _NOT_PLAIN.search(text)
+    return wanted or (None if is_plain and not (in_flow and _NOT_PLAIN_IN_FLOW.search(text)) else '"')
 
 
-def _pairs(value: Json) -> list[tuple[str | None, Json]]:
-    return list(value.items()) if isinstance(value, dict) else [(None, item) for item in value]
+def _scalar(text: str, style: str | None) -> events.Event:
+    return events.ScalarEvent(None, _IMPLIED_TAG, (style is None, True, True), text, style=style)
 
 
-def _is_printable(text: str) -> bool:
-    return not _UNPRINTABLE.search(text)
+def _emit(content: Iterable[events.Event]) -> str:
+    """The text of one value, without the line break or the `...` that would end a document."""
+    yaml = YAML()
+    yaml.width = _NEVER_FOLD
+    yaml.indent(mapping=2, sequence=4, offset=2)
+    start = events.StreamStartEvent(), events.DocumentStartEvent()
+    end = events.DocumentEndEvent(), events.StreamEndEvent()
 
-
-def _text(text: str, in_flow: bool, quote: str) -> str:
-    if _is_printable(text):
-        if quote == "'" and "\n" not in text:
-            return "'" + text.replace("'", "''") + "'"
-        is_plain = _STARTS_LIKE_TEXT.match(text) and not _NOT_PLAIN.search(text)
-        if is_plain and not quote and not (in_flow and _NOT_PLAIN_IN_FLOW.search(text)):
-            return text
-    return _UNPRINTABLE.sub(lambda match: f"\\u{ord(match[0]):04x}", json.dumps(text, ensure_ascii=False))
-
-
-def _literal(text: str, margin: str) -> str:
-    indentation = str(len(_INDENT)) if text[0] in " \t\n" else ""
-    chomping = "+" if text.endswith("\n\n") else "" if text.endswith("\n") else "-"
-    lines = text.removesuffix("\n").split("\n")
-    return f" |{indentation}{chomping}" + "".join(f"\n{margin}{line}" if line else "\n" for line in lines)
+    output = StringIO()
+    yaml.emit([*start, *content, *end], output)
+    return _DOCUMENT_END.sub("", output.getvalue())
