@@ -2,8 +2,12 @@ import asyncio
 
 import pytest
 
+from sendoff.engine.pipeline import SendOptions
+from sendoff.engine.runner import Plan, Runner
+from sendoff.model.documents import Request
 from sendoff.model.errors import ExitCode, UsageError
 from sendoff.model.events import RequestFinished, RequestStarted, RunFinished, RunStarted
+from sendoff.model.tree import Step
 from sendoff.operations.areas.running import RunCollection, run_collection
 from tests.engine.sending import failure, refusing, save_requests
 from tests.support.api import Reply
@@ -170,3 +174,17 @@ async def test_a_run_can_be_stopped_during_its_delay(project, api):
     await asyncio.wait([running])
 
     assert (paths_sent(api), events[-1].run.state) == (["a"], "cancelled")
+
+
+async def test_a_run_that_is_cancelled_before_it_begins_has_a_last_event_too(project, api):
+    events = []
+    runner = Runner(
+        project.dispatcher.session, PERSON, SendOptions(), Plan("One", [Step(Request(url=api.url))])
+    )
+
+    task = runner.start(events.append)
+    task.cancel()
+    await asyncio.wait([task])
+
+    assert [event.run.state for event in events if isinstance(event, RunFinished)] == ["cancelled"]
+    assert api.received == []

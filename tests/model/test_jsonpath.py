@@ -69,3 +69,9 @@ def test_a_descent_reaches_as_deep_as_a_file_may_nest():
 def test_a_path_in_neither_dialect_is_refused(path):
     with pytest.raises(UsageError, match="not a usable JSONPath"):
         jsonpath.validate(path)
+
+
+def test_a_filter_tells_large_integers_apart():
+    rows = [{"id": 2**53}, {"id": 2**53 + 1}]
+
+    assert jsonpath.values(f"$[?@.id == {2**53 + 1}]", rows) == rows[1:]

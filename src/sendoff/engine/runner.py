@@ -74,10 +74,16 @@ class Runner:
 
     def start(self, listener: Listener) -> "asyncio.Task[Run]":
         """Cancel the task to stop. `listener` hears `RunFinished` however the run ends."""
-        runs = self._session.runs
-        runs[self.run_id] = task = asyncio.create_task(self._run(listener))
-        task.add_done_callback(lambda _: runs.pop(self.run_id))
+        self._session.runs[self.run_id] = task = asyncio.create_task(self._run(listener))
+        task.add_done_callback(lambda _: self._release(listener))
         return task
+
+    def _release(self, listener: Listener) -> None:
+        del self._session.runs[self.run_id]
+        if self._state == "running":  # cancelled before its first step
+            self._state = "cancelled"
+            self._save()
+            listener(RunFinished(self.summary()))
 
     async def _run(self, listener: Listener) -> Run:
         plan = self._plan

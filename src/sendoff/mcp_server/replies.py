@@ -6,13 +6,13 @@ from dataclasses import asdict
 from mcp_types import CallToolResult, ContentBlock, TextContent
 
 from sendoff.model.errors import ConsentRequiredError, SendoffError
-from sendoff.model.exact_json import Json
+from sendoff.model.exact_json import Json, map_strings
 from sendoff.operations.dispatcher import ToolResult
 
 
 def success(result: ToolResult) -> CallToolResult:
     """A page's text is the bare list. A second block follows when there is more to say than its length."""
-    data = result.data
+    data = _well_formed(result.data)
     if not result.is_page:
         return CallToolResult(content=[_text(data)], structured_content=data)
 
@@ -27,12 +27,17 @@ def success(result: ToolResult) -> CallToolResult:
 
 def failure(error: SendoffError, *, has_output_schema: bool) -> CallToolResult:
     """Clients hold structured content to the output schema even on an error, and would hide the message."""
-    data = asdict(error.problem)
+    data = _well_formed(asdict(error.problem))
     if isinstance(error, ConsentRequiredError):
         data |= {"confirmationRequired": True, "wouldDo": error.would_do}
     return CallToolResult(
         content=[_text(data)], structured_content=None if has_output_schema else data, is_error=True
     )
+
+
+def _well_formed(data: dict[str, Json]) -> dict[str, Json]:
+    """JSON can spell half a surrogate pair. The SDK cannot write one, and would never answer again."""
+    return dict(map_strings(data, lambda text: text.encode(errors="backslashreplace").decode(), keys=True))
 
 
 def _text(data: Json) -> ContentBlock:

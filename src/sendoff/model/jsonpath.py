@@ -5,6 +5,8 @@ from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 import jsonpath_rfc9535
+from jsonpath_rfc9535.filter_expressions import Expression, IntegerLiteral
+from jsonpath_rfc9535.tokens import TokenStream
 
 from sendoff.model.errors import UsageError
 from sendoff.model.exact_json import Json, Location
@@ -16,7 +18,15 @@ class Match(NamedTuple):
     """The keys that lead to the value. A computed value, such as a length, has none."""
 
 
+class _Parser(jsonpath_rfc9535.Parser):
+    def parse_integer_literal(self, stream: TokenStream) -> Expression:
+        """The library goes by way of a float, so a filter on a 19-digit id would miss that very id."""
+        literal, token = super().parse_integer_literal(stream), stream.current
+        return IntegerLiteral(token, int(token.value)) if token.value.lstrip("-").isdigit() else literal
+
+
 class _Standard(jsonpath_rfc9535.JSONPathEnvironment):
+    parser_class = _Parser
     max_recursion_depth = 500  # at its own 100, `..` fails on documents that Sendoff's limits allow
 
 

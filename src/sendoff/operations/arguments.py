@@ -73,7 +73,11 @@ Variables = Annotated[dict[str, AnyText], Decoded]
 def parse_arguments(model: type[A], raw: Mapping[str, Json]) -> A:
     given = {to_snake(name): value for name, value in raw.items() if value is not None}
     try:
+        exact_json.dumps(given).encode()
         return model.model_validate(given)
+    except UnicodeEncodeError:
+        hint = "Remove the lone surrogate, or send such bytes from a file."
+        raise UsageError("invalid_arguments", "An argument is not valid Unicode text.", hint) from None
     except ValidationError as error:
         complaint = explain(error, model, noun="argument")
         hint = complaint.hint or f"The arguments are: {', '.join(model.model_fields)}."

@@ -1,6 +1,7 @@
 """Every operation, and the tools that derive from them. A new module of operations is one line here."""
 
 import json
+from functools import cache
 from importlib import import_module
 from typing import Any
 
@@ -29,6 +30,7 @@ def all_operations() -> list[Operation[Any, Any]]:
     return [value for module in modules for value in vars(module).values() if isinstance(value, Operation)]
 
 
+@cache
 def all_tools() -> list[Tool]:
     return [_tool(found, found.usage) for found in all_operations() if found.is_tool and found.usage]
 

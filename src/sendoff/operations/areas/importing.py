@@ -48,7 +48,7 @@ class ImportDefinition(Arguments):
     example={"text": _EXAMPLE},
 )
 async def import_definition(context: Context, arguments: ImportDefinition) -> ImportReport:
-    """Imports a Postman v2.0 or v2.1 collection, or an environment. It overwrites nothing; credentials become
+    """Imports a Postman collection, environment or globals. It overwrites nothing; credentials become
     placeholders, and notes lists what did not carry over.
     """
     session = context.session
