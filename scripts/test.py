@@ -1,0 +1,8 @@
+"""Set up Sendoff and run its tests, on every core. Arguments are passed on to pytest."""
+
+import sys
+
+import environment
+
+environment.prepare("[dev]")
+environment.run("pytest", "--numprocesses=auto", *sys.argv[1:])
