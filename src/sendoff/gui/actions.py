@@ -7,8 +7,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
-from sendoff.gui.widgets.popups import popup_menu
-
 
 class Command(Enum):
     SEND = ("Send", "Ctrl+Return", "Ctrl+Enter")
@@ -78,7 +76,7 @@ class Actions:
                 action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
 
     def menu(self, parent: QWidget, *groups: tuple[Command, ...]) -> QMenu:
-        menu = popup_menu(parent)
+        menu = QMenu(parent)
         for group in groups:
             menu.addSeparator()
             menu.addActions([self[command] for command in group])

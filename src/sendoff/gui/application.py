@@ -1,15 +1,19 @@
 """The Qt application, from its first window to its exit."""
 
 import signal
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
+from sendoff.gui import dialogs
 from sendoff.gui.look import theme
 from sendoff.gui.window import Window
+from sendoff.model.errors import Problem, unexpected
 
 _SIGNAL_CHECK_MS = 200
 
@@ -21,11 +25,23 @@ def run_application(root: Path | None) -> None:
 
     window = Window(root)
     window.show()
+    sys.excepthook = lambda _kind, error, _traceback: _report_fault(window, error)
     try:
         with _quitting_on_interrupt(application):
             application.exec()
     finally:
         window.shut_down()
+
+
+def _report_fault(window: Window, error: BaseException) -> None:
+    """Qt carries on after an error in a slot. One that repeats must not pile dialogs up."""
+
+    def report(problem: Problem) -> None:
+        if QApplication.activeModalWidget() is None:
+            dialogs.report(window, problem)
+
+    if isinstance(error, Exception):
+        QTimer.singleShot(0, window, partial(report, unexpected(error).problem))
 
 
 @contextmanager

@@ -10,9 +10,8 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from sendoff.gui import dialogs
-from sendoff.gui.engine_thread import EngineThread, Job
+from sendoff.gui.engine_thread import EngineThread, EventRelay, Job
 from sendoff.model.caller import Caller, Question
-from sendoff.model.events import RunEvent
 from sendoff.model.refs import Ref
 from sendoff.operations.areas.collections import TreeItem, get_tree
 from sendoff.operations.areas.editing import CheckType, list_check_types
@@ -58,12 +57,13 @@ class Backend(QObject):
         self._caller = Caller("person", "app", ask=self._ask)
 
     def run(self, operation: Operation[In, Out], arguments: In, listener: Listener = ignore) -> Job[Out]:
-        """`listener` is called on the window's thread."""
+        """`listener` is called on the window's thread, with every event before the job is settled."""
 
-        def relay(event: RunEvent) -> None:
-            self.engine.post_to_window(lambda: listener(event))
+        async def work() -> Out:
+            with EventRelay(self.engine, listener) as relay:
+                return await self._dispatcher.run(operation, arguments, self._caller, relay.hear)
 
-        return self.engine.submit(lambda: self._dispatcher.run(operation, arguments, self._caller, relay))
+        return self.engine.submit(work)
 
     async def refresh(self) -> None:
         project = await self.run(get_active_project, Arguments())
@@ -78,10 +78,8 @@ class Backend(QObject):
 
     async def choose_environment(self, environment_id: str) -> None:
         self.environment_id = environment_id
-        try:
-            await self.run(set_environment, SetEnvironment(environment=environment_id))
-        finally:
-            self.variables_changed.emit()
+        self.variables_changed.emit()
+        await self.run(set_environment, SetEnvironment(environment=environment_id))
 
     def announce_sends(self) -> None:
         """A send adds to history, and may have extracted new values."""

@@ -5,9 +5,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QWidget
+from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QToolButton, QWidget
 
 from sendoff.gui import tasks
+from sendoff.gui.look import theme
 from sendoff.gui.tasks import CancelledError, Pending, Task
 from sendoff.gui.widgets.controls import Button, ButtonKind, Label, text_field
 from sendoff.gui.widgets.layouts import STRETCH, column, labelled, row
@@ -15,6 +16,14 @@ from sendoff.model.caller import Question
 from sendoff.model.errors import Problem
 
 _WIDTH = 460
+_FILE_DIALOG_ICONS = {
+    "backButton": "arrow-left",
+    "forwardButton": "arrow-right",
+    "toParentButton": "arrow-up",
+    "newFolderButton": "folder-plus",
+    "listModeButton": "squares-four",
+    "detailModeButton": "list",
+}
 
 
 class Option(NamedTuple):
@@ -86,7 +95,8 @@ class Dialog(QDialog):
 async def _shown(dialog: QDialog) -> None:
     """The dialog's fields can be read until the task next waits."""
     closed = Pending[int]()
-    dialog.finished.connect(closed.resolve, Qt.ConnectionType.QueuedConnection)
+    # Qt would hold a bound method weakly, and nothing else keeps the waiting task alive.
+    dialog.finished.connect(lambda result: closed.resolve(result), Qt.ConnectionType.QueuedConnection)
     dialog.open()
     result = await closed
     dialog.deleteLater()
@@ -96,12 +106,12 @@ async def _shown(dialog: QDialog) -> None:
 
 def attempt(owner: QWidget, task: Task) -> None:
     """Start a task that has no better place for an error than a dialog."""
+    tasks.start(owner, task, lambda problem: report(owner, problem))
 
-    def report(problem: Problem) -> None:
-        message = f"{problem.message}\n\n{problem.hint}".strip()
-        attempt(owner, Dialog(owner, "That did not work", message, [Option("Close", "primary")]).choice())
 
-    tasks.start(owner, task, report)
+def report(parent: QWidget, problem: Problem) -> None:
+    message = f"{problem.message}\n\n{problem.hint}".strip()
+    attempt(parent, Dialog(parent, "That did not work", message, [Option("Close", "primary")]).choice())
 
 
 async def answer(parent: QWidget, question: Question) -> bool:
@@ -131,13 +141,20 @@ async def ask_name(parent: QWidget, title: str, example: str, message: str = "")
 async def choose_file(parent: QWidget, title: str, start: Path | None = None, kinds: str = "") -> Path:
     dialog = QFileDialog(parent.window(), title, str(start or ""), kinds)
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-    await _shown(dialog)
-    return Path(dialog.selectedFiles()[0])
+    return await _chosen_path(dialog)
 
 
 async def choose_folder(parent: QWidget, title: str) -> Path:
     dialog = QFileDialog(parent.window(), title)
     dialog.setFileMode(QFileDialog.FileMode.Directory)
     dialog.setOption(QFileDialog.Option.ShowDirsOnly)
+    return await _chosen_path(dialog)
+
+
+async def _chosen_path(dialog: QFileDialog) -> Path:
+    # Where the desktop has no file dialog, Qt draws its own, with icons that vanish on a dark ground.
+    for button in dialog.findChildren(QToolButton):
+        if icon := _FILE_DIALOG_ICONS.get(button.objectName()):
+            button.setIcon(theme.icon(icon))
     await _shown(dialog)
     return Path(dialog.selectedFiles()[0])

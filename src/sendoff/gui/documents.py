@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QTabBar, QWidget
 
 from sendoff.gui import dialogs
@@ -35,6 +35,7 @@ class Documents(QWidget):
 
         new.clicked.connect(actions[Command.NEW_REQUEST].trigger)
         self._bar.currentChanged.connect(self._show_current)
+        self._show_current()
 
     @property
     def current(self) -> Page | None:
@@ -53,6 +54,8 @@ class Documents(QWidget):
             self.remove(outdated)
 
         close = IconButton("x", "Close tab", size=_CLOSE_BUTTON_SIZE, icon_size=12)
+        close.setToolTip(Command.CLOSE_TAB.tooltip)
+        close.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         close.clicked.connect(lambda: dialogs.attempt(self, self.close_page(page)))
         page.caption_changed.connect(self._show_captions)
 
@@ -78,6 +81,10 @@ class Documents(QWidget):
             self._bar.removeTab(index)
             discard(page)
 
+    def remove_all(self) -> None:
+        for page in list(self.pages):
+            self.remove(page)
+
     async def close_page(self, page: Page) -> None:
         await self._settle(page)
         self.remove(page)
@@ -102,6 +109,7 @@ class Documents(QWidget):
             self._bar.set_caption(index, page.caption)
 
     def _show_current(self) -> None:
+        self._bar.setVisible(bool(self.pages))
         self._switch.show_only(self.current or self._empty)
         self.current_changed.emit()
 

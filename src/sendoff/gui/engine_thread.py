@@ -1,15 +1,23 @@
 """The one worker thread, on which the asyncio engine runs. Nothing else in the app crosses threads."""
 
 import asyncio
+import sys
 import threading
 from collections.abc import Awaitable, Callable
-from typing import TypeVar
+from typing import Self, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
 from sendoff.gui.tasks import CancelledError, Pending
+from sendoff.model.events import RunEvent
+from sendoff.operations.definition import Listener
 
 T = TypeVar("T")
+
+# One repaint takes the interpreter lock hundreds of times. By default it would wait 5 ms for a busy engine
+# at each of them.
+_SWITCH_INTERVAL_SECONDS = 0.0002
+_BATCH_SECONDS = 0.1
 
 
 class Job(Pending[T]):
@@ -46,6 +54,7 @@ class EngineThread(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
+        sys.setswitchinterval(_SWITCH_INTERVAL_SECONDS)
         self._is_stopped = False
         self._posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
         self._loop = asyncio.new_event_loop()
@@ -81,6 +90,36 @@ class EngineThread(QObject):
     def _deliver(self, call: Callable[[], object]) -> None:
         if not self._is_stopped:
             call()
+
+
+class EventRelay:
+    """Takes a run's events to the window in batches, so that a fast run does not repaint for each one."""
+
+    def __init__(self, engine: EngineThread, listener: Listener) -> None:
+        self._engine = engine
+        self._listener = listener
+        self._events: list[RunEvent] = []
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._flush()
+
+    def hear(self, event: RunEvent) -> None:
+        if not self._events:
+            asyncio.get_running_loop().call_later(_BATCH_SECONDS, self._flush)
+        self._events.append(event)
+
+    def _flush(self) -> None:
+        events, self._events = self._events, []
+
+        def deliver() -> None:
+            for event in events:
+                self._listener(event)
+
+        if events:
+            self._engine.post_to_window(deliver)
 
 
 async def _wind_down(last: Callable[[], Awaitable[None]] | None) -> None:

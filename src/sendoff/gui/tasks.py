@@ -52,7 +52,10 @@ class Pending(Generic[T]):
 
 
 def start(owner: QObject, task: Task, on_problem: Callable[[Problem], object]) -> None:
-    """Run `task` for as long as `owner` exists. An error that it does not catch goes to `on_problem`."""
+    """Run `task` for as long as `owner` exists. An error that it does not catch goes to `on_problem`.
+
+    A task that outlives its owner is closed, so a `finally` in it must not touch a widget.
+    """
     if not isValid(owner):
         task.close()
         return

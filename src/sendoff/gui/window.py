@@ -92,11 +92,14 @@ class Window(QMainWindow):
             await self._engine.submit(backend.close)
             raise
 
+        if self._workbench:
+            self._workbench.documents.remove_all()  # which cancels their sends and runs
         left, self._backend, self._workbench = self._backend, backend, workbench
         self.setCentralWidget(workbench)
         self.setWindowTitle(f"{backend.name} - Sendoff")
         if left:
             await self._engine.submit(left.close)
+            left.deleteLater()
         await workbench.open_first_request()
 
     async def _settle_unsaved(self) -> None:

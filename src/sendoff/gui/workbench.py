@@ -163,9 +163,9 @@ class Workbench(QWidget):
     def _follow_refresh(self) -> None:
         """What reported a broken file goes once the file has been repaired."""
         self._banner.hide()
-        broken = {item.ref.collection_id for item, _ in self._backend.items() if item.problem}
+        broken = {item.ref: item.problem for item, _ in self._backend.items() if item.problem}
         for page in list(self.documents.pages):
-            if isinstance(page, ProblemPage) and page.key.collection_id not in broken:
+            if isinstance(page, ProblemPage) and broken.get(page.key) != page.problem:
                 self.documents.remove(page)
         if self._tree.current is None:
             self._select_current_in_tree()

@@ -55,7 +55,7 @@ def apply(application: QApplication, colours: dict[Token, str]) -> None:
 
 def _stylesheet(colours: dict[Token, str]) -> str:
     template = Template((files("sendoff.gui.look") / "stylesheet.qss").read_text(encoding="utf-8"))
-    tones = (f'*[tone="{token}"][tone] {{ color: {value}; }}' for token, value in colours.items())
+    tones = (f'QLabel[tone="{token}"][tone] {{ color: {value}; }}' for token, value in colours.items())
     return "\n".join([template.substitute({str(token): value for token, value in colours.items()}), *tones])
 
 
@@ -91,6 +91,7 @@ def _family(preferred: tuple[str, ...], fallback: QFontDatabase.SystemFont) -> s
     return next(filter(QFontDatabase.hasFamily, preferred), QFontDatabase.systemFont(fallback).family())
 
 
+@cache
 def _font(family: str, size: int, weight: QFont.Weight) -> QFont:
     font = QFont(family)
     font.setPixelSize(size)

@@ -42,6 +42,7 @@ class ProblemPage(Page):
         super().__init__()
         self._ref = ref
         self._name = name
+        self.problem = problem
         placeholder = Placeholder()
         placeholder.report(problem)
         self.setLayout(column(placeholder))

@@ -4,13 +4,14 @@ from collections.abc import Hashable, Sequence
 from typing import Self
 
 from PySide6.QtCore import QTimer
+from PySide6.QtGui import QShowEvent
 
 from sendoff.gui import tasks
 from sendoff.gui.actions import Command
 from sendoff.gui.backend import Backend, Place
 from sendoff.gui.engine_thread import Job
 from sendoff.gui.pages.page import Page
-from sendoff.gui.request.draft import Draft
+from sendoff.gui.request.draft import Draft, Inheritance
 from sendoff.gui.request.editor import RequestEditor
 from sendoff.gui.request.saving import Saver
 from sendoff.gui.request.url_bar import UrlBar
@@ -56,7 +57,6 @@ class RequestPage(Page):
         self._lay_out()
         self._connect()
         self._show_title()
-        self._refresh_variables()
         self._response.say(
             "paper-plane-tilt", "Send the request to see its response", keys=Command.SEND.shortcut
         )
@@ -104,6 +104,9 @@ class RequestPage(Page):
             self._is_saving = False
         await self._backend.refresh()
 
+    def showEvent(self, event: QShowEvent) -> None:
+        self._refresh_variables()
+
     @property
     def _has_file(self) -> bool:
         return self._ref is not None and self._ref.kind == "request"
@@ -127,7 +130,7 @@ class RequestPage(Page):
 
     def _settle_at(self, opened: OpenedRequest) -> None:
         self._ref, self._trail = opened.ref, opened.trail
-        self._editor.auth.show_inheritance(opened.inherited_auth, opened.inherited_from)
+        self._draft.inherit(Inheritance(opened.inherited_auth, opened.inherited_from))
         self._banner.hide()
         self._show_title()
 
@@ -150,9 +153,11 @@ class RequestPage(Page):
             self._response.say(
                 "prohibit", "Cancelled", "The server may have received the request all the same."
             )
-        finally:
-            self._sending = None
-            self._url_bar.show_sending(False)
+        except SendoffError as error:
+            self._response.report(error.problem)
+
+        self._sending = None
+        self._url_bar.show_sending(False)
         self._backend.announce_sends()
 
     def _refresh_variables(self) -> None:
@@ -163,7 +168,8 @@ class RequestPage(Page):
             self._draft.variables.learn((await self._backend.run(describe_variables, arguments)).variables)
 
         # Variables then just have no colour. Send and Save meet the same problem, and report it.
-        tasks.start(self, describe(), lambda _: self._draft.variables.learn(()))
+        if self.isVisible():
+            tasks.start(self, describe(), lambda _: self._draft.variables.learn(()))
 
     def _reload(self) -> None:
         """Follow the file, unless there are edits. Those are merged with it when they are saved."""

@@ -13,11 +13,12 @@ from sendoff.gui.look.tokens import VERDICT_TONES
 from sendoff.gui.pages.page import Page
 from sendoff.gui.pages.run_results import ResultList, totals_text
 from sendoff.gui.response.pane import ResponsePane
+from sendoff.gui.tasks import CancelledError
 from sendoff.gui.widgets.controls import Button, ElidedLabel, Label
 from sendoff.gui.widgets.layouts import PADDING, column, row, side_by_side
 from sendoff.gui.widgets.notices import Banner
 from sendoff.gui.widgets.tabs import Caption
-from sendoff.model.errors import Problem
+from sendoff.model.errors import Problem, SendoffError
 from sendoff.model.events import RequestFinished, RequestStarted, RunEvent, RunFinished, RunStarted
 from sendoff.model.refs import Ref
 from sendoff.model.results import RequestResult, Run
@@ -37,7 +38,7 @@ class RunPage(Page):
         self._place = place
         self._running: Job[RunReport] | None = None
 
-        self._title = ElidedLabel(PATH_SEPARATOR.join(place.trail), role="title")
+        self._title = ElidedLabel(role="title")
         self._verdict = Label(role="pill")
         self._summary = ElidedLabel(tone="muted")
         self._button = Button("Run again", kind="primary")
@@ -60,7 +61,7 @@ class RunPage(Page):
 
     def send(self) -> None:
         if self._running is None:
-            tasks.start(self, self._run(), self._report)
+            tasks.start(self, self._run(), self._banner.report)
 
     def cancel(self) -> None:
         if self._running:
@@ -88,12 +89,18 @@ class RunPage(Page):
         self._running = self._backend.run(run_collection, arguments, self._hear)
         try:
             await self._running
-        finally:
-            self._running = None
-            self._button.become("Run again", "primary", Command.SEND.tooltip)
-            self._backend.announce_sends()
+        except CancelledError:
+            self._verdict.say("Stopped", "warning")
+        except SendoffError as error:
+            self._verdict.say("Error", "bad")
+            self._banner.report(error.problem)
+
+        self._running = None
+        self._button.become("Run again", "primary", Command.SEND.tooltip)
+        self._backend.announce_sends()
 
     def _show_start(self) -> None:
+        self._title.setText(PATH_SEPARATOR.join(self._place.trail))
         self._results.clear()
         self._banner.hide()
         self._progress.reset()
@@ -108,7 +115,7 @@ class RunPage(Page):
         match event:
             case RunStarted(run, planned):
                 environment = f" in {run.environment}" if run.environment else ""
-                self._title.setText(PATH_SEPARATOR.join(self._place.trail) + environment)
+                self._title.setText(self._title.text() + environment)
                 self._progress.setRange(0, planned)
             case RequestStarted(name):
                 self._summary.setText(
@@ -121,19 +128,13 @@ class RunPage(Page):
                 self._show_end(run)
 
     def _show_end(self, run: Run) -> None:
-        if run.state == "cancelled":
-            self._verdict.say("Stopped", "warning")
-        else:
+        if run.state == "finished":
             self._verdict.say(run.verdict.capitalize(), VERDICT_TONES[run.verdict])
         self._summary.setText(totals_text(run))
         self._progress.reset()
         self._banner.warn("\n".join(dict.fromkeys(filter(None, (run.reason, *run.warnings)))))
         if self._results.current:
             self._open(self._results.current)
-
-    def _report(self, problem: Problem) -> None:
-        self._verdict.say("Error", "bad")
-        self._banner.report(problem)
 
     def _open(self, result: RequestResult) -> None:
         async def load() -> None:

@@ -1,6 +1,6 @@
 """The results of a run, as a list and as totals."""
 
-from PySide6.QtCore import QRect, QSize, Qt, Signal
+from PySide6.QtCore import QRect, Qt, Signal
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
@@ -84,7 +84,7 @@ class ResultList(QListWidget):
         item = QListWidgetItem(_title(result))
         item.setData(SUBJECT, result)
         item.setData(Qt.ItemDataRole.AccessibleTextRole, f"{item.text()}: {result.outcome}. {complaint}")
-        item.setSizeHint(QSize(0, _ResultDelegate.height + (_COMPLAINT_HEIGHT if complaint else 0)))
+        item.setSizeHint(_ResultDelegate.row_size(_COMPLAINT_HEIGHT if complaint else 0))
         self.addItem(item)
 
     def _announce(self) -> None:

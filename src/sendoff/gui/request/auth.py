@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from PySide6.QtWidgets import QWidget
 
-from sendoff.gui.request.draft import Draft
+from sendoff.gui.request.draft import Draft, Inheritance
 from sendoff.gui.request.sections import Section, note
 from sendoff.gui.widgets.editors import LineEditor
 from sendoff.gui.widgets.layouts import PADDING, Slot, column, form, frame, labelled
@@ -50,20 +50,12 @@ _FORMS = {
 class AuthSection(Section):
     def __init__(self, draft: Draft) -> None:
         super().__init__(draft)
-        self._inheritance = "It uses the auth of the folder or collection that it is saved in."
         self._set_aside: dict[str, Auth | None] = {}
         self._type = Choice("Auth type", (Alternative(key, known.title) for key, known in _FORMS.items()))
         self._fields = Slot()
         self.setLayout(column(form(labelled("Type", self._type), self._fields)))
         self._type.chosen.connect(self._switch)
-
-    def show_inheritance(self, auth: Auth | None, source: str | None) -> None:
-        if auth and auth.type != "none":
-            self._inheritance = f'It uses the auth of "{source}": {_form_of(auth).title}.'
-        else:
-            self._inheritance = "Its folders and collection have no auth, so none is sent."
-        if self._kind == _INHERIT:
-            self.show_draft()
+        draft.inheritance_changed.connect(self.show_draft)
 
     def show_draft(self) -> None:
         self._type.select(self._kind)
@@ -77,7 +69,7 @@ class AuthSection(Section):
     def _contents(self) -> list[QWidget]:
         auth = self.draft.request.auth
         if auth is None or auth.type == _INHERIT:
-            return [note(self._inheritance)]
+            return [note(_explanation_of(self.draft.inheritance))]
         if auth.type == "none":
             return [note("No credentials are sent, whatever its folders and collection have.")]
         return [labelled(field.caption, self._input(field, auth)) for field in _form_of(auth).fields]
@@ -107,6 +99,14 @@ class AuthSection(Section):
         self._set_aside[self._kind] = self.draft.request.auth
         self.draft.edit(auth=self._set_aside.get(kind, None if kind == _INHERIT else Auth(type=kind)))
         self.show_draft()
+
+
+def _explanation_of(inheritance: Inheritance | None) -> str:
+    if inheritance is None:
+        return "It uses the auth of the folder or collection that it is saved in."
+    if inheritance.auth is None or inheritance.auth.type == "none":
+        return "Its folders and collection have no auth, so none is sent."
+    return f'It uses the auth of "{inheritance.source}": {_form_of(inheritance.auth).title}.'
 
 
 def _form_of(auth: Auth) -> _Form:

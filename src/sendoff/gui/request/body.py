@@ -7,7 +7,7 @@ from typing import get_args
 from PySide6.QtWidgets import QWidget
 
 from sendoff.gui.request.draft import Draft
-from sendoff.gui.request.entries import Wording, entry_table, filled
+from sendoff.gui.request.entries import BulkEditableTable, Wording, filled
 from sendoff.gui.request.files import browse_button, parts_table
 from sendoff.gui.request.sections import Section, note
 from sendoff.gui.widgets.editors import CodeEditor, LineEditor
@@ -39,6 +39,7 @@ _EMPTY_BODIES: dict[str, AnyBody] = {
     "file": FileBody(type="file"),
     **{kind: TextBody(type=kind) for kind in get_args(TextKind)},
 }
+_EXAMPLES = {"json": '{"id": 1}', "graphql": "query { orders { id } }", "xml": '<order id="1"/>'}
 _MARGINS = (PADDING, 0, PADDING, PADDING)
 
 
@@ -117,7 +118,7 @@ class BodySection(Section):
                 )
 
     def _form_editor(self, body: FormBody) -> QWidget:
-        table = entry_table(self.draft.variables, Wording("field"))
+        table = BulkEditableTable(self.draft.variables, Wording("field"))
         table.show_values(body.fields)
         table.edited.connect(lambda fields: self._change(fields=filled(fields)))
         return form(table, margins=_MARGINS)
@@ -144,7 +145,7 @@ class BodySection(Section):
         return frame(column(*fields, spacing=PADDING, margins=_MARGINS, grows=query))
 
     def _code(self, key: str, name: str, text: str, language: str) -> CodeEditor:
-        editor = CodeEditor(name, self.draft.variables, language=language)
+        editor = CodeEditor(name, self.draft.variables, _EXAMPLES.get(language, ""), language)
         editor.show_text(text)
         editor.edited.connect(lambda typed: self._change(**{key: typed}))
         return editor

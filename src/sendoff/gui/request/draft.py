@@ -1,10 +1,17 @@
 """The request that is being edited."""
 
+from typing import NamedTuple
+
 from PySide6.QtCore import QObject, Signal
 
 from sendoff.gui.widgets.highlighting import Variables
-from sendoff.model.documents import Request
+from sendoff.model.documents import Auth, Request
 from sendoff.model.exact_json import identical
+
+
+class Inheritance(NamedTuple):
+    auth: Auth | None
+    source: str | None
 
 
 class Draft(QObject):
@@ -14,6 +21,8 @@ class Draft(QObject):
     replaced = Signal()
     """The request came from elsewhere, such as the disk, and every field should show it anew."""
 
+    inheritance_changed = Signal()
+
     def __init__(self, parent: QObject, request: Request) -> None:
         super().__init__(parent)
         self.request = request
@@ -21,6 +30,8 @@ class Draft(QObject):
         """The request as it was last read or saved."""
 
         self.variables = Variables(self)
+        self.inheritance: Inheritance | None = None
+        """None until the request has been saved somewhere."""
 
     @property
     def is_modified(self) -> bool:
@@ -35,6 +46,11 @@ class Draft(QObject):
         if not same(previous, request):
             self.replaced.emit()
         self.edited.emit()
+
+    def inherit(self, inheritance: Inheritance) -> None:
+        if inheritance != self.inheritance:
+            self.inheritance = inheritance
+            self.inheritance_changed.emit()
 
     def reset(self, stored: Request) -> None:
         self.base = stored

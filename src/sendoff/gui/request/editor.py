@@ -13,7 +13,6 @@ from sendoff.gui.request.sections import (
     HeadersSection,
     MoreSection,
     ParamsSection,
-    Section,
 )
 from sendoff.gui.widgets.tabs import Sections
 from sendoff.model.documents import Check, Request
@@ -24,28 +23,23 @@ _HAS_CONTENT = "•"
 
 class RequestEditor(Sections):
     def __init__(self, draft: Draft, backend: Backend) -> None:
-        auth = AuthSection(draft)
-        sections: dict[str, Section] = {
-            "Params": ParamsSection(draft),
-            "Headers": HeadersSection(draft),
-            "Body": BodySection(draft, backend.root),
-            "Auth": auth,
-            "Extract": ExtractSection(draft),
-            "Checks": ChecksSection(draft, backend.check_types),
-            "Docs": DocsSection(draft),
-            "More": MoreSection(draft),
+        makers = {
+            "Params": lambda: ParamsSection(draft).shown(),
+            "Headers": lambda: HeadersSection(draft).shown(),
+            "Body": lambda: BodySection(draft, backend.root).shown(),
+            "Auth": lambda: AuthSection(draft).shown(),
+            "Extract": lambda: ExtractSection(draft).shown(),
+            "Checks": lambda: ChecksSection(draft, backend.check_types).shown(),
+            "Docs": lambda: DocsSection(draft).shown(),
+            "More": lambda: MoreSection(draft).shown(),
         }
-        super().__init__("Parts of the request", sections)
-        self.auth = auth
-        self._draft = draft
+        counts = _counts(draft.request)
+        first = next((title for title in ("Body", "Params", "Checks") if counts[title]), "Params")
+        super().__init__("Parts of the request", makers, first)
 
-        for section in sections.values():
-            section.show_draft()
+        self._draft = draft
         self._show_counts()
         draft.edited.connect(self._show_counts)
-
-        counts = _counts(draft.request)
-        self.open(next((title for title in ("Body", "Params", "Checks") if counts[title]), "Params"))
 
     def _show_counts(self) -> None:
         for title, count in _counts(self._draft.request).items():

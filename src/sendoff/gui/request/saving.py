@@ -10,6 +10,7 @@ from sendoff.gui.widgets.layouts import labelled
 from sendoff.gui.widgets.popups import Alternative, Choice
 from sendoff.model.errors import SendoffError
 from sendoff.model.refs import Ref
+from sendoff.model.templates import placeholder_for
 from sendoff.model.tree import PATH_SEPARATOR
 from sendoff.operations.areas.collections import CreateCollection, create_collection
 from sendoff.operations.areas.editing import (
@@ -24,6 +25,7 @@ from sendoff.operations.areas.editing import (
     save_draft,
 )
 
+_FIRST_COLLECTION = "My API"
 _SAVE = Option("Save", "primary")
 _PROTECT, _AS_TYPED = Option("Move to secrets", "primary"), Option("Save as typed")
 _KEEP_MINE, _TAKE_THEIRS = Option("Keep mine"), Option("Take theirs")
@@ -38,9 +40,10 @@ class Saver:
 
     async def save(self, ref: Ref | None) -> OpenedRequest:
         """`ref` is the saved request, or for a new one the place that is suggested."""
-        await self._offer_secrets()
         if ref is None or ref.kind != "request":
             return await self._add(ref)
+
+        await self._offer_secrets()
         try:
             return await self._update(ref)
         except SendoffError as error:
@@ -59,6 +62,7 @@ class Saver:
 
     async def _add(self, suggested: Ref | None) -> OpenedRequest:
         parent = await self._ask_name_and_place(suggested)
+        await self._offer_secrets()
         sent = self._draft.request
         saved = await self._backend.run(add_draft, AddDraft(parent=parent, draft=sent))
         self._draft.mark_saved(sent, saved.request)
@@ -83,9 +87,10 @@ class Saver:
         if places <= self._left_as_typed:
             return
 
-        listing = "\n".join(f"{found.found_in} → {{{{{found.name}}}}}" for found in preview.placeholders)
+        moves = (f"{placeholder_for(found.name)} for {found.found_in}" for found in preview.placeholders)
         message = (
-            f"Anyone who can read the file could use it. Sendoff can keep it in your keyring:\n\n{listing}"
+            "Anyone who can read the saved file could use it. "
+            f"Sendoff can keep it in your keyring instead, and write {', '.join(moves)}."
         )
         dialog = Dialog(self._page, "A credential is typed in", message, [CANCEL, _AS_TYPED, _PROTECT])
         if await dialog.choice() == _AS_TYPED:
@@ -98,10 +103,9 @@ class Saver:
     async def _ask_name_and_place(self, suggested: Ref | None) -> Ref:
         places = self._backend.places()
         name = text_field("Name", "Create order", self._draft.request.name)
-        place = Choice(
-            "Save in", (Alternative(str(n), PATH_SEPARATOR.join(p.trail)) for n, p in enumerate(places))
-        )
-        first_collection = text_field("New collection", text="My API")
+        titles = (PATH_SEPARATOR.join(known.trail) for known in places)
+        place = Choice("Save in", (Alternative(str(index), title) for index, title in enumerate(titles)))
+        first_collection = text_field("New collection", _FIRST_COLLECTION)
         if suggested in (refs := [known.ref for known in places]):
             place.select(str(refs.index(suggested)))
 
@@ -113,5 +117,5 @@ class Saver:
         self._draft.replace(self._draft.request.replace(name=name.text().strip()))
         if places:
             return places[int(place.key)].ref
-        collection = CreateCollection(name=first_collection.text().strip() or "My API")
+        collection = CreateCollection(name=first_collection.text().strip() or _FIRST_COLLECTION)
         return (await self._backend.run(create_collection, collection)).ref

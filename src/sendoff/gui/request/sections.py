@@ -1,21 +1,21 @@
 """The simpler sections of the editor."""
 
 import re
+from typing import Self
 
 from PySide6.QtWidgets import QWidget
 
 from sendoff.gui.look import theme
 from sendoff.gui.request.draft import Draft
-from sendoff.gui.request.entries import Wording, entry_table, filled
+from sendoff.gui.request.entries import BulkEditableTable, Wording, entry_table, filled
 from sendoff.gui.widgets.controls import Label, text_field
 from sendoff.gui.widgets.editors import CodeEditor
 from sendoff.gui.widgets.layouts import PADDING, column, form, labelled
-from sendoff.gui.widgets.tables import Table
 from sendoff.model import exact_json
 from sendoff.model.entries import Entry, entries_of, values_of
 
 _PATH_VARIABLE = re.compile(r"(?<=/):([A-Za-z_][\w-]*)")
-_SCRIPT_HEIGHT = 140
+_SCRIPT_HEIGHT = 104
 
 
 class Section(QWidget):
@@ -29,8 +29,12 @@ class Section(QWidget):
     def show_draft(self) -> None:
         raise NotImplementedError
 
-    def table_for(self, key: str, wording: Wording) -> Table[Entry]:
-        table = entry_table(self.draft.variables, wording)
+    def shown(self) -> Self:
+        self.show_draft()
+        return self
+
+    def table_for(self, key: str, wording: Wording) -> BulkEditableTable:
+        table = BulkEditableTable(self.draft.variables, wording)
         table.edited.connect(lambda entries: self.draft.edit(**{key: filled(entries)}))
         return table
 

@@ -1,5 +1,6 @@
 """The response's body."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
@@ -15,6 +16,8 @@ from sendoff.model.results import Exchange
 from sendoff.model.wording import size_text
 
 _SAVE_HINT = "`sendoff send -o FILE` saves all its bytes."
+_LONGEST_INDENTED_UNASKED = 1_000_000
+"""Parsing JSON holds the interpreter lock, so a long body would stall the window even from another thread."""
 
 
 class BodyView(QWidget):
@@ -22,12 +25,12 @@ class BodyView(QWidget):
         super().__init__()
         self._engine = engine
         self._exchange: Exchange | None = None
-        self._indented: str | None = None
 
         self._style = Choice(
             "Body layout", (Alternative("pretty", "Pretty"), Alternative("raw", "Raw")), "quiet"
         )
         self._remark = ElidedLabel(tone="muted", role="note")
+        self._remark.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self._viewer = TextViewer("Response body")
         copy = IconButton("copy", "Copy the body as it arrived")
         tools = row(self._style, self._remark, copy, spacing=8, margins=(8, 4, 8, 4))
@@ -42,11 +45,13 @@ class BodyView(QWidget):
         copy.clicked.connect(self._copy)
 
     def show_exchange(self, exchange: Exchange) -> None:
-        self._exchange, self._indented = exchange, None
+        self._exchange = exchange
+        self._style.select("pretty" if len(exchange.body) <= _LONGEST_INDENTED_UNASKED else "raw")
+        self._style.setVisible(exchange.body_state == "complete")
         self._viewer.show_text("")
         self._switch.show_only(self._text if exchange.body else self._no_text)
         if exchange.body:
-            dialogs.attempt(self, self._indent(exchange))
+            self._show_text()
         elif exchange.body_state == "binary":
             self._no_text.say(
                 "file", f"The body is {size_text(exchange.body_bytes)}, and is not text", _SAVE_HINT
@@ -54,22 +59,23 @@ class BodyView(QWidget):
         else:
             self._no_text.say("file-dotted", "The response has no body")
 
-    async def _indent(self, exchange: Exchange) -> None:
-        indented = await self._engine.compute(lambda: _indented_if_json(exchange.body))
-        if exchange is self._exchange:
-            self._indented = indented
-            self._show_text()
-
     def _show_text(self) -> None:
         if self._exchange is None:
             return
-        self._style.setVisible(self._indented is not None)
-        if self._indented is None:
-            self._viewer.show_text(self._exchange.body, _language_of(self._exchange))
+        if self._style.key == "pretty":
+            dialogs.attempt(self, self._show_indented(self._exchange))
         else:
-            self._viewer.show_text(
-                self._indented if self._style.key == "pretty" else self._exchange.body, "json"
-            )
+            self._viewer.show_text(self._exchange.body, _language_of(self._exchange))
+
+    async def _show_indented(self, exchange: Exchange) -> None:
+        indented = await self._engine.compute(lambda: _indented_if_json(exchange.body))
+        if exchange is not self._exchange or self._style.key != "pretty":
+            return
+        if indented is None:
+            self._style.hide()
+            self._viewer.show_text(exchange.body, _language_of(exchange))
+        else:
+            self._viewer.show_text(indented, "json")
 
     def _show_remark(self) -> None:
         if self._exchange and self._exchange.body_state == "cut":

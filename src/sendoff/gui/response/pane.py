@@ -1,5 +1,7 @@
 """One line of status, time and size; then body, headers, timeline and checks."""
 
+from functools import cached_property
+
 from PySide6.QtWidgets import QWidget
 
 from sendoff.gui.engine_thread import EngineThread
@@ -60,7 +62,7 @@ def _outcome_text(exchange: Exchange) -> str:
     return f"{checks} passed" if exchange.outcome is Outcome.PASSED else exchange.outcome.capitalize()
 
 
-class ResponsePane(QWidget):
+class _ResponseView(QWidget):
     def __init__(self, engine: EngineThread) -> None:
         super().__init__()
         self._status = _StatusLine()
@@ -69,49 +71,60 @@ class ResponsePane(QWidget):
         self._headers = Sheet("Response headers")
         self._timeline = TimelineView()
         self._checks = Sheet("Check results")
-        self._sections = Sections(
-            "Parts of the response",
-            {
-                "Body": self._body,
-                "Headers": self._headers,
-                "Timeline": self._timeline,
-                "Checks": self._checks,
-            },
-        )
 
-        self._placeholder = Placeholder()
-        self._response = frame(column(self._status, self._warnings, self._sections, grows=self._sections))
-        self._switch = Switch(self._placeholder, self._response)
-        self.setLayout(column(self._switch))
-        self.setMinimumWidth(320)
-
-    def say(self, icon: str, title: str, detail: str = "", *, keys: str = "") -> None:
-        self._placeholder.say(icon, title, detail, keys=keys)
-        self._switch.show_only(self._placeholder)
-
-    def report(self, problem: Problem) -> None:
-        self._placeholder.report(problem)
-        self._switch.show_only(self._placeholder)
+        pages = {
+            "Body": lambda: self._body,
+            "Headers": lambda: self._headers,
+            "Timeline": lambda: self._timeline,
+            "Checks": lambda: self._checks,
+        }
+        self._sections = Sections("Parts of the response", pages, "Body")
+        self.setLayout(column(self._status, self._warnings, self._sections, grows=self._sections))
 
     def show_exchange(self, exchange: Exchange) -> None:
-        if exchange.error:
-            self.report(exchange.error)
-            return
-
+        headers = [Fact(header.name, header.value) for header in exchange.headers]
         self._status.show_exchange(exchange)
         self._warnings.warn("\n".join(exchange.warnings))
         self._body.show_exchange(exchange)
-        self._headers.show_groups(
-            [Group("", [Fact(header.name, header.value) for header in exchange.headers])]
-        )
+        self._headers.show_groups([Group("", headers)])
         self._timeline.show_exchange(exchange)
         self._checks.show_groups(_check_groups(exchange))
 
         passed = sum(check.passed for check in exchange.checks)
         tally = f"{passed}/{len(exchange.checks)}" if exchange.checks else ""
-        self._sections.set_count("Headers", len(exchange.headers))
+        self._sections.set_count("Headers", len(headers))
         self._sections.set_count("Checks", tally, "good" if passed == len(exchange.checks) else "bad")
-        self._switch.show_only(self._response)
+
+
+class ResponsePane(Switch):
+    """A response, or why there is none."""
+
+    def __init__(self, engine: EngineThread) -> None:
+        placeholder = Placeholder()
+        super().__init__(placeholder)
+        self._placeholder = placeholder
+        self._engine = engine
+        self.setMinimumWidth(320)
+
+    def say(self, icon: str, title: str, detail: str = "", *, keys: str = "") -> None:
+        self._placeholder.say(icon, title, detail, keys=keys)
+        self.show_only(self._placeholder)
+
+    def report(self, problem: Problem) -> None:
+        self._placeholder.report(problem)
+        self.show_only(self._placeholder)
+
+    def show_exchange(self, exchange: Exchange) -> None:
+        if exchange.error:
+            self.report(exchange.error)
+        else:
+            self._view.show_exchange(exchange)
+            self.show_only(self._view)
+
+    @cached_property
+    def _view(self) -> _ResponseView:
+        self.add(view := _ResponseView(self._engine))
+        return view
 
 
 def _check_groups(exchange: Exchange) -> list[Group]:

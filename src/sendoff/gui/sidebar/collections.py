@@ -1,53 +1,46 @@
 """The Collections area."""
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QFrame
 
 from sendoff.gui.actions import Actions, Command
 from sendoff.gui.backend import Backend
-from sendoff.gui.sidebar.panel import lay_out_panel
+from sendoff.gui.sidebar.panel import Panel
 from sendoff.gui.sidebar.tree import CollectionTree
-from sendoff.gui.widgets.controls import FilterField, IconButton
-from sendoff.gui.widgets.layouts import Switch
-from sendoff.gui.widgets.notices import Placeholder
+from sendoff.gui.widgets.controls import IconButton
 
 
-class CollectionsPanel(QFrame):
+class CollectionsPanel(Panel):
     def __init__(self, backend: Backend, actions: Actions) -> None:
-        super().__init__()
-        self.tree = CollectionTree()
+        tree = CollectionTree()
+        run, add = IconButton("play", "Run the selected collection or folder"), IconButton("plus", "Add")
+        super().__init__("Collections", [run, add], tree)
+        self.tree = tree
+        self._run = run
         self._backend = backend
         self._actions = actions
-        self._filter = FilterField("Filter the collections")
-        self._nothing = Placeholder()
-        self._switch = Switch(self.tree, self._nothing)
 
-        self._run = IconButton("play", "Run the selected collection or folder")
-        self._run.setToolTip(f"{self._run.toolTip()} ({Command.RUN.shortcut})")
-        add = IconButton("plus", "Add")
+        run.setToolTip(f"{run.toolTip()} ({Command.RUN.shortcut})")
         creating = (Command.NEW_REQUEST, Command.NEW_FOLDER, Command.NEW_COLLECTION)
         add.setMenu(actions.menu(add, creating, (Command.IMPORT,)))
         self._context_menu = actions.menu(
             self, (Command.RUN,), (Command.NEW_REQUEST_HERE, Command.NEW_FOLDER), (Command.DELETE,)
         )
-        lay_out_panel(self, "Collections", [self._run, add], self._filter, self._switch)
 
         self.tree.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.tree.customContextMenuRequested.connect(self._open_context_menu)
         self.tree.currentItemChanged.connect(self._enable_commands)
         self._run.clicked.connect(actions[Command.RUN].trigger)
-        self._filter.textChanged.connect(self._show)
-        self._filter.returnPressed.connect(self.tree.setFocus)
+        self.filter.textChanged.connect(self._show)
         backend.refreshed.connect(self._show)
 
     def _show(self) -> None:
         self.tree.show_collections(self._backend.collections)
-        self.tree.filter(self._filter.text())
+        self.tree.filter(self.filter.text())
         if self._backend.collections:
-            self._nothing.say("magnifying-glass", "Nothing matches")
+            self.placeholder.say("magnifying-glass", "Nothing matches")
         else:
-            self._nothing.say("stack", "No collections yet", "Create or import one with the + above.")
-        self._switch.show_only(self.tree if self.tree.shows_anything else self._nothing)
+            self.placeholder.say("stack", "No collections yet", "Press + to create or import one.")
+        self.set_empty(not self.tree.shows_anything)
         self._enable_commands()
 
     def _enable_commands(self) -> None:

@@ -4,16 +4,14 @@ from datetime import datetime
 
 from PySide6.QtCore import QRect, Signal
 from PySide6.QtGui import QPainter, QShowEvent
-from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem
+from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from sendoff.gui import tasks
 from sendoff.gui.backend import Backend
 from sendoff.gui.look import theme
 from sendoff.gui.look.tokens import status_tone
-from sendoff.gui.sidebar.panel import lay_out_panel
-from sendoff.gui.widgets.controls import FilterField, Label
-from sendoff.gui.widgets.layouts import Switch
-from sendoff.gui.widgets.notices import Placeholder
+from sendoff.gui.sidebar.panel import Panel
+from sendoff.gui.widgets.controls import Label
 from sendoff.gui.widgets.rows import METHOD_WIDTH, SUBJECT, Index, Line, RowDelegate, show_as_rows
 from sendoff.model.errors import Problem
 from sendoff.model.results import HistoryEntry
@@ -46,26 +44,21 @@ class _EntryDelegate(RowDelegate):
         second.text(f"{_when(entry)} · {entry.caller}", "muted", theme.text_font(11))
 
 
-class HistoryPanel(QFrame):
+class HistoryPanel(Panel):
     opened = Signal(object)
 
     def __init__(self, backend: Backend) -> None:
-        super().__init__()
+        count, entries = Label(tone="muted", role="note"), QListWidget()
+        super().__init__("History", [count], entries)
+        self._count = count
+        self._list = entries
         self._backend = backend
         self._entries: list[HistoryEntry] = []
-        self._filter = FilterField("Filter the history")
-        self._count = Label(tone="muted", role="note")
-        self._list = QListWidget()
-        self._nothing = Placeholder()
-        self._switch = Switch(self._list, self._nothing)
-
-        show_as_rows(self._list, "History entries", _EntryDelegate)
-        lay_out_panel(self, "History", [self._count], self._filter, self._switch)
+        show_as_rows(entries, "History entries", _EntryDelegate)
 
         self._list.itemClicked.connect(self._open)
         self._list.itemActivated.connect(self._open)
-        self._filter.textChanged.connect(self._reload)
-        self._filter.returnPressed.connect(self._list.setFocus)
+        self.filter.textChanged.connect(self._reload)
         backend.history_changed.connect(self._reload)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -73,20 +66,20 @@ class HistoryPanel(QFrame):
 
     def _reload(self) -> None:
         if self.isVisible():
-            tasks.start(self, self._load(self._filter.text()), self._report)
+            tasks.start(self, self._load(self.filter.text()), self._report)
 
     async def _load(self, query: str) -> None:
         page = await self._backend.run(history_list, HistoryList(query=query, limit=_MOST_ENTRIES))
-        if query != self._filter.text():
+        if query != self.filter.text():
             return
 
         self._count.setText(f"newest {len(page.items)} of {page.total:,}" if page.next_cursor else "")
         self._show_entries(page.items)
         if query:
-            self._nothing.say("magnifying-glass", "Nothing matches")
+            self.placeholder.say("magnifying-glass", "Nothing matches")
         else:
-            self._nothing.say("clock-counter-clockwise", "Nothing sent yet", "Every send is listed here.")
-        self._switch.show_only(self._list if page.items else self._nothing)
+            self.placeholder.say("clock-counter-clockwise", "Nothing sent yet", "Every send is listed here.")
+        self.set_empty(not page.items)
 
     def _show_entries(self, entries: list[HistoryEntry]) -> None:
         if entries == self._entries:
@@ -96,11 +89,12 @@ class HistoryPanel(QFrame):
         for entry in entries:
             item = QListWidgetItem(f"{entry.method} {entry.name or entry.url}, {_when(entry)}")
             item.setData(SUBJECT, entry)
+            item.setSizeHint(_EntryDelegate.row_size())
             self._list.addItem(item)
 
     def _report(self, problem: Problem) -> None:
-        self._nothing.report(problem)
-        self._switch.show_only(self._nothing)
+        self.placeholder.report(problem)
+        self.set_empty(True)
 
     def _open(self, item: QListWidgetItem) -> None:
         self.opened.emit(item.data(SUBJECT))

@@ -1,21 +1,29 @@
-"""The shape that every area's panel has."""
+"""The shape that every area's panel has: a heading with tools, a filter, and a list or why it is empty."""
 
 from collections.abc import Sequence
 
 from PySide6.QtWidgets import QFrame, QWidget
 
 from sendoff.gui.widgets.controls import FilterField, Label
-from sendoff.gui.widgets.layouts import STRETCH, column, frame, row
-from sendoff.gui.widgets.tabs import HEIGHT
+from sendoff.gui.widgets.layouts import STRETCH, Switch, column, frame, row
+from sendoff.gui.widgets.notices import Placeholder
 
 
-def lay_out_panel(
-    panel: QFrame, title: str, buttons: Sequence[QWidget], filter_field: FilterField, content: QWidget
-) -> None:
-    heading = frame(
-        row(Label(title, role="strong"), STRETCH, *buttons, margins=(16, 4, 8, 0)), height=HEIGHT + 4
-    )
-    panel.setProperty("role", "sidebar")
-    panel.setLayout(column(heading, row(filter_field, margins=(8, 4, 8, 8)), content, grows=content))
-    panel.setMinimumWidth(180)
-    panel.setFocusProxy(filter_field)
+class Panel(QFrame):
+    def __init__(self, title: str, tools: Sequence[QWidget], content: QWidget) -> None:
+        super().__init__()
+        self.filter = FilterField(f"Filter the {title.lower()}")
+        self.placeholder = Placeholder()
+        self._content = content
+        self._switch = Switch(content, self.placeholder)
+
+        heading = frame(row(Label(title, role="strong"), STRETCH, *tools, margins=(16, 4, 8, 0)), height=40)
+        self.setProperty("role", "sidebar")
+        self.setLayout(
+            column(heading, row(self.filter, margins=(8, 4, 8, 8)), self._switch, grows=self._switch)
+        )
+        self.setMinimumWidth(180)
+        self.filter.returnPressed.connect(content.setFocus)
+
+    def set_empty(self, is_empty: bool) -> None:
+        self._switch.show_only(self.placeholder if is_empty else self._content)

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtWidgets import QFrame
 
 from sendoff.gui.actions import Command
+from sendoff.gui.sidebar.panel import Panel
 from sendoff.gui.widgets.controls import IconButton
 from sendoff.gui.widgets.layouts import STRETCH, Switch, column
 
@@ -13,7 +14,7 @@ from sendoff.gui.widgets.layouts import STRETCH, Switch, column
 class Area(NamedTuple):
     command: Command
     icon: str
-    panel: QWidget
+    panel: Panel
 
 
 class Rail(QFrame):
@@ -29,7 +30,7 @@ class Rail(QFrame):
         for each, button in self._buttons.items():
             button.setChecked(each == area)
         self.panels.show_only(area.panel)
-        area.panel.setFocus()
+        area.panel.filter.setFocus()
 
     def _button(self, area: Area) -> IconButton:
         button = IconButton(area.icon, area.command.title, size=36, icon_size=20)

@@ -1,6 +1,6 @@
 """The tree of collections, folders and requests."""
 
-from PySide6.QtCore import QRect, QSize, Qt, Signal
+from PySide6.QtCore import QRect, Qt, Signal
 from PySide6.QtGui import QFont, QKeyEvent, QPainter
 from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
 
@@ -12,8 +12,8 @@ from sendoff.operations.areas.collections import TreeItem
 
 _INDENT = 16
 _PROBLEM_HEIGHT = 18
-_FEW_CHILDREN = 12
-"""A folder with no more than this starts open."""
+_FEW_ITEMS = 30
+"""In a tree with no more than this, folders start open."""
 
 
 class _Node(QTreeWidgetItem):
@@ -23,10 +23,11 @@ class _Node(QTreeWidgetItem):
         self.depth = depth
         self.nodes = [_Node(child, depth + 1) for child in item.children]
         self.addChildren(self.nodes)
+        self.setSizeHint(0, RowDelegate.row_size(_PROBLEM_HEIGHT if item.problem else 0))
+        self.setToolTip(0, plain_tooltip(item.name))
         if problem := item.problem:
             self.setToolTip(0, plain_tooltip(f"{problem.message}\n{problem.hint}"))
             self.setData(0, Qt.ItemDataRole.AccessibleDescriptionRole, problem.message)
-            self.setSizeHint(0, QSize(0, RowDelegate.height + _PROBLEM_HEIGHT))
 
     def with_descendants(self) -> list["_Node"]:
         return [self, *(below for node in self.nodes for below in node.with_descendants())]
@@ -127,8 +128,9 @@ class CollectionTree(QTreeWidget):
         self.verticalScrollBar().setValue(scrolled)
 
     def filter(self, text: str) -> None:
-        self._words = text.casefold().split()
-        self._apply_filter()
+        if (words := text.casefold().split()) != self._words:
+            self._words = words
+            self._apply_filter()
 
     def select(self, ref: Ref) -> None:
         if ref in self._nodes:
@@ -147,7 +149,7 @@ class CollectionTree(QTreeWidget):
         self.blockSignals(True)  # this is not the person opening folders
         for ref, node in self._nodes.items():
             if node.nodes:
-                starts_open = not node.depth or len(node.nodes) <= _FEW_CHILDREN
+                starts_open = not node.depth or len(self._nodes) <= _FEW_ITEMS
                 node.setExpanded(bool(self._words) or self._is_open.get(ref, starts_open))
         self.blockSignals(False)
 

@@ -2,12 +2,11 @@
 
 import re
 
-from PySide6.QtGui import QStandardItem, QStandardItemModel, QTextCursor
+from PySide6.QtGui import QStandardItemModel, QTextCursor
 from PySide6.QtWidgets import QCompleter, QListView, QPlainTextEdit
 
 from sendoff.gui.widgets.highlighting import Variables, qt_length
-from sendoff.gui.widgets.popups import Alternative, Listed, style_popup
-from sendoff.gui.widgets.rows import SUBJECT
+from sendoff.gui.widgets.popups import Alternative, popup_item, style_popup
 
 _BEGUN_NAME = re.compile(r'\{\{([^{}"\s]*)$')
 _REST_OF_NAME = re.compile(r'[^{}"\s]*\}\}')
@@ -37,9 +36,7 @@ class VariableCompleter(QCompleter):
         begun = _BEGUN_NAME.search(self._text_to(QTextCursor.MoveOperation.StartOfBlock))
         self._model.clear()
         for alternative in self._alternatives(begun[1]) if begun else ():
-            item = QStandardItem(alternative.title)
-            item.setData(Listed(alternative), SUBJECT)
-            self._model.appendRow(item)
+            self._model.appendRow(popup_item(alternative))
         if not self._model.rowCount():
             self._list.hide()
             return

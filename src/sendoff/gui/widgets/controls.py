@@ -1,6 +1,7 @@
 """Labels, buttons and simple fields."""
 
 import html
+import textwrap
 from typing import Literal
 
 from PySide6.QtCore import QEvent, QPoint, QRect, QRectF, QSize, Qt
@@ -10,9 +11,10 @@ from PySide6.QtWidgets import QCheckBox, QLabel, QLineEdit, QPushButton, QSizePo
 from sendoff.gui.look import theme
 from sendoff.gui.look.tokens import Token
 
-ButtonKind = Literal["plain", "primary", "danger", "quiet", "menu"]
+ButtonKind = Literal["plain", "primary", "danger", "quiet", "menu", "link"]
 LabelRole = Literal["body", "display", "title", "strong", "caption", "note", "keys", "pill"]
 
+_TOOLTIP_COLUMNS = 72
 _LABEL_FONTS: dict[LabelRole, tuple[int, QFont.Weight]] = {
     "body": (13, QFont.Weight.Normal),
     "display": (24, QFont.Weight.DemiBold),
@@ -36,7 +38,8 @@ def restyle(widget: QWidget, **properties: object) -> None:
 
 def plain_tooltip(text: str) -> str:
     """A tooltip has no plain-text mode: Qt guesses. So this is markup on purpose, with the text escaped."""
-    return f'<p style="white-space: pre-wrap">{html.escape(text)}</p>' if text else ""
+    wrapped = "\n".join(textwrap.fill(line, _TOOLTIP_COLUMNS) for line in text.splitlines())
+    return f'<p style="white-space: pre">{html.escape(wrapped)}</p>' if text else ""
 
 
 def without_mnemonic(text: str) -> str:
@@ -210,7 +213,9 @@ class FilterField(QLineEdit):
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         with QPainter(self) as painter:
-            theme.icon("magnifying-glass", "faint").paint(painter, QRect(8, 0, 14, self.height()))
+            theme.icon("magnifying-glass", "faint").paint(
+                painter, QRect(9, (self.height() - 14) // 2, 14, 14)
+            )
 
 
 def is_theme_change(event: QEvent) -> bool:

@@ -1,11 +1,11 @@
-"""Menus, drop-down choices, and the list that both choices and completions open."""
+"""Drop-down choices, and the list that both choices and completions open."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from PySide6.QtCore import QRect, QSize, Qt, Signal
-from PySide6.QtGui import QPainter, QPaintEvent, QWheelEvent
-from PySide6.QtWidgets import QComboBox, QListView, QMenu, QStyle, QStyleOptionComboBox, QWidget
+from PySide6.QtGui import QPainter, QPaintEvent, QStandardItem, QStandardItemModel, QWheelEvent
+from PySide6.QtWidgets import QComboBox, QListView, QStyle, QStyleOptionComboBox
 
 from sendoff.gui.look import theme
 from sendoff.gui.look.tokens import Token
@@ -13,13 +13,6 @@ from sendoff.gui.widgets.controls import plain_tooltip
 from sendoff.gui.widgets.rows import SUBJECT, Index, Line, RowDelegate, show_as_rows
 
 _WIDEST_CHOICE = 320
-
-
-def popup_menu(parent: QWidget) -> QMenu:
-    menu = QMenu(parent)
-    menu.setWindowFlag(Qt.WindowType.FramelessWindowHint)
-    menu.setAttribute(Qt.WidgetAttribute.WA_TranslucentBackground)  # or its corners would be square
-    return menu
 
 
 class Alternative(NamedTuple):
@@ -30,7 +23,7 @@ class Alternative(NamedTuple):
     tooltip: str = ""
 
 
-class Listed:
+class _Listed:
     """Carries an alternative through a model, which would turn a bare tuple into a list."""
 
     def __init__(self, alternative: Alternative) -> None:
@@ -47,6 +40,14 @@ class _AlternativeDelegate(RowDelegate):
         if alternative.note:
             line.text(alternative.note, "muted", theme.text_font(11), at_end=True)
         line.text(alternative.title, alternative.tone)
+
+
+def popup_item(alternative: Alternative) -> QStandardItem:
+    item = QStandardItem(alternative.title)
+    item.setData(_Listed(alternative), SUBJECT)
+    item.setToolTip(plain_tooltip(alternative.tooltip))
+    item.setSizeHint(_AlternativeDelegate.row_size())
+    return item
 
 
 def style_popup(view: QListView, name: str) -> None:
@@ -68,6 +69,8 @@ class Choice(QComboBox):
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setMaxVisibleItems(20)
 
+        self._model = QStandardItemModel(self)
+        self.setModel(self._model)
         view = QListView()
         self.setView(view)
         style_popup(view, name)
@@ -131,8 +134,7 @@ class Choice(QComboBox):
 
     def _add(self, alternative: Alternative) -> None:
         self._alternatives.append(alternative)
-        self.addItem(alternative.title, Listed(alternative))
-        self.setItemData(self.count() - 1, plain_tooltip(alternative.tooltip), Qt.ItemDataRole.ToolTipRole)
+        self._model.appendRow(popup_item(alternative))
 
     def _announce(self) -> None:
         self.updateGeometry()

@@ -74,8 +74,10 @@ class RowDelegate(QStyledItemDelegate):
     def paint_content(self, painter: QPainter, area: QRect, index: Index) -> None:
         raise NotImplementedError
 
-    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return index.data(Qt.ItemDataRole.SizeHintRole) or QSize(0, self.height)
+    @classmethod
+    def row_size(cls, extra_height: int = 0) -> QSize:
+        """Each item carries its size. A `sizeHint` in Python would run for every row at every change."""
+        return QSize(0, cls.height + extra_height)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         area = option.rect.adjusted(self.inset, 0, -self.inset, 0)

@@ -62,8 +62,6 @@ def _write_group(cursor: QTextCursor, group: Group) -> None:
     if group.heading:
         spacing = QTextBlockFormat()
         spacing.setLeftMargin(4)
-        spacing.setTopMargin(16 if cursor.position() else 4)
-        spacing.setBottomMargin(4)
         cursor.setBlockFormat(spacing)
         cursor.insertText(group.heading, _style("text", theme.text_font(12, QFont.Weight.DemiBold)))
 
@@ -89,6 +87,8 @@ def _table_format(group: Group) -> QTextTableFormat:
     table.setBorder(0)
     table.setCellSpacing(0)
     table.setCellPadding(4)
+    table.setTopMargin(4 if group.heading else 0)
+    table.setBottomMargin(16)
     table.setWidth(QTextLength(share, 100))
     table.setColumnWidthConstraints(widths)
     return table

@@ -1,11 +1,11 @@
 """Tabs: plain text, a 2 px underline, a small count, and a dot when something is unsaved."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPaintEvent
-from PySide6.QtWidgets import QTabBar, QWidget
+from PySide6.QtWidgets import QTabBar, QToolButton, QWidget
 
 from sendoff.gui.look import theme
 from sendoff.gui.look.tokens import Token, short_method
@@ -37,6 +37,8 @@ class TabBar(QTabBar):
         self.setDrawBase(False)
         self.setExpanding(False)
         self.setUsesScrollButtons(True)
+        for scroll_button in self.findChildren(QToolButton):
+            scroll_button.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # the arrow keys scroll too
 
     def set_caption(self, index: int, caption: Caption) -> None:
         if caption == self.caption(index):
@@ -109,23 +111,34 @@ def _width(text: str, font: QFont) -> int:
 
 
 class Sections(QWidget):
-    """A fixed set of tabs above the page that each one shows."""
+    """A fixed set of tabs above the page that each one shows.
 
-    def __init__(self, name: str, pages: Mapping[str, QWidget]) -> None:
+    A page is made when it is first opened: under a stylesheet, widgets are slow to build.
+    """
+
+    def __init__(self, name: str, makers: Mapping[str, Callable[[], QWidget]], first: str) -> None:
         super().__init__()
-        self._titles = list(pages)
+        self._makers = makers
+        self._titles = list(makers)
+        self._pages = {first: makers[first]()}
+        self._switch = Switch(self._pages[first])
+
         self._bar = TabBar(name)
-        for title in pages:
+        for title in makers:
             self._bar.set_caption(self._bar.addTab(""), Caption(title))
+        self._bar.setCurrentIndex(self._titles.index(first))
+        self._bar.currentChanged.connect(self._open)
 
-        switch = Switch(*pages.values())
         strip = frame(row(self._bar, margins=(8, 0, 0, 0)), "strip", HEIGHT + 1)
-        self.setLayout(column(strip, switch, grows=switch))
-        self._bar.currentChanged.connect(lambda index: switch.show_only(pages[self._titles[index]]))
-
-    def open(self, title: str) -> None:
-        self._bar.setCurrentIndex(self._titles.index(title))
+        self.setLayout(column(strip, self._switch, grows=self._switch))
 
     def set_count(self, title: str, count: int | str, tone: Token = "muted") -> None:
         caption = Caption(title, count=str(count or ""), count_tone=tone)
         self._bar.set_caption(self._titles.index(title), caption)
+
+    def _open(self, index: int) -> None:
+        title = self._titles[index]
+        if title not in self._pages:
+            self._pages[title] = self._makers[title]()
+            self._switch.add(self._pages[title])
+        self._switch.show_only(self._pages[title])

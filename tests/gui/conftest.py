@@ -1,0 +1,70 @@
+from collections.abc import Iterator
+from pathlib import Path
+
+import pytest
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QApplication
+from pytestqt.qtbot import QtBot
+
+from sendoff.gui.look import theme
+from sendoff.gui.window import Window
+from tests.gui.person import Launch, OpenRequest, Person
+from tests.support.api import Api
+from tests.support.project import Project
+
+# The offscreen platform says so whenever it is asked for something that only a real screen can do.
+_OFFSCREEN_NOTICE = r"^This plugin does not support (raise\(\)|propagateSizeHints\(\)|grabbing the keyboard)$"
+
+
+def pytest_itemcollected(item: pytest.Item) -> None:
+    item.add_marker(pytest.mark.qt_log_ignore(_OFFSCREEN_NOTICE))
+
+
+@pytest.fixture(scope="session")
+def themed(qapp: QApplication) -> None:
+    theme.follow_system(qapp)
+
+
+@pytest.fixture
+def shop(tmp_path: Path, api: Api) -> Project:
+    """A workspace with an empty collection, whose `baseUrl` is `api`."""
+    project = Project(tmp_path / "workspace")
+    project.write(
+        {
+            "workspace.json": {"format": 1, "id": "test", "name": "Test", "variables": {"baseUrl": api.url}},
+            "collections/shop/_collection.yaml": "name: Shop\n",
+        }
+    )
+    return project
+
+
+@pytest.fixture
+def launch(themed: None, qtbot: QtBot) -> Iterator[Launch]:
+    windows: list[Window] = []
+
+    def open_at(root: Path | None) -> Person:
+        windows.append(window := Window(root))
+        window.show()
+        person = Person(window, qtbot)
+        person.wait_for(window.centralWidget)
+        return person
+
+    yield open_at
+    for window in windows:
+        window.shut_down()
+        window.hide()
+        window.deleteLater()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+@pytest.fixture
+def open_request(shop: Project, launch: Launch) -> OpenRequest:
+    """Open the window on `shop` with one request, `collections/shop/ping.yaml`."""
+
+    def open_with(content: str | bytes) -> Person:
+        shop.write({"collections/shop/ping.yaml": content})
+        person = launch(shop.root)
+        person.find("Address")
+        return person
+
+    return open_with

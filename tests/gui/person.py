@@ -1,0 +1,152 @@
+"""Someone at the window, who finds things by the names that a screen reader would give them."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QComboBox,
+    QDialog,
+    QFileDialog,
+    QLabel,
+    QLineEdit,
+    QListWidget,
+    QPlainTextEdit,
+    QTabBar,
+    QTextEdit,
+    QTreeWidget,
+    QTreeWidgetItem,
+    QWidget,
+)
+from pytestqt.qtbot import QtBot
+
+from sendoff.gui.window import Window
+
+T = TypeVar("T")
+
+_PATIENCE_MS = 20_000
+
+
+def name_of(widget: QWidget) -> str:
+    return widget.accessibleName() or (widget.text() if isinstance(widget, QAbstractButton) else "")
+
+
+class Person:
+    def __init__(self, window: Window, qtbot: QtBot) -> None:
+        self.window = window
+        self._qtbot = qtbot
+
+    def wait_for(self, look: Callable[[], T]) -> T:
+        found: list[T] = []
+
+        def is_there() -> None:
+            QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)  # as a running application does
+            found.append(look())
+            assert found[-1], f"The window shows: {self.everything_shown()[:2000]}"
+
+        self._qtbot.waitUntil(is_there, timeout=_PATIENCE_MS)
+        return found[-1]
+
+    def visible(self, kind: type[QWidget] = QWidget) -> list[QWidget]:
+        """A dialog hides what is behind it."""
+        front = QApplication.activeModalWidget() or self.window
+        return [widget for widget in front.findChildren(kind) if widget.isVisible()]
+
+    def all_named(self, name: str) -> list[QWidget]:
+        found = (widget for widget in self.visible() if name_of(widget) == name)
+        return sorted(found, key=lambda widget: widget.mapToGlobal(widget.rect().topLeft()).y())
+
+    def find(self, name: str, index: int = 0) -> QWidget:
+        return self.wait_for(lambda: self.all_named(name))[index]
+
+    def everything_shown(self) -> str:
+        texts = [label.text() for label in self.visible(QLabel)]
+        texts += [box.toPlainText() for box in (*self.visible(QPlainTextEdit), *self.visible(QTextEdit))]
+        return "\n".join(texts)
+
+    def sees(self, text: str) -> None:
+        self.wait_for(lambda: text in self.everything_shown())
+
+    def click(self, name: str, index: int = 0) -> None:
+        QTest.mouseClick(self.find(name, index), Qt.MouseButton.LeftButton)
+
+    def answer(self, button: str) -> None:
+        dialog = self.wait_for(QApplication.activeModalWidget)
+        self.click(button)
+        self._wait_until_gone(dialog)
+
+    def pick_file(self, path: Path) -> None:
+        dialog = self.wait_for(lambda: self.window.findChild(QFileDialog))
+        dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+        dialog.accept()
+        self._wait_until_gone(dialog)
+
+    def press(self, keys: str) -> None:
+        if not QApplication.activeModalWidget():
+            self.focus_window()
+        QTest.keySequence(QApplication.focusWidget() or self.window, QKeySequence(keys))
+
+    def type(self, name: str, text: str, index: int = 0) -> None:
+        """Replace what a field holds."""
+        field = self.find(name, index)
+        field.setFocus()
+        field.selectAll()
+        QTest.keyClick(field, Qt.Key.Key_Backspace)
+        QTest.keyClicks(field, text)
+
+    def choose(self, name: str, title: str, index: int = 0) -> None:
+        choice = self.find(name, index)
+        assert isinstance(choice, QComboBox)
+        assert choice.findText(title) >= 0
+        choice.setCurrentIndex(choice.findText(title))
+
+    def tabs(self, bar_name: str = "Open documents") -> list[str]:
+        bars = self.all_named(bar_name)
+        return [bar.accessibleTabName(index) for bar in bars for index in range(bar.count())]
+
+    def open_tab(self, bar_name: str, title: str) -> None:
+        bar = self.find(bar_name)
+        assert isinstance(bar, QTabBar)
+        place = bar.tabRect(self.tabs(bar_name).index(title)).center()
+        QTest.mouseClick(bar, Qt.MouseButton.LeftButton, pos=place)
+
+    def open_section(self, title: str) -> None:
+        self.open_tab("Parts of the request", title)
+
+    def tree_rows(self) -> dict[str, QTreeWidgetItem]:
+        flags = Qt.MatchFlag.MatchContains | Qt.MatchFlag.MatchRecursive
+        items = (item for tree in self.visible(QTreeWidget) for item in tree.findItems("", flags))
+        return {item.text(0): item for item in items if not item.isHidden()}
+
+    def click_in_tree(self, name: str) -> None:
+        item = self.wait_for(lambda: self.tree_rows().get(name))
+        tree = item.treeWidget()
+        tree.setFocus()
+        QTest.mouseClick(tree.viewport(), Qt.MouseButton.LeftButton, pos=tree.visualItemRect(item).center())
+
+    def click_in_list(self, name: str, row: int) -> None:
+        rows = self.find(name)
+        assert isinstance(rows, QListWidget)
+        item = self.wait_for(lambda: rows.item(row))
+        QTest.mouseClick(rows.viewport(), Qt.MouseButton.LeftButton, pos=rows.visualItemRect(item).center())
+
+    def focus_window(self) -> None:
+        self.window.activateWindow()
+        self.wait_for(self.window.isActiveWindow)
+
+    def come_back(self) -> None:
+        """Return from another program."""
+        self.focus_window()
+        QApplication.sendEvent(self.window, QEvent(QEvent.Type.ActivationChange))
+
+    def _wait_until_gone(self, dialog: QDialog) -> None:
+        self.wait_for(lambda: dialog not in self.window.findChildren(QDialog))
+
+
+Launch = Callable[[Path | None], Person]
+OpenRequest = Callable[[str | bytes], Person]

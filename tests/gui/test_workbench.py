@@ -1,0 +1,130 @@
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication
+
+from tests.gui.person import Launch, OpenRequest, name_of
+from tests.support.api import Api, Reply
+from tests.support.project import Project
+
+
+def test_the_filter_keeps_matches_and_what_is_above_them(shop: Project, launch: Launch):
+    shop.write(
+        {f"collections/shop/{path}.yaml": "url: x" for path in ("health", "orders/list", "users/list")}
+    )
+    person = launch(shop.root)
+
+    person.type("Filter the collections", "ord li")
+
+    assert list(person.tree_rows()) == ["Shop", "orders", "list"]
+    person.type("Filter the collections", "nowhere")
+    person.sees("Nothing matches")
+
+
+def test_collections_and_folders_are_created(shop: Project, launch: Launch):
+    person = launch(shop.root)
+
+    person.press("Ctrl+Shift+N")
+    person.type("Name", "Billing")
+    person.answer("Create")
+    person.click_in_tree("Billing")
+    next(action for action in person.find("Add").menu().actions() if action.text() == "New folder…").trigger()
+    person.type("Name", "Invoices")
+    person.answer("Create")
+
+    person.wait_for(lambda: "Invoices" in person.tree_rows())
+    assert "name: Invoices" in shop.read("collections/billing/invoices/_folder.yaml")
+
+
+def test_deleting_needs_consent_and_closes_the_tab(open_request: OpenRequest, shop: Project):
+    person, file = open_request("url: x"), shop.root / "collections/shop/ping.yaml"
+    person.click_in_tree("ping")
+
+    person.press("Del")
+    person.sees('This will delete the request "Shop / ping"')
+    person.answer("Cancel")
+    assert file.exists()
+
+    person.press("Del")
+    person.answer("Go ahead")
+    person.wait_for(lambda: "ping" not in person.tree_rows())
+    assert not file.exists()
+    assert person.tabs() == []
+
+
+def test_a_postman_file_is_imported_and_sent(shop: Project, launch: Launch, api: Api):
+    item = {"name": "Ping", "request": "{{baseUrl}}/imported"}
+    shop.write({"status.json": {"info": {"name": "Status"}, "item": [item]}})
+    person = launch(shop.root)
+
+    person.click("Import from Postman…")
+    person.pick_file(shop.root / "status.json")
+    person.sees('Added the collection "Status", with 1 request.')
+    person.answer("Done")
+    person.click_in_tree("Ping")
+    person.click("Send")
+
+    person.sees('"target": "/imported"')
+
+
+def test_a_file_that_cannot_be_imported_says_why(shop: Project, launch: Launch, tmp_path: Path):
+    (tmp_path / "notes.json").write_text("{")
+    person = launch(shop.root)
+
+    person.press("Ctrl+I")
+    person.pick_file(tmp_path / "notes.json")
+
+    person.sees("That did not work")
+    person.sees("notes.json")
+
+
+def test_changes_on_disk_show_when_the_window_regains_focus(open_request: OpenRequest, shop: Project):
+    person = open_request("url: first")
+    shop.write(
+        {
+            "collections/shop/ping.yaml": "url: second",
+            "collections/shop/typo.yaml": "url: x\nmethd: GET",
+            "environments/staging.yaml": "name: Staging",
+        }
+    )
+
+    person.come_back()
+
+    person.sees("second")
+    assert person.find("Environment").findText("Staging") > 0
+    person.click_in_tree("typo")
+    person.sees('typo.yaml:2: Unknown key "methd"')
+
+    shop.write({"collections/shop/typo.yaml": "url: repaired"})
+    person.come_back()
+    person.wait_for(lambda: person.tabs() == ["ping"])
+
+
+def test_history_opens_an_earlier_response(open_request: OpenRequest, api: Api):
+    api.on("/ping", Reply("pong"))
+    person = open_request('url: "{{baseUrl}}/ping"')
+    person.click("Send")
+    person.sees("pong")
+
+    person.click("History")
+    person.click_in_list("History entries", 0)
+
+    person.sees("Sent by app")
+    person.sees("pong")
+
+
+def test_the_tab_key_reaches_every_control_and_each_has_a_name(open_request: OpenRequest):
+    person = open_request('url: "{{baseUrl}}/:id"\njson: {}\nassertions: [{type: status, expected: 200}]')
+    person.click("Send")
+    person.sees("200 OK")
+
+    for section in person.tabs("Parts of the request"):
+        person.open_section(section)
+        controls = {widget for widget in person.visible() if widget.focusPolicy() & Qt.FocusPolicy.TabFocus}
+        reached = set()
+        for _ in controls:
+            person.press("Tab")
+            reached.add(QApplication.focusWidget())
+
+        assert [name_of(widget) for widget in controls - reached] == []
+        assert all(map(name_of, controls))
