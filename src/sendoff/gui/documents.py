@@ -25,7 +25,7 @@ class Documents(QWidget):
     def __init__(self, actions: Actions) -> None:
         super().__init__()
         self.pages: list[Page] = []
-        self._bar = TabBar("Open documents", padding=12, trailing_room=_CLOSE_BUTTON_SIZE)
+        self._bar = TabBar("Open documents", padding=(12, 4), trailing_room=_CLOSE_BUTTON_SIZE)
         self._empty = _empty_state(actions)
         self._switch = Switch(self._empty)
 

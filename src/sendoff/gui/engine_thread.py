@@ -4,10 +4,12 @@ import asyncio
 import sys
 import threading
 from collections.abc import Awaitable, Callable
+from queue import SimpleQueue
 from typing import Self, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
+from sendoff.gui.garbage import GarbageCollector
 from sendoff.gui.tasks import CancelledError, Pending
 from sendoff.model.events import RunEvent
 from sendoff.operations.definition import Listener
@@ -50,11 +52,13 @@ class Job(Pending[T]):
 
 
 class EngineThread(QObject):
-    _posted = Signal(object)
+    _posted = Signal()
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         sys.setswitchinterval(_SWITCH_INTERVAL_SECONDS)
+        self._collector = GarbageCollector(self)
+        self._calls = SimpleQueue[Callable[[], object]]()
         self._is_stopped = False
         self._posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
         self._loop = asyncio.new_event_loop()
@@ -73,7 +77,8 @@ class EngineThread(QObject):
             self._loop.call_soon_threadsafe(call)
 
     def post_to_window(self, call: Callable[[], object]) -> None:
-        self._posted.emit(call)
+        self._calls.put(call)
+        self._posted.emit()
 
     def stop(self, last: Callable[[], Awaitable[None]] | None) -> None:
         """Cancel every job, wait for them and then for `last`, and end the thread."""
@@ -86,8 +91,10 @@ class EngineThread(QObject):
             self._loop.call_soon_threadsafe(self._loop.stop)
             self._thread.join()
             self._loop.close()
+            self._collector.hand_back()
 
-    def _deliver(self, call: Callable[[], object]) -> None:
+    def _deliver(self) -> None:
+        call = self._calls.get_nowait()
         if not self._is_stopped:
             call()
 

@@ -72,6 +72,10 @@ class _ResponseView(QWidget):
         self._timeline = TimelineView()
         self._checks = Sheet("Check results")
 
+        for unopened in (self._headers, self._timeline, self._checks):
+            unopened.setParent(self)  # so that it is destroyed with the page, opened or not
+            unopened.hide()
+
         pages = {
             "Body": lambda: self._body,
             "Headers": lambda: self._headers,

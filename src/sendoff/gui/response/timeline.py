@@ -70,7 +70,7 @@ class TimelineView(QWidget):
         super().__init__()
         self._waterfall = _Waterfall()
         self._sheet = Sheet("Timeline")
-        self.setLayout(column(column(self._waterfall, margins=(PADDING, 12, PADDING, 0)), self._sheet))
+        self.setLayout(column(column(self._waterfall, margins=(PADDING, 12, PADDING, 4)), self._sheet))
 
     def show_exchange(self, exchange: Exchange) -> None:
         request = exchange.request

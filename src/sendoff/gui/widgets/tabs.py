@@ -29,7 +29,7 @@ class Caption:
 
 
 class TabBar(QTabBar):
-    def __init__(self, name: str, *, padding: int = 8, trailing_room: int = 0) -> None:
+    def __init__(self, name: str, *, padding: tuple[int, int] = (8, 8), trailing_room: int = 0) -> None:
         super().__init__()
         self._padding = padding
         self._trailing_room = trailing_room
@@ -60,7 +60,7 @@ class TabBar(QTabBar):
             8 if caption.is_unsaved else 0,
         )
         content = sum(width + _GAP for width in widths if width) - _GAP
-        return QSize(content + 2 * self._padding + self._trailing_room, HEIGHT)
+        return QSize(content + sum(self._padding) + self._trailing_room, HEIGHT)
 
     def minimumTabSizeHint(self, index: int) -> QSize:
         return self.tabSizeHint(index)
@@ -69,7 +69,7 @@ class TabBar(QTabBar):
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for index in range(self.count()):
-                area = self.tabRect(index).adjusted(self._padding, 0, -self._padding, 0)
+                area = self.tabRect(index).adjusted(self._padding[0], 0, -self._padding[1], 0)
                 is_current = index == self.currentIndex()
                 if is_current:
                     self._paint_underline(painter, area)
