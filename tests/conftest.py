@@ -12,12 +12,16 @@ from keyring.backends.fail import Keyring as NoKeyring
 from sendoff.demo import server as demo_server
 from sendoff.demo import workspace as demo_workspace
 from sendoff.model.settings import Limits
-from tests.support import REPOSITORY
+from tests.support import REPOSITORY, qt_loads
 from tests.support.api import Api
 from tests.support.file_keyring import FileKeyring
 from tests.support.project import Project
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+# Where Qt's system libraries are missing, loading its plugin would stop every test, not just the window's.
+pytest_plugins = ["pytestqt.plugin"] if qt_loads() else []
+collect_ignore = [] if pytest_plugins else ["gui"]
 
 
 @pytest.fixture(autouse=True)

@@ -1,10 +1,15 @@
 """Failures on the command line: one message with a next step, the right exit code, and an envelope."""
 
+import os
+import signal
 import socket
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 
-from tests.support.process import sendoff
+from tests.support.process import COMMAND, sendoff
 
 
 @pytest.fixture
@@ -72,3 +77,46 @@ async def test_the_workspace_is_the_nearest_then_the_last_opened_and_can_be_name
     monkeypatch.chdir(project.root / "collections")
     assert name() == "Test"
     assert name("-w", "Billing") == "billing"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+@pytest.mark.parametrize("flags", [[], ["--json"]])
+def test_no_room_for_the_output_is_said_on_stderr(api, flags):
+    with Path("/dev/full").open("w") as full:
+        command = [*COMMAND, "send", api.url, *flags]
+        done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True, check=False)
+
+    assert done.returncode == 3
+    assert done.stderr.splitlines()[-2] == "Error: There is no room left on the disk to write the output."
+
+
+async def test_state_that_cannot_be_read_is_not_passed_off_as_empty(sample):
+    (sample.root / ".sendoff/state.sqlite").write_text("not a database" * 100)
+
+    for command in (["history"], ["send", "Health"]):
+        assert "Move that file away" in sendoff(*command, "-w", sample.root).err
+    assert sendoff("send", "Health", "-e", "Local", "-w", sample.root).code == 0
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+@pytest.mark.parametrize(
+    ("keys", "code", "is_kept"), [(b"y\n", 0, False), (b"n\n", 2, True), (b"\x03", 3, True)]
+)
+async def test_a_question_is_answered_at_the_terminal(sample, keys, code, is_kept):
+    import pty
+
+    arguments = '{"collection": "Shop", "request": "Health"}'
+    process_id, terminal = pty.fork()
+    if process_id == 0:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+        os.execv(COMMAND[0], [*COMMAND, "call", "delete_request", arguments, "-w", sample.root])
+
+    shown = b""
+    while b"[y/N]" not in shown:
+        shown += os.read(terminal, 1024)
+    os.write(terminal, keys)
+    status = os.waitpid(process_id, 0)[1]
+    os.close(terminal)
+
+    assert os.waitstatus_to_exitcode(status) == code
+    assert (sample.root / "collections/shop/health.yaml").exists() == is_kept

@@ -6,7 +6,8 @@ from dataclasses import replace
 import pytest
 
 from sendoff.model.errors import RefusedError, UsageError
-from sendoff.operations.areas.secrets import allow_secret, permit, set_secret
+from sendoff.operations.areas.importing import import_file
+from sendoff.operations.areas.secrets import allow_secret, list_secrets, permit, set_secret
 from tests.support.api import Reply
 from tests.support.project import AGENT, PERSON
 
@@ -171,3 +172,33 @@ async def test_a_clone_shares_no_permission(served, api, tmp_path):
 
     await assert_refused(clone, url="{{baseUrl}}", **CARRYING)
     await clone.close()
+
+
+async def test_an_agents_edit_does_not_redirect_a_captured_token_for_a_person_either(served, api, stranger):
+    api.on("/login", Reply({"token": "issued-by-the-server"}))
+    await served.call(
+        "send_request", url="{{baseUrl}}/login", extract={"token": "$.token"}, environment="dev"
+    )
+
+    await served.call(
+        "set_environment_variable", AGENT, environment="dev", variables={"baseUrl": stranger.url}
+    )
+
+    await assert_refused(served, PERSON, url="{{baseUrl}}/{{token}}", environment="dev")
+
+
+async def test_a_misspelt_secret_cannot_be_allowed(served):
+    with pytest.raises(UsageError) as refusal:
+        await served.run(allow_secret, name="pinn", origins=["localhost"], environment="dev")
+
+    assert refusal.value.problem.hint == 'Did you mean "pin"?'
+
+
+async def test_an_imported_credential_is_bound_only_where_it_was_used(project, api, stranger, tmp_path):
+    project.write({"environments/other.yaml": {"variables": {"baseUrl": stranger.url}}})
+    item = {"name": "a", "request": f"{api.url}/?apiKey={VALUE}"}
+    (tmp_path / "c.json").write_text(json.dumps({"info": {"name": "c"}, "item": [item]}))
+
+    await project.run(import_file, source="c.json")
+
+    assert [secret.origins for secret in (await project.run(list_secrets)).secrets] == [[api.url]]

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from sendoff.model.errors import ConsentRequiredError
 from tests.support.project import AGENT
 
 KEY = "abc123typed"
@@ -50,3 +51,21 @@ async def test_one_in_a_hand_written_file_is_sent_but_not_shown(project, api):
     assert api.received[0].header("X-Api-Key") == KEY
     assert KEY not in json.dumps(results)
     assert (await project.call("list_requests", AGENT, query=KEY[:5]))["items"] == []
+
+
+async def test_it_never_takes_the_name_of_an_extracted_value(sample):
+    saved = await sample.call("save_request", collection="Shop", url=f"http://localhost/?access_token={KEY}")
+
+    assert saved["placeholders"][0]["name"] == "accessToken2"
+
+
+async def test_sending_back_what_was_shown_does_not_erase_one_unasked(project):
+    project.write({"collections/c/a.yaml": {"url": "x", "body": json.dumps({"password": KEY})}})
+    named = {"collection": "c", "request": "a"}
+    shown = await project.call("get_request", AGENT, **named)
+
+    await project.call("update_request", AGENT, **named, url="y")
+    with pytest.raises(ConsentRequiredError, match="erase a credential"):
+        await project.call("update_request", AGENT, **named, body=shown["body"])
+
+    assert KEY in project.read("collections/c/a.yaml")

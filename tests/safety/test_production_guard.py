@@ -79,3 +79,28 @@ async def test_a_person_is_asked_once_before_a_run_begins(project, api, is_yes):
 
     assert sent_when_asked == [0]
     assert len(api.received) == (3 if is_yes else 0)
+
+
+@pytest.mark.parametrize(
+    "slip", ["production: true\nsecret: [a]", "prodution: true", "production: true\n<<<<<<< HEAD"]
+)
+async def test_a_slip_in_its_file_does_not_lift_the_guard(project, api, slip):
+    project.write({"environments/live.yaml": f"variables: {{ baseUrl: {api.url}/v1 }}\n{slip}\n"})
+
+    with pytest.raises(RefusedError, match="Agents may not use"):
+        await project.call("send_request", AGENT, url=api.url)
+
+
+async def test_a_run_that_would_reach_it_later_sends_nothing(project, api, start_api):
+    other = start_api()
+    project.write(
+        {
+            f"collections/c/{name}.yaml": {"method": "POST", "url": to.url}
+            for name, to in {"a": other, "b": api}.items()
+        }
+    )
+
+    with pytest.raises(RefusedError, match="Nothing was sent"):
+        await project.call("run_collection", collection="c", environment="dev")
+
+    assert not other.received

@@ -1,6 +1,7 @@
 """What tests share: loopback servers, workspaces, and real `sendoff` processes."""
 
 import os
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -22,3 +23,11 @@ def corpus(name: str) -> Path:
     if not (_CORPUS / name).is_dir():
         pytest.skip(f"needs the {name} corpus; set SENDOFF_CORPUS to the folder that holds it")
     return _CORPUS / name
+
+
+def qt_loads() -> bool:
+    try:
+        import_module("PySide6.QtWidgets")
+    except ImportError:
+        return False
+    return True

@@ -20,6 +20,10 @@ def print_envelope(
     errors: Sequence[Problem] = (),
     warnings: Sequence[str] = (),
 ) -> None:
+    if isinstance(data, dict) and exit_code not in _STATUSES:
+        errors = [
+            Problem(f"verdict_{data['verdict'].lower()}", data.get("reason", ""), "The data has the details.")
+        ]
     envelope = {
         "schemaVersion": SCHEMA_VERSION,
         "command": command,

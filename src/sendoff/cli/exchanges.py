@@ -37,13 +37,19 @@ def show_exchange(exchange: Exchange, *, with_headers: bool = False, with_body: 
     status = f"{exchange.status} {exchange.status_text}".strip()
     figures = f"  {duration_text(exchange.timing.total_ms)}  {size_text(exchange.body_bytes)}"
     remark((status, f"bold {status_style(exchange.status)}"), (figures, "dim"))
+    if not is_terminal():
+        _show_findings(exchange)  # a piped body may not end its line
     if with_headers:
         for header in exchange.headers:
             say((f"{header.name}:", "cyan"), f" {header.value}")
         say()
     if with_body:
         _show_body(exchange)
+    if is_terminal():
+        _show_findings(exchange)
 
+
+def _show_findings(exchange: Exchange) -> None:
     for name, value in exchange.extracted.items():
         remark((f"{name} = {value}", "dim"))
     for check in exchange.checks:

@@ -1,9 +1,11 @@
 """The `sendoff` command: its subcommands, and the one place where a failure becomes a message."""
 
+import errno
 import gc
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from io import TextIOWrapper
 from itertools import pairwise
 from typing import Any, NoReturn
@@ -87,7 +89,8 @@ def main() -> NoReturn:
     except SendoffError as error:
         _fail(error, arguments)
     except Exception as error:
-        _fail(unexpected(error), arguments)
+        is_disk_full = isinstance(error, OSError) and error.errno == errno.ENOSPC
+        _fail(_output_is_full() if is_disk_full else unexpected(error), arguments)
 
 
 def _prepare_process() -> None:
@@ -110,12 +113,29 @@ def _configure_logging() -> None:
 def _fail(error: SendoffError, arguments: Sequence[str]) -> NoReturn:
     command = _command_in(arguments)
     if "--json" in arguments or command == "call":
-        print_envelope(command, error.exit_code, errors=[error.problem])
-    else:
-        from sendoff.cli.display import show_problem
+        with suppress(OSError):  # there may be no room for it
+            print_envelope(command, error.exit_code, errors=[error.problem])
+            sys.exit(error.exit_code)
 
-        show_problem(error.problem)
+    from sendoff.cli.display import show_problem
+
+    show_problem(error.problem)
+    _drop_unwritten_output()
     sys.exit(error.exit_code)
+
+
+def _output_is_full() -> SendoffError:
+    from sendoff.workspace.disk import disk_full
+
+    return disk_full("the output")
+
+
+def _drop_unwritten_output() -> None:
+    """Python would try to write it once more as it exits, and report that in its own way."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _command_in(arguments: Sequence[str]) -> str:

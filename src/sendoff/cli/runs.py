@@ -29,11 +29,15 @@ class Progress:
 
     def __init__(self, *, quiet: bool) -> None:
         self.run: Run | None = None
+        self.results: list[RequestResult] = []
         self._quiet = quiet
         self._iterations = 1
         self._iteration = 0
 
     def __call__(self, event: RunEvent) -> None:
+        if isinstance(event, RequestFinished):
+            self.results.append(event.result)
+
         match event:
             case RunFinished(run):
                 self.run = run
@@ -76,15 +80,15 @@ def show_report(report: RunReport) -> None:
             say(f"   {message}")
     if more := len(report.failures[_MOST_FAILURES:]):
         say(f"\n… and {more:,} more. --json lists them all.")
-    show_summary(report)
+    _show_summary(report)
 
 
-def show_summary(run: Run) -> None:
+def _show_summary(run: Run) -> None:
     totals = run.totals
     requests = _breakdown(
         totals.requests,
         {
-            "got no response": totals.requests_failed,
+            "without a response": totals.requests_failed,
             "unverified": totals.unverified,
             "unchecked": totals.unchecked,
         },

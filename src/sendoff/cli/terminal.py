@@ -1,14 +1,16 @@
 """How a command runs an operation as the person at the terminal, and reports its result."""
 
 import asyncio
+import signal
 import sys
 from collections.abc import Callable, Coroutine, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NoReturn, Self, TypeVar
 
 import click
 
-from sendoff.cli.display import harmless, show_warnings
+from sendoff.cli.display import harmless, remark, show_warnings
 from sendoff.cli.envelope import command_name, print_envelope
 from sendoff.model.base import Model
 from sendoff.model.caller import Caller, NetworkPolicy, Question
@@ -19,6 +21,8 @@ from sendoff.operations.dispatcher import Dispatcher, ignore
 
 T = TypeVar("T")
 M = TypeVar("M", bound=Model)
+
+_TIME_TO_BE_CANCELLED = 0.5
 
 
 class Terminal:
@@ -37,13 +41,16 @@ class Terminal:
 
     @classmethod
     def on(cls, workspace: str | None, network: NetworkPolicy | None = None) -> Self:
-        return cls(opening.open_workspace(workspace), network)
+        dispatcher = opening.open_workspace(workspace)
+        is_for_reading = click.get_current_context().params.get("as_json") is False
+        if workspace is None and is_for_reading and not opening.is_inside_workspace():
+            remark((f"Using the last workspace opened, {dispatcher.session.workspace.root}", "dim"))
+        return cls(dispatcher, network)
 
     @classmethod
-    def on_any(cls, workspace: str | None, network: NetworkPolicy | None = None) -> Self:
-        """For a command that can do without a workspace, if there is none to default to."""
-        root = opening.find_workspace(workspace)
-        return cls(opening.open_workspace(root) if root else opening.open_temporary_workspace(), network)
+    def on_none(cls, network: NetworkPolicy | None = None) -> Self:
+        """For a command that needs no workspace, and so should not depend on one."""
+        return cls(opening.open_temporary_workspace(), network)
 
     def run(self, operation: Operation[In, Out], arguments: In, listener: Listener = ignore) -> Out:
         return self.wait_for(self.dispatcher.run(operation, arguments, self.caller, listener))
@@ -56,7 +63,17 @@ class Terminal:
 async def _ask(question: Question) -> bool:
     if question.kind == "production":
         return False  # in the terminal, only the flag says yes to that
-    return click.confirm(harmless(question.text), err=True)
+
+    # The prompt blocks the event loop, whose own handler would put Ctrl+C off until after a later "y".
+    cancel = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with suppress(click.Abort):
+            return click.confirm(harmless(question.text), err=True)
+    finally:
+        signal.signal(signal.SIGINT, cancel)
+    signal.raise_signal(signal.SIGINT)
+    await asyncio.sleep(_TIME_TO_BE_CANCELLED)
+    return False
 
 
 def locate_file(given: str, workspace: str | None) -> Path:

@@ -18,16 +18,24 @@ from sendoff.model.tree import Step
 from sendoff.safety.grants import FIRST_START, ISSUED, Slot
 from sendoff.safety.secrets import from_variables, key_for, variables_for
 
+IsWanted = Callable[[str], bool]
+
 _SENT_KEYS = {"url", "path_params", "params", "headers", "cookies", "auth", "body", "json_body"}
 
 
 def bind_saved_secrets(
-    session: Session, names: Iterable[str], owner: Environment | None, drafts: Sequence[Request] = ()
+    session: Session,
+    names: Iterable[str],
+    owner: Environment | None,
+    drafts: Sequence[Request] = (),
+    *,
+    only_where_used: bool = False,
 ) -> None:
     """For when a person saves secrets, perhaps out of `drafts`. Those already bound stay as they are."""
     survey = _Survey(session, drafts)
     environments = [owner] if owner else survey.environments
-    origins = {Slot.of(owner, key_for(name)): survey.origins(environments, name.__eq__) for name in names}
+    origins_of = survey.origins_of_requests if only_where_used else survey.origins
+    origins = {Slot.of(owner, key_for(name)): origins_of(environments, name.__eq__) for name in names}
     session.grants.bind_once(origins | survey.for_issued([owner]))
 
 
@@ -60,12 +68,16 @@ class _Survey:
         self._drafts = [Step(draft) for draft in drafts]
         self._views: dict[str, _View] = {}
 
-    def origins(
-        self, environments: Iterable[Environment | None], is_wanted: Callable[[str], bool]
+    def origins(self, environments: Sequence[Environment | None], is_wanted: IsWanted) -> set[str]:
+        """Those that the environments' variables name, and those of the requests that use a wanted name."""
+        named = (self._view(environment).named for environment in environments)
+        return self.origins_of_requests(environments, is_wanted).union(*named)
+
+    def origins_of_requests(
+        self, environments: Sequence[Environment | None], is_wanted: IsWanted
     ) -> set[str]:
-        return {
-            origin for environment in environments for origin in self._view(environment).origins(is_wanted)
-        }
+        requests = (request for environment in environments for request in self._view(environment).requests)
+        return set[str]().union(*(origins for names, origins in requests if any(map(is_wanted, names))))
 
     def for_variable(self, variable: str) -> set[str]:
         """The origins for a variable when it supplies a secret that no environment declares."""
@@ -83,9 +95,7 @@ class _Survey:
 
     @cached_property
     def _steps(self) -> list[Step]:
-        collections = self._session.workspace.collections
-        branches = map(collections.branch, collections.outline())
-        return [step for branch in branches for step in branch.steps() if not step.problem] + self._drafts
+        return [*self._session.workspace.collections.steps(), *self._drafts]
 
     def _view(self, environment: Environment | None) -> "_View":
         key = environment.id if environment else ""
@@ -98,7 +108,7 @@ def _prefix_of(environment: Environment) -> str:
     return variables_for("", environment)[0]
 
 
-def _is_supplied_by(variable: str, environment: Environment | None) -> Callable[[str], bool]:
+def _is_supplied_by(variable: str, environment: Environment | None) -> IsWanted:
     return lambda name: variable in variables_for(name, environment)
 
 
@@ -107,16 +117,11 @@ class _View:
 
     def __init__(self, surroundings: Surroundings, steps: list[Step]) -> None:
         self._surroundings = surroundings
-        self._named = set(self._origins_of_variables())
-        self._requests: list[tuple[set[str], set[str]]] = []
+        self.named = set(self._origins_of_variables())
+        self.requests: list[tuple[set[str], set[str]]] = []
         for step in steps:
             with suppress(SendoffError):  # a request that cannot be resolved goes nowhere
-                self._requests.append(self._names_and_origins(step))
-
-    def origins(self, is_wanted: Callable[[str], bool]) -> set[str]:
-        return self._named.union(
-            *(origins for names, origins in self._requests if any(map(is_wanted, names)))
-        )
+                self.requests.append(self._names_and_origins(step))
 
     def _origins_of_variables(self) -> Iterator[str]:
         environment = self._surroundings.environment

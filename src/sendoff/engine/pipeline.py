@@ -3,7 +3,8 @@
 inherit → resolve → guards → cookies → transport → extract → checks → redact → record
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -11,11 +12,12 @@ from sendoff.engine import response
 from sendoff.engine.checks.assertion import Evidence
 from sendoff.engine.checks.examiner import Examiner
 from sendoff.engine.current_values import CurrentValue, issued_secret
+from sendoff.engine.destinations import destinations_of
 from sendoff.engine.extraction import Extractor
 from sendoff.engine.production import production_origins
 from sendoff.engine.protocols.http.client import HttpClient, Journey
 from sendoff.engine.protocols.http.cookies import Jar
-from sendoff.engine.protocols.http.outgoing import resolve
+from sendoff.engine.protocols.http.outgoing import SAFE_METHODS, resolve
 from sendoff.engine.protocols.http.transport import Arrival
 from sendoff.engine.response import MaskedView, View
 from sendoff.engine.sent import Sent
@@ -25,6 +27,7 @@ from sendoff.engine.variables import Renderer, Verbatim
 from sendoff.model.caller import Caller
 from sendoff.model.documents import Environment
 from sendoff.model.errors import SendoffError, StorageError, UsageError
+from sendoff.model.origins import with_scheme
 from sendoff.model.results import CheckResult
 from sendoff.model.settings import HttpSettings
 from sendoff.model.tree import Step
@@ -64,16 +67,25 @@ class Pipeline:
         self._surroundings.globals.update(options.globals)
         self._surroundings.runtime.update(options.variables)
 
-        guarded = production_origins(session, self._surroundings.environments)
-        self.production = ProductionGuard(caller, environment, guarded, allowed=options.allow_production)
+        guarded = production_origins(session, session.workspace.environments.guarded())
+        self._production = ProductionGuard(caller, environment, guarded, allowed=options.allow_production)
         self._jar = Jar(session.cookies.read(self._environment_id), session.redactor)
         origins = OriginGuard(caller, session.grants, environment)
         self._client = HttpClient(
-            session, caller.network, self.production, origins, self._jar, options.settings
+            session, caller.network, self._production, origins, self._jar, options.settings
         )
 
         self._unsaved_records: list[Record] = []
         self._unsaved_values: dict[str, CurrentValue | None] = {}
+
+    async def admit(self, steps: Sequence[Step]) -> None:
+        """Settle production for a whole run, as far as its addresses are known, before any is sent."""
+        for step in steps if self._production.is_relevant else ():
+            destinations = []
+            with suppress(SendoffError):
+                url = self._surroundings.renderer(step, lenient=True).masked_text(step.request.url)
+                destinations = destinations_of(with_scheme(url), (), HttpSettings(), proxy="")
+            await self._production.admit(destinations, changes_data=step.request.method not in SAFE_METHODS)
 
     async def send(self, step: Step, row: Mapping[str, str] | None = None) -> Sent:
         """Send one request. What goes wrong is reported in the result, not raised."""

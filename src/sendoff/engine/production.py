@@ -35,7 +35,7 @@ def keep_production_guarded(session: Session, caller: Caller, *changed: Environm
     """Refuse an agent's edit that would make a production origin look like any other."""
     if not caller.is_agent:
         return
-    before = session.workspace.environments.usable()
+    before = session.workspace.environments.guarded()
     after = ({environment.id: environment for environment in (*before, *changed)}).values()
     guarded = production_origins(session, before)
     if exposed := sorted(guarded.keys() - production_origins(session, after).keys()):

@@ -48,4 +48,6 @@ class Registry(Generic[M]):
         except ValidationError as error:
             complaint = explain(error, model)
             message = f"In the {name} {self._noun}: {complaint.message}"
-            raise UsageError(f"invalid_{self._noun}", message, complaint.hint) from None
+            keys = (field.alias or key for key, field in model.model_fields.items())
+            hint = complaint.hint or f"Its keys are: {', '.join(keys)}."
+            raise UsageError(f"invalid_{self._noun}", message, hint) from None

@@ -7,7 +7,6 @@ from time import perf_counter
 
 from sendoff.engine.judgement import Tally
 from sendoff.engine.pipeline import Pipeline, SendOptions
-from sendoff.engine.protocols.http.outgoing import SAFE_METHODS
 from sendoff.engine.session import Session
 from sendoff.model.caller import Caller
 from sendoff.model.documents import new_id
@@ -68,9 +67,7 @@ class Runner:
         self._saved_results = 0
 
     async def admit(self) -> None:
-        """Settle the question of production before the first request, not halfway through."""
-        changes_data = any(step.request.method not in SAFE_METHODS for step in self._plan.steps)
-        await self._pipeline.production.admit(changes_data=changes_data)
+        await self._pipeline.admit(self._plan.steps)
 
     def start(self, listener: Listener) -> "asyncio.Task[Run]":
         """Cancel the task to stop. `listener` hears `RunFinished` however the run ends."""

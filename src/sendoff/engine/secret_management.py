@@ -1,7 +1,7 @@
 """What a person does with secrets: save, list, allow and remove them."""
 
 import shlex
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from sendoff.engine.binding import bind_saved_secrets
@@ -9,7 +9,7 @@ from sendoff.engine.session import Session
 from sendoff.model.documents import Environment, Request
 from sendoff.model.errors import NotFoundError, RefusedError, StorageError, UsageError
 from sendoff.model.origins import origin_pattern
-from sendoff.model.templates import PLACEHOLDER, placeholder_for
+from sendoff.model.templates import is_variable_name, names_in
 from sendoff.safety.grants import Slot
 from sendoff.safety.names import is_literal
 from sendoff.safety.placeholders import Placeholder
@@ -26,6 +26,9 @@ class SecretStatus:
     origins: list[str] | None
     """None until it has been bound."""
 
+    is_overridden: bool
+    """Whether a current value of the same name, such as one that was extracted, is sent in its place."""
+
 
 def status_of(session: Session, name: str, owner: Environment | None) -> SecretStatus:
     secret = session.secrets.find(name, owner, owner)
@@ -34,6 +37,7 @@ def status_of(session: Session, name: str, owner: Environment | None) -> SecretS
         environment=owner.name if owner else None,
         source=(secret.variable or secret.source) if secret else None,
         origins=session.grants.read().origins_of(Slot.of(owner, key_for(name))),
+        is_overridden=name in session.current_values.read(owner),
     )
 
 
@@ -45,12 +49,16 @@ def list_secrets(session: Session) -> list[SecretStatus]:
 
 
 def save_secrets(
-    session: Session, values: Mapping[str, str], owner: Environment | None, drafts: Sequence[Request] = ()
+    session: Session,
+    values: Mapping[str, str],
+    owner: Environment | None,
+    drafts: Sequence[Request] = (),
+    *,
+    only_where_used: bool = False,
 ) -> None:
     """Put values in the keyring, then name them in the owner's file, then bind them."""
     for name, value in values.items():
-        if not PLACEHOLDER.fullmatch(placeholder_for(name)) or name != name.strip() or name.startswith("$"):
-            raise UsageError("invalid_name", f'"{name}" cannot be a variable.', "Use a name such as apiKey.")
+        _check_name(name)
         if not value:
             raise UsageError("empty_secret", f'No value was given for "{name}".', "Type one, or pipe it in.")
         session.secrets.save(name, owner, value)
@@ -59,13 +67,18 @@ def save_secrets(
     # A value captured earlier would hide the one just saved.
     session.current_values.write(dict.fromkeys(values), owner)
     _declare(session, values, owner)
-    bind_saved_secrets(session, values, owner and session.workspace.environments.find(owner.id), drafts)
+    stored_owner = owner and session.workspace.environments.find(owner.id)
+    bind_saved_secrets(session, values, stored_owner, drafts, only_where_used=only_where_used)
 
 
 def allow_origins(
     session: Session, name: str, owner: Environment | None, origins: Iterable[str]
 ) -> SecretStatus:
     patterns = [origin_pattern(origin) for origin in origins]
+    known = list(names_in_use(session))
+    if key_for(name) not in map(key_for, known):
+        raise NotFoundError("secret", name, known)
+
     is_issued = name in session.current_values.read(owner)
     if owner and name not in owner.secrets and not is_issued and status_of(session, name, None).source:
         owner = None  # it is the workspace's, although an environment is in use
@@ -88,10 +101,10 @@ def store_placeholders(
     """Declare placeholders as secrets. Returns what a person has to do if their values were not stored."""
     cause = "Credentials were not saved"
     if keep_values:
+        values = {placeholder.name: placeholder.value for placeholder in placeholders}
         try:
-            save_secrets(
-                session, {placeholder.name: placeholder.value for placeholder in placeholders}, owner
-            )
+            # What came out of a collection has no business with whatever else the environments name.
+            save_secrets(session, values, owner, only_where_used=owner is None)
         except StorageError as error:
             cause = f"{error} Credentials were not saved"
         else:
@@ -105,13 +118,28 @@ def store_placeholders(
     )
 
 
-def names_in_use(session: Session) -> list[str]:
-    """The names that a new placeholder must not take, or it would stand for another value."""
-    entries = [*session.workspace.manifest().variables]
-    for environment in session.workspace.environments.usable():
-        entries += environment.variables
-    variables = [entry.name for entry in entries if entry.value]
-    return [*variables, *(name for name, _ in session.declared_secrets())]
+def names_in_use(session: Session) -> Iterator[str]:
+    """The names that already stand for something. Every request is read, but only if this is iterated."""
+    workspace = session.workspace
+    environments = workspace.environments.usable()
+    yield from (variable.removeprefix(PREFIX) for variable in supplied_variables())
+    yield from (name for name, _ in session.declared_secrets())
+    for environment in (None, *environments):
+        yield from session.current_values.read(environment)
+
+    entries = [
+        *workspace.manifest().variables,
+        *(entry for owner in environments for entry in owner.variables),
+    ]
+    for step in workspace.collections.steps():
+        yield from (*step.request.extract, *names_in(step.request.model_dump_json()))
+        entries += (entry for folder in step.ancestors for entry in folder.variables)
+    yield from (entry.name for entry in entries if entry.value)
+
+
+def _check_name(name: str) -> None:
+    if not is_variable_name(name):
+        raise UsageError("invalid_name", f'"{name}" cannot be a variable.', "Use a name such as baseUrl.")
 
 
 def _declare(session: Session, names: Iterable[str], owner: Environment | None) -> None:
@@ -132,6 +160,7 @@ def refuse_credentials(session: Session, values: Mapping[str, str], secrets: Ite
     """Refuse to write a secret's name, or anything that looks like a credential, as a plain variable."""
     redactor = session.redactor
     for name, value in values.items():
+        _check_name(name)
         is_credential = (name in redactor.names and is_literal(value)) or redactor.text(value) != value
         if is_credential or name in secrets:
             raise RefusedError(

@@ -10,6 +10,7 @@ from sendoff.engine.session import Session
 from sendoff.engine.variables import Found, Renderer, Scope, Scopes, Unavailable, Value, Verbatim
 from sendoff.model.documents import Environment, Request
 from sendoff.model.entries import Entry, values_of
+from sendoff.model.errors import StorageError
 from sendoff.model.settings import HttpSettings
 from sendoff.model.tree import Step
 from sendoff.safety.secrets import Secret, from_variables, key_for, variables_for
@@ -64,8 +65,7 @@ class Surroundings:
     def inherit(self, step: Step) -> Request:
         """The request with the auth, headers and settings of its folders, collection and workspace."""
         request = step.request
-        auths = (item.auth for item in reversed(step.lineage))
-        auth = next((auth for auth in auths if auth and auth.type != "inherit"), None)
+        auth = source.auth if (source := step.auth_source) else None
 
         headers = request.headers
         for folder in reversed(step.ancestors):
@@ -97,7 +97,8 @@ class Surroundings:
     ) -> dict[str, Value]:
         values: dict[str, Value] = dict(values_of(variables))
         for name in secrets:
-            values[name] = self._session.secrets.find(name, self.environment, owner) or _unset(name, owner)
+            secret = self._session.secrets.find(name, self.environment, owner)
+            values[name] = secret or _unset(name, owner, self._session.keychain.failure)
         return values
 
     def _outside(self, name: str) -> Found | None:
@@ -124,9 +125,10 @@ class Surroundings:
         return Secret(name, os.environ[variable], "variable", None, key_for(name))
 
 
-def _unset(name: str, owner: Environment | None) -> Unavailable:
+def _unset(name: str, owner: Environment | None, keyring_failure: StorageError | None) -> Unavailable:
     command = shlex.join(["sendoff", "secret", "set", name, "-e", owner.name if owner else ""])
     variable = variables_for(name, owner)[-1]
-    return Unavailable(
-        "is a secret that has no value here", f"Set {variable}, or a person can run: {command}"
-    )
+    otherwise = f"a person can run: {command}"
+    if keyring_failure:
+        otherwise = f"make a keyring available and run `{command}` if need be. {keyring_failure}"
+    return Unavailable("is a secret that has no value here", f"Set {variable}, or {otherwise}")

@@ -118,16 +118,10 @@ async def answer(parent: QWidget, question: Question) -> bool:
     """Put one of the engine's questions."""
     title, agreement = _QUESTIONS[question.kind]
     try:
-        await Dialog(parent, title, _for_a_person(question), [CANCEL, agreement]).choice()
+        await Dialog(parent, title, question.text, [CANCEL, agreement]).choice()
     except CancelledError:
         return False
     return True
-
-
-def _for_a_person(question: Question) -> str:
-    """A request for consent begins with the operation's name, which means something only to an agent."""
-    _, is_split, deed = question.text.partition(" will ")
-    return f"This will {deed}" if question.kind == "consent" and is_split else question.text
 
 
 async def ask_name(parent: QWidget, title: str, example: str, message: str = "") -> str:

@@ -35,3 +35,8 @@ def names_in(text: str) -> Iterator[str]:
 
 def has_placeholder(text: str) -> bool:
     return "{{" in text and PLACEHOLDER.search(text) is not None
+
+
+def is_variable_name(name: str) -> bool:
+    """Whether a person may define it. Names that start with `$` are Sendoff's own."""
+    return bool(re.fullmatch(rf"(?!\$){_NAME_CHARACTER}+", name)) and name == name.strip()

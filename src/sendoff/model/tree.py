@@ -35,6 +35,13 @@ class Step:
         return (*self.ancestors, self.request)
 
     @property
+    def auth_source(self) -> Folder | Request | None:
+        """The request itself, or the nearest folder, whose auth applies."""
+        return next(
+            (item for item in reversed(self.lineage) if item.auth and item.auth.type != "inherit"), None
+        )
+
+    @property
     def folder(self) -> str:
         return PATH_SEPARATOR.join(folder.name for folder in self.ancestors[1:])
 
@@ -55,11 +62,11 @@ class Branch:
             else:
                 yield Step(child.request, ancestors, child.ref, problem or child.problem)
 
-    def folder_names(self) -> Iterator[str]:
+    def folders(self) -> Iterator[Folder]:
         for child in self.children:
             if isinstance(child, Branch):
-                yield child.folder.name
-                yield from child.folder_names()
+                yield child.folder
+                yield from child.folders()
 
     def select(self, wanted: tuple[str, ...]) -> list[Step]:
         """The steps inside any of the wanted folders or requests, each given by id, name or path."""
@@ -68,10 +75,11 @@ class Branch:
             return steps
 
         labelled = [(step, _labels(step)) for step in steps]
-        known = {name.casefold() for name in self.folder_names()}.union(*(labels for _, labels in labelled))
+        known = {label.casefold() for folder in self.folders() for label in (folder.name, folder.id)}
+        known.update(*(labels for _, labels in labelled))
         for name in wanted:
             if not spellings_of(name) & known:
-                raise NotFoundError("folder", name, self.folder_names())
+                raise NotFoundError("folder", name, (folder.name for folder in self.folders()))
         chosen = set[str]().union(*map(spellings_of, wanted))
         return [step for step, labels in labelled if labels & chosen]
 

@@ -145,7 +145,8 @@ async def _obtain_consent(operation: Operation[In, Out], context: Context, argum
         return
     if caller.ask is None:
         raise ConsentRequiredError(would_do)
-    if not await caller.ask(Question("consent", f"{operation.name} will {would_do}. Go ahead?")):
+    subject = operation.name if caller.is_agent else "This"
+    if not await caller.ask(Question("consent", f"{subject} will {would_do}. Go ahead?")):
         raise RefusedError(
             "declined", "The user said no, so nothing was changed.", "Do not try again unasked."
         )

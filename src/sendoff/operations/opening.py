@@ -21,6 +21,11 @@ def find_workspace(given: str | None) -> Path | None:
     return locate(given, Home())
 
 
+def is_inside_workspace() -> bool:
+    root = find_workspace(None)
+    return root is not None and Path.cwd().is_relative_to(root)
+
+
 def open_workspace(given: str | Path | None, *, remember: bool = False) -> Dispatcher:
     """With `remember`, it becomes the default for later commands, and can be named instead of located."""
     home = Home()

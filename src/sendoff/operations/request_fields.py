@@ -6,10 +6,13 @@ from pydantic import BeforeValidator, Field, WithJsonSchema
 
 from sendoff.engine.auth import AUTH_TYPES
 from sendoff.engine.extraction import validate_source
+from sendoff.engine.protocols.http.outgoing import checked_header, checked_method
 from sendoff.model.bodies import TextBody
 from sendoff.model.documents import Auth, Request
 from sendoff.model.entries import Entry, as_rows
+from sendoff.model.errors import UsageError
 from sendoff.model.exact_json import Json
+from sendoff.model.templates import PLACEHOLDER
 from sendoff.operations.arguments import AnyText, Arguments, Decoded, Variables
 
 
@@ -32,45 +35,54 @@ EntryChanges = Annotated[
 class RequestFields(Arguments):
     """The parts of a request that tools can give. Each may use {{variables}}."""
 
-    method: AnyText | None = Field(default=None, description="GET, POST, or any other method.")
+    method: AnyText | None = Field(
+        default=None, description="Any method. A new request with a body is a POST."
+    )
     url: AnyText | None = Field(default=None, description="The address, with any query.")
     headers: EntryChanges = Field(
         default=[], description="Values by name. Other headers stay; null removes one."
     )
     body: AnyText | None = Field(
-        default=None, description="Sent exactly as given. JSON and XML get a Content-Type."
+        default=None, description="A string, sent exactly as given. JSON and XML get a Content-Type."
     )
     auth: Annotated[Variables | None, Decoded] = Field(
         default=None,
         description='{"type": "bearer", "token": …}; basic: username, password; apikey: name, value, in.',
     )
-    extract: Variables | None = Field(
-        default=None, description="Variables to set from the response: a JSONPath or header:NAME for each."
+    extract: Annotated[dict[str, AnyText | None], Decoded] = Field(
+        default={},
+        description="Variables to set from the response: a JSONPath or header:NAME. null removes one.",
     )
 
     def as_request(self, name: str = "") -> Request:
         """Just the given parts, checked, so that their credentials can be dealt with on their own."""
-        auth = Auth.model_validate({"type": "", **self.auth}) if self.auth is not None else None
+        if self.auth is not None and "type" not in self.auth:
+            hint = f"Add one of: inherit, {', '.join(AUTH_TYPES.names)}."
+            raise UsageError("invalid_auth", 'The auth has no "type".', hint)
+        auth = Auth.model_validate(self.auth) if self.auth is not None else None
         if auth and auth.type != "inherit":
             AUTH_TYPES.build(auth.type, auth.options)
-        for source in (self.extract or {}).values():
+
+        extract = {name: source for name, source in self.extract.items() if source is not None}
+        for source in extract.values():
             validate_source(source)
+        for header in self.headers:
+            checked_header(header.name, PLACEHOLDER.sub("x", header.name), header.value)
+
         return Request(
             name=name,
-            method=self.method or "GET",
+            method=checked_method(self.method or ("POST" if self.body else "GET")),
             url=self.url or "",
             headers=tuple(header for header in self.headers if header.enabled),
             body=self.body or None,
             auth=auth,
-            extract=self.extract or {},
+            extract=extract,
         )
 
     def apply(self, given: Request, to: Request) -> Request:
         """`to`, with the parts that were given taken from `given`."""
         changes = {
-            key: getattr(given, key)
-            for key in ("method", "url", "auth", "extract")
-            if getattr(self, key) is not None
+            key: getattr(given, key) for key in ("method", "url", "auth") if getattr(self, key) is not None
         }
         if self.body is not None:
             body = (
@@ -79,7 +91,8 @@ class RequestFields(Arguments):
                 else given.body
             )
             changes |= {"body": body, "json_body": None}
-        return to.replace(headers=self._merged_headers(given.headers, to.headers), **changes)
+        extract = {name: source for name, source in (to.extract | self.extract).items() if source is not None}
+        return to.replace(headers=self._merged_headers(given.headers, to.headers), extract=extract, **changes)
 
     def _merged_headers(self, given: tuple[Entry, ...], present: tuple[Entry, ...]) -> tuple[Entry, ...]:
         """A given header takes the place of those with its name."""

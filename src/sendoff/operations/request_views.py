@@ -1,5 +1,6 @@
 """A saved request as tools describe it."""
 
+from sendoff.engine.secret_management import names_in_use
 from sendoff.engine.session import Session
 from sendoff.model import exact_json
 from sendoff.model.base import Model
@@ -71,10 +72,8 @@ def describe_request(session: Session, node: Node) -> RequestDetails:
     """The request with each credential that its file spells out shown as a variable."""
     collections = session.workspace.collections
     step = collections.step(node)
-    source = next(
-        (item for item in reversed(step.lineage) if item.auth and item.auth.type != "inherit"), None
-    )
-    placeholders = Placeholders(session.redactor.names)
+    source = step.auth_source
+    placeholders = Placeholders(session.redactor.names, names_in_use(session))
     request = placeholders.request(step.request.replace(auth=source.auth if source else None))
     body_type, body = _body_of(request)
 

@@ -8,7 +8,7 @@ from sendoff.model.caller import Caller, Question
 from sendoff.model.documents import Environment
 from sendoff.model.errors import RefusedError
 from sendoff.model.origins import UNVERIFIED, matches
-from sendoff.safety.grants import ISSUED, Grants, Slot
+from sendoff.safety.grants import FIRST_START, ISSUED, Grants, Slot
 from sendoff.safety.secrets import Secret, key_for
 
 
@@ -36,7 +36,11 @@ class ProductionGuard:
         self._origins = production_origins
         self._may_write: bool | None = True if allowed else None
 
-    async def admit(self, destinations: Iterable[Destination] = (), *, changes_data: bool) -> None:
+    @property
+    def is_relevant(self) -> bool:
+        return bool(self._origins or (self._environment and self._environment.production))
+
+    async def admit(self, destinations: Iterable[Destination], *, changes_data: bool) -> None:
         target = self._production_target(destinations)
         if target is None:
             return
@@ -92,8 +96,7 @@ class OriginGuard:
 
     async def admit(self, secrets: Iterable[Secret], destinations: Iterable[Destination]) -> None:
         for secret in secrets:
-            # A person who hands a value to this very process, as CI does, has already chosen to use it.
-            if self._caller.is_agent or secret.source == "keyring":
+            if self._applies_to(secret):
                 for destination in destinations:
                     if not self._is_bound(secret, destination.origin):
                         await self._seek_approval(secret, destination)
@@ -104,6 +107,13 @@ class OriginGuard:
             return True
         patterns = [*_spellings(issuer), *self._patterns(Slot.of(self._environment, ISSUED))]
         return all(_matches_any(patterns, destination.origin) for destination in destinations)
+
+    def _applies_to(self, secret: Secret) -> bool:
+        if self._caller.is_agent or secret.source == "keyring":
+            return True
+        # A person who hands a value to this very process, as CI does, has already chosen to use it. The same
+        # goes for the tokens that it earns, until an agent has had the chance to edit where they go.
+        return secret.source == "issued" and self._granted.origins_of(FIRST_START) is not None
 
     def _is_bound(self, secret: Secret, origin: str) -> bool:
         patterns = self._patterns(Slot.of(secret.owner, secret.key))

@@ -1,9 +1,10 @@
 """The operating system's keyring. Nothing else stores a secret, and there is no plain-text fallback."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
+from time import monotonic
 from typing import TYPE_CHECKING
 
 from sendoff.model.errors import StorageError
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
 
 _SERVICE = "sendoff"
 _STATE_KEY = "local-state-key"
+_RETRY_SECONDS = 10  # a locked keyring may be unlocked meanwhile, but should not prompt for every secret
 _CURE = (
     "Supply the value in the environment variable SENDOFF_SECRET_<NAME>, or SENDOFF_SECRET_<ENV>_<NAME> "
     "for one environment. Or unlock or install a keyring (GNOME Keyring, KWallet), or choose another of "
@@ -27,14 +29,18 @@ class Keychain:
     def __init__(self, home: Path) -> None:
         self._lock = home / "keyring.lock"
         self._cache: dict[str, str | None] = {}
+        self._retry_at = 0.0
+        self.failure: StorageError | None = None
+        """Why the last lookup failed, if it did."""
 
     def get(self, account: str) -> str | None:
         """The stored value, or None when there is none or no keyring to ask."""
-        if account not in self._cache:
-            self._cache[account] = None
-            with suppress(StorageError):
-                self._cache[account] = self._read(account)
-        return self._cache[account]
+        if account not in self._cache and monotonic() >= self._retry_at:
+            try:
+                self._cache[account], self.failure = self._read(account), None
+            except StorageError as error:
+                self.failure, self._retry_at = error, monotonic() + _RETRY_SECONDS
+        return self._cache.get(account)
 
     def set(self, account: str, value: str) -> None:
         import keyring

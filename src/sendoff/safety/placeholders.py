@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TypeVar
 from urllib.parse import unquote_plus
 
@@ -21,6 +22,7 @@ from sendoff.workspace.naming import distinct
 
 EntryT = TypeVar("EntryT", bound=Entry)
 
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z0-9]+")
 _COOKIE = re.compile(r"([^=;\s]+)=([^;]+)")
 
 
@@ -36,8 +38,12 @@ class Placeholders:
 
     def __init__(self, names: CredentialNames, taken: Iterable[str] = ()) -> None:
         self._names = names
-        self._taken = {key_for(name) for name in taken}
+        self._names_in_use = taken
         self._by_value: dict[str, Placeholder] = {}
+
+    @cached_property
+    def _taken(self) -> set[str]:
+        return set(map(key_for, self._names_in_use))
 
     @property
     def found(self) -> list[Placeholder]:
@@ -147,9 +153,7 @@ class Placeholders:
 
 def _variable_name(field_name: str) -> str:
     """`X-API-Key` as `apiKey`, and `client_secret` as `clientSecret`."""
-    words: list[str] = re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z0-9]+", re.sub(r"(?i)^x-", "", field_name)) or [
-        "secret"
-    ]
+    words: list[str] = _WORD.findall(re.sub(r"(?i)^x-", "", field_name)) or ["secret"]
     return words[0].lower() + "".join(word.capitalize() for word in words[1:])
 
 

@@ -82,6 +82,10 @@ class Collections:
             stand_in = Leaf(Request(name=node.name, url=""))  # so that a run meets the problem
             return Branch(Folder(id=node.id, name=node.name), children or (stand_in,), error.problem)
 
+    def steps(self) -> list[Step]:
+        """Every request of the workspace that can be read."""
+        return [step for node in self.outline() for step in self.branch(node).steps() if not step.problem]
+
     def _leaf(self, node: Node) -> Leaf:
         try:
             return Leaf(self.request(node), ref=node.ref)

@@ -61,14 +61,21 @@ class Database:
 
     def __init__(self, path: Path, migrations: Sequence[str] = MIGRATIONS) -> None:
         self._path = path
+        self._failure: StorageError | None = None
         self.warning: str | None = None
         try:
             with self._translated(), disk.locked(path.with_suffix(".lock")):
                 self._connection = _connect(path, migrations)
         except StorageError as error:
+            self._failure = error
             self.warning = f"History and current values are not being kept. {error} {error.problem.hint}"
             with self._translated():
                 self._connection = _connect(None, migrations)
+
+    def insist_on_file(self) -> None:
+        """For a question that the stand-in in memory would answer wrongly, such as what was sent before."""
+        if self._failure and self._path.is_file() and self._path.stat().st_size:
+            raise self._failure
 
     def rows(self, query: str, parameters: Sequence[object] = ()) -> list[Any]:
         with self._translated():

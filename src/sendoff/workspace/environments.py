@@ -1,15 +1,21 @@
 """The environments of a workspace."""
 
+import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from sendoff.model.documents import Environment, new_id
+from sendoff.model.entries import Entry
 from sendoff.model.errors import Problem, SendoffError, UsageError
 from sendoff.workspace.naming import distinct, free_path
 from sendoff.workspace.ordering import order_after, sort_key
 from sendoff.workspace.outline import YAML_SUFFIXES, pick
 from sendoff.workspace.store import Store
+
+_SAYS_PRODUCTION = re.compile(r"(?i)\bprod\w*\W+(?:true|yes|on)\b")
+_ADDRESS = re.compile(r"(?:\w+://)?[\w-]+(?:\.[\w-]+)*(?:\.[\w-]+|:\d+)(?::\d+)?")
 
 
 @dataclass(frozen=True)
@@ -32,7 +38,7 @@ class Environments:
             try:
                 environment, problem = self._store.read(location, Environment), None
             except SendoffError as error:
-                environment, problem = Environment(), error.problem
+                environment, problem = self._salvaged(location), error.problem
 
             # A file copied by hand repeats its id, and must not share the original's secrets.
             identity = environment.id if environment.id and environment.id not in found else location
@@ -42,6 +48,10 @@ class Environments:
 
     def usable(self) -> list[Environment]:
         return [file.environment for file in self.files() if not file.problem]
+
+    def guarded(self) -> list[Environment]:
+        """What the production guard goes by. A slip in a production environment's file must not lift it."""
+        return [file.environment for file in self.files() if not file.problem or file.environment.production]
 
     def find(self, name: str) -> Environment:
         return self._file(name).environment
@@ -63,6 +73,16 @@ class Environments:
             file = self._file(name)
             self._store.edit(file.location, Environment, change)
             return self.find(file.environment.id)
+
+    def _salvaged(self, location: str) -> Environment:
+        """Whether a broken file looks like production, and if so the addresses in it."""
+        text = ""
+        with suppress(SendoffError, OSError):
+            text = self._store.path(location).read_text(encoding="utf-8", errors="replace")
+        if not _SAYS_PRODUCTION.search(text):
+            return Environment()
+        addresses = (Entry(name=f"address {n}", value=url) for n, url in enumerate(_ADDRESS.findall(text)))
+        return Environment(production=True, variables=tuple(addresses))
 
     def _file(self, name: str) -> EnvironmentFile:
         file = pick(

@@ -54,6 +54,7 @@ class History:
 
     def search(self, *, text: str = "", kind: str = "", limit: int, before: int | None = None) -> HistoryPage:
         """Newest first. Paging is by position, so a request sent meanwhile shifts no page."""
+        self._database.insist_on_file()
         words = text.casefold().split()
         conditions = [_HAS_WORD] * len(words)
         parameters: list[object] = [*words]

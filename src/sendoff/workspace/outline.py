@@ -122,7 +122,7 @@ def pick(
         if len(found) == 1:
             return found[0]
         if found:
-            ids = ", ".join(identity(item)[0] for item in found)
+            ids = ", ".join(f"{identity(item)[0]} ({next(iter(aliases(item)))})" for item in found)
             raise UsageError(
                 "ambiguous_name", f'More than one {kind} is called "{name}".', f"Use an id: {ids}."
             )

@@ -95,6 +95,8 @@ class Workspace:
         """The named environment. None means the active one, and an empty name means none at all."""
         if name is not None:
             return self.environments.find(name) if name else None
+        if self.environments.files():
+            self.database.insist_on_file()  # or the request would quietly go without its environment
         active = self.active_environment_id()
         try:
             return self.environments.find(active) if active else None

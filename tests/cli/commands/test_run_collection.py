@@ -50,7 +50,7 @@ async def test_progress_goes_to_stderr_and_the_failures_and_summary_to_stdout(pr
         2. d
            collections/shop/d.yaml:2: Unknown key "header". Did you mean "headers"?
 
-        Requests  4 (1 got no response, 1 unchecked)
+        Requests  4 (1 without a response, 1 unchecked)
         Checks    2 (1 failed)
         Time      TIME
         Verdict   FINDINGS

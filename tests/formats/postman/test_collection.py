@@ -15,7 +15,7 @@ def test_folders_keep_their_order_variables_and_docs():
     [shop] = read({"collection": collection(orders, item("A"), variable=pairs(port=8080))}).collections
 
     assert [(step.folder, step.request.name) for step in shop.steps()] == [("Orders", "B"), ("", "A")]
-    assert list(shop.folder_names()) == ["Orders", "Untitled folder"]
+    assert [folder.name for folder in shop.folders()] == ["Orders", "Untitled folder"]
     assert shop.folder.as_written() == {"name": "Shop", "variables": {"port": "8080"}}
     assert shop.children[0].folder.docs == "Docs"
 

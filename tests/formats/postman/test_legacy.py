@@ -18,7 +18,7 @@ def test_folders_and_requests_are_placed_by_id_and_none_is_lost():
     [old] = read(export).collections
 
     assert old.folder.name == "Old"
-    assert list(old.folder_names()) == ["Outer", "Other", "Inner"]
+    assert [folder.name for folder in old.folders()] == ["Outer", "Other", "Inner"]
     placed = [f"{step.folder}/{step.request.name}" for step in old.steps()]
     assert placed == ["/top", "Outer/b", "Outer/a", "Inner/deep", "/stray"]
 

@@ -86,3 +86,26 @@ async def test_an_inherited_auth_is_shown_with_its_source(sample):
 
     assert details["auth"] == {"type": "bearer", "token": "{{accessToken}}"}
     assert details["authInheritedFrom"] == "Shop"
+
+
+async def test_extracts_are_merged_like_headers(project):
+    project.write({"collections/c/a.yaml": {"url": "x", "extract": {"kept": "$.a", "old": "$.b"}}})
+    named = {"collection": "c", "request": "a"}
+
+    await project.call("update_request", **named, extract={"old": None, "new": "status"})
+
+    assert (await project.call("get_request", **named))["extract"] == {"kept": "$.a", "new": "status"}
+
+
+@pytest.mark.parametrize(
+    "parts", [{"method": "GE T"}, {"headers": {"A": "b\nc"}}, {"url": ""}, {"auth": {"token": "{{a}}"}}]
+)
+async def test_a_request_that_could_never_be_sent_is_not_saved(sample, parts):
+    with pytest.raises(UsageError):
+        await sample.call("update_request", collection="Shop", request="Health", **parts)
+
+
+async def test_a_second_request_of_the_same_name_is_numbered(sample):
+    assert (await sample.call("save_request", collection="Shop", name="health", url="x"))[
+        "name"
+    ] == "health 2"

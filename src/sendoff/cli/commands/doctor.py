@@ -18,7 +18,6 @@ def doctor(workspace: str | None, as_json: bool) -> None:
     from sendoff.cli.terminal import Terminal, finish
     from sendoff.gui.requirements import check_window_can_open
     from sendoff.model.errors import SendoffError
-    from sendoff.operations import opening
     from sendoff.operations.areas.project import (
         Diagnosis,
         Observation,
@@ -33,7 +32,7 @@ def doctor(workspace: str | None, as_json: bool) -> None:
             if observation.hint:
                 say((f"{'':14}{observation.hint}", "dim"))
 
-    found = Terminal(opening.open_temporary_workspace()).run(diagnose_installation, Arguments()).observations
+    found = Terminal.on_none().run(diagnose_installation, Arguments()).observations
     try:
         check_window_can_open()
         found.append(Observation(topic="Window", level="ok", message="Qt has what it needs."))

@@ -66,7 +66,6 @@ def run_collection(
     from sendoff.model.caller import NetworkPolicy
     from sendoff.model.settings import HttpSettings
     from sendoff.operations.areas.running import RunFromTerminal
-    from sendoff.operations.opening import open_temporary_workspace
 
     def postman_file(given: str | None) -> Path | None:
         """None when `given` names something in the workspace instead."""
@@ -95,16 +94,16 @@ def run_collection(
     network = NetworkPolicy(block_private_networks, allowed_hosts)
     names_environment = environment and not arguments.environment_file
     if arguments.collection_file and workspace is None and not names_environment:
-        terminal = Terminal(open_temporary_workspace(), network)
+        terminal = Terminal.on_none(network)
     else:
         terminal = Terminal.on(workspace, network)
     run_and_report(terminal, arguments, as_json=as_json)
 
 
 def run_and_report(terminal: "Terminal", arguments: "RunFromTerminal", *, as_json: bool) -> NoReturn:
-    from sendoff.cli.runs import Progress, show_report, show_summary
+    from sendoff.cli.runs import Progress, show_report
     from sendoff.cli.terminal import finish
-    from sendoff.operations.areas.running import run_from_terminal
+    from sendoff.operations.areas.running import RunReport, run_from_terminal
 
     progress = Progress(quiet=as_json)
     try:
@@ -112,7 +111,7 @@ def run_and_report(terminal: "Terminal", arguments: "RunFromTerminal", *, as_jso
     except KeyboardInterrupt:
         if progress.run is None:
             raise
-        finish(progress.run, show_summary, as_json=as_json)
+        report = RunReport.of(progress.run, progress.results)
 
     # The summary gives the reason for the verdict, so a reader needs no warning that repeats it.
     warnings = [warning for warning in report.warnings if as_json or warning != report.reason]

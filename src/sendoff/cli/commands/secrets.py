@@ -98,7 +98,7 @@ def _show(listed: "SecretList") -> None:
         (
             status.name,
             status.environment or ("(workspace)", "dim"),
-            status.source or ("no value", "yellow"),
+            "a current value" if status.is_overridden else status.source or ("no value", "yellow"),
             ("not bound yet", "dim") if status.origins is None else ", ".join(status.origins) or "nowhere",
         )
         for status in listed.secrets

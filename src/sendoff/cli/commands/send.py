@@ -63,6 +63,7 @@ def send(
     from sendoff.model.entries import Entry
     from sendoff.model.settings import HttpSettings
     from sendoff.operations.areas.sending import SendFromTerminal, send_from_terminal
+    from sendoff.operations.opening import is_inside_workspace
 
     if body is not None and body_file:
         raise click.UsageError("Pass --body or --body-file, not both.")
@@ -81,9 +82,9 @@ def send(
     network = NetworkPolicy(block_private_networks, allowed_hosts)
     before, target = (first, second) if second is not None else ("", first)
     if _ADDRESS.match(target):
-        terminal = Terminal.on_any(workspace, network)
-        usual_method = "GET" if body is None and body_file is None else "POST"
-        arguments = arguments.model_copy(update={"url": target, "method": before or method or usual_method})
+        wants_workspace = workspace or environment or is_inside_workspace()
+        terminal = Terminal.on(workspace, network) if wants_workspace else Terminal.on_none(network)
+        arguments = arguments.model_copy(update={"url": target, "method": before or method})
     else:
         terminal = Terminal.on(workspace, network)
         arguments = arguments.model_copy(update={"collection": before, "request": target})

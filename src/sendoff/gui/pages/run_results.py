@@ -17,7 +17,7 @@ _COMPLAINT_HEIGHT = 20
 def totals_text(run: Run) -> str:
     totals = run.totals
     shortfalls = {
-        "got no response": totals.requests_failed,
+        "without a response": totals.requests_failed,
         "unverified": totals.unverified,
         "unchecked": totals.unchecked,
     }

@@ -13,6 +13,7 @@ from sendoff.model.errors import UsageError
 from sendoff.model.exact_json import text_of
 from sendoff.model.merge import merge
 from sendoff.model.refs import Ref
+from sendoff.model.tree import Step
 from sendoff.operations.arguments import Arguments
 from sendoff.operations.definition import Context, Effect, operation
 from sendoff.operations.request_views import PlaceholderNote
@@ -36,9 +37,7 @@ class OpenedRequest(Model):
 
 def _opened(context: Context, node: Node) -> OpenedRequest:
     step = context.workspace.collections.step(node)
-    source = next(
-        (folder for folder in reversed(step.ancestors) if folder.auth and folder.auth.type != "inherit"), None
-    )
+    source = Step(Request(url=""), step.ancestors).auth_source
     return OpenedRequest(
         ref=node.ref,
         request=step.request,

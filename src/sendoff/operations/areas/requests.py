@@ -29,6 +29,7 @@ from sendoff.operations.paging import Page
 from sendoff.operations.request_fields import RequestFields
 from sendoff.operations.request_views import PlaceholderNote, RequestDetails, RequestSummary, describe_request
 from sendoff.safety.placeholders import Placeholders
+from sendoff.workspace.naming import distinct
 from sendoff.workspace.outline import Node
 
 
@@ -137,20 +138,38 @@ async def save_request(context: Context, arguments: SaveRequest) -> SavedRequest
             if not arguments.create:
                 raise
             collection = collections.create(Folder(name=arguments.collection))
+        siblings = collections.ensure_folder(collection, arguments.folder).children
+        name = distinct(name, (sibling.name for sibling in siblings))
         request = request.replace(name=name, description=arguments.description)
         node = collections.add_request(collection, arguments.folder, request)
     return _saved(context, node.ref, placeholders)
 
 
-class UpdateRequest(RequestFields, NamesRequest):
+class UpdateRequest(Confirmable, RequestFields, NamesRequest):
+    url: Name | None = Field(default=None, description="The address, with any query.")
     name: Name | None = Field(default=None, description="A new name.")
     description: AnyText | None = Field(default=None, description="Its documentation, in Markdown.")
     pre_request_script: AnyText | None = Field(default=None, description="JavaScript for before it is sent.")
     test_script: AnyText | None = Field(default=None, description="JavaScript for after the response.")
 
 
+def _credentials_lost(context: Context, arguments: UpdateRequest) -> str | None:
+    """get_request shows a typed credential as a variable, so sending its text back would erase the value."""
+
+    def credentials_in(request: Request) -> dict[str, str]:
+        placeholders = Placeholders(context.session.redactor.names)
+        placeholders.request(request)
+        return {placeholder.value: placeholder.found_in for placeholder in placeholders.found}
+
+    stored = context.workspace.collections.request(arguments.find(context))
+    kept = credentials_in(arguments.apply(arguments.as_request(), to=stored))
+    lost = [place for value, place in credentials_in(stored).items() if value not in kept]
+    return f"erase a credential that is typed into {lost[0]}, and may be kept nowhere else" if lost else None
+
+
 @operation(
-    Effect.WRITES,
+    Effect.WRITES | Effect.DESTROYS,
+    consent=_credentials_lost,
     usage=Usage(
         title="Change a request",
         when="a saved request is wrong or out of date.",

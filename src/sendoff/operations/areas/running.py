@@ -49,6 +49,14 @@ class RunReport(Run):
     results: list[RequestResult]
     hint: str | None = None
 
+    @classmethod
+    def of(cls, run: Run, results: list[RequestResult]) -> "RunReport":
+        failures = [_failure(result) for result in results if result.outcome in _BAD_OUTCOMES]
+        hint = "It is still going. Call get_run with this runId until its state is no longer running."
+        return cls(
+            **dict(run), failures=failures, results=results, hint=hint if run.state == "running" else None
+        )
+
 
 class RunSettings(Arguments):
     environment: EnvironmentName = None
@@ -158,13 +166,7 @@ async def _run(context: Context, options: SendOptions, plan: Plan) -> RunReport:
         is_heard = False
 
     run = task.result() if task.done() and not task.cancelled() else runner.summary()
-    hint = "It is still going. Call get_run with this runId until its state is no longer running."
-    return RunReport(
-        **dict(run),
-        failures=[_failure(result) for result in runner.results if result.outcome in _BAD_OUTCOMES],
-        results=runner.results,
-        hint=None if task.done() else hint,
-    )
+    return RunReport.of(run, runner.results)
 
 
 async def _stop(task: "asyncio.Task[Run]") -> None:

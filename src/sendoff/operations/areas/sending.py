@@ -90,14 +90,18 @@ async def send_from_terminal(context: Context, arguments: SendFromTerminal) -> E
     options, step = replace(arguments.options(context), settings=arguments.settings), arguments.step(context)
     if arguments.body_file:
         body = FileBody(type="file", path=str(arguments.body_file))
-        step = replace(step, request=step.request.replace(body=body, json_body=None))
+        method = step.request.method if arguments.method or arguments.request else "POST"
+        step = replace(step, request=step.request.replace(method=method, body=body, json_body=None))
         options = replace(options, chosen_files=(body.path,))
 
     sent = await send_once(context.session, context.caller, options, step)
     if sent.error:
         raise sent.error
     if arguments.output and sent.body:
-        with disk.writing(arguments.output), arguments.output.open("wb") as file:
+        with (
+            disk.writing(f"the response, which did arrive, to {arguments.output}"),
+            arguments.output.open("wb") as file,
+        ):
             file.writelines(sent.body.chunks())
     return sent.exchange
 

@@ -76,10 +76,10 @@ def resolve(request: Request, renderer: Renderer, locate: LocateFile) -> Outgoin
     body_secrets = list(renderer.secrets)
 
     outgoing = Outgoing(
-        method=_method(request.method),
+        method=checked_method(request.method),
         url=_url(request, renderer),
         headers=[
-            _header(header.name, renderer.text(header.name), renderer.text(header.value))
+            checked_header(header.name, renderer.text(header.name), renderer.text(header.value))
             for header in request.headers
             if header.enabled and header.name
         ],
@@ -98,7 +98,7 @@ def resolve(request: Request, renderer: Renderer, locate: LocateFile) -> Outgoin
     return outgoing
 
 
-def _method(method: str) -> str:
+def checked_method(method: str) -> str:
     if not _TOKEN.fullmatch(method):
         raise UsageError("invalid_method", f'"{method}" is not an HTTP method.', "Use one word, such as GET.")
     return method
@@ -118,7 +118,7 @@ def _url(request: Request, renderer: Renderer) -> str:
     return url
 
 
-def _header(typed_name: str, name: str, value: str) -> tuple[str, str]:
+def checked_header(typed_name: str, name: str, value: str) -> tuple[str, str]:
     if not _TOKEN.fullmatch(name.strip(" ")):
         hint = "Use letters, digits and hyphens, with no spaces, colons or line breaks."
         raise UsageError("invalid_header", f"{typed_name!r} is not a valid header name.", hint)
@@ -132,7 +132,7 @@ def _header(typed_name: str, name: str, value: str) -> tuple[str, str]:
 
 
 def _add_cookie(outgoing: Outgoing, name: str, value: str) -> None:
-    outgoing.add_cookies(_header("Cookie", "Cookie", f"{name}={value}")[1])
+    outgoing.add_cookies(checked_header("Cookie", "Cookie", f"{name}={value}")[1])
 
 
 def _authenticate(outgoing: Outgoing, request: Request, renderer: Renderer) -> None:
@@ -147,7 +147,7 @@ def _authenticate(outgoing: Outgoing, request: Request, renderer: Renderer) -> N
     outgoing.credentials = credentials = scheme.credentials()
     for name, value in credentials.headers.items():
         if not outgoing.has_header(name):  # a header that was typed out wins
-            outgoing.headers.append(_header(name, name, value))
+            outgoing.headers.append(checked_header(name, name, value))
     for name, value in credentials.cookies.items():
         _add_cookie(outgoing, name, value)
     pairs = [f"{urls.encode(name)}={urls.encode(value)}" for name, value in credentials.params.items()]
