@@ -57,7 +57,13 @@ class Terminal:
 
     def wait_for(self, work: Coroutine[Any, Any, T]) -> T:
         """Ctrl+C cancels the work, lets it record how far it got, and then raises KeyboardInterrupt."""
-        return self._runner.run(work)
+        results: list[T] = []
+
+        async def keep_result() -> None:  # Python 3.11's runner builds the repr of what its task returns
+            results.append(await work)
+
+        self._runner.run(keep_result())
+        return results[0]
 
 
 async def _ask(question: Question) -> bool:

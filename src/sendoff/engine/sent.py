@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from secrets import token_hex
 
 from sendoff.engine import response
 from sendoff.engine.current_values import CurrentValue
@@ -9,7 +10,6 @@ from sendoff.engine.judgement import NO_RESPONSE, judge_request
 from sendoff.engine.protocols.http.client import Journey
 from sendoff.engine.response import Spool
 from sendoff.model import exact_json
-from sendoff.model.documents import new_id
 from sendoff.model.errors import SendoffError
 from sendoff.model.results import CheckResult, Exchange, Header, SentRequest
 from sendoff.model.tree import Step
@@ -26,7 +26,7 @@ class Sent:
     environment: str | None
     redactor: Redactor
     kept_body_bytes: int
-    history_id: str = field(default_factory=lambda: f"h-{new_id(12)}")
+    history_id: str = field(default_factory=lambda: f"h-{token_hex(6)}")
     journey: Journey | None = None
     error: SendoffError | None = None
     checks: list[CheckResult] = field(default_factory=list)
