@@ -12,6 +12,7 @@ VENV = REPOSITORY / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 
 _OLDEST_PYTHON = (3, 11)
+_INSTALLED_FROM = ("pyproject.toml", "constraints.txt", "packaging/scripts/*.*", "src/**/runtime/*.js")
 
 
 def prepare(extras: str = "") -> None:
@@ -19,7 +20,9 @@ def prepare(extras: str = "") -> None:
     if sys.version_info < _OLDEST_PYTHON:
         sys.exit("Sendoff needs Python 3.11 or later.")
 
-    pins = b"".join((REPOSITORY / name).read_bytes() for name in ("pyproject.toml", "constraints.txt"))
+    pins = b"".join(
+        file.read_bytes() for pattern in _INSTALLED_FROM for file in sorted(REPOSITORY.glob(pattern))
+    )
     fingerprint = hashlib.sha256(os.fsencode(REPOSITORY) + pins).hexdigest()
     stamp = VENV / f"installed{extras}"
     if PYTHON.exists() and stamp.exists() and stamp.read_text() == fingerprint:

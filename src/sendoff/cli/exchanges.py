@@ -12,6 +12,7 @@ _CHECK_MARKS: dict[CheckStatus, tuple[str, str]] = {
     "failed": ("✗", "red"),
     "error": ("!", "red"),
     "unverified": ("?", "yellow"),
+    "skipped": ("-", "dim"),
 }
 
 

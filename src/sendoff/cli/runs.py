@@ -15,6 +15,7 @@ _MARKS = {
     Outcome.ERROR: ("!", "red"),
     Outcome.UNVERIFIED: ("?", "yellow"),
     Outcome.UNCHECKED: ("·", "dim"),
+    Outcome.SKIPPED: ("-", "dim"),
 }
 _VERDICT_COLOURS = {
     Verdict.CLEAN: "green",

@@ -89,9 +89,11 @@ class _Survey:
 
     def for_issued(self, environments: Iterable[Environment | None]) -> dict[Slot, set[str]]:
         extracted = {name for step in self._steps for name in step.request.extract}
-        return {
-            Slot.of(owner, ISSUED): self.origins([owner], extracted.__contains__) for owner in environments
-        }
+
+        def is_issued(name: str) -> bool:
+            return name in extracted or name in self._session.redactor.names  # as one that a script sets
+
+        return {Slot.of(owner, ISSUED): self.origins([owner], is_issued) for owner in environments}
 
     @cached_property
     def _steps(self) -> list[Step]:

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sendoff.model.results import CheckResult, Outcome, RequestResult, Totals, Verdict
-from sendoff.model.tree import Step
+from sendoff.model.errors import Problem
+from sendoff.model.results import CheckResult, Outcome, RequestResult, SideRequest, Totals, Verdict
 
 
 class Judgement(NamedTuple):
@@ -15,22 +15,27 @@ class Judgement(NamedTuple):
 
 
 NO_RESPONSE = Judgement(Outcome.ERROR, Verdict.ERROR)
+SKIPPED = Judgement(Outcome.SKIPPED, Verdict.UNVERIFIABLE, "A script skipped it.")
 
 
-def judge_request(step: Step, checks: Sequence[CheckResult]) -> Judgement:
+def judge_request(
+    checks: Sequence[CheckResult], script_errors: Sequence[Problem], side_requests: Sequence[SideRequest]
+) -> Judgement:
     """Judge a request that got a response."""
     statuses = {check.status for check in checks}
     if "failed" in statuses:
         return Judgement(Outcome.FAILED, Verdict.FINDINGS)
     if "error" in statuses:
         return Judgement(Outcome.ERROR, Verdict.ERROR, "A check could not be run.")
-    if any(item.pre_request_script.strip() or item.test_script.strip() for item in step.lineage):
-        return Judgement(
-            Outcome.UNVERIFIED, Verdict.UNVERIFIABLE, "It has a script, and scripts are not run."
-        )
+    if script_errors:
+        return Judgement(Outcome.ERROR, Verdict.ERROR, "A script failed.")
+    if any(side.error for side in side_requests):
+        return Judgement(Outcome.ERROR, Verdict.ERROR, "A request that was sent for it got no response.")
     if "unverified" in statuses:
-        return Judgement(Outcome.UNVERIFIED, Verdict.UNVERIFIABLE, "A check depends on a masked value.")
-    if not checks:
+        doubt = next(check for check in checks if check.status == "unverified")
+        reason = "A test never finished." if doubt.type == "script" else "A check depends on a masked value."
+        return Judgement(Outcome.UNVERIFIED, Verdict.UNVERIFIABLE, reason)
+    if "passed" not in statuses:
         return Judgement(Outcome.UNCHECKED, Verdict.UNVERIFIABLE, "It has no checks.")
     return Judgement(Outcome.PASSED, Verdict.CLEAN)
 
@@ -42,22 +47,28 @@ class Tally:
         self._outcomes = Counter[Outcome]()
         self._checks = Counter[str]()
         self._without_response = 0
+        self._side_requests = 0
+        self._script_errors = 0
         self._first_doubt = ""
 
     def add(self, result: RequestResult) -> None:
         self._outcomes[result.outcome] += 1
         self._checks.update(check.status for check in result.checks)
-        self._without_response += result.error is not None
+        self._without_response += bool(result.error) + sum(bool(side.error) for side in result.side_requests)
+        self._side_requests += len(result.side_requests)
+        self._script_errors += len(result.script_errors)
         if result.outcome is Outcome.UNVERIFIED and not self._first_doubt:
             self._first_doubt = f'"{result.name}": {result.reason}'
 
     @property
     def totals(self) -> Totals:
         return Totals(
-            requests=self._outcomes.total(),
+            requests=self._outcomes.total() - self._outcomes[Outcome.SKIPPED] + self._side_requests,
             requests_failed=self._without_response,
             checks=self._checks.total(),
             checks_failed=self._checks["failed"] + self._checks["error"],
+            script_errors=self._script_errors,
+            skipped=self._outcomes[Outcome.SKIPPED],
             unchecked=self._outcomes[Outcome.UNCHECKED],
             unverified=self._outcomes[Outcome.UNVERIFIED],
         )

@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from time import perf_counter
 
 from sendoff.engine.judgement import Tally
-from sendoff.engine.pipeline import Pipeline, SendOptions
+from sendoff.engine.options import SendOptions, Turn
+from sendoff.engine.pipeline import Pipeline
 from sendoff.engine.session import Session
 from sendoff.model.caller import Caller
 from sendoff.model.documents import new_id
@@ -67,7 +68,7 @@ class Runner:
         self._saved_results = 0
 
     async def admit(self) -> None:
-        await self._pipeline.admit(self._plan.steps)
+        await self._pipeline.delivery.admit(self._plan.steps)
 
     def start(self, listener: Listener) -> "asyncio.Task[Run]":
         """Cancel the task to stop. `listener` hears `RunFinished` however the run ends."""
@@ -103,6 +104,7 @@ class Runner:
                 self._save()
                 run = self.summary()
                 listener(RunFinished(run))
+                await self._pipeline.aclose()
         return run
 
     def summary(self) -> Run:
@@ -135,7 +137,9 @@ class Runner:
             await asyncio.sleep(self._plan.delay_ms / 1000 if self.results else 0)
             listener(RequestStarted(self._session.redactor.values(step.request.name), step.folder, iteration))
 
-            exchange = (await self._pipeline.send(step, row)).exchange
+            exchange = (
+                await self._pipeline.send(step, Turn(row, iteration, self._plan.iteration_count))
+            ).exchange
             result = _result_of(exchange, step, iteration)
             self.results.append(result)
             self._tally.add(result)
@@ -174,6 +178,10 @@ def _result_of(exchange: Exchange, step: Step, iteration: int) -> RequestResult:
         status=exchange.status,
         duration_ms=exchange.timing.total_ms,
         checks=exchange.checks,
+        script_logs=exchange.script_logs,
+        script_errors=exchange.script_errors,
+        visualization=exchange.visualization,
+        side_requests=exchange.side_requests,
         history_id=exchange.history_id,
         ref=exchange.ref,
     )

@@ -5,17 +5,28 @@ from functools import cached_property
 from secrets import token_hex
 
 from sendoff.engine import response
-from sendoff.engine.current_values import CurrentValue
-from sendoff.engine.judgement import NO_RESPONSE, judge_request
+from sendoff.engine.current_values import CurrentValue, text_in
+from sendoff.engine.judgement import NO_RESPONSE, SKIPPED, Judgement, judge_request
+from sendoff.engine.options import Turn
 from sendoff.engine.protocols.http.client import Journey
-from sendoff.engine.response import Spool
+from sendoff.engine.response import Spool, View
+from sendoff.engine.scripts.effects import Scripted
 from sendoff.model import exact_json
 from sendoff.model.errors import SendoffError
-from sendoff.model.results import CheckResult, Exchange, Header, SentRequest
+from sendoff.model.results import (
+    CheckResult,
+    Exchange,
+    Header,
+    Outcome,
+    SentRequest,
+    SideRequest,
+    Visualization,
+)
 from sendoff.model.tree import Step
 from sendoff.safety.redaction import MASK, Redactor
 from sendoff.safety.secrets import Secret
 
+_HARMLESS = (Outcome.PASSED, Outcome.UNCHECKED)
 _LONGEST_REQUEST_BODY = 256 * 1024
 _CUT_MARGIN = 16 * 1024  # masking goes this far past a cut, so that no secret is cut in two first
 
@@ -23,16 +34,42 @@ _CUT_MARGIN = 16 * 1024  # masking goes this far past a cut, so that no secret i
 @dataclass
 class Sent:
     step: Step
+    """With the changes that its scripts have made so far."""
+
+    turn: Turn
     environment: str | None
     redactor: Redactor
     kept_body_bytes: int
+    held_to: list[Secret]
+    """Secrets that a script has read, and could have put anywhere in the request."""
+
     history_id: str = field(default_factory=lambda: f"h-{token_hex(6)}")
     journey: Journey | None = None
     error: SendoffError | None = None
     checks: list[CheckResult] = field(default_factory=list)
     masked_checks: list[CheckResult] = field(default_factory=list)
     extracted: dict[str, CurrentValue] = field(default_factory=dict)
+    scripted: Scripted = field(default_factory=Scripted)
+    side_requests: list[SideRequest] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    _view: View | None = None
+
+    @property
+    def issuer(self) -> str:
+        return self.journey.issuer if self.journey else ""
+
+    @property
+    def view(self) -> View | None:
+        """The real response, once there is one. Scripts and checks share it, so it is decoded only once."""
+        if self._view is None and not self.error and self.journey and (arrival := self.journey.arrival):
+            content_type = response.content_type_of(arrival.headers)
+            self._view = View(
+                arrival.status,
+                arrival.headers,
+                self.journey.stopwatch.elapsed_ms,
+                lambda: response.decode(arrival.body.read(), content_type),
+            )
+        return self._view
 
     @property
     def body(self) -> Spool | None:
@@ -42,6 +79,21 @@ class Sent:
     def exchange(self) -> Exchange:
         """The account for history, reports, the terminal and agents."""
         return self._account(self.redactor)
+
+    def add_check(self, real: CheckResult, masked: CheckResult) -> None:
+        self.checks.append(real)
+        self.masked_checks.append(masked)
+
+    def add_side_request(self, exchange: Exchange) -> None:
+        self.side_requests.append(
+            SideRequest(
+                method=exchange.request.method,
+                url=exchange.request.url,
+                status=exchange.status,
+                error=exchange.error,
+                history_id=exchange.history_id,
+            )
+        )
 
     def warn(self, warnings: list[str]) -> None:
         """Add to the account, also after it has been drawn up."""
@@ -55,7 +107,7 @@ class Sent:
     def _account(self, redactor: Redactor) -> Exchange:
         is_masked = redactor is self.redactor
         checks = [_mask_check(check, redactor) for check in self.masked_checks] if is_masked else self.checks
-        judgement = NO_RESPONSE if self.error else judge_request(self.step, checks)
+        judgement = self._judgement(checks)
         return Exchange(
             history_id=self.history_id,
             name=redactor.values(self.step.request.name),
@@ -69,8 +121,27 @@ class Sent:
             extracted={name: _shown(value, is_masked) for name, value in self.extracted.items()},
             request=self._request(redactor),
             warnings=[redactor.values(warning) for warning in self.warnings],
+            side_requests=self.side_requests,
+            **self._from_scripts(),
             **self._response(redactor),
         )
+
+    def _judgement(self, checks: list[CheckResult]) -> Judgement:
+        if self.error:
+            return NO_RESPONSE
+        judgement = judge_request(checks, self.scripted.errors, self.side_requests)
+        return SKIPPED if self.scripted.is_skipped and judgement.outcome in _HARMLESS else judgement
+
+    def _from_scripts(self) -> dict[str, exact_json.Json]:
+        """Masked once more, since a later script may have made secret what an earlier one said."""
+        scripted, mask = self.scripted, self.redactor.values
+        return {
+            "script_logs": [line.replace(text=mask(line.text)) for line in scripted.logs],
+            "script_errors": [self.redactor.problem(problem) for problem in scripted.errors],
+            "visualization": Visualization(html=mask(scripted.visualization))
+            if scripted.visualization
+            else None,
+        }
 
     def _request(self, redactor: Redactor) -> SentRequest:
         if self.journey is None:
@@ -133,9 +204,7 @@ def _headers(headers: list[tuple[str, str]], redactor: Redactor) -> list[Header]
 
 
 def _shown(value: CurrentValue, is_masked: bool) -> str:
-    if isinstance(value, Secret):
-        return MASK if is_masked else value.value
-    return value.text
+    return MASK if is_masked and isinstance(value, Secret) else text_in(value)
 
 
 def _mask_check(check: CheckResult, redactor: Redactor) -> CheckResult:

@@ -2,10 +2,12 @@
 
 import os
 import shlex
-from collections.abc import Mapping
+from collections import defaultdict
 from functools import reduce
+from typing import Literal
 
-from sendoff.engine.current_values import CurrentValue
+from sendoff.engine.current_values import CurrentValue, place_and_name, placed
+from sendoff.engine.options import Row, SendOptions
 from sendoff.engine.session import Session
 from sendoff.engine.variables import Found, Renderer, Scope, Scopes, Unavailable, Value, Verbatim
 from sendoff.model.documents import Environment, Request
@@ -16,6 +18,12 @@ from sendoff.model.tree import Step
 from sendoff.safety.secrets import Secret, from_variables, key_for, variables_for
 
 ENV_PREFIX = "$env."
+_VAULT_PREFIX = "vault:"
+
+Store = Literal["local", "environment", "collection", "globals", "data", "vault", "extracted"]
+"""Where a script, or `extract`, reads or sets a variable."""
+
+Values = dict[str, Value]
 
 
 class Surroundings:
@@ -24,41 +32,63 @@ class Surroundings:
     def __init__(self, session: Session, environment: Environment | None) -> None:
         self.environment = environment
         self.environments = session.workspace.environments.usable()
-        self.globals: dict[str, Value] = dict(values_of(session.home.settings.variables))
-        self.current = session.current_values.read(environment)
-        self.runtime: dict[str, Value] = {}
-
-        self._session = session
         self.manifest = session.workspace.manifest()
+        self._session = session
         self._allowed_variables = session.grants.read().environment_variables
-        self._workspace_values = self._values(self.manifest.variables, self.manifest.secrets, None)
-        self._environment_values = (
+
+        self._global: Values = dict(values_of(session.home.settings.variables))
+        self._workspace = self._values(self.manifest.variables, self.manifest.secrets, None)
+        self._collections: dict[str, Values] = {}
+        self._environment = (
             self._values(environment.variables, environment.secrets, environment) if environment else {}
         )
-        for name, value in self.current.items():
-            self._protect(name, value)
+        self._current: Values = {}
+        self._extracted: Values = {}
+        self._runtime: Values = {}
 
-    def scopes(self, step: Step | None = None, row: Mapping[str, str] | None = None) -> Scopes:
-        collection, *folders = step.ancestors if step and step.ancestors else (None,)
+        self._changes: dict[str, CurrentValue | None] = {}
+        self._left_by_scripts: defaultdict[str, Values] = defaultdict(dict)
+        for key, value in session.current_values.read(environment).items():
+            place, name = place_and_name(key)
+            (self._left_by_scripts[place] if place else self._current)[name] = value
+            self._protect(key, value)
+        self._workspace |= self._left_by_scripts["globals"]
+
+    def lay_over(self, options: SendOptions) -> None:
+        self._global.update(options.globals)
+        self._current.update(options.environment_values)
+        self._runtime.update(options.variables)
+
+    def scopes(self, step: Step | None = None, row: Row | None = None) -> Scopes:
         environment = (
             f'environment "{self.environment.name}"' if self.environment else "environment (none chosen)"
         )
+        folders = step.ancestors[1:] if step else ()
         layers = [
-            Scope("global", self.globals),
-            Scope("workspace", self._workspace_values),
-            *([Scope("collection", values_of(collection.variables))] if collection else []),
-            Scope(environment, self._environment_values),
-            *(Scope("folder", values_of(folder.variables)) for folder in folders if folder),
+            Scope("global", self._global),
+            Scope("workspace", self._workspace),
+            *([Scope("collection", self._collection(step))] if step and step.ancestors else []),
+            Scope(environment, self._environment),
+            *(Scope("folder", values_of(folder.variables)) for folder in folders),
             *([Scope("request", values_of(step.request.vars))] if step else []),
-            # Values left by earlier sends rank below a data row; those of this very run rank above it.
-            Scope("current values", self.current),
-            *([Scope("data row", {name: Verbatim(text) for name, text in row.items()})] if row else []),
-            Scope("runtime", self.runtime),
+            # Values left by earlier sends rank below a data row; those extracted in this run rank above it.
+            Scope("current values", self._current),
+            *([Scope("data row", _verbatim(row))] if row else []),
+            Scope("runtime", self._extracted),
+            Scope("runtime", self._runtime),
         ]
         return Scopes(layers, self._outside)
 
+    def scopes_of(self, store: Store, step: Step, row: Row | None = None) -> Scopes:
+        """What one of a script's stores holds. A secret of the whole workspace can be read through any."""
+        if store in ("local", "vault"):
+            return self.scopes(step, row)
+        if store == "data":
+            return Scopes([Scope("data row", _verbatim(row or {}))])
+        return Scopes([Scope(store, values) for values in self._layers_of(store, step)], self._shared_secret)
+
     def renderer(
-        self, step: Step | None = None, row: Mapping[str, str] | None = None, *, lenient: bool = False
+        self, step: Step | None = None, row: Row | None = None, *, lenient: bool = False
     ) -> Renderer:
         return Renderer(self.scopes(step, row), self._session.redactor, self._session.limits, lenient=lenient)
 
@@ -76,17 +106,59 @@ class Surroundings:
         settings = reduce(HttpSettings.overlaid_with, layers, self.manifest.settings)
         return request.replace(auth=auth, headers=headers, settings=settings)
 
-    def set(self, name: str, value: CurrentValue | None) -> None:
-        """Set a variable for the rest of this send or run. None takes away what earlier sends left."""
-        self.current.pop(name, None)
-        if value is None:
-            self.runtime.pop(name, None)
-        else:
-            self.runtime[name] = value
-            self._protect(name, value)
+    def assign(self, store: Store, step: Step, name: str, value: CurrentValue | None) -> None:
+        """Set a variable, or with None take it away. Only `local` ones end with the send or the run."""
+        layers = self._layers_of(store, step)
+        for values in layers if value is None else layers[-1:]:
+            values.pop(name, None)
+        if store == "environment":
+            self._extracted.pop(name, None)
+        if store == "extracted":
+            self._current.pop(name, None)
 
-    def is_declared_secret(self, name: str) -> bool:
-        return name in self.manifest.secrets or bool(self.environment and name in self.environment.secrets)
+        key = placed(_place_of(store, step), name)
+        if value is not None and layers:
+            (self._current if store in ("environment", "vault") else layers[-1])[name] = value
+            self._protect(f"{store} {key}" if store == "local" else key, value)
+        if store not in ("local", "data"):
+            self._changes[key] = value
+
+    def take_changes(self) -> dict[str, CurrentValue | None]:
+        """What to write to the current values to bring them up to date."""
+        changes, self._changes = self._changes, {}
+        return changes
+
+    def is_secret_name(self, name: str) -> bool:
+        declared = (*self.manifest.secrets, *(self.environment.secrets if self.environment else ()))
+        return name in self._session.redactor.names or name in declared
+
+    def _layers_of(self, store: Store, step: Step) -> list[Values]:
+        match store:
+            case "environment":
+                return [self._environment, self._current, self._extracted]
+            case "vault":
+                return [self._current]
+            case "collection":
+                return [self._collection(step)]
+            case "globals":
+                return [self._global, self._workspace]
+            case "extracted":
+                return [self._extracted]
+            case "local":
+                return [self._runtime]
+            case _:
+                return []
+
+    def _collection(self, step: Step) -> Values:
+        place = _place_of("collection", step)
+        if place not in self._collections:
+            written = values_of(step.ancestors[0].variables) if step.ancestors else {}
+            self._collections[place] = {**written, **self._left_by_scripts[place]}
+        return self._collections[place]
+
+    def _shared_secret(self, name: str) -> Found | None:
+        value = self._workspace.get(name)
+        return Found("workspace", value) if isinstance(value, Secret) else self._outside(name)
 
     def _protect(self, name: str, value: CurrentValue) -> None:
         if isinstance(value, Secret):
@@ -102,6 +174,8 @@ class Surroundings:
         return values
 
     def _outside(self, name: str) -> Found | None:
+        if name.startswith(_VAULT_PREFIX):
+            return self.scopes().find(name.removeprefix(_VAULT_PREFIX))
         if name.startswith(ENV_PREFIX):
             return Found("process", self._process_variable(name))
         # A name that some environment declares belongs to that environment alone.
@@ -123,6 +197,16 @@ class Surroundings:
             )
         self._session.redactor.learn(os.environ[variable], slot=name)
         return Secret(name, os.environ[variable], "variable", None, key_for(name))
+
+
+def _verbatim(row: Row) -> Values:
+    return {name: Verbatim(text) for name, text in row.items()}
+
+
+def _place_of(store: Store, step: Step) -> str:
+    if store == "collection":
+        return f"collection {step.ancestors[0].id if step.ancestors else ''}"
+    return "globals" if store == "globals" else ""
 
 
 def _unset(name: str, owner: Environment | None, keyring_failure: StorageError | None) -> Unavailable:

@@ -16,6 +16,21 @@ from sendoff.safety.secrets import Secret
 _PIECE_COST = 256  # so that variables which multiply into nothing but empty text still reach the limit
 
 
+class TypedText(str):
+    """A value's text, which remembers the number, list or object that a script should be given for it."""
+
+    __slots__ = ("data",)
+    data: Json
+
+    @classmethod
+    def of(cls, text: str, data: Json) -> str:
+        if isinstance(data, str) and data == text:
+            return text
+        typed = cls(text)
+        typed.data = data
+        return typed
+
+
 @dataclass(frozen=True)
 class Verbatim:
     """A value that is data, such as one from a response or a data file. Braces in it mean nothing."""

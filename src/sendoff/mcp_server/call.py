@@ -47,6 +47,7 @@ class Call:
         self._progress = self._reported = Progress()
         self._answer: asyncio.Future[bool] | None = None
         self._question: asyncio.Future[Question] = asyncio.Future()
+        self._one_question_at_a_time = asyncio.Lock()
         self._is_over = False
 
         caller = replace(caller, ask=self._ask if can_ask else None, patience=patience.for_run)
@@ -86,11 +87,12 @@ class Call:
         )
 
     async def _ask(self, question: Question) -> bool:
-        if self._is_over:
-            return False
-        self._answer = asyncio.Future()
-        self._question.set_result(question)
-        return await self._answer
+        async with self._one_question_at_a_time:
+            if self._is_over:
+                return False
+            self._answer = asyncio.Future()
+            self._question.set_result(question)
+            return await self._answer
 
     def _listen(self, event: RunEvent) -> None:
         if isinstance(event, RunStarted):

@@ -23,9 +23,10 @@ class Outcome(StrEnum):
     ERROR = "error"
     UNVERIFIED = "unverified"
     UNCHECKED = "unchecked"
+    SKIPPED = "skipped"
 
 
-CheckStatus = Literal["passed", "failed", "error", "unverified"]
+CheckStatus = Literal["passed", "failed", "error", "unverified", "skipped"]
 
 
 class CheckResult(Model):
@@ -80,6 +81,27 @@ class SentRequest(Model):
     body: str = ""
 
 
+class LogLine(Model):
+    level: Literal["log", "info", "warn", "error"]
+    text: str
+
+
+class Visualization(Model):
+    """What `pm.visualizer` rendered. It is a script's own HTML, so show it only where it can do nothing."""
+
+    html: str
+
+
+class SideRequest(Model):
+    """A request that was sent for another's sake: by one of its scripts, or to authenticate it."""
+
+    method: str
+    url: str
+    status: int | None = None
+    error: Problem | None = None
+    history_id: str | None = None
+
+
 class Exchange(Model):
     """One request and what came of it. `status` is absent when no response arrived."""
 
@@ -101,6 +123,10 @@ class Exchange(Model):
     timing: Timing = Timing()
     checks: list[CheckResult] = []
     extracted: dict[str, str] = {}
+    script_logs: list[LogLine] = []
+    script_errors: list[Problem] = []
+    visualization: Visualization | None = None
+    side_requests: list[SideRequest] = []
     request: SentRequest
     redirects: list[Redirect] = []
     certificate: Certificate | None = None
@@ -108,7 +134,7 @@ class Exchange(Model):
 
     @property
     def exit_code(self) -> ExitCode:
-        return _exit_code(self.verdict, only_unchecked=self.outcome is Outcome.UNCHECKED)
+        return _exit_code(self.verdict, only_unchecked=self.outcome in (Outcome.UNCHECKED, Outcome.SKIPPED))
 
 
 class HistoryEntry(Model):
@@ -142,12 +168,18 @@ class RequestResult(Model):
     status: int | None = None
     duration_ms: float
     checks: list[CheckResult]
+    script_logs: list[LogLine] = []
+    script_errors: list[Problem] = []
+    visualization: Visualization | None = None
+    side_requests: list[SideRequest] = []
     history_id: str
     ref: Ref | None = None
 
 
 class Totals(Model):
     requests: int = 0
+    """Side requests are counted too, and skipped ones are not."""
+
     requests_failed: int = 0
     """Requests that got no response, as Newman counts them."""
 
@@ -156,6 +188,7 @@ class Totals(Model):
     script_errors: int = 0
     unchecked: int = 0
     unverified: int = 0
+    skipped: int = 0
 
 
 RunState = Literal["running", "finished", "cancelled", "interrupted"]

@@ -68,6 +68,9 @@ class Limits(Document):
     response_memory_bytes: int = 8 * MEGABYTE
     redirects: int = 20
     regex_seconds: float = 2
+    script_seconds: float = 5
+    script_wait_seconds: float = 300
+    script_bytes: int = 256 * MEGABYTE
     variable_bytes: int = 64 * MEGABYTE
     history_body_bytes: int = 8 * MEGABYTE
     history_bytes: int = 512 * MEGABYTE

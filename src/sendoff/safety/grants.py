@@ -33,6 +33,9 @@ class Granted(Model):
     origins: dict[str, dict[str, list[str]]] = {}
     environment_variables: list[str] = []
     paths: list[str] = []
+    scripts: list[str] = []
+    """The fingerprints of the trusted ones."""
+
     revision: str = ""
     """Changes with every write, which tells other processes that a secret's value may have too."""
 

@@ -95,7 +95,7 @@ class OriginGuard:
         self._declined: set[tuple[Slot, str]] = set()
 
     async def admit(self, secrets: Iterable[Secret], destinations: Iterable[Destination]) -> None:
-        for secret in secrets:
+        for secret in (source for carried in secrets for source in carried.held_to or (carried,)):
             if self._applies_to(secret):
                 for destination in destinations:
                     if not self._is_bound(secret, destination.origin):

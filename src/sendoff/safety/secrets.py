@@ -26,6 +26,8 @@ class Secret:
 
     variable: str = ""
     issuer: str = ""
+    held_to: tuple["Secret", ...] = ()
+    """The secrets that a script had read when it made this one. It may go only where all of them may."""
 
 
 def key_for(name: str) -> str:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from pathlib import PurePath
 
 from sendoff.engine.auth import AUTH_TYPES
+from sendoff.engine.auth.postman import auth_from_postman
 from sendoff.formats.imported import Imported
 from sendoff.formats.postman import requests, schema
 from sendoff.model.documents import Auth, Example, Folder, Request
@@ -69,6 +70,7 @@ class _Converter:
         name = item.name or request.url.partition("?")[0] or "Untitled request"
         own_auth = self._auth(item.request.auth or item.auth, name)
         request = request.replace(
+            id=item.id,
             name=name,
             description=request.description or item.description,
             auth=own_auth,
@@ -91,14 +93,16 @@ class _Converter:
         self.secret_names.update(requests.secret_names(item.variable))
         before, after = _script(item, "prerequest"), _script(item, "test")
         if before or after:
-            self._remark("Scripts are kept but not run, so their requests are reported as unverified", name)
+            self._remark(
+                "Scripts read no secret until you trust them with `sendoff trust`. They are in", name
+            )
         for key in sorted(item.protocol_profile_behavior.keys() - requests.MAPPED_BEHAVIOUR):
             self._remark(f"The setting {key} has no counterpart, and was left out of", name)
         settings = requests.settings(item.protocol_profile_behavior)
         return {"pre_request_script": before, "test_script": after, "settings": settings}
 
     def _auth(self, source: dict[str, Json], name: str) -> Auth | None:
-        auth = requests.auth(source)
+        auth = auth_from_postman(source)
         if auth and auth.type not in AUTH_TYPES.names:
             self._remark(
                 f"Sendoff cannot send with {auth.type} auth. It is kept, and stops the send, in", name

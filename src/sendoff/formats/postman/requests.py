@@ -14,7 +14,6 @@ from sendoff.model.bodies import (
     TextBody,
     TextKind,
 )
-from sendoff.model.documents import Auth
 from sendoff.model.entries import Entry
 from sendoff.model.exact_json import Json
 from sendoff.model.settings import HttpSettings
@@ -22,11 +21,6 @@ from sendoff.model.settings import HttpSettings
 _LANGUAGES: dict[str, TextKind] = {"json": "json", "xml": "xml", "html": "html", "javascript": "javascript"}
 _NEEDS_NO_ENCODING = re.compile(r"[A-Za-z0-9_.~,:@-]*")
 _METHODS_WITHOUT_BODY = ("GET", "HEAD", "COPY", "PURGE", "UNLOCK")
-_AUTH_KEYS = {
-    "basic": {"username": "username", "password": "password"},
-    "bearer": {"token": "token"},
-    "apikey": {"key": "name", "value": "value", "in": "in"},
-}
 
 
 class Address(NamedTuple):
@@ -140,30 +134,6 @@ def uploads_files(converted: Body | None) -> bool:
 def is_body_pruned(method: str, behaviour: dict[str, Json]) -> bool:
     """Whether Postman would leave the body out when it sends this request."""
     return method.upper() in _METHODS_WITHOUT_BODY and not behaviour.get("disableBodyPruning")
-
-
-def auth(source: dict[str, Json]) -> Auth | None:
-    """A type that Sendoff lacks keeps its name and options, so it can never pass for inherited auth."""
-    kind = source.get("type")
-    if not isinstance(kind, str) or kind == "inherit":
-        return None
-    if kind == "noauth":
-        return Auth(type="none")
-
-    options = source.get(kind) or {}
-    if isinstance(options, list):  # v2.1; in v2.0 it is already an object
-        options = {
-            str(row["key"]): row.get("value", "") for row in options if isinstance(row, dict) and "key" in row
-        }
-    if not isinstance(options, dict):
-        options = {}
-    if renames := _AUTH_KEYS.get(kind):
-        options = {
-            renames[key]: value
-            for key, value in options.items()
-            if key in renames and value not in ("", None)
-        }
-    return Auth.model_validate({**options, "type": kind})
 
 
 def settings(behaviour: dict[str, Json]) -> HttpSettings:

@@ -176,6 +176,7 @@ class Event(Loose):
 class Item(Loose):
     """A folder when it has `item`, and otherwise a request."""
 
+    id: Name = ""
     name: Name = ""
     description: Description = ""
     item: list[Item] | None = None

@@ -4,7 +4,8 @@ from pathlib import Path
 
 from pydantic import Field
 
-from sendoff.engine.pipeline import SendOptions, send_once
+from sendoff.engine.options import SendOptions
+from sendoff.engine.pipeline import send_once
 from sendoff.formats.installing import Installer
 from sendoff.formats.reading import read_definition
 from sendoff.model.base import Model

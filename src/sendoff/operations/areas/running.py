@@ -1,12 +1,13 @@
 """Running a collection, and looking at runs."""
 
 import asyncio
+from collections.abc import Sequence
 from pathlib import Path
 
 from pydantic import Field
 
 from sendoff.engine.datasets import Row, read_rows
-from sendoff.engine.pipeline import SendOptions
+from sendoff.engine.options import SendOptions
 from sendoff.engine.runner import Plan, Runner
 from sendoff.formats.direct import collection_in, environment_in
 from sendoff.model.base import Model
@@ -69,7 +70,7 @@ class RunSettings(Arguments):
     require_checks: bool = Field(default=False, description="Make a run that checks nothing an error.")
     allow_production: AllowProduction = False
 
-    def plan(self, name: str, steps: list[Step], rows: list[Row]) -> Plan:
+    def plan(self, name: str, steps: list[Step], rows: Sequence[Row]) -> Plan:
         return Plan(name, steps, rows, self.iterations, self.delay_ms, self.bail, self.require_checks)
 
 
@@ -135,7 +136,7 @@ async def run_from_terminal(context: Context, arguments: RunFromTerminal) -> Run
     options = SendOptions(
         environment=environment,
         allow_production=arguments.allow_production,
-        variables=arguments.variables,
+        environment_values=arguments.variables,
         globals=values_of(shared) | arguments.global_variables,
         settings=arguments.settings,
         as_newman=arguments.collection_file is not None,

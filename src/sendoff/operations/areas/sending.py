@@ -5,7 +5,8 @@ from pathlib import Path
 
 from pydantic import Field
 
-from sendoff.engine.pipeline import SendOptions, send_once
+from sendoff.engine.options import SendOptions
+from sendoff.engine.pipeline import send_once
 from sendoff.model.bodies import FileBody
 from sendoff.model.documents import Request
 from sendoff.model.errors import UsageError

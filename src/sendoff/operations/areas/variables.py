@@ -1,5 +1,6 @@
 """Variables as a person sees them, and the current values that sends leave behind."""
 
+from sendoff.engine.current_values import text_in
 from sendoff.engine.dynamic_variables import DYNAMIC_VARIABLES
 from sendoff.engine.secret_management import refuse_credentials
 from sendoff.engine.surroundings import Surroundings
@@ -13,6 +14,7 @@ from sendoff.model.tree import Step
 from sendoff.operations.arguments import Arguments
 from sendoff.operations.definition import Context, Effect, operation
 from sendoff.safety.redaction import MASK
+from sendoff.safety.secrets import Secret
 
 
 class InEnvironment(Arguments):
@@ -75,7 +77,9 @@ def _view(context: Context, arguments: InEnvironment) -> CurrentValuesView:
     values = context.session.current_values.read(environment)
     return CurrentValuesView(
         environment=environment.name if environment else None,
-        values={name: value.text if isinstance(value, Verbatim) else MASK for name, value in values.items()},
+        values={
+            name: MASK if isinstance(value, Secret) else text_in(value) for name, value in values.items()
+        },
         cookies=list(context.session.cookies.read(environment.id if environment else "")),
     )
 

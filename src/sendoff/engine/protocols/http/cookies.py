@@ -4,9 +4,10 @@ import json
 import re
 from collections.abc import Callable, Mapping
 from email.message import Message
+from email.utils import formatdate
 from http.cookiejar import Cookie, CookieJar, DefaultCookiePolicy
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.request import Request
 
 from sendoff.safety.redaction import Redactor
@@ -15,15 +16,27 @@ _ISSUER = "sendoff-issuer"
 _USERINFO = re.compile(r"^([^/]*//)[^/?#]*@")
 
 
+class Listed(NamedTuple):
+    attributes: dict[str, Any]
+    """Under Postman's names, and without the value."""
+
+    value: str
+    issuer: str
+
+
 class _Policy(DefaultCookiePolicy):
     """A browser's rules, and on top of them the caller's say over each cookie's issuer."""
 
     def __init__(self) -> None:
         super().__init__(strict_ns_domain=DefaultCookiePolicy.DomainStrictNonDomain)
         self.admits: Callable[[str], bool] = lambda issuer: True
+        self.admitted: list[Cookie] | None = None
 
     def return_ok(self, cookie: Cookie, request: Request) -> bool:
-        return super().return_ok(cookie, request) and self.admits(cookie.get_nonstandard_attr(_ISSUER) or "")
+        is_admitted = super().return_ok(cookie, request) and self.admits(_issuer(cookie))
+        if is_admitted and self.admitted is not None:
+            self.admitted.append(cookie)
+        return is_admitted
 
     def return_ok_domain(self, cookie: Cookie, request: Request) -> bool:
         # The standard library takes `localhost` for `localhost.local`, and so misses Domain=localhost.
@@ -68,6 +81,26 @@ class Jar:
                 cookie.set_nonstandard_attr(_ISSUER, issuer)
                 self._keep(cookie)
 
+    def listed(self, url: str) -> list[Listed]:
+        """The cookies that would go to `url`."""
+        return [
+            Listed(_attributes(cookie), cookie.value or "", _issuer(cookie)) for cookie in self._matching(url)
+        ]
+
+    def remove(self, url: str, names: list[str] | None) -> None:
+        """With None, all that would go to `url`."""
+        for cookie in self._matching(url):
+            if names is None or cookie.name in names:
+                self._jar.clear(cookie.domain, cookie.path, cookie.name)
+
+    def _matching(self, url: str) -> list[Cookie]:
+        """The standard library says only which header it would write, so the policy notes what it let in."""
+        matching: list[Cookie] = []
+        self._policy.admitted = matching
+        self.header_for(url, lambda issuer: True)
+        self._policy.admitted = None
+        return matching
+
     def take_changes(self) -> dict[str, str | None]:
         """What to write to the shelf to bring it up to date."""
         self._jar.clear_expired_cookies()
@@ -94,6 +127,22 @@ def without_overridden(from_jar: str, typed: str) -> str:
 def _request_to(url: str) -> Request:
     """Without any `user:password@`, which the standard library would store as part of the domain."""
     return Request(_USERINFO.sub(r"\1", url))
+
+
+def _issuer(cookie: Cookie) -> str:
+    return cookie.get_nonstandard_attr(_ISSUER) or ""
+
+
+def _attributes(cookie: Cookie) -> dict[str, Any]:
+    return {
+        "name": cookie.name,
+        "domain": cookie.domain.lstrip(".").removesuffix(".local"),
+        "path": cookie.path,
+        "expires": cookie.expires and formatdate(cookie.expires, usegmt=True),
+        "secure": cookie.secure,
+        "httpOnly": any(map(cookie.has_nonstandard_attr, ("HttpOnly", "httponly", "HTTPOnly"))),
+        "hostOnly": not cookie.domain_specified,
+    }
 
 
 def _key(cookie: Cookie) -> str:

@@ -1,0 +1,80 @@
+"""From a request to its response: variables, auth, guards, cookies and the wire."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Protocol
+
+from sendoff.engine.destinations import destinations_of
+from sendoff.engine.options import SendOptions
+from sendoff.engine.production import production_origins
+from sendoff.engine.protocols.http.client import HttpClient, Journey
+from sendoff.engine.protocols.http.cookies import Jar
+from sendoff.engine.protocols.http.outgoing import SAFE_METHODS, resolve
+from sendoff.engine.sent import Sent
+from sendoff.engine.session import Session
+from sendoff.engine.surroundings import Surroundings
+from sendoff.model.caller import Caller
+from sendoff.model.errors import SendoffError
+from sendoff.model.origins import with_scheme
+from sendoff.model.settings import HttpSettings
+from sendoff.model.tree import Step
+from sendoff.safety.guards import OriginGuard, ProductionGuard
+from sendoff.safety.secrets import Secret
+
+
+class SendAside(Protocol):
+    """Sends `step` through the whole pipeline on behalf of another request, whose account lists it."""
+
+    async def __call__(self, on_behalf_of: Sent, step: Step, carrying: Sequence[Secret] = ()) -> Sent: ...
+
+
+class Delivery:
+    def __init__(
+        self,
+        session: Session,
+        caller: Caller,
+        options: SendOptions,
+        surroundings: Surroundings,
+        send_aside: SendAside,
+    ) -> None:
+        environment = options.environment
+        self._session = session
+        self._options = options
+        self._surroundings = surroundings
+        self._send_aside = send_aside
+
+        guarded = production_origins(session, session.workspace.environments.guarded())
+        self._production = ProductionGuard(caller, environment, guarded, allowed=options.allow_production)
+        stored = session.cookies.read(environment.id if environment else "")
+        self.jar = Jar({**stored, **options.cookies}, session.redactor)
+        self.origins = OriginGuard(caller, session.grants, environment)
+        self._client = HttpClient(
+            session, caller.network, self._production, self.origins, self.jar, options.settings
+        )
+
+    async def admit(self, steps: Sequence[Step]) -> None:
+        """Settle production for a whole run, as far as its addresses are known, before any is sent."""
+        for step in steps if self._production.is_relevant else ():
+            destinations = []
+            with suppress(SendoffError):
+                url = self._surroundings.renderer(step, lenient=True).masked_text(step.request.url)
+                destinations = destinations_of(with_scheme(url), (), HttpSettings(), proxy="")
+            await self._production.admit(destinations, changes_data=step.request.method not in SAFE_METHODS)
+
+    async def deliver(self, sent: Sent) -> None:
+        """Send `sent.step`, and leave its progress in `sent.journey`, also when this raises."""
+        renderer = self._surroundings.renderer(sent.step, sent.turn.row, lenient=self._options.as_newman)
+        renderer.secrets += sent.held_to
+        try:
+            outgoing = resolve(self._surroundings.inherit(sent.step), renderer, self.locate)
+            sent.journey = Journey(outgoing)
+            await self._client.travel(sent.journey)
+        finally:
+            for name in dict.fromkeys(renderer.unresolved):
+                sent.warnings.append(f"{{{{{name}}}}} is not defined, and was left as typed.")
+
+    def locate(self, path: str) -> Path:
+        if self._options.as_newman or path in self._options.chosen_files:
+            return self._options.working_folder / path
+        return self._session.confine(path)

@@ -1,0 +1,54 @@
+"""What a caller chooses for a send or a run, and where in a run a request stands."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from sendoff.model.documents import Environment
+from sendoff.model.settings import HttpSettings
+
+Row = Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class SendOptions:
+    environment: Environment | None = None
+    allow_production: bool = False
+    variables: Mapping[str, str] = field(default_factory=dict)
+    """Runtime variables, for this send or run only."""
+
+    environment_values: Mapping[str, str] = field(default_factory=dict)
+    """Laid over the environment, where scripts see and can change them, as with Newman's `--env-var`."""
+
+    globals: Mapping[str, str] = field(default_factory=dict)
+    settings: HttpSettings = field(default_factory=HttpSettings)
+    cookies: Mapping[str, str] = field(default_factory=dict)
+    """Added to the jar at the start, in the jar's own stored form."""
+
+    sender: str = ""
+    """The identity to send as, for requests whose auth names a provider."""
+
+    retries: int = 0
+    trust_scripts: bool = False
+    script_timeout_ms: int = 0
+    """When given, the whole time that one script may take, in place of the limits."""
+
+    as_newman: bool = False
+    """A person is running a Postman file: unknown variables go as typed, and its files may be anywhere."""
+
+    working_folder: Path = Path()
+    """Where that Postman file's relative paths start."""
+
+    chosen_files: tuple[str, ...] = ()
+    """Files that a person named for this send, which need not be in the workspace."""
+
+    run_id: str | None = None
+
+
+@dataclass(frozen=True)
+class Turn:
+    """One iteration of a run. A single send is the only turn of its own."""
+
+    row: Row | None = None
+    number: int = 1
+    of: int = 1

@@ -1,0 +1,71 @@
+// The globals that a script finds. Each is made on first use, and anew for the next script.
+
+import chai from "chai";
+import { ask, tell } from "./host.js";
+import { LEGACY_GLOBALS } from "./legacy.js";
+import { library } from "./libraries.js";
+import { timers } from "./timers.js";
+
+const LEVELS = { log: "log", info: "info", warn: "warn", error: "error", debug: "log", dir: "log", table: "log" };
+
+const console = { clear() {} };
+for (const [method, level] of Object.entries(LEVELS)) {
+  console[method] = (...values) => tell("log", level, values.map(shown).join(" "));
+}
+
+/** Objects are shown as JSON, in which Sendoff can find credentials by their names. */
+function shown(value) {
+  if (typeof value !== "object" || value === null || value instanceof Error) return String(value);
+  try {
+    return JSON.stringify(value);
+  } catch {
+    return chai.util.inspect(value);
+  }
+}
+
+const crypto = {
+  getRandomValues(array) {
+    new Uint8Array(array.buffer, array.byteOffset, array.byteLength).setFromHex(ask("random", array.byteLength));
+    return array;
+  },
+  randomUUID: () => library("uuid").v4(),
+};
+
+class TextEncoder {
+  encode(text = "") {
+    return new Uint8Array(library("buffer").Buffer.from(text));
+  }
+}
+
+class TextDecoder {
+  decode(bytes = []) {
+    return library("buffer").Buffer.from(bytes).toString();
+  }
+}
+
+const LAZY_GLOBALS = {
+  ...LEGACY_GLOBALS,
+  pm: (script) => script.pm,
+  tp: (script) => script.pm,
+  Buffer: () => library("buffer").Buffer,
+  URL: () => library("web-url"),
+  URLSearchParams: () => library("web-url-search-params"),
+};
+
+export function installGlobals(runningScript) {
+  Object.assign(globalThis, timers, { console, crypto, require: library, TextEncoder, TextDecoder });
+
+  for (const [name, make] of Object.entries(LAZY_GLOBALS)) {
+    Object.defineProperty(globalThis, name, {
+      get() {
+        const script = runningScript();
+        if (!script.globals.has(name)) {
+          script.globals.set(name, undefined); // a polyfill looks for its own global while it loads
+          script.globals.set(name, make(script));
+        }
+        return script.globals.get(name);
+      },
+      set: (value) => runningScript().globals.set(name, value),
+    });
+  }
+}

@@ -1,0 +1,25 @@
+// The entry point. The worker calls `take(message)`, runs the pending promise jobs, and then calls `take()`.
+
+import { installGlobals } from "./globals.js";
+import { connect, report, settle } from "./host.js";
+import { provideSources } from "./libraries.js";
+import { Script } from "./script.js";
+
+export function start(ask, source) {
+  let script;
+  connect(ask);
+  provideSources(source);
+  installGlobals(() => script);
+
+  return function take(line) {
+    if (line === undefined) return report(script.pause());
+
+    const message = JSON.parse(line);
+    if (message.job) {
+      script = new Script(message.job);
+      script.run();
+    } else {
+      script.guarded(() => settle(message));
+    }
+  };
+}

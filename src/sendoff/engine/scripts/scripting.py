@@ -1,0 +1,149 @@
+"""Run a request's scripts: its collection's first, then each folder's, then its own."""
+
+from typing import Literal
+
+from sendoff.engine.delivery import Delivery, SendAside
+from sendoff.engine.options import SendOptions
+from sendoff.engine.scripts.clearance import Clearance
+from sendoff.engine.scripts.host import ScriptHost
+from sendoff.engine.scripts.sandbox import Budget, OutOfTimeError, Sandbox
+from sendoff.engine.sent import Sent
+from sendoff.engine.session import Session
+from sendoff.engine.surroundings import Surroundings
+from sendoff.model.documents import Folder, Request
+from sendoff.model.errors import LimitError, Problem, SendoffError
+from sendoff.model.exact_json import Json
+from sendoff.model.settings import MEGABYTE
+from sendoff.safety.trust import fingerprint
+
+Moment = Literal["prerequest", "test"]
+
+_TITLES: dict[Moment, str] = {"prerequest": "pre-request script", "test": "test script"}
+_MEMORY_FOR_EACH_BYTE = 16
+_SECONDS_FOR_EACH_MEGABYTE = 0.5
+_LONGEST_EXCERPT = 160
+
+
+class Scripting:
+    def __init__(
+        self,
+        session: Session,
+        options: SendOptions,
+        surroundings: Surroundings,
+        delivery: Delivery,
+        send_aside: SendAside,
+    ) -> None:
+        self.session = session
+        self.surroundings = surroundings
+        self.delivery = delivery
+        self.send_aside = send_aside
+        self._options = options
+        self._trusted = frozenset(session.grants.read().scripts)
+        # One for each level of trust: scripts share their globals, and could leave a trap there.
+        self._sandboxes = {True: Sandbox(), False: Sandbox()}
+
+    async def before(self, sent: Sent) -> None:
+        """Raises if the request must not be sent. Like Newman, a Postman file goes on after a mere error."""
+        scripted = sent.scripted
+        for owner in sent.step.lineage:
+            if owner.pre_request_script and not scripted.is_skipped:
+                await self._run(sent, owner, "prerequest", owner.pre_request_script)
+            if scripted.is_halted or (scripted.errors and not self._options.as_newman):
+                raise SendoffError("script_failed", "It was not sent, because a pre-request script failed.")
+
+    async def after(self, sent: Sent) -> None:
+        for owner in sent.step.lineage:
+            if owner.test_script and not sent.scripted.is_halted:
+                await self._run(sent, owner, "test", owner.test_script)
+
+    async def close(self) -> None:
+        for sandbox in self._sandboxes.values():
+            await sandbox.close()
+
+    async def _run(self, sent: Sent, owner: Folder | Request, moment: Moment, source: str) -> None:
+        is_trusted = self._options.trust_scripts or (
+            bool(self._trusted) and fingerprint(source) in self._trusted
+        )
+        # A test script starts afresh: that its request carried a secret does not mean that it has read one.
+        held_to = sent.held_to if moment == "prerequest" else []
+        clearance = Clearance(self.session.redactor, is_trusted, self._options.as_newman, held_to)
+        host = ScriptHost(self, sent, clearance)
+        title = f'The {_TITLES[moment]} of "{owner.name or "the request"}"'
+
+        job = _job(sent, owner, moment, source) | {"response": host.show(sent) if sent.view else None}
+        try:
+            await self._sandboxes[is_trusted].run(job, host, self._budget(sent))
+        except OutOfTimeError as overrun:
+            self._halt(sent, self._overrun(title, was_busy=overrun.was_busy))
+        except SendoffError as error:
+            self._halt(sent, error)
+
+        if host.failure and "out of memory" in host.failure["message"]:
+            await self._sandboxes[is_trusted].close()
+            self._halt(
+                sent,
+                LimitError(
+                    f"{title}, in its use of memory,", "scriptBytes", self.session.limits.script_bytes
+                ),
+            )
+        elif host.failure:
+            sent.scripted.errors.append(_problem(title, source, host.failure))
+        if clearance.was_denied:
+            sent.warnings.append(
+                f"{title} is not trusted, so it saw a secret as its {{{{name}}}} or as ***. "
+                "A person can read it and run `sendoff trust`, or pass --trust-scripts in CI."
+            )
+
+    def _budget(self, sent: Sent) -> Budget:
+        limits, size = self.session.limits, sent.body.size if sent.body else 0
+        memory = limits.script_bytes + size * _MEMORY_FOR_EACH_BYTE
+        if chosen := self._options.script_timeout_ms / 1000:
+            return Budget(memory, chosen, chosen)
+        busy = limits.script_seconds + size / MEGABYTE * _SECONDS_FOR_EACH_MEGABYTE
+        return Budget(memory, busy, busy + limits.script_wait_seconds)
+
+    def _overrun(self, title: str, *, was_busy: bool) -> SendoffError:
+        limits = self.session.limits
+        if chosen := self._options.script_timeout_ms:
+            message = f"{title} did not finish within {chosen:,} ms."
+            return SendoffError(
+                "script_timeout", message, "Look for an endless loop, or raise --timeout-script."
+            )
+        if was_busy:
+            return LimitError(f"{title}, which may loop for ever,", "scriptSeconds", limits.script_seconds)
+        return LimitError(f"{title}, in its waiting,", "scriptWaitSeconds", limits.script_wait_seconds)
+
+    @staticmethod
+    def _halt(sent: Sent, error: SendoffError) -> None:
+        sent.scripted.errors.append(error.problem)
+        sent.scripted.is_halted = True
+
+
+def _job(sent: Sent, owner: Folder | Request, moment: Moment, source: str) -> dict[str, Json]:
+    request = sent.step.request
+    return {
+        "source": source,
+        "owner": owner.name,
+        "location": [item.name for item in sent.step.lineage],
+        "info": {
+            "eventName": moment,
+            "iteration": sent.turn.number - 1,
+            "iterationCount": sent.turn.of,
+            "requestName": request.name,
+            "requestId": request.id,
+        },
+    }
+
+
+def _problem(title: str, source: str, failure: dict[str, Json]) -> Problem:
+    """The hint is the line that failed, with a caret under the place."""
+    lines = source.splitlines()
+    if "line" not in failure:
+        return Problem("script_error", f"{title} failed: {failure['message']}")
+
+    number = min(failure["line"], len(lines))  # a missing bracket is noticed only after the last line
+    column = failure["column"] if number == failure["line"] else len(lines[-1]) + 1
+    excerpt = f"{number} | {lines[number - 1].replace(chr(9), ' ')}"
+    caret = " " * (len(f"{number} | ") + column - 1) + "^"
+    hint = f"{excerpt}\n{caret}" if len(excerpt) <= _LONGEST_EXCERPT else ""
+    return Problem("script_error", f"{title} failed at line {number}: {failure['message']}", hint)
