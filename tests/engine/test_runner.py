@@ -3,7 +3,8 @@ import asyncio
 import pytest
 
 from sendoff.engine.pipeline import SendOptions
-from sendoff.engine.runner import Plan, Runner
+from sendoff.engine.plan import Plan
+from sendoff.engine.runner import Runner
 from sendoff.model.documents import Request
 from sendoff.model.errors import ExitCode, UsageError
 from sendoff.model.events import RequestFinished, RequestStarted, RunFinished, RunStarted

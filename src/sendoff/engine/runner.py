@@ -1,74 +1,65 @@
 """Run requests in order, as a stream of events."""
 
 import asyncio
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from bisect import bisect_right
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from time import perf_counter
 
 from sendoff.engine.judgement import Tally
 from sendoff.engine.options import SendOptions, Turn
 from sendoff.engine.pipeline import Pipeline
+from sendoff.engine.plan import Iteration, Plan
+from sendoff.engine.scripts.effects import Jump
 from sendoff.engine.session import Session
 from sendoff.model.caller import Caller
 from sendoff.model.documents import new_id
 from sendoff.model.errors import StorageError, UsageError
 from sendoff.model.events import RequestFinished, RequestStarted, RunEvent, RunFinished, RunStarted
 from sendoff.model.refs import Ref
-from sendoff.model.results import Exchange, Outcome, RequestResult, Run, RunState, Verdict
+from sendoff.model.results import BAD_OUTCOMES, Exchange, RequestResult, Run, RunState, Verdict
 from sendoff.model.tree import Step
+from sendoff.model.wording import duration_text
 from sendoff.workspace.history import timestamp
 
-Row = Mapping[str, str]
 Listener = Callable[[RunEvent], None]
 
 _SAVE_EVERY_SECONDS = 0.25
 _MOST_WARNINGS = 50
 
 
-@dataclass(frozen=True)
-class Plan:
-    name: str
-    steps: Sequence[Step]
-    rows: Sequence[Row] = ()
-    iterations: int | None = None
-    """By default, one for each row. Past the last row, that row is used again, as in Newman."""
-
-    delay_ms: int = 0
-    bail: bool = False
-    require_checks: bool = False
-
-    @property
-    def iteration_count(self) -> int:
-        return self.iterations or len(self.rows) or 1
-
-    def turns(self) -> Iterator[tuple[int, Row | None, Step]]:
-        for index in range(self.iteration_count):
-            row = self.rows[min(index, len(self.rows) - 1)] if self.rows else None
-            for step in self.steps:
-                yield index + 1, row, step
-
-
 class Runner:
     def __init__(self, session: Session, caller: Caller, options: SendOptions, plan: Plan) -> None:
-        if not plan.steps:
-            hint = "Add a request, or choose another collection or folder."
-            raise UsageError("empty_run", f'There is nothing to run in "{plan.name}".', hint)
+        if not plan.request_count:
+            raise UsageError("empty_run", f'There is nothing to run in "{plan.name}".', _why_empty(plan))
 
         self.run_id = f"run-{new_id()}"
         self.results: list[RequestResult] = []
+        self.failures: dict[int, set[str]] = {}
+        self.lanes = [
+            Pipeline(session, caller, replace(options, run_id=self.run_id))
+            for _ in range(min(plan.parallel, plan.iteration_count))
+        ]
+        """Each takes one iteration after another, and has variables and cookies of its own."""
+
+        self.last_lane = self.lanes[0]
+        """The lane that began the latest iteration, whose values are the run's final ones."""
+
         self._session = session
         self._plan = plan
-        self._pipeline = Pipeline(session, caller, replace(options, run_id=self.run_id))
         self._environment = options.environment.name if options.environment else None
         self._tally = Tally()
         self._warnings: dict[str, None] = {}
         self._state: RunState = "running"
+        self._why_interrupted: str | None = None
+        self._has_bailed = False
         self._started_at = timestamp()
         self._began = self._saved_at = perf_counter()
         self._saved_results = 0
 
     async def admit(self) -> None:
-        await self._pipeline.delivery.admit(self._plan.steps)
+        for lane in self.lanes:
+            await lane.delivery.admit(self._plan.steps)
 
     def start(self, listener: Listener) -> "asyncio.Task[Run]":
         """Cancel the task to stop. `listener` hears `RunFinished` however the run ends."""
@@ -89,11 +80,8 @@ class Runner:
             self._began = perf_counter()
             self._save()
             try:
-                listener(
-                    RunStarted(self.summary(), len(plan.steps) * plan.iteration_count, plan.iteration_count)
-                )
-                await self._send_all(listener)
-                self._state = "finished"
+                listener(RunStarted(self.summary(), plan.request_count, plan.iteration_count))
+                self._state = await self._send_in_time(listener)
             except asyncio.CancelledError:
                 self._state = "cancelled"
                 raise
@@ -104,7 +92,7 @@ class Runner:
                 self._save()
                 run = self.summary()
                 listener(RunFinished(run))
-                await self._pipeline.aclose()
+                await asyncio.gather(*(lane.aclose() for lane in self.lanes))
         return run
 
     def summary(self) -> Run:
@@ -113,7 +101,7 @@ class Runner:
         if self._state == "running":
             verdict, reason = Verdict.UNVERIFIABLE, "It is still running."
         elif self._state != "finished":
-            verdict, reason = Verdict.ERROR, f"It was {self._state} before the end."
+            verdict, reason = Verdict.ERROR, self._why_interrupted or f"It was {self._state} before the end."
         elif verdict is Verdict.UNVERIFIABLE and reason:
             warnings.append(reason)
 
@@ -131,28 +119,74 @@ class Runner:
             ref=Ref(kind="run", run_id=self.run_id),
         )
 
-    async def _send_all(self, listener: Listener) -> None:
-        for iteration, row, step in self._plan.turns():
-            # Also with no delay: a request that fails before it is sent would never let a cancel in.
-            await asyncio.sleep(self._plan.delay_ms / 1000 if self.results else 0)
-            listener(RequestStarted(self._session.redactor.values(step.request.name), step.folder, iteration))
+    async def _send_in_time(self, listener: Listener) -> RunState:
+        limit, iterations = self._plan.timeout_ms, self._plan.each_iteration()
+        lanes = [asyncio.create_task(self._drive(lane, iterations, listener)) for lane in self.lanes]
+        try:
+            done, unfinished = await asyncio.wait(
+                lanes, timeout=limit / 1000 or None, return_when=asyncio.FIRST_EXCEPTION
+            )
+        finally:
+            for lane in lanes:
+                lane.cancel()
+            await asyncio.wait(lanes)
 
-            exchange = (
-                await self._pipeline.send(step, Turn(row, iteration, self._plan.iteration_count))
-            ).exchange
-            result = _result_of(exchange, step, iteration)
-            self.results.append(result)
-            self._tally.add(result)
-            self._warn(exchange.warnings)
-            listener(RequestFinished(result))
+        for lane in done:
+            lane.result()
+        if unfinished:
+            self._why_interrupted = f"It was stopped at its time limit of {duration_text(limit)}."
+        return "interrupted" if unfinished else "finished"
 
-            if perf_counter() - self._saved_at > _SAVE_EVERY_SECONDS:
-                self._save()
-            if self._plan.bail and result.outcome in (Outcome.FAILED, Outcome.ERROR):
+    async def _drive(self, lane: Pipeline, iterations: Iterator[Iteration], listener: Listener) -> None:
+        for turn, positions in iterations:
+            if self._has_bailed:
                 return
+            self.last_lane = lane
+            position: int | None = positions[0]
+            while position is not None and not self._has_bailed:
+                jump = await self._send(lane, position, turn, listener)
+                position = self._after(position, positions, jump)
+
+    async def _send(self, lane: Pipeline, position: int, turn: Turn, listener: Listener) -> Jump | None:
+        plan, step = self._plan, self._plan.steps[position]
+        # Also with no delay: a request that fails before it is sent would never let a cancel in.
+        await asyncio.sleep(plan.delay_ms / 1000 if self.results else 0)
+        listener(RequestStarted(self._session.redactor.values(step.request.name), step.folder, turn.number))
+
+        sent = await lane.send(step, turn)
+        result = _result_of(sent.exchange, step, turn.number)
+        self.results.append(result)
+        self._tally.add(result)
+        self._warn(sent.exchange.warnings)
+        if result.outcome in BAD_OUTCOMES:
+            self.failures.setdefault(turn.number, set()).add(plan.keys[position])
+        self._has_bailed |= result.outcome in plan.stop_at
+        listener(RequestFinished(result, sent.exchange))
+
+        if perf_counter() - self._saved_at > _SAVE_EVERY_SECONDS:
+            self._save()
+        return sent.scripted.jump
+
+    def _after(self, position: int, positions: Sequence[int], jump: Jump | None) -> int | None:
+        """The step to go on with, or None at the end of the iteration."""
+        if jump is None or self._plan.only is not None:
+            following = bisect_right(positions, position)
+            return positions[following] if following < len(positions) else None
+        if jump.target is None:
+            return None
+
+        target = self._plan.position_of(jump.target)
+        if target is None:
+            warning = (
+                f'"{self._plan.steps[position].request.name}" chose "{jump.target}" as the next request. '
+                "This run has none of that name or id, so the iteration ended there."
+            )
+            self._warn([self._session.redactor.values(warning)])
+        return target
 
     def _save(self) -> None:
-        self._warn(self._pipeline.save())
+        for lane in self.lanes:
+            self._warn(lane.save())
         try:
             self._session.workspace.runs.save(self.summary(), self.results[self._saved_results :])
             self._saved_results = len(self.results)
@@ -163,6 +197,14 @@ class Runner:
     def _warn(self, warnings: Sequence[str]) -> None:
         if len(self._warnings) < _MOST_WARNINGS:
             self._warnings.update(dict.fromkeys(warnings))
+
+
+def _why_empty(plan: Plan) -> str:
+    if plan.steps and plan.only is not None:
+        return "None of the requests that failed last time is in this run. Choose the same folders and data."
+    if plan.steps:
+        return "There are more shards than iterations or top-level folders to share out. Use fewer."
+    return "Add a request, or choose another collection or folder."
 
 
 def _result_of(exchange: Exchange, step: Step, iteration: int) -> RequestResult:

@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 
-from sendoff.model.results import RequestResult, Run
+from sendoff.model.results import Exchange, RequestResult, Run
 
 
 @dataclass(frozen=True)
 class RunStarted:
     run: Run
     planned: int
-    """How many requests will be sent, over all iterations."""
+    """How many requests will be sent, over all iterations. `setNextRequest` can make it more or fewer."""
 
     iterations: int
 
@@ -24,6 +24,8 @@ class RequestStarted:
 @dataclass(frozen=True)
 class RequestFinished:
     result: RequestResult
+    exchange: Exchange
+    """Masked, as in history. It holds the bodies, so a listener should not keep it."""
 
 
 @dataclass(frozen=True)

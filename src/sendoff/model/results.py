@@ -26,6 +26,8 @@ class Outcome(StrEnum):
     SKIPPED = "skipped"
 
 
+BAD_OUTCOMES = (Outcome.FAILED, Outcome.ERROR)
+
 CheckStatus = Literal["passed", "failed", "error", "unverified", "skipped"]
 
 

@@ -29,6 +29,13 @@ _Pairs = tuple[tuple[str, str], ...]
 @click.option(
     "--timeout-request", type=click.IntRange(0), metavar="MS", help="By default 30000; 0 means none."
 )
+@click.option("--timeout", type=click.IntRange(0), default=0, metavar="MS", help="For the whole run.")
+@click.option("--timeout-script", type=click.IntRange(0), default=0, metavar="MS", help="For each script.")
+@click.option("--ignore-redirects", is_flag=True, help="Do not follow redirects.")
+@click.option("--trust-scripts", is_flag=True, help="Let every script read secrets.")
+@click.option("--working-dir", default=".", metavar="DIR", help="Where a Postman file's paths start.")
+@click.option("--as", "sender", default="", metavar="SENDER", help="The identity to send as.")
+@click.option("--retries", type=click.IntRange(0), default=0, metavar="N", help="Repeat what is safe to.")
 @options.insecure
 @click.option("--require-checks", is_flag=True, help="Fail a run that checks nothing.")
 @options.allow_production
@@ -47,6 +54,13 @@ def run_collection(
     bail: bool,
     delay_request: int,
     timeout_request: int | None,
+    timeout: int,
+    timeout_script: int,
+    ignore_redirects: bool,
+    trust_scripts: bool,
+    working_dir: str,
+    sender: str,
+    retries: int,
     insecure: bool,
     require_checks: bool,
     allow_production: bool,
@@ -85,7 +99,17 @@ def run_collection(
         global_variables=dict(global_var),
         bail=bail,
         delay_ms=delay_request,
-        settings=HttpSettings(timeout=timeout_request, verify_tls=False if insecure else None),
+        settings=HttpSettings(
+            timeout=timeout_request,
+            verify_tls=False if insecure else None,
+            follow_redirects=False if ignore_redirects else None,
+        ),
+        timeout_ms=timeout,
+        script_timeout_ms=timeout_script,
+        trust_scripts=trust_scripts,
+        working_folder=Path(working_dir),
+        sender=sender,
+        retries=retries,
         require_checks=require_checks,
         allow_production=allow_production,
     )

@@ -8,7 +8,8 @@ from pydantic import Field
 
 from sendoff.engine.datasets import Row, read_rows
 from sendoff.engine.options import SendOptions
-from sendoff.engine.runner import Plan, Runner
+from sendoff.engine.plan import Plan
+from sendoff.engine.runner import Runner
 from sendoff.formats.direct import collection_in, environment_in
 from sendoff.model.base import Model
 from sendoff.model.documents import Environment
@@ -69,9 +70,13 @@ class RunSettings(Arguments):
     delay_ms: int = Field(default=0, ge=0, description="A pause between requests.")
     require_checks: bool = Field(default=False, description="Make a run that checks nothing an error.")
     allow_production: AllowProduction = False
+    timeout_ms: int = Field(default=0, ge=0, description="A limit for the whole run.")
 
     def plan(self, name: str, steps: list[Step], rows: Sequence[Row]) -> Plan:
-        return Plan(name, steps, rows, self.iterations, self.delay_ms, self.bail, self.require_checks)
+        stop_at = _BAD_OUTCOMES if self.bail else ()
+        return Plan(
+            name, steps, rows, self.iterations, self.delay_ms, stop_at, self.require_checks, self.timeout_ms
+        )
 
 
 class RunCollection(Sized, RunSettings):
@@ -116,6 +121,11 @@ class RunFromTerminal(RunSettings):
     folders: tuple[str, ...] = ()
     global_variables: dict[str, str] = {}
     settings: HttpSettings = HttpSettings()
+    sender: str = ""
+    retries: int = 0
+    trust_scripts: bool = False
+    script_timeout_ms: int = 0
+    working_folder: Path = Path()
 
 
 @operation(Effect.SENDS | Effect.PERSON_ONLY, example={"collection": "Shop", "folders": ["Health"]})
@@ -140,6 +150,11 @@ async def run_from_terminal(context: Context, arguments: RunFromTerminal) -> Run
         globals=values_of(shared) | arguments.global_variables,
         settings=arguments.settings,
         as_newman=arguments.collection_file is not None,
+        sender=arguments.sender,
+        retries=arguments.retries,
+        trust_scripts=arguments.trust_scripts,
+        script_timeout_ms=arguments.script_timeout_ms,
+        working_folder=arguments.working_folder,
     )
     rows = read_rows(arguments.data_file, session.limits) if arguments.data_file else []
     return await _run(
@@ -177,6 +192,7 @@ async def _stop(task: "asyncio.Task[Run]") -> None:
 
 def _failure(result: RequestResult) -> Failure:
     messages = [f"{result.error.message} {result.error.hint}"] if result.error else []
+    messages += [problem.message for problem in result.script_errors]
     messages += [
         check.message or check.name for check in result.checks if check.status in ("failed", "error")
     ]
