@@ -17,6 +17,7 @@ from sendoff.engine.surroundings import Surroundings
 from sendoff.model.caller import Caller
 from sendoff.model.errors import SendoffError
 from sendoff.model.origins import with_scheme
+from sendoff.model.results import SideRequest
 from sendoff.model.settings import HttpSettings
 from sendoff.model.tree import Step
 from sendoff.safety.guards import OriginGuard, ProductionGuard
@@ -71,6 +72,9 @@ class Delivery:
             sent.journey = Journey(outgoing)
             await self._client.travel(sent.journey)
         finally:
+            for attempt in sent.journey.challenged if sent.journey else ():
+                url = self._session.redactor.text(attempt.url)
+                sent.side_requests.append(SideRequest(method=attempt.method, url=url, status=401))
             for name in dict.fromkeys(renderer.unresolved):
                 sent.warnings.append(f"{{{{{name}}}}} is not defined, and was left as typed.")
 

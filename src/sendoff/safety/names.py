@@ -7,13 +7,14 @@ from functools import lru_cache
 from sendoff.model.templates import PLACEHOLDER
 
 _ENDINGS = (
-    "accesskey", "apikey", "authkey", "authorization", "cookie", "credential", "credentials", "functionskey",
-    "jwt", "passcode", "passphrase", "passwd", "password", "passwordconfirmation", "privatekey", "pwd",
-    "secret", "secretkey", "sessid", "sessionid", "sessionkey", "signature", "subscriptionkey", "token",
+    "accesskey", "apikey", "authkey", "authorization", "cookie", "credential", "credentials", "devicecode",
+    "functionskey", "jwt", "passcode", "passphrase", "passwd", "password", "passwordconfirmation",
+    "privatekey", "pwd", "secret", "secretkey", "sessid", "sessionid", "sessionkey", "signature",
+    "subscriptionkey", "token", "verifier",
 )  # fmt: skip
 _NOT_SECRET = re.compile(r"(?:page|paging|pagination|next|continuation|cursor|sync)token$|allowcredentials$")
 _AUTH_SCHEME = re.compile(
-    r"(?:Basic|Bearer|Bot|Digest|Hawk|Negotiate|NTLM|OAuth|Token|ApiKey) +", re.IGNORECASE
+    r"(?:AWS4-HMAC-SHA256|Basic|Bearer|Bot|Digest|Hawk|Negotiate|NTLM|OAuth|Token|ApiKey) +", re.IGNORECASE
 )
 
 

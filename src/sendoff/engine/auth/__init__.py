@@ -10,5 +10,11 @@ AUTH_TYPES = Registry[AuthScheme](
         "basic": "sendoff.engine.auth.basic:BasicAuth",
         "bearer": "sendoff.engine.auth.bearer:BearerAuth",
         "apikey": "sendoff.engine.auth.api_key:ApiKeyAuth",
+        "digest": "sendoff.engine.auth.digest:DigestAuth",
+        "oauth1": "sendoff.engine.auth.oauth1:OAuth1Auth",
+        "hawk": "sendoff.engine.auth.hawk:HawkAuth",
+        "awsv4": "sendoff.engine.auth.aws:AwsAuth",
+        "jwt": "sendoff.engine.auth.signed_jwt:JwtAuth",
+        "ntlm": "sendoff.engine.auth.ntlm:NtlmAuth",
     },
 )

@@ -1,17 +1,19 @@
 """An API key in a header, the query or a cookie."""
 
-from typing import Literal, Self
+from typing import Self
 
 from pydantic import Field, model_validator
 
-from sendoff.engine.auth.scheme import AuthScheme, Credentials
+from sendoff.engine.auth.scheme import AuthScheme, Confidential, Credentials, Place
 from sendoff.model.base import Text
 
 
 class ApiKeyAuth(AuthScheme):
+    label = "API key"
+
     name: Text = "X-API-Key"
-    value: Text = ""
-    place: Literal["header", "query", "cookie"] = Field(default="header", alias="in")
+    value: Confidential = ""
+    place: Place = Field(default="header", alias="in", title="Add to")
 
     @model_validator(mode="after")
     def _has_a_name(self) -> Self:

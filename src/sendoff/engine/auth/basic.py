@@ -2,13 +2,15 @@
 
 from base64 import b64encode
 
-from sendoff.engine.auth.scheme import AuthScheme, Credentials
+from sendoff.engine.auth.scheme import AuthScheme, Confidential, Credentials
 from sendoff.model.base import Text
 
 
 class BasicAuth(AuthScheme):
+    label = "Basic"
+
     username: Text = ""
-    password: Text = ""
+    password: Confidential = ""
 
     def credentials(self) -> Credentials:
         encoded = b64encode(f"{self.username}:{self.password}".encode()).decode()

@@ -1,11 +1,13 @@
 """Bearer tokens (RFC 6750)."""
 
-from sendoff.engine.auth.scheme import AuthScheme, Credentials
+from sendoff.engine.auth.scheme import AuthScheme, Confidential, Credentials
 from sendoff.model.base import Text
 
 
 class BearerAuth(AuthScheme):
-    token: Text = ""
+    label = "Bearer token"
+
+    token: Confidential = ""
     prefix: Text = "Bearer"
 
     def credentials(self) -> Credentials:

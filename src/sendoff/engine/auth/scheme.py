@@ -1,9 +1,22 @@
 """What every auth type provides."""
 
 from abc import abstractmethod
+from collections.abc import Callable, Generator, Iterator
 from dataclasses import dataclass, field
+from typing import Annotated, ClassVar, Literal
 
-from sendoff.model.base import Model
+from sendoff.model.base import Model, Text
+from sendoff.model.errors import UsageError
+
+Place = Literal["header", "query", "cookie"]
+
+CONFIDENTIAL = "confidential"
+MULTILINE = "multiline"
+
+Confidential = Annotated[Text, CONFIDENTIAL]
+"""A field that forms hide. Its name must end like a credential's, which is what saving goes by."""
+
+PrivateKey = Annotated[Text, CONFIDENTIAL, MULTILINE]
 
 
 @dataclass(frozen=True)
@@ -13,17 +26,70 @@ class Credentials:
     headers: dict[str, str] = field(default_factory=dict)
     params: dict[str, str] = field(default_factory=dict)
     cookies: dict[str, str] = field(default_factory=dict)
+    form: dict[str, str] = field(default_factory=dict)
+    derived: tuple[str, ...] = ()
+    """Values to mask that a signer worked out, beyond its Authorization header."""
+
+    @classmethod
+    def of_token(cls, token: str, place: Place, name: str, prefix: str) -> "Credentials":
+        """Without a `name`, it goes where RFC 6750 puts it. The prefix is for a header only."""
+        if place == "header":
+            return cls(headers={name or "Authorization": f"{prefix} {token}".strip()}, derived=(token,))
+        pair = {name or "access_token": token}
+        return cls(params=pair, derived=(token,)) if place == "query" else cls(cookies=pair, derived=(token,))
+
+
+@dataclass(frozen=True)
+class Message:
+    """A request as its server will see it."""
+
+    method: str
+    url: str
+    """Encoded as on the wire, with the host of the Host header."""
+
+    headers: dict[str, str]
+    """By lower-case name."""
+
+    body: Callable[[], Iterator[bytes]]
+
+
+Handshake = Generator[Credentials, list[str], None]
+"""Yields the credentials of each attempt, and is sent the WWW-Authenticate headers of a 401 in return."""
 
 
 class AuthScheme(Model):
     """The fields are the keys under `auth:`, with their variables already filled in."""
 
-    @abstractmethod
-    def credentials(self) -> Credentials: ...
+    label: ClassVar[str]
+
+    def credentials(self) -> Credentials:
+        """Those that are the same for every request."""
+        return Credentials()
 
 
 class NoAuth(AuthScheme):
     """Send no credentials, whatever the folder or collection has."""
 
-    def credentials(self) -> Credentials:
-        return Credentials()
+    label = "No auth"
+
+
+class Signer(AuthScheme):
+    """Auth that is worked out from the request itself, and so anew for each redirect and each retry."""
+
+    needs_own_connection: ClassVar[bool] = False
+
+    @abstractmethod
+    def handshake(self, message: Message) -> Handshake: ...
+
+    def failure(self, cause: str, hint: str) -> UsageError:
+        """A library's own words could quote a key, so they are never passed on."""
+        return UsageError("invalid_auth", f"In the {self.label} auth: {cause}.", hint)
+
+    def unreadable_key(self) -> UsageError:
+        hint = "Give the whole key as unencrypted PEM, of the kind that the algorithm takes."
+        return self.failure("the private key cannot be used", hint)
+
+
+def as_pem(key: str) -> str:
+    """CI variables and JSON key files often hold a key on one line, with its line breaks written out."""
+    return key.replace("\\n", "\n")

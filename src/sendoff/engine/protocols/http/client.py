@@ -1,11 +1,15 @@
 """Carry a request to its final response: guards, cookies and the wire, once for each redirect."""
 
 import asyncio
+from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
+from http import HTTPStatus
 
+from sendoff.engine.auth.scheme import Signer
 from sendoff.engine.destinations import destinations_of
 from sendoff.engine.protocols.http.cookies import Jar, without_overridden
-from sendoff.engine.protocols.http.outgoing import Outgoing
+from sendoff.engine.protocols.http.framing import message_of
+from sendoff.engine.protocols.http.outgoing import Outgoing, without_params
 from sendoff.engine.protocols.http.redirects import REDIRECT_STATUSES, redirected
 from sendoff.engine.protocols.http.stopwatch import Stopwatch
 from sendoff.engine.protocols.http.transport import Arrival, Trip
@@ -36,6 +40,11 @@ class Journey:
     issuer: str = ""
     """The origin that gave the last response."""
 
+    challenged: list[Outgoing] = field(default_factory=list)
+    """The attempts that were answered with 401, and then made again with an answer."""
+
+    signed_params: set[str] = field(default_factory=set)
+
 
 @dataclass(frozen=True)
 class HttpClient:
@@ -64,6 +73,7 @@ class HttpClient:
             journey.redirects.append(Redirect(status=arrival.status, url=outgoing.url, location=location))
             keep_method = bool(settings.keep_method_on_redirect)
             names = self.session.redactor.names
+            location = without_params(location, journey.signed_params)  # servers often repeat the query
             outgoing = redirected(outgoing, arrival.status, location, names, keep_method=keep_method)
 
     async def _hop(self, outgoing: Outgoing, settings: HttpSettings, journey: Journey) -> Arrival:
@@ -71,14 +81,50 @@ class HttpClient:
         await self.production.admit(destinations, changes_data=outgoing.changes_data)
         await self.origins.admit(outgoing.secrets, destinations)
 
-        uses_jar = settings.use_cookies is not False
+        trip = Trip(settings, self.policy, journey.stopwatch, destinations[0].shown_as)
+        signer = outgoing.signer
+        if signer is None:
+            return await self._attempt(outgoing, trip, destinations, journey)
+        async with trip.on_own_connection() if signer.needs_own_connection else nullcontext(trip) as trip:
+            return await self._shake_hands(signer, outgoing, trip, destinations, journey)
+
+    async def _shake_hands(
+        self,
+        signer: Signer,
+        outgoing: Outgoing,
+        trip: Trip,
+        destinations: list[Destination],
+        journey: Journey,
+    ) -> Arrival:
+        """Sign and send, and again for as long as the signer has an answer to the server's challenge."""
+        handshake = signer.handshake(message_of(outgoing, trip.shown_as))
+        signature = next(handshake)
+        while True:
+            for value in (signature.headers.get("Authorization", ""), *signature.derived):
+                self.session.redactor.learn(split_scheme(value)[1])
+            journey.signed_params.update(signature.params)
+
+            arrival = await self._attempt(outgoing.signed_with(signature), trip, destinations, journey)
+            if arrival.status != HTTPStatus.UNAUTHORIZED:
+                return arrival
+            try:
+                signature = handshake.send(
+                    [value for name, value in arrival.headers if name.lower() == "www-authenticate"]
+                )
+            except StopIteration:
+                return arrival
+            journey.challenged.append(outgoing)
+
+    async def _attempt(
+        self, outgoing: Outgoing, trip: Trip, destinations: list[Destination], journey: Journey
+    ) -> Arrival:
+        uses_jar = trip.settings.use_cookies is not False
         if uses_jar:
             outgoing = self._with_cookies(outgoing, destinations)
 
-        trip = Trip(settings, self.policy, journey.stopwatch, destinations[0].shown_as)
         arrival = await self._within_timeout(outgoing, trip)
 
-        if journey.sent_headers is None:
+        if not journey.redirects:
             journey.sent_headers = arrival.sent_headers
         unverified = (found.origin for found in destinations if found.origin.startswith(UNVERIFIED))
         journey.issuer = next(unverified, destinations[0].origin)

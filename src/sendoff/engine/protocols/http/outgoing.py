@@ -1,14 +1,15 @@
 """A request with its variables filled in, ready for the guards and then the wire."""
 
 import re
-from dataclasses import dataclass, field
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
 from secrets import token_hex
-from urllib.parse import unquote, urlsplit
+from urllib.parse import quote, unquote, unquote_plus, urlencode, urlsplit
 
 from sendoff import __version__
 from sendoff.engine.auth import AUTH_TYPES
 from sendoff.engine.auth.basic import BasicAuth
-from sendoff.engine.auth.scheme import Credentials
+from sendoff.engine.auth.scheme import Credentials, Signer
 from sendoff.engine.protocols.http import urls
 from sendoff.engine.protocols.http.payloads import LocateFile, Payload, build_payload
 from sendoff.engine.variables import Renderer
@@ -43,6 +44,7 @@ class Outgoing:
     secrets: list[Secret] = field(default_factory=list)
     body_secrets: list[Secret] = field(default_factory=list)
     credentials: Credentials = field(default_factory=Credentials)
+    signer: Signer | None = None
     has_secret_address: bool = False
     """Whether a secret supplied part of a host name, which messages must then not repeat."""
 
@@ -68,6 +70,43 @@ class Outgoing:
                 self.headers[index] = name, f"{value}; {cookies}"
                 return
         self.headers.append(("Cookie", cookies))
+
+    def add_credentials(self, credentials: Credentials) -> None:
+        self.credentials = credentials
+        for name, value in credentials.headers.items():
+            if not self.has_header(name):  # a header that was typed out wins
+                self.headers.append(checked_header(name, name, value))
+        for name, value in credentials.cookies.items():
+            _add_cookie(self, name, value)
+        pairs = [f"{urls.encode(name)}={urls.encode(value)}" for name, value in credentials.params.items()]
+        self.url = urls.with_query(self.url, pairs)
+
+    def signed_with(self, signature: Credentials) -> "Outgoing":
+        """A signature replaces whatever was typed in its place, which can only be an old one."""
+        replaced = {name.lower() for name in signature.headers}
+        signed = replace(
+            self,
+            url=without_params(self.url, signature.params),
+            headers=[header for header in self.headers if header[0].lower() not in replaced],
+        )
+        signed.add_credentials(signature)
+        if signature.form and self.payload and isinstance(self.payload.content, str):
+            fields = _without_pairs(self.payload.content, signature.form)
+            content = "&".join(filter(None, (fields, urlencode(signature.form, quote_via=quote))))
+            signed.payload = replace(self.payload, content=content)
+        return signed
+
+
+def without_params(url: str, names: Collection[str]) -> str:
+    address, _, query = url.partition("#")[0].partition("?")
+    if not (names and query):
+        return url
+    kept = _without_pairs(query, names)
+    return f"{address}?{kept}" if kept else address
+
+
+def _without_pairs(encoded: str, names: Collection[str]) -> str:
+    return "&".join(pair for pair in encoded.split("&") if unquote_plus(pair.partition("=")[0]) not in names)
 
 
 def resolve(request: Request, renderer: Renderer, locate: LocateFile) -> Outgoing:
@@ -144,14 +183,10 @@ def _authenticate(outgoing: Outgoing, request: Request, renderer: Renderer) -> N
     else:
         return
 
-    outgoing.credentials = credentials = scheme.credentials()
-    for name, value in credentials.headers.items():
-        if not outgoing.has_header(name):  # a header that was typed out wins
-            outgoing.headers.append(checked_header(name, name, value))
-    for name, value in credentials.cookies.items():
-        _add_cookie(outgoing, name, value)
-    pairs = [f"{urls.encode(name)}={urls.encode(value)}" for name, value in credentials.params.items()]
-    outgoing.url = urls.with_query(outgoing.url, pairs)
+    if isinstance(scheme, Signer):
+        outgoing.signer = scheme
+    else:
+        outgoing.add_credentials(scheme.credentials())
 
 
 def _add_default_headers(outgoing: Outgoing) -> None:

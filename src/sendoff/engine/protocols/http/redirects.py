@@ -44,6 +44,7 @@ def redirected(
         following,
         headers=kept_headers,
         credentials=Credentials(),
+        signer=None,
         secrets=list(dict.fromkeys(following.body_secrets + in_url)),
         has_secret_address=False,
     )

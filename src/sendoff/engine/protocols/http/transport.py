@@ -3,8 +3,9 @@
 import asyncio
 import socket
 import ssl
-from contextlib import ExitStack, suppress
-from dataclasses import dataclass
+from collections.abc import AsyncIterator
+from contextlib import ExitStack, asynccontextmanager, suppress
+from dataclasses import dataclass, replace
 from ipaddress import ip_address
 from time import monotonic
 
@@ -64,6 +65,17 @@ class Trip:
     policy: NetworkPolicy
     stopwatch: Stopwatch
     shown_as: str
+    own_pools: dict[Route, httpx.AsyncHTTPTransport] | None = None
+
+    @asynccontextmanager
+    async def on_own_connection(self) -> AsyncIterator["Trip"]:
+        """For auth that logs in a whole HTTP/1.1 connection, which no other request may then use."""
+        pools: dict[Route, httpx.AsyncHTTPTransport] = {}
+        try:
+            yield replace(self, settings=self.settings.replace(http2=False), own_pools=pools)
+        finally:
+            for pool in pools.values():
+                await pool.aclose()
 
 
 class Transport:
@@ -158,7 +170,7 @@ class Transport:
                 request.url = url.copy_with(host=address)
                 request.extensions["sni_hostname"] = route.host
 
-            response = await self._pool(route).handle_async_request(request)
+            response = await self._pool(route, trip).handle_async_request(request)
             self._wants_fresh_start |= response.extensions.get("stream_id", 0) > _LAST_STREAM_ID
             try:
                 certificate = _certificate(response, route)
@@ -185,16 +197,17 @@ class Transport:
         codings = response.headers.get_list("content-encoding", split_commas=True)
         return await decompress(body, codings, self._limits)
 
-    def _pool(self, route: Route) -> httpx.AsyncHTTPTransport:
+    def _pool(self, route: Route, trip: Trip) -> httpx.AsyncHTTPTransport:
         """One pool for each host, so that two names at one address never share a verified connection."""
-        if route not in self._pools:
+        pools = self._pools if trip.own_pools is None else trip.own_pools
+        if route not in pools:
             # Plain HTTP never uses its context, so it need not wait for the system's store to be read.
             is_secure = route.scheme == "https"
             context = self._context(route.tls) if is_secure else ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-            self._pools[route] = httpx.AsyncHTTPTransport(
+            pools[route] = httpx.AsyncHTTPTransport(
                 verify=context, http2=route.tls.http2, proxy=self._proxy(route)
             )
-        return self._pools[route]
+        return pools[route]
 
     def _proxy(self, route: Route) -> httpx.Proxy | None:
         if not route.proxy:
