@@ -17,6 +17,7 @@ from sendoff.cli import options
 from sendoff.cli.commands import (
     allow,
     call,
+    datasets,
     demo,
     doctor,
     environments,
@@ -27,6 +28,8 @@ from sendoff.cli.commands import (
     run_collection,
     secrets,
     send,
+    snippet,
+    trust,
     values,
 )
 from sendoff.cli.envelope import print_envelope
@@ -58,6 +61,7 @@ def sendoff(context: click.Context, /, workspace: str | None, serves: bool, **fl
 for _command in (
     allow.allow,
     call.call,
+    datasets.dataset,
     demo.demo,
     doctor.doctor,
     environments.environment,
@@ -68,6 +72,8 @@ for _command in (
     run_collection.run_collection,
     secrets.secret,
     send.send,
+    snippet.snippet,
+    trust.trust,
     values.value,
 ):
     sendoff.add_command(_command)

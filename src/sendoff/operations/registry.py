@@ -18,10 +18,14 @@ _MODULES = (
     "environments",
     "variables",
     "secrets",
+    "trust",
     "sending",
+    "snippets",
     "running",
     "history",
     "importing",
+    "datasets",
+    "tokens",
 )
 
 

@@ -1,6 +1,7 @@
 """The arguments through which tools give the parts of a request."""
 
-from typing import Annotated
+from functools import cached_property
+from typing import TYPE_CHECKING, Annotated
 
 from pydantic import BeforeValidator, Field, WithJsonSchema
 
@@ -14,6 +15,9 @@ from sendoff.model.errors import UsageError
 from sendoff.model.exact_json import Json
 from sendoff.model.templates import PLACEHOLDER
 from sendoff.operations.arguments import AnyText, Arguments, Decoded, Variables
+
+if TYPE_CHECKING:
+    from sendoff.formats.snippets.reading.draft import Snippet
 
 
 def _as_changes(value: Json) -> Json:
@@ -105,3 +109,23 @@ class RequestFields(Arguments):
                 pending.remove(successor)
                 merged.append(header.replace(value=successor.value, enabled=True))
         return (*merged, *pending)
+
+
+class FieldsOrSnippet(RequestFields):
+    snippet: AnyText = Field(
+        default="",
+        description="A cURL, fetch, PowerShell or HTTPie snippet, in place of url. It is never run.",
+    )
+
+    @cached_property
+    def parsed(self) -> "Snippet | None":
+        if not self.snippet:
+            return None
+        from sendoff.formats.snippets.reading import read_snippet
+
+        return read_snippet(self.snippet)
+
+    def new_request(self, name: str = "") -> Request:
+        """The given parts, laid over the snippet's if there is one."""
+        given = self.as_request(name)
+        return self.apply(given, to=self.parsed.request.replace(name=name)) if self.parsed else given

@@ -6,20 +6,24 @@ from pathlib import Path
 import click
 
 from sendoff.cli import options
+from sendoff.cli.commands.snippet import snippet_text
 
 # A bare `users.list` is more likely a saved request than a host, so a host needs a port or a path.
 _ADDRESS = re.compile(r"\w+://|\{\{|localhost(?:[:/]|$)|[\w-]+(?:\.[\w-]+)+[:/]|\d+(?:\.\d+){3}$")
 
 
 @click.command()
-@click.argument("first", metavar="[METHOD] URL | [COLLECTION] REQUEST")
+@click.argument("first", metavar="[METHOD] URL | [COLLECTION] REQUEST", required=False)
 @click.argument("second", metavar="", required=False)
+@click.option("--snippet", metavar="TEXT|-", help="Send a cURL, fetch, PowerShell or HTTPie snippet.")
 @click.option("-X", "--method", help="By default GET, or POST when there is a body.")
 @click.option("-H", "--header", "headers", type=options.Pair(":"), multiple=True, help="Add a header.")
 @click.option("-d", "--body", metavar="TEXT", help="Send this text as it is.")
 @click.option("--body-file", metavar="FILE", help="Send this file's bytes.")
 @options.environment
 @click.option("--var", "variables", type=options.Pair("="), multiple=True, help="A value for this send only.")
+@click.option("--as", "sender", metavar="SENDER", default="", help="An identity of its auth provider.")
+@click.option("--trust-scripts", is_flag=True, help="Let its scripts read secrets, for this send.")
 @click.option("-i", "--include", is_flag=True, help="Print the response's headers too.")
 @click.option(
     "-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="Save the body's bytes."
@@ -31,14 +35,17 @@ _ADDRESS = re.compile(r"\w+://|\{\{|localhost(?:[:/]|$)|[\w-]+(?:\.[\w-]+)+[:/]|
 @options.common
 def send(
     *,
-    first: str,
+    first: str | None,
     second: str | None,
+    snippet: str | None,
     method: str | None,
     headers: tuple[tuple[str, str], ...],
     body: str | None,
     body_file: str | None,
     environment: str | None,
     variables: tuple[tuple[str, str], ...],
+    sender: str,
+    trust_scripts: bool,
     include: bool,
     output: Path | None,
     timeout: int | None,
@@ -49,13 +56,14 @@ def send(
     workspace: str | None,
     as_json: bool,
 ) -> None:
-    """Send a saved request, or one to a URL.
+    """Send a saved request, one to a URL, or a snippet.
 
     The body goes to stdout, with its secrets masked, and the status and checks to stderr.
 
     \b
       sendoff send Shop "Create order" -e Staging
       sendoff send POST https://api.example.com/orders -d '{"sku": "A-1"}'
+      sendoff send --snippet - < copied-from-devtools.txt
     """
     from sendoff.cli.exchanges import show_exchange
     from sendoff.cli.terminal import Terminal, finish, locate_file
@@ -65,23 +73,28 @@ def send(
     from sendoff.operations.areas.sending import SendFromTerminal, send_from_terminal
     from sendoff.operations.opening import is_inside_workspace
 
+    if (first is None) == (snippet is None):
+        raise click.UsageError("Give a URL, a saved request or --snippet, and only one of them.")
     if body is not None and body_file:
         raise click.UsageError("Pass --body or --body-file, not both.")
 
     arguments = SendFromTerminal(
+        snippet="" if snippet is None else snippet_text(snippet),
         method=method,
         headers=[Entry(name=name, value=value.strip()) for name, value in headers],
         body=body,
         body_file=locate_file(body_file, workspace).resolve() if body_file else None,
         environment=environment,
         variables=dict(variables),
+        sender=sender,
+        trust_scripts=trust_scripts,
         allow_production=allow_production,
         settings=HttpSettings(timeout=timeout, verify_tls=False if insecure else None),
         output=output,
     )
     network = NetworkPolicy(block_private_networks, allowed_hosts)
     before, target = (first, second) if second is not None else ("", first)
-    if _ADDRESS.match(target):
+    if target is None or _ADDRESS.match(target):
         wants_workspace = workspace or environment or is_inside_workspace()
         terminal = Terminal.on(workspace, network) if wants_workspace else Terminal.on_none(network)
         arguments = arguments.model_copy(update={"url": target, "method": before or method})

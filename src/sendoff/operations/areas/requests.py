@@ -6,6 +6,7 @@ from pydantic import Field, ValidationError
 
 from sendoff.engine.checks.examiner import verify_check
 from sendoff.engine.secret_management import names_in_use
+from sendoff.formats.snippets.credentials import without_credentials
 from sendoff.model.base import Model
 from sendoff.model.documents import Check, Folder, Request
 from sendoff.model.errors import NotFoundError, UsageError
@@ -26,7 +27,7 @@ from sendoff.operations.arguments import (
 )
 from sendoff.operations.definition import Context, Effect, Usage, operation
 from sendoff.operations.paging import Page
-from sendoff.operations.request_fields import RequestFields
+from sendoff.operations.request_fields import FieldsOrSnippet, RequestFields
 from sendoff.operations.request_views import PlaceholderNote, RequestDetails, RequestSummary, describe_request
 from sendoff.safety.placeholders import Placeholders
 from sendoff.workspace.naming import distinct
@@ -95,6 +96,8 @@ async def get_request(context: Context, arguments: GetRequest) -> RequestDetails
 class SavedRequest(RequestSummary):
     placeholders: list[PlaceholderNote]
     hint: str | None
+    notes: list[str] | None = None
+    """What was ignored in a snippet."""
 
 
 def _saved(context: Context, ref: Ref, placeholders: Placeholders) -> SavedRequest:
@@ -104,9 +107,9 @@ def _saved(context: Context, ref: Ref, placeholders: Placeholders) -> SavedReque
     return SavedRequest(**dict(summary), placeholders=found, hint=hint if found else None)
 
 
-class SaveRequest(RequestFields):
+class SaveRequest(FieldsOrSnippet):
     collection: CollectionName
-    url: Name = Field(description="The address, with any query.")
+    url: Name | None = Field(default=None, description="The address, with any query. Or give snippet.")
     name: AnyText = Field(default="", description="By default, its method and path.")
     folder: AnyText = Field(default="", description='A path such as "Orders / Refunds", made if missing.')
     description: AnyText = Field(default="", description="Its documentation, in Markdown.")
@@ -126,9 +129,12 @@ class SaveRequest(RequestFields):
 )
 async def save_request(context: Context, arguments: SaveRequest) -> SavedRequest:
     """Adds a request to a collection. Credentials typed into it become {{variables}} and are not written."""
+    if bool(arguments.url) == bool(arguments.snippet):
+        raise UsageError("invalid_arguments", "Pass either url or snippet.", "A snippet has its own URL.")
+
     collections = context.workspace.collections
     placeholders = Placeholders(context.session.redactor.names, names_in_use(context.session))
-    request = placeholders.request(arguments.as_request(arguments.name))
+    request = without_credentials(arguments.new_request(arguments.name), placeholders)
     name = arguments.name or f"{request.method} {request.url.partition('?')[0].rpartition('@')[2]}"
 
     with context.workspace.store.lock():
@@ -142,7 +148,7 @@ async def save_request(context: Context, arguments: SaveRequest) -> SavedRequest
         name = distinct(name, (sibling.name for sibling in siblings))
         request = request.replace(name=name, description=arguments.description)
         node = collections.add_request(collection, arguments.folder, request)
-    return _saved(context, node.ref, placeholders)
+    return _saved(context, node.ref, placeholders).replace(notes=arguments.parsed and arguments.parsed.notes)
 
 
 class UpdateRequest(Confirmable, RequestFields, NamesRequest):

@@ -14,6 +14,7 @@ from sendoff.model.refs import Ref
 from sendoff.model.results import Exchange
 from sendoff.model.settings import HttpSettings
 from sendoff.model.tree import Step
+from sendoff.operations.areas.trust import trust_typed
 from sendoff.operations.arguments import (
     AllowProduction,
     AnyText,
@@ -23,25 +24,26 @@ from sendoff.operations.arguments import (
     Variables,
 )
 from sendoff.operations.definition import Context, Effect, Usage, operation
-from sendoff.operations.request_fields import RequestFields
+from sendoff.operations.request_fields import FieldsOrSnippet
 from sendoff.workspace import disk
 
 
-class SendRequest(Sized, RequestFields):
+class SendRequest(Sized, FieldsOrSnippet):
     collection: AnyText = Field(default="", description="The saved request's collection, by name or id.")
     request: AnyText = Field(default="", description="The saved request's name or id. Or give url instead.")
     environment: EnvironmentName = None
     variables: Variables = Field(default={}, description="Values for this send only.")
+    sender: AnyText = Field(default="", description="The identity of its auth provider to send it as.")
     allow_production: AllowProduction = False
 
     def step(self, context: Context) -> Step:
-        if bool(self.request) == bool(self.url):
+        if sum(map(bool, (self.request, self.url, self.snippet))) != 1:
             hint = (
                 "For a saved request, pass collection and request. Otherwise pass url, and method if not GET."
             )
-            raise UsageError("invalid_arguments", "Pass either request or url.", hint)
+            raise UsageError("invalid_arguments", "Pass either request or url or snippet.", hint)
 
-        collections, given = context.workspace.collections, self.as_request()
+        collections, given = context.workspace.collections, self.new_request()
         if self.request:
             saved = collections.step(collections.find_request(self.collection, self.request))
             return Step(self.apply(given, to=saved.request), saved.ancestors, saved.ref)
@@ -51,7 +53,13 @@ class SendRequest(Sized, RequestFields):
 
     def options(self, context: Context) -> SendOptions:
         environment = context.workspace.environment(self.environment)
-        return SendOptions(environment, self.allow_production, self.variables)
+        return SendOptions(environment, self.allow_production, self.variables, sender=self.sender)
+
+    def with_notes(self, exchange: Exchange) -> Exchange:
+        """What was ignored in a snippet is a warning about the send."""
+        return (
+            exchange.replace(warnings=[*self.parsed.notes, *exchange.warnings]) if self.parsed else exchange
+        )
 
 
 @operation(
@@ -67,17 +75,18 @@ class SendRequest(Sized, RequestFields):
     example={"collection": "Shop", "request": "Health", "environment": "Local"},
 )
 async def send_request(context: Context, arguments: SendRequest) -> Exchange:
-    """Sends a saved request with its checks, or one given by url. Gives status, headers, body and timing."""
+    """Sends a saved request with its checks, or a url or snippet. Gives status, headers, body and timing."""
     sent = await send_once(
         context.session, context.caller, arguments.options(context), arguments.step(context)
     )
     if sent.error:
         raise sent.error
-    return sent.exchange
+    return arguments.with_notes(sent.exchange)
 
 
 class SendFromTerminal(SendRequest):
     settings: HttpSettings = HttpSettings()
+    trust_scripts: bool = False
     body_file: Path | None = None
     """A file anywhere on this machine, to send as the body."""
 
@@ -88,12 +97,18 @@ class SendFromTerminal(SendRequest):
 @operation(Effect.SENDS | Effect.PERSON_ONLY, example={"request": "Health"})
 async def send_from_terminal(context: Context, arguments: SendFromTerminal) -> Exchange:
     """As `send_request`, with what only a person may choose: connection settings, and a file for the body."""
-    options, step = replace(arguments.options(context), settings=arguments.settings), arguments.step(context)
+    step = arguments.step(context)
+    options = replace(
+        arguments.options(context),
+        settings=arguments.settings,
+        trust_scripts=arguments.trust_scripts,
+        chosen_files=arguments.parsed.files if arguments.parsed else (),
+    )
     if arguments.body_file:
         body = FileBody(type="file", path=str(arguments.body_file))
         method = step.request.method if arguments.method or arguments.request else "POST"
         step = replace(step, request=step.request.replace(method=method, body=body, json_body=None))
-        options = replace(options, chosen_files=(body.path,))
+        options = replace(options, chosen_files=(*options.chosen_files, body.path))
 
     sent = await send_once(context.session, context.caller, options, step)
     if sent.error:
@@ -104,15 +119,19 @@ async def send_from_terminal(context: Context, arguments: SendFromTerminal) -> E
             arguments.output.open("wb") as file,
         ):
             file.writelines(sent.body.chunks())
-    return sent.exchange
+    return arguments.with_notes(sent.exchange)
 
 
 class SendDraft(Arguments):
     draft: Request
+    base: Request | None = None
+    """The request as the editor opened it. A script that differs from it was typed, and is trusted."""
+
     ref: Ref | None = None
     """The saved request that it is a draft of, or the folder or collection that a new one inherits from."""
 
     environment: str | None = None
+    sender: str = ""
 
 
 @operation(
@@ -120,8 +139,10 @@ class SendDraft(Arguments):
 )
 async def send_draft(context: Context, arguments: SendDraft) -> Exchange:
     """Sends a request as it stands in the editor. The live response is unmasked, and holds any error."""
+    if arguments.base:
+        trust_typed(context, arguments.draft, arguments.base)
     collections, ref = context.workspace.collections, arguments.ref
     folders = collections.folders_around(collections.at(ref)) if ref else ()
     step = Step(arguments.draft, folders, ref if ref and ref.kind == "request" else None)
-    options = SendOptions(context.workspace.environment(arguments.environment))
+    options = SendOptions(context.workspace.environment(arguments.environment), sender=arguments.sender)
     return (await send_once(context.session, context.caller, options, step)).unmasked()
