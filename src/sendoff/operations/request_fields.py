@@ -114,7 +114,7 @@ class RequestFields(Arguments):
 class FieldsOrSnippet(RequestFields):
     snippet: AnyText = Field(
         default="",
-        description="A cURL, fetch, PowerShell or HTTPie snippet, in place of url. It is never run.",
+        description="cURL, fetch, PowerShell or HTTPie, in place of url.",
     )
 
     @cached_property

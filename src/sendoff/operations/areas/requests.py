@@ -109,7 +109,7 @@ def _saved(context: Context, ref: Ref, placeholders: Placeholders) -> SavedReque
 
 class SaveRequest(FieldsOrSnippet):
     collection: CollectionName
-    url: Name | None = Field(default=None, description="The address, with any query. Or give snippet.")
+    url: Name | None = Field(default=None, description="The address, with any query.")
     name: AnyText = Field(default="", description="By default, its method and path.")
     folder: AnyText = Field(default="", description='A path such as "Orders / Refunds", made if missing.')
     description: AnyText = Field(default="", description="Its documentation, in Markdown.")

@@ -33,7 +33,7 @@ class SendRequest(Sized, FieldsOrSnippet):
     request: AnyText = Field(default="", description="The saved request's name or id. Or give url instead.")
     environment: EnvironmentName = None
     variables: Variables = Field(default={}, description="Values for this send only.")
-    sender: AnyText = Field(default="", description="The identity of its auth provider to send it as.")
+    sender: AnyText = Field(default="", description="An identity of its auth provider.")
     allow_production: AllowProduction = False
 
     def step(self, context: Context) -> Step:

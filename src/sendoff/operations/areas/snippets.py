@@ -144,7 +144,7 @@ class WrittenSnippet(Model):
         when_not="to send it; use send_request.",
         keywords="curl python fetch powershell javascript code generate export copy command",
     ),
-    example={"collection": "Shop", "request": "Log in", "language": "curl", "environment": "Local"},
+    example={"collection": "Shop", "request": "Create order", "language": "curl", "environment": "Local"},
 )
 async def request_snippet(context: Context, arguments: RequestSnippet) -> WrittenSnippet:
     """Writes a saved request as cURL, Python, fetch or PowerShell. It reads secrets from its environment."""

@@ -16,6 +16,7 @@ CURL = [
     "curl --head --sil URL/h",
     r"curl 'URL/list?f\[a\]=1' --request DELETE",
     "curl URL -d ''",
+    "curl URL \\\n --data-binary 'one\r\ntwo'",
     "export WHO='a b'; N=2\ncurl URL -d \"who=$WHO&n=${N}&cost=\\$5&d=${UNSET_HERE:-x}$\" | cat > /dev/null",
     'N=2\ncurl URL --data-binary @- <<EOF -H \'X-After: 1\'\n"$N" \\$N \\"\nEOF\n',
     'curl URL -d @- <<\'EOF\'\n{"a":\n "$N"}\nEOF\n',

@@ -16,6 +16,7 @@ CLEAN = """curl 'https://shop.test/a?b=1&c=%20' \\
     "snippet",
     [
         CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("\n", "\r"),
         CLEAN.replace("\\\n", "\\  \n"),
         CLEAN.replace("  -", "\xa0\xa0-"),
         f"\ufeff$ {CLEAN}\n",
@@ -45,6 +46,7 @@ def test_a_line_break_in_a_body_survives_cmd():
         'curl a.test -H "X-Who: %WHO%"',
         "curl a.test -H 'X-Who: {{WHO}}'",
         "fetch('a.test', {headers: {'X-Who': process.env.WHO}})",
+        "curl a.test -Headers @{'X-Who' = $WHO}",
         "irm a.test -Headers @{'X-Who' = $env:WHO}",
     ],
 )

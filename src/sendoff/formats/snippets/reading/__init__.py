@@ -11,8 +11,11 @@ _PROMPT = re.compile(r"\A\s*(?:[$%>] +|(?:PS )?[A-Z]:\\[^>\n]*> *|PS> *)")
 _COMMENT_LINE = re.compile(r"(?m)^[ \t]*(?:#|//).*")
 _PROGRAM = re.compile(
     r"""(?ix) (?<![\w.$-]) (?:
-        (?P<shell> curl (?:\.exe)? | https? | xhs? ) (?=\s)
-      | (?P<powershell> Invoke-WebRequest | Invoke-RestMethod | iwr | irm ) (?=\s)
+        (?P<powershell>
+            Invoke-WebRequest | Invoke-RestMethod | iwr | irm
+          | (?:curl|wget) (?= .* \s (?-i:-Uri|-Method|-Headers|-Body) \s )  # aliases in Windows PowerShell
+        ) (?=\s)
+      | (?P<shell> curl (?:\.exe)? | https? | xhs? ) (?=\s)
       | (?:(?:window|globalThis)\.)? (?P<fetch> fetch ) \s* \(
     )"""
 )
@@ -21,7 +24,9 @@ _BACKTICK_CONTINUATION = re.compile(r"\s`[ \t]*\n")
 
 
 def read_snippet(text: str) -> Snippet:
-    text = text.removeprefix("\ufeff").replace("\r\n", "\n")
+    text = text.removeprefix("\ufeff")
+    if not re.search(r"(?<!\r)\n", text):  # among plain line feeds, a carriage return is data
+        text = re.sub(r"\r\n?", "\n", text)
     text = _PROMPT.sub("", _FENCED.sub(r"\1", text))
 
     # A program's name counts only outside strings and comments: a User-Agent may well say "curl".

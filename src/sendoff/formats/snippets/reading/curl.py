@@ -106,12 +106,12 @@ class _Curl:
             self._draft.ignore("The file of headers in --header")
         elif named and named[2].strip():
             self._draft.add_header(named[1], named[2])
-        elif named:
+        elif named and re.fullmatch(r"[\w-]+", named[1]):
             self._draft.note(f"The header {named[1]} is left out, unless Sendoff adds it to such a request.")
         elif header.rstrip().endswith(";"):
             self._draft.add_header(header.rstrip()[:-1], "")
         elif header:
-            self._draft.ignore("A header with no colon")
+            self._draft.ignore("A header that is not written as Name: value")
 
     def _read_body(self) -> None:
         draft = self._draft

@@ -8,7 +8,7 @@ from sendoff.model.bodies import FileBody, FormBody, MultipartBody, Part
 from sendoff.model.entries import Entry
 from sendoff.model.exact_json import Json
 
-_CMDLETS = ("invoke-webrequest", "invoke-restmethod", "iwr", "irm")
+_CMDLETS = ("invoke-webrequest", "invoke-restmethod", "iwr", "irm", "curl", "wget")
 _WITHOUT_EFFECT = names("usebasicparsing skipheadervalidation skiphttperrorcheck verbose")
 _SWITCHES = _WITHOUT_EFFECT | names("""
     allowinsecureredirect allowunencryptedauthentication disablekeepalive followrellink noproxy passthru
