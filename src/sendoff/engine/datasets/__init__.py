@@ -1,13 +1,21 @@
 """The rows that drive a run, from a file or a database. Cells keep their text, so `007` survives."""
 
+import re
+from collections.abc import Iterator
+from importlib import import_module
 from pathlib import Path
 
 from sendoff.engine.datasets.dataset import Dataset, Row
-from sendoff.engine.datasets.files import read_rows
+from sendoff.engine.datasets.files import read_file
+from sendoff.engine.datasets.server import DRIVERS, PREFIX, Server, find_server
 from sendoff.engine.session import Session
 from sendoff.model.caller import NetworkPolicy
+from sendoff.model.errors import UsageError
+from sendoff.model.settings import Limits
 
-__all__ = ["Dataset", "Row", "open_dataset", "read_rows"]
+__all__ = ["Dataset", "Row", "open_dataset"]
+
+_DATABASE_URL = re.compile(rf"(?:{'|'.join(DRIVERS)})(?:\+\w+)?:[/\\]", re.IGNORECASE)
 
 
 def open_dataset(
@@ -16,6 +24,27 @@ def open_dataset(
     """Read a source to its end. That blocks, so async code calls this in a thread.
 
     A `str` comes from an agent or a workspace file, and is confined. A `Path` is a person's own choice.
+    Either may be `env:NAME`, a variable that holds a database's URL.
     """
+    name, query = str(source), query.strip()
+    if _DATABASE_URL.match(name):
+        hint = "Put it in an environment variable, run `sendoff allow env NAME`, and give env:NAME."
+        raise UsageError("database_url_refused", "A database's URL is a secret, and is not taken here.", hint)
+    if name.startswith(PREFIX):
+        server = find_server(session, name, network or NetworkPolicy())
+        return Dataset(name, _query_server(server, query, session.limits))
+
     path = source if isinstance(source, Path) else session.confine(source)
-    return Dataset(path.name, read_rows(path, session.limits))
+    return Dataset(path.name, read_file(path, query, session.limits))
+
+
+def _query_server(server: Server, query: str, limits: Limits) -> Iterator[Row]:
+    if not query:
+        message = f"{server.name} is a database, and needs a query."
+        raise UsageError("query_required", message, "Give one, such as SELECT * FROM a_table.")
+    try:
+        driver = import_module(f"{__package__}.{DRIVERS[server.url.scheme]}")
+    except ImportError:
+        message = f"{server.name} needs a database driver that is not installed."
+        raise UsageError("missing_extra", message, "Run: pip install 'sendoff[databases]'") from None
+    yield from driver.read(server, query, limits)

@@ -1,0 +1,35 @@
+"""What the databases share: the bounds of a query, and rows from its records."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from time import monotonic
+
+from sendoff.engine.datasets.cells import cell_of
+from sendoff.engine.datasets.dataset import Row
+from sendoff.engine.datasets.table import repeated_name
+from sendoff.model.errors import LimitError, UsageError
+from sendoff.model.settings import Limits
+
+QUERY_SECONDS = 35
+CONNECT_SECONDS = 10
+"""Together, they fit into the 50 s that a tool call may take."""
+
+
+def query_failed(cause: object) -> UsageError:
+    hint = f"Give one SELECT statement that changes nothing and takes less than {QUERY_SECONDS} s."
+    return UsageError("query_failed", f"The query failed: {str(cause).strip().rstrip('.')}.", hint)
+
+
+def rows_of(columns: Sequence[str], records: Iterable[Sequence[object]], limits: Limits) -> Iterator[Row]:
+    if repeated := repeated_name(columns):
+        message = f'The query gives two columns called "{repeated}".'
+        raise UsageError("query_failed", message, "Rename one with AS.")
+
+    size, deadline = 0, monotonic() + QUERY_SECONDS
+    for record in records:
+        cells = [cell_of(value.hex() if isinstance(value, bytes) else value) for value in record]
+        size += sum(map(len, cells)) + len(cells)
+        if size > limits.file_bytes:
+            raise LimitError("The size of the query's result", "fileBytes", limits.file_bytes)
+        if monotonic() > deadline:
+            raise query_failed("it took too long")
+        yield dict(zip(columns, cells, strict=True))
