@@ -37,7 +37,9 @@ class Verifier:
             self._check(sent, real)
 
     def _check(self, sent: Sent, real: View) -> None:
-        evidence = Evidence(real, self.session.limits, self.locate)
+        arrival = sent.journey and sent.journey.arrival
+        certificate = arrival.certificate if arrival else None
+        evidence = Evidence(real, self.session.limits, self.locate, certificate, self.session.redactor)
         masked = MaskedView(real, self.session.redactor)  # anew, since extracting may have made more secret
         renderer = self.surroundings.renderer(sent.step, sent.turn.row, lenient=self.options.as_newman)
         examiner = Examiner(evidence, masked, renderer, self.for_agent)

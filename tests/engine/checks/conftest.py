@@ -2,6 +2,7 @@ import pytest
 
 from tests.engine.sending import check
 from tests.support.api import Reply
+from tests.support.project import AGENT
 
 ORDER = """{
   "id": "o-17", "count": 3, "price": 1.10, "big": 9007199254740993, "huge": 1e400, "paid": true,
@@ -34,3 +35,15 @@ def expect(outcome):
         assert {written: await outcome(written, **variables) for written in table} == table
 
     return compare
+
+
+@pytest.fixture
+def statuses(project, api):
+    """The status of each check when an agent sends the request."""
+
+    async def statuses_of(*checks: dict[str, object]) -> list[str]:
+        project.write({"collections/api/request.yaml": {"url": api.url, "assertions": checks}})
+        result = await project.call("send_request", AGENT, collection="api", request="request")
+        return [found["status"] for found in result["checks"]]
+
+    return statuses_of

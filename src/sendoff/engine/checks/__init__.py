@@ -25,5 +25,9 @@ CHECK_TYPES = Registry[Assertion](
         "greater-than": "sendoff.engine.checks.value:GreaterThan",
         "less-than": "sendoff.engine.checks.value:LessThan",
         "json-schema": "sendoff.engine.checks.json_schema:JsonSchema",
+        "snapshot": "sendoff.engine.checks.snapshot:Snapshot",
+        "jwt": "sendoff.engine.checks.jwt:Jwt",
+        "certificate": "sendoff.engine.checks.certificate:CertificateLasts",
+        "no-leak": "sendoff.engine.checks.no_leak:NoLeak",
     },
 )

@@ -1,19 +1,34 @@
 """What every check type provides."""
 
 from abc import abstractmethod
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import ClassVar, NamedTuple
+from typing import Annotated, ClassVar, NamedTuple
+
+from pydantic import BeforeValidator, Field
 
 from sendoff.engine.response import View
 from sendoff.model import exact_json
-from sendoff.model.base import Model
+from sendoff.model.base import Model, Text, as_text
 from sendoff.model.errors import UsageError
 from sendoff.model.exact_json import Json
+from sendoff.model.results import Certificate
 from sendoff.model.settings import Limits
+from sendoff.safety.redaction import Redactor
 
 _LONGEST_SHOWN = 300
+_MOST_LISTED = 5
+
+
+def as_list(value: object) -> object:
+    return value if isinstance(value, list | tuple) else [value]
+
+
+Count = Annotated[int, Field(ge=0), BeforeValidator(as_text)]  # by way of text, so that `true` is not 1
+
+TextList = Annotated[list[Text], BeforeValidator(as_list)]
+"""A list of texts, or one text alone."""
 
 
 class VariableText(str):
@@ -27,6 +42,10 @@ class Evidence:
     response: View
     limits: Limits
     locate_file: Callable[[str], Path]
+    certificate: Certificate | None = None
+    redactor: Redactor = field(default_factory=Redactor)
+    unmasked: View | None = None
+    """The real response, when `response` is masked. Only for a check whose keys cannot test a value."""
 
 
 class Finding(NamedTuple):
@@ -43,6 +62,8 @@ class Assertion(Model):
     """
 
     example: ClassVar[str]
+    masks_its_finding: ClassVar[bool] = False
+    """Whether what it says of the real response is safe to store and show."""
 
     @property
     @abstractmethod
@@ -66,6 +87,13 @@ def show(value: Json) -> str:
     text = value if isinstance(value, VariableText) else exact_json.dumps(value)
     shown = text if len(text) <= _LONGEST_SHOWN else f"{text[:_LONGEST_SHOWN]}…"
     return shown.encode(errors="backslashreplace").decode()  # JSON can hold half a surrogate pair
+
+
+def listed(faults: Iterable[str]) -> str:
+    """The first few, and how many more there are."""
+    found = list(faults)
+    more = [f"and {len(found) - _MOST_LISTED} more"] if len(found) > _MOST_LISTED else []
+    return "; ".join(found[:_MOST_LISTED] + more)
 
 
 def refuse_empty(sought: str) -> None:

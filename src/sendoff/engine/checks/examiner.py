@@ -54,6 +54,8 @@ class Examiner:
 
         # The outcome comes from the real values, and the words from the masked ones.
         worded = self._on_masked(check)
+        if real.status == "failed" and CHECK_TYPES.load(check.type).masks_its_finding:
+            return real, _failed(check, worded.expected or worded.name, real.actual or "")
         if worded.status == real.status:
             return real, worded
         actual = None if real.passed else MASK
@@ -62,7 +64,8 @@ class Examiner:
 
     def _on_masked(self, check: Check) -> CheckResult:
         renderer = self.renderer.fresh()
-        result = self._result(check, renderer.masked_text, replace(self.evidence, response=self.masked))
+        evidence = replace(self.evidence, response=self.masked, unmasked=self.evidence.response)
+        result = self._result(check, renderer.masked_text, evidence)
         if renderer.secrets and self.for_agent:
             return result.replace(status="unverified", passed=False, message=_HIDDEN)
         return result
@@ -82,8 +85,12 @@ class Examiner:
             return _conclude(check, claim, "unverified", message=_HIDDEN)
         if finding.passed:
             return _conclude(check, claim, "passed")
-        message = f"Expected: {claim}. Got: {finding.actual}."
-        return _conclude(check, claim, "failed", expected=claim, actual=finding.actual, message=message)
+        return _failed(check, claim, finding.actual)
+
+
+def _failed(check: Check, claim: str, actual: str) -> CheckResult:
+    message = f"Expected: {claim}. Got: {actual}."
+    return _conclude(check, claim, "failed", expected=claim, actual=actual, message=message)
 
 
 def _could_not_run(check: Check, error: SendoffError) -> CheckResult:

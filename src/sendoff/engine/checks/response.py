@@ -6,7 +6,7 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from sendoff.engine.checks.assertion import Assertion, Evidence, Finding, refuse_empty, show
+from sendoff.engine.checks.assertion import Assertion, Evidence, Finding, as_list, refuse_empty, show
 from sendoff.engine.response import NOT_JSON, View
 from sendoff.model.base import Text
 from sendoff.model.settings import Milliseconds
@@ -22,17 +22,13 @@ def _status_pattern(text: str) -> str:
     return pattern
 
 
-def _as_list(value: object) -> object:
-    return value if isinstance(value, list | tuple) else [value]
-
-
 class Status(Assertion):
     """The status is `expected`: a code, a class such as `2xx`, `success`, `error`, or a list of these."""
 
     example = "{type: status, expected: 201}"
 
     expected: Annotated[
-        list[Annotated[Text, AfterValidator(_status_pattern)]], Field(min_length=1), BeforeValidator(_as_list)
+        list[Annotated[Text, AfterValidator(_status_pattern)]], Field(min_length=1), BeforeValidator(as_list)
     ]
 
     @property

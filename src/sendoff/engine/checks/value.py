@@ -3,26 +3,26 @@
 from decimal import Decimal
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, model_validator
 
 from sendoff.engine import patterns
-from sendoff.engine.checks.assertion import Evidence, Finding, VariableText, refuse_empty, show
+from sendoff.engine.checks.assertion import Count, Evidence, Finding, VariableText, refuse_empty, show
 from sendoff.engine.checks.selection import SelectionCheck
 from sendoff.model import exact_json
-from sendoff.model.base import Text, as_text
+from sendoff.model.base import Text
 from sendoff.model.exact_json import NUMBER, Json
 from sendoff.safety.redaction import MASK
 
 
-def _is_expected(value: Json, expected: Json) -> bool:
+def is_expected(value: Json, expected: Json) -> bool:
     if isinstance(expected, VariableText):
         return exact_json.text_of(value) == expected
     if isinstance(value, dict) and isinstance(expected, dict):
         return value.keys() == expected.keys() and all(
-            _is_expected(value[key], expected[key]) for key in value
+            is_expected(value[key], expected[key]) for key in value
         )
     if isinstance(value, list) and isinstance(expected, list):
-        return len(value) == len(expected) and all(map(_is_expected, value, expected))
+        return len(value) == len(expected) and all(map(is_expected, value, expected))
     return exact_json.equal(value, expected)
 
 
@@ -76,7 +76,7 @@ class Equals(SelectionCheck):
         return text if text == self.expected else super().whole_body(evidence)
 
     def holds_for(self, value: Json, evidence: Evidence) -> bool:
-        return _is_expected(value, self.expected)
+        return is_expected(value, self.expected)
 
 
 class NotEquals(Equals):
@@ -120,7 +120,7 @@ class Contains(SelectionCheck):
             refuse_empty(sought)
             return sought in value
         if isinstance(value, list):
-            return any(self._has_subset(item) or _is_expected(item, self.expected) for item in value)
+            return any(self._has_subset(item) or is_expected(item, self.expected) for item in value)
         if isinstance(value, dict):
             return self._has_subset(value) or exact_json.text_of(self.expected) in value
         return None
@@ -128,7 +128,7 @@ class Contains(SelectionCheck):
     def _has_subset(self, value: Json) -> bool:
         if not (isinstance(value, dict) and isinstance(self.expected, dict)):
             return False
-        return all(key in value and _is_expected(value[key], item) for key, item in self.expected.items())
+        return all(key in value and is_expected(value[key], item) for key, item in self.expected.items())
 
 
 class NotContains(Contains):
@@ -180,10 +180,11 @@ class NotRegex(Regex):
         return not super().holds_for(value, evidence)
 
 
-def _type_of(value: Json) -> str:
+def type_of(value: Json) -> str:
     if exact_json.decimal_of(value) is not None:
         return "number"
-    return {bool: "boolean", str: "string", list: "array", dict: "object"}.get(type(value), "null")
+    names = {bool: "boolean", str: "string", list: "array", dict: "object"}
+    return next((name for kind, name in names.items() if isinstance(value, kind)), "null")
 
 
 class HasType(SelectionCheck):
@@ -204,16 +205,13 @@ class HasType(SelectionCheck):
         if self.expected == "integer":
             number = exact_json.decimal_of(value)
             return number is not None and number == number.to_integral_value()
-        return _type_of(value) == self.expected
+        return type_of(value) == self.expected
 
     def describe(self, value: Json, evidence: Evidence) -> str:
-        return "null" if value is None else f"{_type_of(value)} {show(value)}"
+        return "null" if value is None else f"{type_of(value)} {show(value)}"
 
     def rests_on_mask(self, value: Json, holds: bool, evidence: Evidence) -> bool:
         return not holds and value == MASK  # a masked number reads as text
-
-
-_Count = Annotated[int, Field(ge=0), BeforeValidator(as_text)]  # by way of text, so that `true` is not 1
 
 
 class Length(SelectionCheck):
@@ -221,9 +219,9 @@ class Length(SelectionCheck):
 
     example = "{type: length, path: $.items, min: 1}"
 
-    expected: _Count | None = None
-    min: _Count | None = None
-    max: _Count | None = None
+    expected: Count | None = None
+    min: Count | None = None
+    max: Count | None = None
 
     @model_validator(mode="after")
     def _has_a_bound(self) -> Self:
