@@ -22,6 +22,7 @@ _MODULES = (
     "sending",
     "snippets",
     "running",
+    "past_runs",
     "history",
     "importing",
     "datasets",
