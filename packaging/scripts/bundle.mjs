@@ -32,7 +32,6 @@ const LIBRARIES = {
   util: "util/",
   uuid: "uuid",
   "web-url": "core-js-pure/stable/url",
-  "web-url-search-params": "core-js-pure/stable/url-search-params",
   xml2js: "xml2js",
 };
 

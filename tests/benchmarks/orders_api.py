@@ -6,7 +6,8 @@ from aiohttp import web
 
 
 async def order(request: web.Request) -> web.Response:
-    items = [{"sku": f"A-{number}", "quantity": number} for number in range(5)]
+    count = int(request.query.get("megabytes", 0)) * 25_000 or 5  # 40 bytes each
+    items = [{"sku": f"A-{number}", "quantity": number} for number in range(count)]
     return web.json_response({"id": int(request.match_info["id"]), "status": "open", "items": items})
 
 

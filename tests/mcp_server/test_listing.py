@@ -2,6 +2,7 @@
 
 import json
 
+from sendoff.operations.registry import all_tools
 from tests.support.agents import Wire
 
 
@@ -27,7 +28,7 @@ def test_read_only_offers_and_runs_nothing_that_sends_or_writes(sample):
             code_of(wire.call("call_tool", name="create_collection", arguments={"name": "A"})) == "read_only"
         )
         found = wire.call("search_tools", query="send or delete a request")["structuredContent"]["items"]
-        assert {match["name"] for match in found} <= tools.keys()
+        assert {match["name"] for match in found} <= {tool.name for tool in all_tools() if tool.is_read_only}
 
 
 def test_the_minimal_profile_is_small_and_reaches_the_rest_through_call_tool(sample):

@@ -4,9 +4,10 @@ import click
 
 from sendoff.cli.display import is_terminal, remark, say, show_problem
 from sendoff.model import exact_json
-from sendoff.model.results import CheckResult, CheckStatus, Exchange
+from sendoff.model.results import CheckResult, CheckStatus, Exchange, Outcome
 from sendoff.model.wording import duration_text, size_text
 
+_LOG_STYLES = {"warn": "yellow", "error": "red"}
 _CHECK_MARKS: dict[CheckStatus, tuple[str, str]] = {
     "passed": ("✓", "green"),
     "failed": ("✗", "red"),
@@ -31,8 +32,12 @@ def show_exchange(exchange: Exchange, *, with_headers: bool = False, with_body: 
     remark((exchange.request.method, "bold"), f" {exchange.request.url}")
     for redirect in exchange.redirects:
         remark((f"{redirect.status} → {redirect.location}", "dim"))
+    _show_script_output(exchange)
     if exchange.error:
         show_problem(exchange.error)
+        return
+    if exchange.outcome is Outcome.SKIPPED:
+        remark((exchange.reason or "", "yellow"))
         return
 
     status = f"{exchange.status} {exchange.status_text}".strip()
@@ -50,12 +55,21 @@ def show_exchange(exchange: Exchange, *, with_headers: bool = False, with_body: 
         _show_findings(exchange)
 
 
+def _show_script_output(exchange: Exchange) -> None:
+    for side in exchange.side_requests:
+        remark((f"↳ {side.method} {side.url}  {side.error.message if side.error else side.status}", "dim"))
+    for line in exchange.script_logs:
+        remark(("│ ", "dim"), (line.text, _LOG_STYLES.get(line.level, "")))
+    for problem in exchange.script_errors:
+        show_problem(problem)
+
+
 def _show_findings(exchange: Exchange) -> None:
     for name, value in exchange.extracted.items():
         remark((f"{name} = {value}", "dim"))
     for check in exchange.checks:
         show_check(check)
-    if exchange.reason and exchange.outcome != "unchecked":
+    if exchange.reason and exchange.outcome is not Outcome.UNCHECKED:
         remark((f"{exchange.verdict}: ", "yellow"), exchange.reason)
 
 

@@ -10,6 +10,7 @@ from sendoff.engine.current_values import CurrentValue, place_and_name, placed
 from sendoff.engine.options import Row, SendOptions
 from sendoff.engine.session import Session
 from sendoff.engine.variables import Found, Renderer, Scope, Scopes, Unavailable, Value, Verbatim
+from sendoff.model.bodies import METHODS_WITHOUT_BODY
 from sendoff.model.documents import Environment, Request
 from sendoff.model.entries import Entry, values_of
 from sendoff.model.errors import StorageError
@@ -104,6 +105,8 @@ class Surroundings:
 
         layers = (item.settings for item in step.lineage)
         settings = reduce(HttpSettings.overlaid_with, layers, self.manifest.settings)
+        if settings.prune_body and request.method in METHODS_WITHOUT_BODY:
+            request = request.replace(body=None, json_body=None)
         return request.replace(auth=auth, headers=headers, settings=settings)
 
     def assign(self, store: Store, step: Step, name: str, value: CurrentValue | None) -> None:

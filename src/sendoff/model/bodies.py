@@ -9,6 +9,9 @@ from sendoff.model.entries import Entries, Entry
 
 TextKind = Literal["json", "text", "xml", "html", "javascript"]
 
+METHODS_WITHOUT_BODY = ("GET", "HEAD", "COPY", "PURGE", "UNLOCK")
+"""Those whose body Postman leaves out, as the setting `pruneBody` does."""
+
 
 class TextBody(Model):
     """Text that is sent byte for byte. `type` only chooses the default Content-Type."""

@@ -39,6 +39,8 @@ class HttpSettings(Document):
     follow_redirects: bool | None = None
     max_redirects: Annotated[int, Field(ge=0)] | None = None
     keep_method_on_redirect: bool | None = None
+    referer_on_redirect: bool | None = None
+    prune_body: bool | None = None
     use_cookies: bool | None = None
     http2: bool | None = None
     proxy: Text | None = None

@@ -16,7 +16,11 @@ def test_folders_keep_their_order_variables_and_docs():
 
     assert [(step.folder, step.request.name) for step in shop.steps()] == [("Orders", "B"), ("", "A")]
     assert [folder.name for folder in shop.folders()] == ["Orders", "Untitled folder"]
-    assert shop.folder.as_written() == {"name": "Shop", "variables": {"port": "8080"}}
+    assert shop.folder.as_written() == {
+        "name": "Shop",
+        "variables": {"port": "8080"},
+        "settings": {"keepMethodOnRedirect": False, "refererOnRedirect": True},
+    }
     assert shop.children[0].folder.docs == "Docs"
 
 
@@ -56,7 +60,7 @@ def test_a_get_has_a_body_only_where_postman_would_send_it():
 
     imported = read(collection(item("Pruned", body=BODY), unpruned))
 
-    assert [bool(request.body) for request in requests_of(imported)] == [False, True]
+    assert [request.settings.prune_body for request in requests_of(imported)] == [True, None]
     assert imported.notes[0].endswith("left out of: Pruned.")
 
 

@@ -47,7 +47,7 @@ def as_sent(request: Request, journey: Journey) -> Request:
         headers=tuple(
             Entry(name=name, value=value) for name, value in journey.sent_headers or outgoing.headers
         ),
-        body=_body_as_sent(request.body, outgoing.payload) if outgoing.payload else None,
+        body=_body_as_sent(request.body, outgoing.payload) if outgoing.payload else request.body,
     )
 
 

@@ -49,7 +49,8 @@ class Scripting:
             if owner.pre_request_script and not scripted.is_skipped:
                 await self._run(sent, owner, "prerequest", owner.pre_request_script)
             if scripted.is_halted or (scripted.errors and not self._options.as_newman):
-                raise SendoffError("script_failed", "It was not sent, because a pre-request script failed.")
+                cause = scripted.errors[-1]
+                raise SendoffError(cause.code, f"It was not sent. {cause.message}", cause.hint)
 
     async def after(self, sent: Sent) -> None:
         for owner in sent.step.lineage:

@@ -24,6 +24,7 @@ def read_collection(data: Json, name: str) -> Imported | None:
     root = source.replace(
         name=source.info.name or PurePath(name).name.partition(".")[0] or "Imported",
         description=source.info.description or source.description,
+        protocol_profile_behavior=requests.DEFAULT_BEHAVIOUR | source.protocol_profile_behavior,
     )
     converter = _Converter()
     branch = converter.branch(root, None, {})
@@ -82,8 +83,8 @@ class _Converter:
         if request.body and requests.is_body_pruned(
             request.method, behaviour | item.protocol_profile_behavior
         ):
-            self._remark("Postman sends no body with these methods, so it was left out of", name)
-            request = request.replace(body=None)
+            self._remark("Postman sends no body with these methods, so it is kept but not sent in", name)
+            request = request.replace(settings=request.settings.replace(prune_body=True))
         if requests.uploads_files(request.body):
             self._remark("Files to upload must be copied into the workspace and chosen again in", name)
         return Leaf(request, tuple(map(_example, item.response)))

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from sendoff.formats.postman import schema
 from sendoff.model.bodies import (
+    METHODS_WITHOUT_BODY,
     Body,
     FileBody,
     FormBody,
@@ -20,7 +21,6 @@ from sendoff.model.settings import HttpSettings
 
 _LANGUAGES: dict[str, TextKind] = {"json": "json", "xml": "xml", "html": "html", "javascript": "javascript"}
 _NEEDS_NO_ENCODING = re.compile(r"[A-Za-z0-9_.~,:@-]*")
-_METHODS_WITHOUT_BODY = ("GET", "HEAD", "COPY", "PURGE", "UNLOCK")
 
 
 class Address(NamedTuple):
@@ -133,13 +133,15 @@ def uploads_files(converted: Body | None) -> bool:
 
 def is_body_pruned(method: str, behaviour: dict[str, Json]) -> bool:
     """Whether Postman would leave the body out when it sends this request."""
-    return method.upper() in _METHODS_WITHOUT_BODY and not behaviour.get("disableBodyPruning")
+    return method.upper() in METHODS_WITHOUT_BODY and not behaviour.get("disableBodyPruning")
 
 
 def settings(behaviour: dict[str, Json]) -> HttpSettings:
+    removes_referer = behaviour.get("removeRefererHeaderOnRedirect")
     wanted = {
         "follow_redirects": behaviour.get("followRedirects"),
         "keep_method_on_redirect": behaviour.get("followOriginalHttpMethod"),
+        "referer_on_redirect": None if removes_referer is None else not removes_referer,
         "verify_tls": behaviour.get("strictSSL"),
         "use_cookies": False if behaviour.get("disableCookies") else None,
     }
@@ -149,10 +151,14 @@ def settings(behaviour: dict[str, Json]) -> HttpSettings:
     return HttpSettings(**known)
 
 
+DEFAULT_BEHAVIOUR = {"followOriginalHttpMethod": False, "removeRefererHeaderOnRedirect": False}
+"""Where Postman, unless told otherwise, differs from Sendoff."""
+
 MAPPED_BEHAVIOUR = frozenset(
     {
         "followRedirects",
         "followOriginalHttpMethod",
+        "removeRefererHeaderOnRedirect",
         "strictSSL",
         "disableCookies",
         "maxRedirects",

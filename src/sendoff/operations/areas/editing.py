@@ -14,6 +14,7 @@ from sendoff.model.exact_json import text_of
 from sendoff.model.merge import merge
 from sendoff.model.refs import Ref
 from sendoff.model.tree import Step
+from sendoff.operations.areas.trust import trust_typed
 from sendoff.operations.arguments import Arguments
 from sendoff.operations.definition import Context, Effect, operation
 from sendoff.operations.request_views import PlaceholderNote
@@ -91,6 +92,7 @@ async def save_draft(context: Context, arguments: SaveDraft) -> OpenedRequest:
 
     collections = context.workspace.collections
     collections.edit(collections.at(arguments.ref), change)
+    trust_typed(context, arguments.draft, arguments.base)
     return _opened(context, collections.at(arguments.ref))
 
 
@@ -99,6 +101,8 @@ class AddDraft(Arguments):
     """A collection or a folder."""
 
     draft: Request
+    base: Request | None = None
+    """What it is a copy of, if anything. Its scripts were not typed."""
 
 
 @operation(
@@ -110,6 +114,7 @@ async def add_draft(context: Context, arguments: AddDraft) -> OpenedRequest:
     collections = context.workspace.collections
     parent = collections.at(arguments.parent)
     folder = parent.id if parent.kind == "folder" else ""
+    trust_typed(context, arguments.draft, arguments.base)
     return _opened(context, collections.add_request(parent.lineage[0], folder, arguments.draft))
 
 

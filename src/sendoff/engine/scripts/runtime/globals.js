@@ -3,7 +3,7 @@
 import chai from "chai";
 import { ask, tell } from "./host.js";
 import { LEGACY_GLOBALS } from "./legacy.js";
-import { library } from "./libraries.js";
+import { isLoading, library } from "./libraries.js";
 import { timers } from "./timers.js";
 
 const LEVELS = { log: "log", info: "info", warn: "warn", error: "error", debug: "log", dir: "log", table: "log" };
@@ -28,7 +28,7 @@ const crypto = {
     new Uint8Array(array.buffer, array.byteOffset, array.byteLength).setFromHex(ask("random", array.byteLength));
     return array;
   },
-  randomUUID: () => library("uuid").v4(),
+  randomUUID: () => ask("replace_in", "data", "{{$guid}}"),
 };
 
 class TextEncoder {
@@ -49,7 +49,7 @@ const LAZY_GLOBALS = {
   tp: (script) => script.pm,
   Buffer: () => library("buffer").Buffer,
   URL: () => library("web-url"),
-  URLSearchParams: () => library("web-url-search-params"),
+  URLSearchParams: () => new (library("web-url"))("about:blank").searchParams.constructor,
 };
 
 export function installGlobals(runningScript) {
@@ -60,7 +60,8 @@ export function installGlobals(runningScript) {
       get() {
         const script = runningScript();
         if (!script.globals.has(name)) {
-          script.globals.set(name, undefined); // a polyfill looks for its own global while it loads
+          // A library that is loading may look for the very global that it is about to become.
+          if (isLoading() && name !== "Buffer") return undefined;
           script.globals.set(name, make(script));
         }
         return script.globals.get(name);

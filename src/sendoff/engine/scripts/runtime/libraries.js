@@ -11,6 +11,11 @@ const loaded = new Map(Object.entries({ chai, timers, atob, btoa }));
 const ADAPTERS = { uuid: (uuid) => Object.assign(() => uuid.v4(), uuid) };
 
 let sourceOf;
+let loading = 0;
+
+export function isLoading() {
+  return loading > 0;
+}
 
 export function provideSources(source) {
   sourceOf = source;
@@ -31,7 +36,12 @@ function load(name) {
 
   const module = { exports: {} };
   const define = evaluate(`(function (module, exports, require, process) { ${source} })`);
-  define.call(module.exports, module, module.exports, library, process);
+  loading++;
+  try {
+    define.call(module.exports, module, module.exports, library, process);
+  } finally {
+    loading--;
+  }
   return ADAPTERS[name]?.(module.exports) ?? module.exports;
 }
 

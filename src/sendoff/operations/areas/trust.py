@@ -1,0 +1,89 @@
+"""Trust in scripts. Only a person can give it."""
+
+from sendoff.model.base import Model
+from sendoff.model.documents import Folder, Request
+from sendoff.model.refs import Ref
+from sendoff.model.tree import PATH_SEPARATOR, Step
+from sendoff.operations.arguments import Arguments
+from sendoff.operations.definition import Context, Effect, operation
+from sendoff.safety import trust
+
+
+class ListScripts(Arguments):
+    collection: str = ""
+    """By default, every collection."""
+
+    ref: Ref | None = None
+    """Only those that run for this request, or inside this folder or collection."""
+
+
+class Script(Model):
+    fingerprint: str
+    source: str
+    places: list[str]
+    is_trusted: bool
+
+
+class Scripts(Model):
+    scripts: list[Script]
+
+
+@operation(Effect.READS | Effect.PERSON_ONLY | Effect.UNMASKED, example={"collection": "Shop"})
+async def list_scripts(context: Context, arguments: ListScripts) -> Scripts:
+    """Gives each distinct script exactly as it is, with where it stands and whether it is trusted."""
+    places: dict[str, dict[str, None]] = {}
+    sources: dict[str, str] = {}
+    for step in _steps(context, arguments):
+        for depth, owner in enumerate(step.lineage, start=1):
+            path = PATH_SEPARATOR.join(item.name for item in step.lineage[:depth])
+            for kind, source in _scripts_of(owner).items():
+                fingerprint = trust.fingerprint(source)
+                sources[fingerprint] = source
+                places.setdefault(fingerprint, {})[f"{path} ({kind})"] = None
+
+    trusted = context.session.grants.read().scripts
+    return Scripts(
+        scripts=[
+            Script(fingerprint=key, source=source, places=list(places[key]), is_trusted=key in trusted)
+            for key, source in sources.items()
+        ]
+    )
+
+
+def _steps(context: Context, arguments: ListScripts) -> list[Step]:
+    collections = context.workspace.collections
+    if arguments.ref is None and not arguments.collection:
+        return collections.steps()
+    node = collections.at(arguments.ref) if arguments.ref else collections.find(arguments.collection)
+    return collections.branch(node.lineage[0]).select((node.id,) if node.parent else ())
+
+
+def _scripts_of(owner: Folder | Request) -> dict[str, str]:
+    scripts = {"pre-request": owner.pre_request_script, "test": owner.test_script}
+    return {kind: source for kind, source in scripts.items() if source.strip()}
+
+
+def trust_typed(context: Context, draft: Request, base: Request | None) -> None:
+    """Trust the scripts that a person typed in the editor: those that differ from what it opened."""
+    opened = _scripts_of(base).values() if base else ()
+    typed = (source for source in _scripts_of(draft).values() if source not in opened)
+    trust.trust(context.session.grants, map(trust.fingerprint, typed))
+
+
+class TrustScripts(Arguments):
+    fingerprints: list[str]
+    """Of the very text that the person read, so that a script which changed meanwhile gains nothing."""
+
+    revoke: bool = False
+
+
+class TrustChanged(Model):
+    scripts: int
+
+
+@operation(Effect.WRITES | Effect.PERSON_ONLY, example={"fingerprints": []})
+async def trust_scripts(context: Context, arguments: TrustScripts) -> TrustChanged:
+    """Lets scripts read secrets, or stops that."""
+    change = trust.distrust if arguments.revoke else trust.trust
+    change(context.session.grants, arguments.fingerprints)
+    return TrustChanged(scripts=len(arguments.fingerprints))

@@ -1,0 +1,131 @@
+"""Scripted collections through Sendoff and through Newman, on Linux. Run `npm install` in tests/peers first.
+
+    python tests/benchmarks/beside_newman.py [WORKLOAD_FOLDER]
+
+A folder with a `workload.py` and a `server.mjs` of its own can take the place of the built-in workload.
+Memory is the sum of the peaks of a command's processes. Each round runs both, and figures are medians.
+"""
+
+import json
+import socket
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from statistics import median
+from time import perf_counter, sleep
+from typing import NamedTuple
+
+from speed import HERE, SENDOFF, orders_api
+
+NEWMAN = HERE.parent / "peers/node_modules/.bin/newman"
+SCRIPT = """\
+const order = pm.response.json();
+pm.test("is found", () => pm.expect(pm.response.code).to.equal(200));
+pm.test("is the one", () => pm.expect(order.id).to.equal({number}));
+pm.variables.set("lastOrder", order.id);
+"""
+
+Workload = Callable[[int, int], Path]
+"""Writes a collection of so many requests, with bodies of so many megabytes."""
+
+
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float
+
+
+@contextmanager
+def built_in_workload(folder: Path) -> Iterator[Workload]:
+    def write(requests: int, megabytes: int) -> Path:
+        items = [
+            {
+                "name": f"Order {number}",
+                "request": f"{base_url}/orders/{number}?megabytes={megabytes}",
+                "event": [{"listen": "test", "script": {"exec": SCRIPT.format(number=number)}}],
+            }
+            for number in range(requests)
+        ]
+        file = folder / f"{requests}-{megabytes}.json"
+        file.write_text(json.dumps({"info": {"name": "Orders"}, "item": items}))
+        return file
+
+    with orders_api() as base_url:
+        yield write
+
+
+@contextmanager
+def given_workload(folder: Path, source: Path) -> Iterator[Workload]:
+    def write(requests: int, megabytes: int) -> Path:
+        out = folder / f"{requests}-{megabytes}"
+        flags = f"-n {requests} --flavour script --body-mb {megabytes} --url http://127.0.0.1:{port}".split()
+        subprocess.run([sys.executable, source / "workload.py", out, *flags], check=True)
+        return out / "workload.postman_collection.json"
+
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    with subprocess.Popen(["node", source / "server.mjs", str(port)]) as server:
+        try:
+            sleep(2)
+            assert server.poll() is None
+            yield write
+        finally:
+            server.terminate()
+
+
+def cost_of(*command: object) -> Cost:
+    peaks: dict[str, int] = {}
+    began = perf_counter()
+    with subprocess.Popen(
+        list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    ) as process:
+        while process.poll() is None:
+            with suppress(OSError, IndexError):  # it may end at any moment
+                children = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
+                for pid in (str(process.pid), *children):
+                    peaks[pid] = int(Path(f"/proc/{pid}/status").read_text().split("VmHWM:")[1].split()[0])
+            sleep(0.02)
+    assert process.returncode == 0, command
+    return Cost(perf_counter() - began, sum(peaks.values()) / 1024)
+
+
+def compare(title: str, collection: Path, rounds: int, *, with_newman: bool = True) -> list[Cost]:
+    commands = {"Sendoff": (SENDOFF, "run-collection"), "Newman": (NEWMAN, "run")}
+    names = list(commands)[: 1 + with_newman]
+    costs = [[cost_of(*commands[name], collection) for name in names] for _ in range(rounds)]
+    medians = [Cost(*map(median, zip(*each, strict=True))) for each in zip(*costs, strict=True)]
+    figures = (
+        f"{name} {cost.seconds:6.2f} s {cost.megabytes:5.0f} MB"
+        for name, cost in zip(names, medians, strict=True)
+    )
+    print(f"{title:<18}{'   '.join(figures)}", flush=True)
+    return medians
+
+
+def main() -> int:
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        with (
+            given_workload(folder, Path(sys.argv[1])) if sys.argv[1:] else built_in_workload(folder) as write
+        ):
+            one, newman_one = compare("1 request", write(1, 0), 5)
+            thousand, newman = compare("1,000 requests", write(1000, 0), 3)
+            (many,) = compare("10,000 requests", write(10_000, 0), 1, with_newman=False)
+            (large,) = compare("A 100 MB body", write(1, 100), 1, with_newman=False)
+
+    targets = [
+        ("1,000 requests, time against Newman", thousand.seconds / newman.seconds, 0.25),
+        ("1,000 requests, memory against Newman", thousand.megabytes / newman.megabytes, 0.5),
+        ("1 request, time against Newman", one.seconds / newman_one.seconds, 1),
+        ("10,000 requests against 1,000", many.seconds / thousand.seconds, 11),
+        ("A 100 MB body, in MB", large.megabytes, 800),
+    ]
+    for what, figure, most in targets:
+        print(f"{what:<40}{figure:8.2f}   target {most}: {'met' if figure <= most else 'MISSED'}")
+    return int(any(figure > most for _, figure, most in targets))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
