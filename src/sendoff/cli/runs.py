@@ -1,22 +1,35 @@
 """A run in the terminal: each result as it arrives on stderr, and the summary on stdout."""
 
-from sendoff.cli.display import Styled, remark, say
-from sendoff.cli.exchanges import show_check, status_style
-from sendoff.model.events import RequestFinished, RunEvent, RunFinished, RunStarted
-from sendoff.model.results import Outcome, RequestResult, Run, Verdict
-from sendoff.model.tree import PATH_SEPARATOR
-from sendoff.model.wording import counted, duration_text
-from sendoff.operations.areas.running import RunReport
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+
+import click
+from rich.console import Console
+from rich.style import Style
+
+from sendoff.cli.display import Styled, harmless
+from sendoff.cli.exchanges import status_style
+from sendoff.model.events import RequestFinished, RunEvent, RunStarted
+from sendoff.model.results import CheckResult, Exchange, Header, Outcome, RequestResult, Verdict
+from sendoff.model.wording import counted, duration_text, size_text
+from sendoff.reports.report import RunReport, summary_of, title_of
+
+Line = Sequence[Styled]
 
 _MOST_FAILURES = 50
-_MARKS = {
-    Outcome.PASSED: ("✓", "green"),
-    Outcome.FAILED: ("✗", "red"),
-    Outcome.ERROR: ("!", "red"),
-    Outcome.UNVERIFIED: ("?", "yellow"),
-    Outcome.UNCHECKED: ("·", "dim"),
-    Outcome.SKIPPED: ("-", "dim"),
+_LONGEST_BODY = 2048
+_INDENT = "      "
+_MARKS: dict[str, tuple[str, str, str]] = {
+    "passed": ("✓", "+", "green"),
+    "failed": ("✗", "x", "red"),
+    "error": ("!", "!", "red"),
+    "unverified": ("?", "?", "yellow"),
+    "unchecked": ("·", ".", "dim"),
+    "skipped": ("-", "-", "dim"),
 }
+_LOG_STYLES = {"warn": "yellow", "error": "red"}
 _VERDICT_COLOURS = {
     Verdict.CLEAN: "green",
     Verdict.FINDINGS: "red",
@@ -25,82 +38,147 @@ _VERDICT_COLOURS = {
 }
 
 
-class Progress:
-    """Listens to a run. `run` is how it ended, which matters when it is interrupted."""
+@dataclass(frozen=True)
+class ConsoleReporter:
+    switches: frozenset[str] = frozenset()
+    """Newman's `--reporter-cli-…` flags, such as `no-summary`."""
 
-    def __init__(self, *, quiet: bool) -> None:
-        self.run: Run | None = None
-        self.results: list[RequestResult] = []
-        self._quiet = quiet
-        self._iterations = 1
+    colour: str = "auto"
+    is_ascii: bool = False
+    is_verbose: bool = False
+
+    def show_warnings(self, warnings: Iterable[str]) -> None:
+        self.write(([("Warning: ", "yellow"), warning] for warning in warnings), is_result=False)
+
+    def show_report(self, report: RunReport, *, is_iterated: bool) -> None:
+        if "no-failures" not in self.switches:
+            self.write(_failures(report, is_iterated), is_result=True)
+        if "no-summary" not in self.switches:
+            self.write(_summary(report), is_result=True)
+
+    def write(self, lines: Iterable[Line], *, is_result: bool) -> None:
+        """All at once, since a write for each line would take as long as a request to a local server."""
+        is_styled = self._is_styled[is_result]
+        text = "".join("".join(_rendered(part, is_styled) for part in line) + "\n" for line in lines)
+        if text:
+            click.echo(text, nl=False, err=not is_result, color=is_styled)
+
+    def lines_of(self, result: RequestResult, exchange: Exchange) -> Iterator[Line]:
+        time = f"{datetime.now().astimezone():%H:%M:%S} " if "show-timestamps" in self.switches else ""
+        yield [f"  {time}", self._mark(result.outcome), f" {title_of(result)}  ", *_ending(result)]
+        if self.is_verbose:
+            yield from _wire(exchange)
+
+        for side in result.side_requests:
+            answer = (
+                (side.error.message, "red") if side.error else (str(side.status), status_style(side.status))
+            )
+            yield [(f"{_INDENT}also {side.method} {side.url} ", "dim"), answer]
+        for log in () if "no-console" in self.switches else result.script_logs:
+            yield from _indented(log.text, f"{_INDENT}| ", _LOG_STYLES.get(log.level, "dim"))
+        for problem in result.script_errors:
+            yield [_INDENT, self._mark("error"), f" {problem.message}"]
+            yield from _indented(problem.hint, f"{_INDENT}  ", "dim")
+        for check in filter(self._is_shown, result.checks):
+            yield [_INDENT, self._mark(check.status), f" {check.name}"]
+            yield from _indented(check.message or "", f"{_INDENT}  ", "dim")
+
+    @cached_property
+    def _is_styled(self) -> dict[bool, bool]:
+        """For stdout, and for stderr."""
+        if self.colour != "auto":
+            return dict.fromkeys((True, False), self.colour == "on")
+        consoles = {True: Console(), False: Console(stderr=True)}
+        return {key: bool(console.color_system) and not console.no_color for key, console in consoles.items()}
+
+    def _mark(self, status: str) -> Styled:
+        symbol, plain, style = _MARKS[status]
+        return plain if self.is_ascii else symbol, style
+
+    def _is_shown(self, check: CheckResult) -> bool:
+        if "no-assertions" in self.switches:
+            return False
+        return not check.passed or (self.is_verbose and "no-success-assertions" not in self.switches)
+
+
+class Progress:
+    """Listens to a run."""
+
+    def __init__(self, console: ConsoleReporter) -> None:
+        self.iterations = 1
+        self._console = console
         self._iteration = 0
 
     def __call__(self, event: RunEvent) -> None:
-        if isinstance(event, RequestFinished):
-            self.results.append(event.result)
+        self._console.write(self._lines(event), is_result=False)
 
+    def _lines(self, event: RunEvent) -> Iterator[Line]:
         match event:
-            case RunFinished(run):
-                self.run = run
-            case RunStarted(run, planned, self._iterations) if not self._quiet:
+            case RunStarted(run, planned, self.iterations) if "no-banner" not in self._console.switches:
                 environment = f" in {run.environment}" if run.environment else ""
-                remark((run.name, "bold"), environment, (f", {counted(planned, 'request')}", "dim"))
-            case RequestFinished(result) if not self._quiet:
-                if self._iterations > 1 and result.iteration != self._iteration:
+                yield [(run.name, "bold"), environment, (f", {counted(planned, 'request')}", "dim")]
+            case RequestFinished(result, exchange):
+                if self.iterations > 1 and result.iteration != self._iteration:
                     self._iteration = result.iteration
-                    remark((f"Iteration {result.iteration} of {self._iterations}", "bold"))
-                _show_result(result)
+                    yield [(f"Iteration {result.iteration} of {self.iterations}", "bold")]
+                yield from self._console.lines_of(result, exchange)
 
 
-def _title(folder: str, name: str) -> str:
-    return PATH_SEPARATOR.join(filter(None, (folder, name)))
+def _rendered(part: Styled, is_styled: bool) -> str:
+    if isinstance(part, str):
+        return harmless(part)
+    text, style = part
+    return Style.parse(style).render(harmless(text)) if is_styled else harmless(text)
 
 
-def _show_result(result: RequestResult) -> None:
-    parts: list[Styled] = ["  ", _MARKS[result.outcome], f" {_title(result.folder, result.name)}  "]
+def _indented(text: str, indent: str, style: str = "none") -> Iterator[Line]:
+    for line in text.splitlines():
+        yield [(f"{indent}{line}", style)]
+
+
+def _ending(result: RequestResult) -> Line:
     if result.error:
-        parts.append((result.error.message, "red"))
-    else:
-        parts += [
-            (f"{result.method} ", "dim"),
-            (str(result.status), status_style(result.status)),
-            (f"  {duration_text(result.duration_ms)}  {counted(len(result.checks), 'check')}", "dim"),
-        ]
-    remark(*parts)
-    for check in result.checks:
-        if not check.passed:
-            show_check(check, indent="      ")
+        return [(result.error.message, "red")]
+    if result.status is None:
+        return [("skipped" if result.outcome is Outcome.SKIPPED else "not sent", "dim")]
+    return [
+        (f"{result.method} ", "dim"),
+        (str(result.status), status_style(result.status)),
+        (f"  {duration_text(result.duration_ms)}  {counted(len(result.checks), 'check')}", "dim"),
+    ]
 
 
-def show_report(report: RunReport) -> None:
-    is_iterated = any(result.iteration > 1 for result in report.results)
+def _wire(exchange: Exchange) -> Iterator[Line]:
+    request, timing = exchange.request, exchange.timing
+    yield from _message(">", f"{request.method} {request.url}", request.headers, request.body)
+    if exchange.status:
+        status = f"{exchange.status} {exchange.status_text}, {size_text(exchange.body_bytes)}"
+        yield from _message("<", status, exchange.headers, exchange.body)
+        phases = (f"{name.removesuffix('_ms')} {duration_text(time)}" for name, time in timing if time)
+        yield [(_INDENT + ", ".join(phases), "dim")]
+
+
+def _message(direction: str, first_line: str, headers: Sequence[Header], body: str) -> Iterator[Line]:
+    shown = body if len(body) <= _LONGEST_BODY else f"{body[:_LONGEST_BODY]} [cut]"
+    for text in (first_line, *(f"{header.name}: {header.value}" for header in headers), shown):
+        yield from _indented(text, f"{_INDENT}{direction} ", "dim")
+
+
+def _failures(report: RunReport, is_iterated: bool) -> Iterator[Line]:
     for number, failure in enumerate(report.failures[:_MOST_FAILURES], start=1):
         iteration = f", iteration {failure.iteration}" if is_iterated else ""
-        say((f"\n{number}. {_title(failure.folder, failure.name)}", "bold"), iteration)
+        yield [(f"\n{number}. {title_of(failure)}", "bold"), iteration]
         for message in failure.messages:
-            say(f"   {message}")
+            yield from _indented(message, "   ")
     if more := len(report.failures[_MOST_FAILURES:]):
-        say(f"\n… and {more:,} more. --json lists them all.")
-    _show_summary(report)
+        yield [f"\nAnd {more:,} more. --json lists them all."]
 
 
-def _show_summary(run: Run) -> None:
-    totals = run.totals
-    requests = _breakdown(
-        totals.requests,
-        {
-            "without a response": totals.requests_failed,
-            "unverified": totals.unverified,
-            "unchecked": totals.unchecked,
-        },
-    )
-    say(("\nRequests  ", "dim"), requests)
-    say(("Checks    ", "dim"), _breakdown(totals.checks, {"failed": totals.checks_failed}))
-    say(("Time      ", "dim"), duration_text(run.duration_ms))
-    verdict = (run.verdict, f"bold {_VERDICT_COLOURS[run.verdict]}")
-    say(("Verdict   ", "dim"), verdict, f"  {run.reason}" if run.reason else "")
-
-
-def _breakdown(total: int, parts: dict[str, int]) -> str:
-    details = ", ".join(f"{count:,} {label}" for label, count in parts.items() if count)
-    return f"{total:,} ({details})" if details else f"{total:,}"
+def _summary(report: RunReport) -> Iterator[Line]:
+    yield []
+    for label, text in (summary_of(report.totals) | {"Time": duration_text(report.duration_ms)}).items():
+        yield [(f"{label:<10}", "dim"), text]
+    for file in report.files or ():
+        yield [("Wrote     ", "dim"), file]
+    verdict = (report.verdict, f"bold {_VERDICT_COLOURS[report.verdict]}")
+    yield [("Verdict   ", "dim"), verdict, f"  {report.reason}" if report.reason else ""]

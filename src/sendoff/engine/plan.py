@@ -1,5 +1,6 @@
 """What a run is to send: which requests, with which rows, in which order."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
@@ -15,6 +16,8 @@ from sendoff.model.tree import Step
 
 Failures = Mapping[int, Set[str]]
 """For each iteration that had any, the keys of the requests that failed."""
+
+_SETS_VARIABLE = re.compile(r"\.set(?:\w+Variable)?\s*\(")
 
 
 class Shard(NamedTuple):
@@ -46,6 +49,9 @@ class Plan:
     shard: Shard = Shard()  # noqa: RUF009
     only: Failures | None = None
     """When given, nothing else is sent, and scripts do not choose what comes next."""
+
+    repeats_set_up: bool = False
+    """Whether `only` also takes the earlier requests that set a variable, for a run that kept no values."""
 
     @property
     def iteration_count(self) -> int:
@@ -93,8 +99,15 @@ class Plan:
 
         if self.only is None:
             return positions
-        failed = self.only.get(number)
-        return [position for position in positions if self.keys[position] in failed] if failed else ()
+        keys = self.only.get(number)
+        failed = {position for position in positions if self.keys[position] in keys} if keys else set()
+        if failed and self.repeats_set_up:
+            failed.update(filter(self._sets_variable, range(max(failed))))
+        return sorted(failed)
+
+    def _sets_variable(self, position: int) -> bool:
+        request = self.steps[position].request
+        return bool(_SETS_VARIABLE.search(request.pre_request_script + request.test_script))
 
     def _share_of_folders(self) -> list[int]:
         """A top-level folder stays whole, since its requests tend to depend on each other."""

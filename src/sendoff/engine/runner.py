@@ -21,6 +21,7 @@ from sendoff.model.results import BAD_OUTCOMES, Exchange, RequestResult, Run, Ru
 from sendoff.model.tree import Step
 from sendoff.model.wording import duration_text
 from sendoff.workspace.history import timestamp
+from sendoff.workspace.last_failures import LastFailures, Noted
 
 Listener = Callable[[RunEvent], None]
 
@@ -29,13 +30,19 @@ _MOST_WARNINGS = 50
 
 
 class Runner:
-    def __init__(self, session: Session, caller: Caller, options: SendOptions, plan: Plan) -> None:
+    def __init__(
+        self,
+        session: Session,
+        caller: Caller,
+        options: SendOptions,
+        plan: Plan,
+        notes: LastFailures | None = None,
+    ) -> None:
         if not plan.request_count:
             raise UsageError("empty_run", f'There is nothing to run in "{plan.name}".', _why_empty(plan))
 
         self.run_id = f"run-{new_id()}"
         self.results: list[RequestResult] = []
-        self.failures: dict[int, set[str]] = {}
         self.lanes = [
             Pipeline(session, caller, replace(options, run_id=self.run_id))
             for _ in range(min(plan.parallel, plan.iteration_count))
@@ -48,6 +55,8 @@ class Runner:
         self._session = session
         self._plan = plan
         self._environment = options.environment.name if options.environment else None
+        self._notes = notes
+        self._failures: dict[int, set[str]] = {}
         self._tally = Tally()
         self._warnings: dict[str, None] = {}
         self._state: RunState = "running"
@@ -90,6 +99,7 @@ class Runner:
                 raise
             finally:
                 self._save()
+                self._note_failures()
                 run = self.summary()
                 listener(RunFinished(run))
                 await asyncio.gather(*(lane.aclose() for lane in self.lanes))
@@ -157,9 +167,9 @@ class Runner:
         result = _result_of(sent.exchange, step, turn.number)
         self.results.append(result)
         self._tally.add(result)
-        self._warn(sent.exchange.warnings)
+        self.warn(sent.exchange.warnings)
         if result.outcome in BAD_OUTCOMES:
-            self.failures.setdefault(turn.number, set()).add(plan.keys[position])
+            self._failures.setdefault(turn.number, set()).add(plan.keys[position])
         self._has_bailed |= result.outcome in plan.stop_at
         listener(RequestFinished(result, sent.exchange))
 
@@ -181,20 +191,26 @@ class Runner:
                 f'"{self._plan.steps[position].request.name}" chose "{jump.target}" as the next request. '
                 "This run has none of that name or id, so the iteration ended there."
             )
-            self._warn([self._session.redactor.values(warning)])
+            self.warn([self._session.redactor.values(warning)])
         return target
 
     def _save(self) -> None:
         for lane in self.lanes:
-            self._warn(lane.save())
+            self.warn(lane.save())
         try:
             self._session.workspace.runs.save(self.summary(), self.results[self._saved_results :])
             self._saved_results = len(self.results)
         except StorageError as error:
-            self._warn([f"The run was not saved. {error} {error.problem.hint}"])
+            self.warn([f"The run was not saved. {error} {error.problem.hint}"])
         self._saved_at = perf_counter()
 
-    def _warn(self, warnings: Sequence[str]) -> None:
+    def _note_failures(self) -> None:
+        is_cut_short = self._has_bailed or self._state != "finished"
+        # A rerun that stops early has not cleared the failures that it never reached.
+        if self._notes and not (is_cut_short and self._plan.only is not None):
+            self._notes.write(Noted(failures=self._failures, was_cut_short=is_cut_short))
+
+    def warn(self, warnings: Sequence[str]) -> None:
         if len(self._warnings) < _MOST_WARNINGS:
             self._warnings.update(dict.fromkeys(warnings))
 

@@ -1,6 +1,6 @@
 """Use another tool's files as they are, for one run, without importing them."""
 
-from pathlib import Path
+from typing import NamedTuple
 
 from sendoff.engine.session import Session
 from sendoff.formats.imported import Imported
@@ -8,30 +8,39 @@ from sendoff.formats.reading import read_definition
 from sendoff.model.documents import Environment
 from sendoff.model.errors import UsageError
 from sendoff.model.tree import Branch
-from sendoff.workspace import disk
 
 
-def collection_in(path: Path, session: Session) -> Branch:
-    imported = _read(path, session)
+class Source(NamedTuple):
+    """A file or a download. It is read only once, since it may be a pipe."""
+
+    name: str
+    content: bytes
+    place: str
+    """Its whole path or its URL, which is the same from one run to the next."""
+
+
+def collection_in(source: Source, session: Session) -> Branch:
+    imported = _read(source, session)
     if not imported.collections:
         hint = "Give the collection's file first, and this one after -e or -g."
-        raise UsageError("unknown_format", f"{path.name} is a {imported.format}, not a collection.", hint)
+        raise UsageError("unknown_format", f"{source.name} is a {imported.format}, not a collection.", hint)
     return imported.collections[0]
 
 
-def environment_in(path: Path, session: Session) -> Environment:
+def environment_in(source: Source, session: Session, overrides: dict[str, str]) -> Environment:
     """Whoever names the file on the command line has chosen its values, so no guard second-guesses them."""
-    imported = _read(path, session)
+    imported = _read(source, session)
     if imported.collections:
         hint = "Export the environment from Postman, and give that file."
-        raise UsageError("unknown_format", f"{path.name} is a collection, not an environment.", hint)
+        raise UsageError("unknown_format", f"{source.name} is a collection, not an environment.", hint)
 
-    environment = next(iter(imported.environments), Environment(name=path.stem, variables=imported.globals))
-    for entry in environment.variables:
-        if entry.name in environment.secrets or entry.name in session.redactor.names:
-            session.redactor.learn(entry.value, slot=(path, entry.name))
-    return environment.replace(id=f"file:{path.resolve()}", production=False, secrets=())
+    shared = Environment(name="globals", variables=imported.globals, secrets=tuple(imported.secret_names))
+    environment = next(iter(imported.environments), shared)
+    for name, value in (*((entry.name, entry.value) for entry in environment.variables), *overrides.items()):
+        if name in environment.secrets or name in session.redactor.names:
+            session.redactor.learn(value, slot=(source.place, name, value))
+    return environment.replace(id=f"file:{source.place}", production=False, secrets=())
 
 
-def _read(path: Path, session: Session) -> Imported:
-    return read_definition(disk.read_bytes(path, session.limits), path.name, session.limits)
+def _read(source: Source, session: Session) -> Imported:
+    return read_definition(source.content, source.name, session.limits)

@@ -52,6 +52,16 @@ class Runs:
         reason = "The process that was running it ended first."
         return run.replace(state="interrupted", verdict=Verdict.ERROR, reason=reason)
 
+    def before(self, run: Run) -> Run | None:
+        """The newest earlier run of the same collection and environment that reached its end."""
+        rows = self._database.rows(
+            "SELECT run FROM runs WHERE rowid < (SELECT rowid FROM runs WHERE run_id = ?) "
+            "AND json_extract(run, '$.name') = ? AND json_extract(run, '$.environment') IS ? "
+            "AND json_extract(run, '$.state') = 'finished' ORDER BY rowid DESC LIMIT 1",
+            [run.run_id, run.name, run.environment],
+        )
+        return Run.model_validate_json(rows[0][0]) if rows else None
+
     def results(self, run_id: str, outcomes: Sequence[Outcome] = tuple(Outcome)) -> list[RequestResult]:
         marks = ", ".join("?" * len(outcomes))
         rows = self._database.rows(

@@ -1,0 +1,161 @@
+"""Looking at runs, comparing them, and writing their reports."""
+
+import asyncio
+from pathlib import Path
+
+from pydantic import Field
+
+from sendoff.model.base import Model
+from sendoff.model.errors import NotFoundError, UsageError
+from sendoff.model.results import BAD_OUTCOMES, Outcome, RequestResult, Run
+from sendoff.operations.arguments import AnyText, Arguments, Name, Paged, Sized
+from sendoff.operations.definition import Context, Effect, Usage, operation
+from sendoff.operations.paging import Page
+from sendoff.reports.breakdown import Breakdown, break_down
+from sendoff.reports.comparison import Comparison, compare, without_base
+from sendoff.reports.reporters import REPORTERS, Reporter, masked_report, reporter_named, write_report
+from sendoff.reports.saving import destination
+
+
+class NamesRun(Arguments):
+    run_id: Name = Field(description='The runId, or "last" for the newest run.')
+
+
+class GetRun(Sized, Paged, NamesRun):
+    only_failures: bool = Field(default=False, description="Leave out the results that did not fail.")
+
+
+class RunPage(Page[RequestResult], Run):
+    pass
+
+
+@operation(
+    Effect.READS,
+    usage=Usage(
+        title="Look at a run",
+        when="a run came back as running, or you want an earlier run's results.",
+        when_not="for one response's body; use read_response with its historyId.",
+        keywords="poll status progress results report failed last why",
+        minimal=True,
+    ),
+    example={"run_id": "last", "only_failures": True},
+)
+async def get_run(context: Context, arguments: GetRun) -> RunPage:
+    """Gives a run's state, verdict and totals, and its results as items, a page at a time."""
+    runs = context.workspace.runs
+    run = runs.get(arguments.run_id)
+    outcomes = BAD_OUTCOMES if arguments.only_failures else tuple(Outcome)
+    return RunPage(**dict(run), items=runs.results(run.run_id, outcomes))
+
+
+@operation(
+    Effect.WRITES,
+    usage=Usage(
+        title="Stop a run",
+        when="a run that came back as running should not go on.",
+        when_not="to see how far it is; use get_run.",
+        keywords="cancel abort halt kill",
+    ),
+    example={"run_id": "last"},
+)
+async def cancel_run(context: Context, arguments: NamesRun) -> Run:
+    """Stops a run that this server started. The results so far are kept; a finished run stays as it is."""
+    runs = context.workspace.runs
+    run = runs.get(arguments.run_id)
+    if task := context.session.runs.get(run.run_id):
+        task.cancel()
+        await asyncio.wait([task])
+    elif run.state == "running":
+        raise UsageError("foreign_run", "Another process started that run.", "Stop it where it was started.")
+    return runs.get(run.run_id)
+
+
+class NamesRunOrLast(Sized):
+    run_id: Name = Field(default="last", description="The runId. By default the newest run.")
+
+
+class RunBreakdown(Breakdown, Run):
+    pass
+
+
+@operation(
+    Effect.READS,
+    usage=Usage(
+        title="Break a run down",
+        when="you want to know what was slow or failed most in a run.",
+        when_not="for each result; use get_run.",
+        keywords="statistics slowest flaky percentile latency histogram",
+    ),
+    example={"run_id": "last"},
+)
+async def run_breakdown(context: Context, arguments: NamesRunOrLast) -> RunBreakdown:
+    """Counts a run's results by outcome, status and response time, and names its slowest requests, those
+    that both passed and failed, and the checks that failed most.
+    """
+    runs = context.workspace.runs
+    run = runs.get(arguments.run_id)
+    return RunBreakdown(**dict(run), **dict(break_down(runs.results(run.run_id))))
+
+
+class CompareRuns(NamesRunOrLast):
+    base_run_id: AnyText = Field(
+        default="",
+        description="The earlier run. By default the one before, of that collection and environment.",
+    )
+
+
+@operation(
+    Effect.READS,
+    usage=Usage(
+        title="Compare two runs",
+        when="you changed something and want to know whether it regressed.",
+        when_not="for one run's figures; use run_breakdown.",
+        keywords="diff regression before after fixed slower changed",
+        declares_output=True,
+    ),
+    example={"run_id": "last"},
+)
+async def compare_runs(context: Context, arguments: CompareRuns) -> Comparison:
+    """Lists what fails now and did not before, what was fixed, and the requests that are slower, added or
+    removed. passed is true only when the runs could be compared and nothing regressed.
+    """
+    runs = context.workspace.runs
+    run = runs.get(arguments.run_id)
+    base = runs.get(arguments.base_run_id) if arguments.base_run_id else runs.before(run)
+    if base is None:
+        return without_base(run)
+    return compare(base, runs.results(base.run_id), run, runs.results(run.run_id))
+
+
+class SaveReport(NamesRun):
+    path: Path
+    format: str = ""
+    """A reporter's name. By default, the one that the path's ending suggests."""
+
+
+class SavedReport(Model):
+    run_id: str
+    path: str
+
+
+@operation(Effect.WRITES | Effect.PERSON_ONLY, example={"run_id": "last", "path": "report.html"})
+async def save_report(context: Context, arguments: SaveReport) -> SavedReport:
+    """Writes a stored run's report, as JUnit, JSON, Markdown or HTML."""
+    runs, reporter = context.workspace.runs, _reporter_for(arguments)
+    run = runs.get(arguments.run_id)
+    path = destination(arguments.path, "run-report", reporter.suffix)
+    write_report(reporter, masked_report(context.session, run, runs.results(run.run_id)), path)
+    return SavedReport(run_id=run.run_id, path=str(path))
+
+
+def _reporter_for(arguments: SaveReport) -> Reporter:
+    if arguments.format:
+        if reporter := reporter_named(arguments.format):
+            return reporter
+        raise NotFoundError("report format", arguments.format, REPORTERS)
+
+    by_suffix = {reporter.suffix: reporter for reporter in REPORTERS.values()}
+    if reporter := by_suffix.get(arguments.path.suffix.lower()):
+        return reporter
+    hint = f"End it in one of {', '.join(by_suffix)}, or name the format."
+    raise UsageError("invalid_arguments", f"{arguments.path.name} does not say which report it is for.", hint)

@@ -1,0 +1,164 @@
+"""A run from the terminal: the files that it reads first, and those that it leaves."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import Self
+
+from sendoff.engine.options import SendOptions
+from sendoff.engine.pipeline import Pipeline
+from sendoff.engine.plan import Plan
+from sendoff.engine.runner import Runner
+from sendoff.engine.session import Session
+from sendoff.formats.direct import Source, collection_in, environment_in
+from sendoff.formats.postman.certificates import read_certificates
+from sendoff.formats.postman.cookie_jar import exported_cookie_jar, read_cookie_jar
+from sendoff.formats.postman.exports import exported_collection, exported_scope
+from sendoff.model import exact_json
+from sendoff.model.entries import Entry, values_of
+from sendoff.model.errors import StorageError
+from sendoff.model.exact_json import Json
+from sendoff.model.results import Outcome, Verdict
+from sendoff.model.settings import HttpSettings
+from sendoff.operations.definition import Context
+from sendoff.operations.run_arguments import Export, RunFromTerminal
+from sendoff.operations.sources import Sources
+from sendoff.reports.report import RunReport
+from sendoff.reports.reporters import masked_report, reporter_named, write_report
+from sendoff.reports.saving import destination, save
+from sendoff.workspace.files import read_json
+
+
+@dataclass(frozen=True)
+class TerminalRun:
+    session: Session
+    arguments: RunFromTerminal
+    options: SendOptions
+    plan: Plan
+    source: Source | None
+    """The Postman file, when it is not a workspace's collection that runs."""
+
+    globals: tuple[Entry, ...]
+
+    @classmethod
+    async def read(cls, context: Context, arguments: RunFromTerminal) -> Self:
+        session, collections = context.session, context.workspace.collections
+        _learn_credentials(session, arguments)
+        reach = HttpSettings(verify_tls=arguments.settings.verify_tls, ca_files=arguments.settings.ca_files)
+        sources = Sources(context, reach, arguments.postman_api_key)
+
+        source = await sources.read(arguments.collection_source) if arguments.collection_source else None
+        branch = (
+            collection_in(source, session)
+            if source
+            else collections.branch(collections.find(arguments.collection))
+        )
+        steps = branch.select(arguments.folders)
+
+        shared: tuple[Entry, ...] = ()
+        if location := arguments.globals_source:
+            shared = environment_in(
+                await sources.read(location), session, arguments.global_variables
+            ).variables
+        options = await _options(sources, arguments, shared)
+
+        rows = (
+            await sources.dataset(arguments.data_source, arguments.query) if arguments.data_source else None
+        )
+        plan = arguments.plan(branch.folder.name, steps, rows)
+        stop_at = plan.stop_at or ((Outcome.ERROR,) if arguments.bail_at_error else ())
+        plan = replace(plan, timeout_ms=arguments.timeout_ms, stop_at=stop_at)
+        return cls(session, arguments, options, plan, source, shared)
+
+    def leave_files(self, runner: Runner, report: RunReport) -> RunReport:
+        """A file that cannot be written costs neither the other files nor the result."""
+        files, problems = [], []
+        for path, write in (*self._reports(runner), *self._exports(runner.last_lane)):
+            try:
+                write(path)
+                files.append(str(path))
+            except StorageError as error:
+                problems.append(f"{error} {error.problem.hint}")
+
+        report = report.replace(files=files or None, warnings=[*report.warnings, *problems])
+        if problems and not report.exit_code:
+            return report.replace(verdict=Verdict.ERROR, reason=problems[0])
+        return report
+
+    def _reports(self, runner: Runner) -> list[tuple[Path, Callable[[Path], None]]]:
+        if not self.arguments.reports:
+            return []
+        report = masked_report(self.session, runner.summary(), runner.results)
+        return [
+            (destination(path, "run-report", reporter.suffix), partial(write_report, reporter, report))
+            for name, path in self.arguments.reports.items()
+            if (reporter := reporter_named(name))
+        ]
+
+    def _exports(self, lane: Pipeline) -> list[tuple[Path, Callable[[Path], None]]]:
+        def write(kind: Export, path: Path) -> None:
+            save(
+                path, [exact_json.indent(exact_json.dumps(self._exported(kind, lane))), "\n"], is_private=True
+            )
+
+        return [
+            (destination(path, kind, ".json"), partial(write, kind))
+            for kind, path in self.arguments.exports.items()
+            if kind != "collection" or self.source
+        ]
+
+    def _exported(self, kind: Export, lane: Pipeline) -> Json:
+        if kind == "cookie-jar":
+            return exported_cookie_jar(lane.delivery.jar._jar)
+
+        final = lane.surroundings.scopes_of(kind, self.plan.steps[0])
+        if kind == "collection" and self.source:
+            return exported_collection(
+                read_json(self.source.content, self.source.name, self.session.limits), final
+            )
+
+        environment = self.options.environment
+        if kind == "environment" and environment:
+            return exported_scope(kind, environment.name, final, environment.variables, self.session.redactor)
+        return exported_scope(
+            kind, kind, final, self.globals if kind == "globals" else (), self.session.redactor
+        )
+
+
+async def _options(sources: Sources, arguments: RunFromTerminal, shared: tuple[Entry, ...]) -> SendOptions:
+    session = sources.context.session
+    if location := arguments.environment_source:
+        environment = environment_in(await sources.read(location), session, arguments.variables)
+    jar = arguments.cookie_jar
+    return SendOptions(
+        environment=environment if location else session.workspace.environment(arguments.environment),
+        allow_production=arguments.allow_production,
+        environment_values=arguments.variables,
+        globals=values_of(shared) | arguments.global_variables,
+        settings=_settings(sources, arguments),
+        cookies=read_cookie_jar(sources.json_in(jar), jar.name, session.redactor) if jar else {},
+        sender=arguments.sender,
+        retries=arguments.retries,
+        trust_scripts=arguments.trust_scripts,
+        script_timeout_ms=arguments.script_timeout_ms,
+        as_newman=arguments.collection_source is not None,
+        working_folder=arguments.working_folder,
+    )
+
+
+def _settings(sources: Sources, arguments: RunFromTerminal) -> HttpSettings:
+    """As in Newman, the list comes first, and `--ssl-client-cert` serves the hosts that it leaves."""
+    settings, path = arguments.settings, arguments.certificate_list
+    if path is None:
+        return settings
+    listed = read_certificates(sources.json_in(path), path.name)
+    return settings.replace(client_certificates=(*listed, *(settings.client_certificates or ())))
+
+
+def _learn_credentials(session: Session, arguments: RunFromTerminal) -> None:
+    """CI passes its secrets as `--env-var token=…`."""
+    session.redactor.learn(arguments.postman_api_key, slot="postman key")
+    for name, value in (*arguments.variables.items(), *arguments.global_variables.items()):
+        if name in session.redactor.names:
+            session.redactor.learn(value, slot=("given", name, value))

@@ -1,0 +1,1 @@
+"""A finished run, for people and for other programs: report files, its breakdown, and two runs compared."""

@@ -1,0 +1,121 @@
+"""A run with its results, as every report begins with it."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+from sendoff.model.base import Model
+from sendoff.model.errors import Problem
+from sendoff.model.results import BAD_OUTCOMES, Exchange, RequestResult, Run, Totals
+from sendoff.model.tree import PATH_SEPARATOR
+
+
+class Failure(Model):
+    name: str
+    folder: str
+    iteration: int
+    messages: list[str]
+    history_id: str
+
+
+class RunReport(Run):
+    failures: list[Failure]
+    """Listed apart, so that cutting a long `results` hides none of them."""
+
+    results: list[RequestResult]
+    files: list[str] | None = None
+    """The reports and exports that were written."""
+
+    hint: str | None = None
+
+    @classmethod
+    def of(cls, run: Run, results: list[RequestResult]) -> Self:
+        failures = [_failure(result) for result in results if result.outcome in BAD_OUTCOMES]
+        hint = "It is still going. Call get_run with this runId until its state is no longer running."
+        return cls(
+            **dict(run), failures=failures, results=results, hint=hint if run.state == "running" else None
+        )
+
+
+@dataclass(frozen=True)
+class Report:
+    """What a reporter is given. All of it is masked."""
+
+    run: Run
+    results: Sequence[RequestResult]
+    exchange_of: Callable[[RequestResult], Exchange | None]
+    """The whole exchange, while history still has it."""
+
+    @cached_property
+    def iterations(self) -> int:
+        return max((result.iteration for result in self.results), default=1)
+
+    @cached_property
+    def failed(self) -> list[RequestResult]:
+        return [result for result in self.results if result.outcome in BAD_OUTCOMES]
+
+    def label(self, result: RequestResult) -> str:
+        return title_of(result) + (f", iteration {result.iteration}" if self.iterations > 1 else "")
+
+
+def title_of(item: RequestResult | Failure) -> str:
+    return PATH_SEPARATOR.join(filter(None, (item.folder, item.name)))
+
+
+def problems_of(result: RequestResult) -> Iterator[tuple[str, Problem]]:
+    """What went wrong apart from checks, each with the name of the part that it befell."""
+    if result.error:
+        yield "Request", result.error
+    for problem in result.script_errors:
+        yield "Script", problem
+    for side in result.side_requests:
+        if side.error:
+            yield f"{side.method} {side.url}", side.error
+
+
+def messages_of(result: RequestResult) -> list[str]:
+    messages = [f"{result.error.message} {result.error.hint}".rstrip()] if result.error else []
+    messages += [f"{problem.message}\n{problem.hint}".rstrip() for problem in result.script_errors]
+    messages += [
+        f"{side.method} {side.url}: {side.error.message}" for side in result.side_requests if side.error
+    ]
+    for check in result.checks:
+        if check.status in ("failed", "error"):
+            # A declared check's message repeats its name. A script's says only what was unequal.
+            is_named_apart = check.type == "script" and check.message
+            messages.append(
+                f"{check.name}: {check.message}" if is_named_apart else check.message or check.name
+            )
+    return messages
+
+
+def summary_of(totals: Totals) -> dict[str, str]:
+    """The totals in words, by their labels."""
+    requests = {
+        "without a response": totals.requests_failed,
+        "unverified": totals.unverified,
+        "unchecked": totals.unchecked,
+    }
+    lines = {
+        "Requests": _with_parts(totals.requests, requests),
+        "Skipped": f"{totals.skipped:,}" if totals.skipped else "",
+        "Checks": _with_parts(totals.checks, {"failed": totals.checks_failed}),
+        "Scripts": f"{totals.script_errors:,} failed" if totals.script_errors else "",
+    }
+    return {label: text for label, text in lines.items() if text}
+
+
+def _with_parts(total: int, parts: dict[str, int]) -> str:
+    details = ", ".join(f"{count:,} {label}" for label, count in parts.items() if count)
+    return f"{total:,} ({details})" if details else f"{total:,}"
+
+
+def _failure(result: RequestResult) -> Failure:
+    return Failure(
+        name=result.name,
+        folder=result.folder,
+        iteration=result.iteration,
+        messages=messages_of(result),
+        history_id=result.history_id,
+    )

@@ -1,0 +1,60 @@
+"""The report files. A new kind is a module with `render(report)`, and a line in `REPORTERS`."""
+
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from functools import lru_cache
+from importlib import import_module
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from sendoff.engine.session import Session
+from sendoff.model import exact_json
+from sendoff.model.base import Model
+from sendoff.model.errors import SendoffError
+from sendoff.model.results import Exchange, RequestResult, Run
+from sendoff.reports.report import Report
+from sendoff.reports.saving import save
+
+M = TypeVar("M", bound=Model)
+
+
+class Reporter(NamedTuple):
+    module: str
+    suffix: str
+    other_names: tuple[str, ...] = ()
+    """Those of Newman's add-ons that it stands in for."""
+
+
+REPORTERS = {
+    "junit": Reporter("junit", ".xml", ("junitfull", "junitxray")),
+    "json": Reporter("json_file", ".json"),
+    "markdown": Reporter("markdown", ".md", ("md",)),
+    "html": Reporter("html_page", ".html", ("htmlextra",)),
+}
+
+
+def reporter_named(name: str) -> Reporter | None:
+    return next((found for key, found in REPORTERS.items() if name in (key, *found.other_names)), None)
+
+
+def masked_report(session: Session, run: Run, results: Sequence[RequestResult]) -> Report:
+    """Masked once more, since a later request may have made secret what an earlier one showed."""
+    mask = lru_cache(maxsize=4096)(session.redactor.text)
+
+    def masked(item: M) -> M:
+        data = item.model_dump(mode="json")
+        changed = exact_json.map_strings(data, mask)
+        return item if changed == data else item.model_validate(changed)
+
+    def exchange_of(result: RequestResult) -> Exchange | None:
+        with suppress(SendoffError):
+            return masked(session.workspace.history.exchange(result.history_id))
+        return None
+
+    in_order = sorted(results, key=lambda result: result.iteration)
+    return Report(masked(run), [masked(result) for result in in_order], exchange_of)
+
+
+def write_report(reporter: Reporter, report: Report, path: Path) -> None:
+    render: Callable[[Report], Iterable[str]] = import_module(f"{__package__}.{reporter.module}").render
+    save(path, render(report))
