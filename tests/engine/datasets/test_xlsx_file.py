@@ -60,17 +60,20 @@ def test_a_title_empty_rows_and_a_margin_are_passed_over():
     assert (rows[0]["id"].data, hasattr(rows[0]["note"], "data")) == (1, False)
 
 
-def test_the_sheet_is_the_first_visible_one_or_the_one_named():
-    workbook = workbook_of(["from"], ["hidden"])
+def test_a_sheet_must_be_named_only_when_several_could_be_meant():
+    workbook = workbook_of()
     for title in ("Users", "Orders"):
         sheet = workbook.create_sheet(title)
         sheet.append(["from"])
         sheet.append([title])
-    workbook.worksheets[0].sheet_state, workbook.active = "hidden", 1
 
-    assert rows_of(workbook) + rows_of(workbook, "Orders") == [{"from": "Users"}, {"from": "Orders"}]
-    with pytest.raises(SendoffError, match='no sheet "Order"'):
-        rows_of(workbook, "Order")
+    assert rows_of(workbook, "Orders") == [{"from": "Orders"}]
+    for name, told in {"": "2 sheets to choose from", "Order": 'no sheet "Order"'}.items():
+        with pytest.raises(SendoffError, match=told):
+            rows_of(workbook, name)
+
+    workbook["Orders"].sheet_state = "hidden"
+    assert rows_of(workbook) == [{"from": "Users"}]
 
 
 @pytest.mark.parametrize(

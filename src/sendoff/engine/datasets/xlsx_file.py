@@ -15,7 +15,7 @@ from sendoff.engine.datasets.dataset import Row
 from sendoff.engine.datasets.number_formats import show_moment, show_number
 from sendoff.engine.datasets.table import Line, Table
 from sendoff.engine.variables import TypedText
-from sendoff.model.errors import BrokenFileError, LimitError, NotFoundError
+from sendoff.model.errors import BrokenFileError, LimitError, NotFoundError, UsageError
 from sendoff.model.settings import Limits
 
 # openpyxl has no error of its own. A SyntaxError is how XML parsers complain.
@@ -26,10 +26,10 @@ warnings.filterwarnings("ignore", category=UserWarning, module=r"openpyxl\.")
 
 
 def read(path: Path, query: str, limits: Limits) -> Iterator[Row]:
-    """`query` names the sheet. By default it is the first that is not hidden."""
+    """`query` names the sheet. It can be left out if only one is visible and has anything in it."""
     with _opened(path, limits) as results, _opened(path, limits, with_formulas=True) as formulas:
         names = [sheet.title for sheet in results.worksheets]
-        title = query or next(iter(_visible(results)), "")
+        title = query or _only_sheet(results, path.name)
         if title not in names:
             raise NotFoundError("sheet", title, names)
 
@@ -40,6 +40,21 @@ def read(path: Path, query: str, limits: Limits) -> Iterator[Row]:
 def tables(path: Path, limits: Limits) -> list[str]:
     with _opened(path, limits) as workbook:
         return _visible(workbook)
+
+
+def _only_sheet(workbook: Workbook, name: str) -> str:
+    """To guess the first of several would run a cover sheet as data."""
+    visible = _visible(workbook)
+    filled = [title for title in visible if _has_content(workbook[title])] or visible[:1]
+    if len(filled) != 1:
+        hint = f"Name one as the query: {', '.join(filled)}."
+        raise UsageError("query_required", f"{name} has {len(filled)} sheets to choose from.", hint)
+    return filled[0]
+
+
+def _has_content(sheet: Any) -> bool:
+    sheet.reset_dimensions()
+    return any(value is not None for row in sheet.values for value in row)
 
 
 def _visible(workbook: Workbook) -> list[str]:
