@@ -18,7 +18,7 @@ _ALREADY_HIDDEN = re.compile(r"[*•\s]*|\[(?:redacted|filtered|hidden)\]", re.I
 _STACK_TRACE = re.compile(
     r"Traceback \(most recent call last\)"  # Python
     r"|at [\w.$<>]{1,200}\(\w+\.(?:java|kt|scala):\d+\)"
-    r"|at [^\n()]{0,200}\(?[^\s()]{1,200}\.[cm]?[jt]s:\d+:\d+"
+    r"|at [^\n]{1,300}\.[cm]?[jt]s:\d+:\d+"
     r"|\.cs:line \d+|\.rb:\d+:in |#\d+ \S{1,200}\.php\(\d+\)|goroutine \d+ \[running\]"
 )
 
