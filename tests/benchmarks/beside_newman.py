@@ -18,7 +18,7 @@ from statistics import median
 from time import perf_counter, sleep
 from typing import NamedTuple
 
-from speed import HERE, SENDOFF, orders_api
+from speed import HERE, SENDOFF, compile_as_an_install_would, orders_api
 
 NEWMAN = HERE.parent / "peers/node_modules/.bin/newman"
 SCRIPT = """\
@@ -105,6 +105,7 @@ def compare(title: str, collection: Path, rounds: int, *, with_newman: bool = Tr
 
 
 def main() -> int:
+    compile_as_an_install_would()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         with (

@@ -3,6 +3,7 @@
 Each round runs Sendoff and then its peer, so that a busy machine slows both. Figures are medians.
 """
 
+import compileall
 import json
 import os
 import subprocess
@@ -107,7 +108,13 @@ def report(what: str, seconds: tuple[float, float], *, ratio: float = 0, most_se
     return is_met
 
 
+def compile_as_an_install_would() -> None:
+    """Where PYTHONDONTWRITEBYTECODE is set, a checkout would be compiled anew at every start."""
+    compileall.compile_dir(HERE.parents[1] / "src", quiet=1)
+
+
 def main() -> int:
+    compile_as_an_install_would()
     with tempfile.TemporaryDirectory() as folder, orders_api() as base_url:
         root = Path(folder, "workspace")
         os.environ["SENDOFF_HOME"] = str(Path(folder, "home"))

@@ -42,8 +42,12 @@ def read(path: Path, query: str, limits: Limits) -> Iterator[Row]:
 def _lines(file: Iterable[str], separator: str, is_spaced: bool, name: str) -> Iterator[Line]:
     written: list[str] = []
 
+    between = re.escape(separator)
+    after_closing_quote = re.compile(rf'(?<=[^"\s{between}]") +(?={between}|[\r\n]*$)')
+
     def remembered() -> Iterator[str]:
-        for text in file:
+        for line in file:
+            text = after_closing_quote.sub("", line) if is_spaced else line
             written.append(text)
             yield text
 
@@ -68,7 +72,7 @@ def _with_numbers(cells: list[str], written: str, is_spaced: bool) -> Iterator[s
             position += cell.count('"') + len('""')
             yield cell
         else:
-            yield maybe_number(cell)
+            yield maybe_number(cell.rstrip(" ") if is_spaced else cell)
         position += len(cell) + 1
 
 
@@ -83,9 +87,9 @@ def _check_width(line: Line, table: Table, name: str) -> None:
 
 
 def _is_spaced(sample: str, separator: str) -> bool:
-    """Whether the column names are written `a, b`, so that the space is layout and no part of a cell."""
+    """Whether column names are written `a, b`, so that the spaces around a cell are only layout."""
     header = next((line for line in io.StringIO(sample, newline="") if separator in line), "")
-    return 0 < header.count(f"{separator} ") == header.count(separator)
+    return f"{separator} " in re.sub(r'"[^"]*"', "x", header)
 
 
 def _fit(sample: str, separator: str) -> tuple[int, int]:

@@ -18,6 +18,7 @@ from sendoff.model.errors import UsageError
 from sendoff.model.wording import counted
 from sendoff.workspace import disk
 
+_EXPECT_NO_BODY = ("GET", "HEAD", "DELETE", "OPTIONS", "TRACE", "CONNECT")
 _CHUNK_BYTES = 256 * 1024
 
 
@@ -40,6 +41,8 @@ def frame(outgoing: Outgoing, url: httpx.URL, files: ExitStack) -> httpx.Request
     elif not isinstance(body.content, bytes | None):
         del request.headers["Transfer-Encoding"]  # httpx's choice for a stream, which some servers refuse
         request.headers["Content-Length"] = str(body.size)
+    elif outgoing.method not in _EXPECT_NO_BODY and not outgoing.has_header("transfer-encoding"):
+        request.headers.setdefault("Content-Length", "0")  # RFC 9110, section 8.6
     return request
 
 

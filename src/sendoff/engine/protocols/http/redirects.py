@@ -1,12 +1,13 @@
 """The request that follows a redirect."""
 
 from dataclasses import replace
-from urllib.parse import urljoin
+from urllib.parse import urljoin, urlsplit, urlunsplit
 
 from sendoff.engine.auth.scheme import Credentials
 from sendoff.engine.protocols.http.outgoing import Outgoing
 from sendoff.model.errors import NetworkError
 from sendoff.model.origins import origin_of
+from sendoff.model.settings import HttpSettings
 from sendoff.safety.known_values import KnownValue
 from sendoff.safety.names import CredentialNames
 from sendoff.safety.secrets import Secret
@@ -17,15 +18,15 @@ _ORIGIN_HEADERS = frozenset({"host", "x-forwarded-host"})
 
 
 def redirected(
-    outgoing: Outgoing, status: int, location: str, names: CredentialNames, *, keep_method: bool
+    outgoing: Outgoing, status: int, location: str, names: CredentialNames, settings: HttpSettings
 ) -> Outgoing:
     url = _target(outgoing.url, location)
-
-    # RFC 9110, section 15.4: a 303 asks for GET, and after a 301 or 302 browsers turn POST into GET.
-    becomes_get = outgoing.method != "HEAD" if status == 303 else status < 303 and outgoing.method == "POST"
     following = replace(outgoing, url=url, headers=list(outgoing.headers))
-    if becomes_get and not keep_method:
-        headers = [header for header in outgoing.headers if not _describes_body(header[0])]
+    if settings.referer_on_redirect and not outgoing.has_secret_address:
+        others = [header for header in outgoing.headers if header[0].lower() != "referer"]
+        following.headers = [*others, ("Referer", _referer(outgoing.url, url))]
+    if _becomes_get(outgoing.method, status, settings.keep_method_on_redirect):
+        headers = [header for header in following.headers if not _describes_body(header[0])]
         following = replace(following, method="GET", headers=headers, payload=None, body_secrets=[])
 
     if origin_of(url) == origin_of(outgoing.url):
@@ -48,6 +49,20 @@ def redirected(
         secrets=list(dict.fromkeys(following.body_secrets + in_url)),
         has_secret_address=False,
     )
+
+
+def _becomes_get(method: str, status: int, keep_method: bool | None) -> bool:
+    """A 303 asks for GET. After a 301 or 302 browsers change only POST (RFC 9110, 15.4), and Postman all."""
+    if keep_method or status > 303 or method == "HEAD":
+        return False
+    return status == 303 or method == "POST" or keep_method is False
+
+
+def _referer(previous: str, following: str) -> str:
+    """As in a browser, another origin learns nothing of the path or the query."""
+    origin, parts = origin_of(previous), urlsplit(previous)
+    rest = urlunsplit(("", "", parts.path, parts.query, "")) if origin == origin_of(following) else "/"
+    return f"{origin}{rest}"
 
 
 def _target(base: str, location: str) -> str:

@@ -20,6 +20,7 @@ from sendoff.engine.protocols.http.failures import explain_failure, is_tls_failu
 from sendoff.engine.protocols.http.framing import frame
 from sendoff.engine.protocols.http.outgoing import Outgoing
 from sendoff.engine.protocols.http.routes import Route, Router
+from sendoff.engine.protocols.http.sockets import use_asyncio_sockets
 from sendoff.engine.protocols.http.stopwatch import Stopwatch
 from sendoff.engine.response import Spool
 from sendoff.model.caller import NetworkPolicy
@@ -204,9 +205,8 @@ class Transport:
             # Plain HTTP never uses its context, so it need not wait for the system's store to be read.
             is_secure = route.scheme == "https"
             context = self._context(route.tls) if is_secure else ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-            pools[route] = httpx.AsyncHTTPTransport(
-                verify=context, http2=route.tls.http2, proxy=self._proxy(route)
-            )
+            pool = httpx.AsyncHTTPTransport(verify=context, http2=route.tls.http2, proxy=self._proxy(route))
+            pools[route] = use_asyncio_sockets(pool)
         return pools[route]
 
     def _proxy(self, route: Route) -> httpx.Proxy | None:
