@@ -39,6 +39,7 @@ class Backend(QObject):
     refreshed = Signal()
     variables_changed = Signal()
     history_changed = Signal()
+    trust_changed = Signal()
 
     def __init__(self, window: QWidget, engine: EngineThread, dispatcher: Dispatcher) -> None:
         super().__init__(window)

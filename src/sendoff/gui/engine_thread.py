@@ -20,6 +20,7 @@ T = TypeVar("T")
 # at each of them.
 _SWITCH_INTERVAL_SECONDS = 0.0002
 _BATCH_SECONDS = 0.1
+_JOB = "job"
 
 
 class Job(Pending[T]):
@@ -39,7 +40,7 @@ class Job(Pending[T]):
         async def run() -> T:
             return await work()
 
-        self._task = asyncio.create_task(run())
+        self._task = asyncio.create_task(run(), name=_JOB)
         self._task.add_done_callback(lambda _: self._engine.post_to_window(self._conclude))
 
     def _conclude(self) -> None:
@@ -130,9 +131,14 @@ class EventRelay:
 
 
 async def _wind_down(last: Callable[[], Awaitable[None]] | None) -> None:
-    jobs = asyncio.all_tasks() - {asyncio.current_task()}
-    for job in jobs:
-        job.cancel()
-    await asyncio.gather(*jobs, return_exceptions=True)
+    # Jobs go first, and alone: one that is starting a process needs asyncio's own tasks to clean up.
+    await _cancel({task for task in asyncio.all_tasks() if task.get_name() == _JOB})
     if last:
         await last()
+    await _cancel({task for task in asyncio.all_tasks() if task is not asyncio.current_task()})
+
+
+async def _cancel(tasks: "set[asyncio.Task[object]]") -> None:
+    for task in tasks:
+        task.cancel()
+    await asyncio.gather(*tasks, return_exceptions=True)

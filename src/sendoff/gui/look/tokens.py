@@ -10,6 +10,7 @@ Token = Literal[
     "accent", "accent_fill", "accent_hover", "on_fill", "highlight",
     "good", "bad", "warning", "blue", "violet",
     "bad_fill", "bad_wash", "warning_wash",
+    "paper", "ink",
 ]  # fmt: skip
 
 _LIGHT_AND_DARK: dict[Token, tuple[str, str]] = {
@@ -36,6 +37,8 @@ _LIGHT_AND_DARK: dict[Token, tuple[str, str]] = {
     "bad_fill": ("#cb2733", "#cb3540"),
     "bad_wash": ("#fdeeee", "#382024"),
     "warning_wash": ("#fdf5e4", "#322a1a"),
+    "paper": ("#ffffff", "#ffffff"),
+    "ink": ("#1d1d22", "#1d1d22"),
 }
 LIGHT = {token: light for token, (light, _) in _LIGHT_AND_DARK.items()}
 DARK = {token: dark for token, (_, dark) in _LIGHT_AND_DARK.items()}
@@ -59,6 +62,7 @@ OUTCOME_MARKS: dict[Outcome, tuple[str, Token]] = {
     Outcome.ERROR: ("warning-circle", "bad"),
     Outcome.UNVERIFIED: ("question", "warning"),
     Outcome.UNCHECKED: ("minus-circle", "faint"),
+    Outcome.SKIPPED: ("skip-forward-circle", "faint"),
 }
 """An icon and its colour."""
 

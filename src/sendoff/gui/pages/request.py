@@ -17,6 +17,7 @@ from sendoff.gui.request.saving import Saver
 from sendoff.gui.request.url_bar import UrlBar
 from sendoff.gui.response.pane import ResponsePane
 from sendoff.gui.tasks import CancelledError
+from sendoff.gui.trust import TrustNotice
 from sendoff.gui.widgets.controls import Button, ElidedLabel
 from sendoff.gui.widgets.layouts import PADDING, column, frame, row, side_by_side
 from sendoff.gui.widgets.notices import Banner
@@ -28,6 +29,7 @@ from sendoff.model.results import Exchange
 from sendoff.model.tree import PATH_SEPARATOR
 from sendoff.operations.areas.editing import OpenedRequest, OpenRequest, open_request
 from sendoff.operations.areas.sending import SendDraft, send_draft
+from sendoff.operations.areas.trust import Script
 from sendoff.operations.areas.variables import DescribeVariables, describe_variables
 
 _TYPING_PAUSE_MS = 250
@@ -49,6 +51,7 @@ class RequestPage(Page):
         self._breadcrumb = ElidedLabel(tone="muted", role="note")
         self._save_button = Button("Save", kind="quiet", tooltip=Command.SAVE.tooltip)
         self._banner = Banner(margins=(0, 8, 0, 0))
+        self._trust = TrustNotice(backend, margins=(0, 8, 0, 0))
         self._url_bar = UrlBar(self._draft)
         self._editor = RequestEditor(self._draft, backend)
         self._response = ResponsePane(backend.engine)
@@ -106,6 +109,7 @@ class RequestPage(Page):
 
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh_variables()
+        self._check_trust()
 
     @property
     def _has_file(self) -> bool:
@@ -113,9 +117,12 @@ class RequestPage(Page):
 
     def _lay_out(self) -> None:
         title = row(self._breadcrumb, self._save_button, spacing=8, margins=(0, 0, 0, 4))
-        top = frame(column(title, self._url_bar, self._banner, margins=(PADDING, 4, PADDING, 12)), "strip")
+        top = frame(
+            column(title, self._url_bar, self._banner, self._trust, margins=(PADDING, 4, PADDING, 12)),
+            "strip",
+        )
         self._editor.setMinimumWidth(360)
-        panes = side_by_side(self._editor, self._response, (520, 470))
+        panes = side_by_side(self._editor, self._response, (548, 442))
         self.setLayout(column(top, panes, grows=panes))
 
     def _connect(self) -> None:
@@ -127,12 +134,14 @@ class RequestPage(Page):
         self._typing_pause.timeout.connect(self._refresh_variables)
         self._backend.variables_changed.connect(self._refresh_variables)
         self._backend.refreshed.connect(self._reload)
+        self._backend.trust_changed.connect(self._check_trust)
 
     def _settle_at(self, opened: OpenedRequest) -> None:
         self._ref, self._trail = opened.ref, opened.trail
         self._draft.inherit(Inheritance(opened.inherited_auth, opened.inherited_from))
         self._banner.hide()
         self._show_title()
+        self._check_trust()
 
     def _show_title(self) -> None:
         self._breadcrumb.setText(PATH_SEPARATOR.join([*self._trail, self._draft.request.name or _UNTITLED]))
@@ -140,7 +149,10 @@ class RequestPage(Page):
 
     async def _send(self) -> None:
         arguments = SendDraft(
-            draft=self._draft.request, ref=self._ref, environment=self._backend.environment_id
+            draft=self._draft.request,
+            base=self._draft.base,
+            ref=self._ref,
+            environment=self._backend.environment_id,
         )
         self._sending = self._backend.run(send_draft, arguments)
         self._url_bar.show_sending(True)
@@ -159,6 +171,18 @@ class RequestPage(Page):
         self._sending = None
         self._url_bar.show_sending(False)
         self._backend.announce_sends()
+        self._check_trust()
+
+    def _check_trust(self) -> None:
+        if self.isVisible():
+            self._trust.check(self._ref, self._runs)
+
+    def _runs(self, script: Script) -> bool:
+        """A new request's folder also lists its neighbours' scripts, and an edit replaces a saved one."""
+        request = self._draft.request
+        above = {PATH_SEPARATOR.join(self._trail[: depth + 1]) for depth in range(len(self._trail))}
+        is_inherited = any(place.rpartition(" (")[0] in above for place in script.places)
+        return is_inherited or script.source in (request.pre_request_script, request.test_script)
 
     def _refresh_variables(self) -> None:
         async def describe() -> None:

@@ -13,6 +13,7 @@ from sendoff.gui.request.sections import (
     HeadersSection,
     MoreSection,
     ParamsSection,
+    ScriptsSection,
 )
 from sendoff.gui.widgets.tabs import Sections
 from sendoff.model.documents import Check, Request
@@ -30,6 +31,7 @@ class RequestEditor(Sections):
             "Auth": lambda: AuthSection(draft).shown(),
             "Extract": lambda: ExtractSection(draft).shown(),
             "Checks": lambda: ChecksSection(draft, backend.check_types).shown(),
+            "Scripts": lambda: ScriptsSection(draft).shown(),
             "Docs": lambda: DocsSection(draft).shown(),
             "More": lambda: MoreSection(draft).shown(),
         }
@@ -47,9 +49,6 @@ class RequestEditor(Sections):
 
 
 def _counts(request: Request) -> dict[str, int | str]:
-    has_more = (
-        request.vars or request.pre_request_script or request.test_script or request.settings.as_written()
-    )
     return {
         "Params": _enabled(request.params + request.path_params),
         "Headers": _enabled(request.headers + request.cookies),
@@ -57,8 +56,9 @@ def _counts(request: Request) -> dict[str, int | str]:
         "Auth": _mark(request.auth and request.auth.type not in ("inherit", "none")),
         "Extract": len(request.extract),
         "Checks": _enabled(request.assertions),
+        "Scripts": _mark(request.pre_request_script or request.test_script),
         "Docs": _mark(request.description),
-        "More": _mark(has_more),
+        "More": _mark(request.vars or request.settings.as_written()),
     }
 
 

@@ -64,7 +64,7 @@ class Saver:
         parent = await self._ask_name_and_place(suggested)
         await self._offer_secrets()
         sent = self._draft.request
-        saved = await self._backend.run(add_draft, AddDraft(parent=parent, draft=sent))
+        saved = await self._backend.run(add_draft, AddDraft(parent=parent, draft=sent, base=self._draft.base))
         self._draft.mark_saved(sent, saved.request)
         return saved
 

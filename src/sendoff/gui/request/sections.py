@@ -15,7 +15,6 @@ from sendoff.model import exact_json
 from sendoff.model.entries import Entry, entries_of, values_of
 
 _PATH_VARIABLE = re.compile(r"(?<=/):([A-Za-z_][\w-]*)")
-_SCRIPT_HEIGHT = 104
 
 
 class Section(QWidget):
@@ -133,23 +132,38 @@ class DocsSection(Section):
         self._text.show_text(self.draft.request.description)
 
 
+class ScriptsSection(Section):
+    def __init__(self, draft: Draft) -> None:
+        super().__init__(draft)
+        self._before = self.code_for(
+            "pre_request_script", "Pre-request script", 'pm.variables.set("now", Date.now());', "javascript"
+        )
+        self._after = self.code_for(
+            "test_script", "Test script", 'pm.test("is OK", () => pm.response.to.be.ok);', "javascript"
+        )
+        layout = column(spacing=PADDING, margins=PADDING)
+        layout.addWidget(labelled("Pre-request script", self._before), 2)
+        layout.addWidget(labelled("Test script", self._after), 3)
+        layout.addWidget(
+            note("The collection's and the folders' scripts run first. What you type is trusted.")
+        )
+        self.setLayout(layout)
+
+    def show_draft(self) -> None:
+        self._before.show_text(self.draft.request.pre_request_script)
+        self._after.show_text(self.draft.request.test_script)
+
+
 class MoreSection(Section):
-    """What few requests have: their own variables, scripts and connection settings."""
+    """What few requests have: their own variables and connection settings."""
 
     def __init__(self, draft: Draft) -> None:
         super().__init__(draft)
         self._variables = self.table_for("vars", Wording("variable"))
-        self._before = self.code_for("pre_request_script", "Pre-request script", language="javascript")
-        self._after = self.code_for("test_script", "Test script", language="javascript")
         self._settings = Label(wraps=True, selectable=True)
-        for script in (self._before, self._after):
-            script.setFixedHeight(_SCRIPT_HEIGHT)
 
         fields = form(
             labelled("Variables of this request", self._variables),
-            labelled("Pre-request script", self._before),
-            labelled("Test script", self._after),
-            note("Scripts are kept, but not run. A request that has one is reported as unverified."),
             labelled("Connection settings, which are edited in the request's file", self._settings),
         )
         self.setLayout(column(fields))
@@ -157,8 +171,6 @@ class MoreSection(Section):
     def show_draft(self) -> None:
         request = self.draft.request
         self._variables.show_values(request.vars)
-        self._before.show_text(request.pre_request_script)
-        self._after.show_text(request.test_script)
         lines = (
             f"{key}: {exact_json.text_of(value)}" for key, value in request.settings.as_written().items()
         )

@@ -41,11 +41,16 @@ class Placeholder(QWidget):
 class Banner(QWidget):
     """A problem or a warning above the content that it is about. It takes no room while it has none."""
 
-    def __init__(self, margins: tuple[int, int, int, int] = (16, 12, 16, 0)) -> None:
+    def __init__(
+        self, margins: tuple[int, int, int, int] = (16, 12, 16, 0), action: QWidget | None = None
+    ) -> None:
         super().__init__()
         self._glyph = Glyph("warning-circle")
         self._text = Label(wraps=True, selectable=True)
-        content = row(column(self._glyph, STRETCH), self._text, spacing=8, margins=(12, 8, 12, 8))
+        if action:
+            content = row(self._glyph, self._text, action, spacing=8, margins=(12, 4, 4, 4), grows=self._text)
+        else:
+            content = row(column(self._glyph, STRETCH), self._text, spacing=8, margins=(12, 8, 12, 8))
         self._frame = frame(content, "banner")
         self.setLayout(column(self._frame, margins=margins))
         self.hide()

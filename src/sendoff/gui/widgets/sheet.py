@@ -12,6 +12,7 @@ from sendoff.gui.look.tokens import Token
 from sendoff.gui.widgets.controls import is_theme_change
 
 _LONGEST_VALUE = 20_000
+_MARK_WIDTH = 24
 
 
 class Fact(NamedTuple):
@@ -28,6 +29,9 @@ class Group(NamedTuple):
     facts: Sequence[Fact]
     are_names_marks: bool = False
     """Whether each name is one character, such as a tick, which needs no wide column."""
+
+    name_width: int = 0
+    """In pixels, for names that are all short. Otherwise they get a third of the room."""
 
 
 class Sheet(QTextEdit):
@@ -78,10 +82,9 @@ def _write_group(cursor: QTextCursor, group: Group) -> None:
 
 def _table_format(group: Group) -> QTextTableFormat:
     share, fixed = QTextLength.Type.PercentageLength, QTextLength.Type.FixedLength
+    name_width = _MARK_WIDTH if group.are_names_marks else group.name_width
     widths = (
-        [QTextLength(fixed, 24)]
-        if group.are_names_marks
-        else [QTextLength(share, 34), QTextLength(share, 66)]
+        [QTextLength(fixed, name_width)] if name_width else [QTextLength(share, 34), QTextLength(share, 66)]
     )
     table = QTextTableFormat()
     table.setBorder(0)

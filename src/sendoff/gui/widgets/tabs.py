@@ -68,7 +68,7 @@ class TabBar(QTabBar):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            for index in range(self.count()):
+            for index in filter(self.isTabVisible, range(self.count())):
                 area = self.tabRect(index).adjusted(self._padding[0], 0, -self._padding[1], 0)
                 is_current = index == self.currentIndex()
                 if is_current:
@@ -123,18 +123,29 @@ class Sections(QWidget):
         self._pages = {first: makers[first]()}
         self._switch = Switch(self._pages[first])
 
-        self._bar = TabBar(name)
+        self._bar = TabBar(name, padding=(6, 6))
         for title in makers:
             self._bar.set_caption(self._bar.addTab(""), Caption(title))
         self._bar.setCurrentIndex(self._titles.index(first))
         self._bar.currentChanged.connect(self._open)
 
-        strip = frame(row(self._bar, margins=(8, 0, 0, 0)), "strip", HEIGHT + 1)
+        strip = frame(row(self._bar, margins=(10, 0, 0, 0)), "strip", HEIGHT + 1)
         self.setLayout(column(strip, self._switch, grows=self._switch))
 
     def set_count(self, title: str, count: int | str, tone: Token = "muted") -> None:
         caption = Caption(title, count=str(count or ""), count_tone=tone)
         self._bar.set_caption(self._titles.index(title), caption)
+
+    def set_offered(self, title: str, is_offered: bool) -> None:
+        index = self._titles.index(title)
+        if not is_offered and index == self._bar.currentIndex():
+            self._bar.setCurrentIndex(0)
+        if is_offered != self._bar.isTabVisible(index):  # told the same twice, Qt forgets to lay them out
+            self._bar.setTabVisible(index, is_offered)
+            self._bar.updateGeometry()
+
+    def bring_forward(self, title: str) -> None:
+        self._bar.setCurrentIndex(self._titles.index(title))
 
     def _open(self, index: int) -> None:
         title = self._titles[index]
