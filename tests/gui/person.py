@@ -105,6 +105,14 @@ class Person:
         assert choice.findText(title) >= 0
         choice.setCurrentIndex(choice.findText(title))
 
+    def paste(self, name: str, text: str) -> None:
+        QApplication.clipboard().setText(text)
+        QTest.keySequence(self.find(name), QKeySequence(QKeySequence.StandardKey.Paste))
+
+    def pick_from_menu(self, button: str, title: str) -> None:
+        (action,) = (action for action in self.find(button).menu().actions() if action.text() == title)
+        action.trigger()
+
     def tabs(self, bar_name: str = "Open documents") -> list[str]:
         bars = self.all_named(bar_name)
         return [bar.accessibleTabName(index) for bar in bars for index in range(bar.count())]

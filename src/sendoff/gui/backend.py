@@ -1,7 +1,7 @@
 """The open workspace as every screen sees it: a way to run operations, and what was last read from it."""
 
 import asyncio
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
 from pathlib import Path
 from typing import NamedTuple
@@ -93,6 +93,9 @@ class Backend(QObject):
 
     def places(self) -> list[Place]:
         return [Place(item.ref, trail) for item, trail in self.items() if item.ref.kind != "request"]
+
+    def place_at(self, trail: Sequence[str]) -> Place | None:
+        return next((place for place in self.places() if place.trail == tuple(trail)), None)
 
     async def close(self) -> None:
         """Runs on the engine's thread."""

@@ -58,6 +58,7 @@ class Documents(QWidget):
         close.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         close.clicked.connect(lambda: dialogs.attempt(self, self.close_page(page)))
         page.caption_changed.connect(self._show_captions)
+        page.page_made.connect(self.add)
 
         self.pages.append(page)
         self._switch.add(page)

@@ -16,6 +16,8 @@ class Page(QWidget):
     """A command that means nothing on a page does nothing there."""
 
     caption_changed = Signal()
+    page_made = Signal(object)
+    """Carries another page, which should get a tab of its own."""
 
     @property
     def key(self) -> Hashable:

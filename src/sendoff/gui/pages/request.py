@@ -11,12 +11,13 @@ from sendoff.gui.actions import Command
 from sendoff.gui.backend import Backend, Place
 from sendoff.gui.engine_thread import Job
 from sendoff.gui.pages.page import Page
+from sendoff.gui.request import snippets
 from sendoff.gui.request.draft import Draft, Inheritance
 from sendoff.gui.request.editor import RequestEditor
 from sendoff.gui.request.saving import Saver
 from sendoff.gui.request.url_bar import UrlBar
 from sendoff.gui.response.pane import ResponsePane
-from sendoff.gui.tasks import CancelledError
+from sendoff.gui.tasks import CancelledError, Task
 from sendoff.gui.trust import TrustNotice
 from sendoff.gui.widgets.controls import Button, ElidedLabel
 from sendoff.gui.widgets.layouts import PADDING, column, frame, row, side_by_side
@@ -29,6 +30,7 @@ from sendoff.model.results import Exchange
 from sendoff.model.tree import PATH_SEPARATOR
 from sendoff.operations.areas.editing import OpenedRequest, OpenRequest, open_request
 from sendoff.operations.areas.sending import SendDraft, send_draft
+from sendoff.operations.areas.snippets import GivesSnippet, SnippetDraft, draft_from_snippet
 from sendoff.operations.areas.trust import Script
 from sendoff.operations.areas.variables import DescribeVariables, describe_variables
 
@@ -49,8 +51,10 @@ class RequestPage(Page):
         self._is_saving = False
 
         self._breadcrumb = ElidedLabel(tone="muted", role="note")
+        self._copy_button = snippets.copy_button()
         self._save_button = Button("Save", kind="quiet", tooltip=Command.SAVE.tooltip)
         self._banner = Banner(margins=(0, 8, 0, 0))
+        self._remark = Banner(margins=(0, 8, 0, 0))
         self._trust = TrustNotice(backend, margins=(0, 8, 0, 0))
         self._url_bar = UrlBar(self._draft)
         self._editor = RequestEditor(self._draft, backend)
@@ -116,9 +120,16 @@ class RequestPage(Page):
         return self._ref is not None and self._ref.kind == "request"
 
     def _lay_out(self) -> None:
-        title = row(self._breadcrumb, self._save_button, spacing=8, margins=(0, 0, 0, 4))
+        title = row(self._breadcrumb, self._copy_button, self._save_button, spacing=8, margins=(0, 0, 0, 4))
         top = frame(
-            column(title, self._url_bar, self._banner, self._trust, margins=(PADDING, 4, PADDING, 12)),
+            column(
+                title,
+                self._url_bar,
+                self._banner,
+                self._remark,
+                self._trust,
+                margins=(PADDING, 4, PADDING, 12),
+            ),
             "strip",
         )
         self._editor.setMinimumWidth(360)
@@ -128,6 +139,9 @@ class RequestPage(Page):
     def _connect(self) -> None:
         self._url_bar.send_wanted.connect(self.send)
         self._url_bar.cancel_wanted.connect(self.cancel)
+        self._url_bar.command_pasted.connect(lambda text: self._attempt(self._paste(text)))
+        self._copy_button.chosen.connect(lambda language: self._attempt(self._copy_as(language)))
+        self._draft.edited.connect(self._remark.hide)
         self._save_button.clicked.connect(lambda: tasks.start(self, self.save(), self._banner.report))
         self._draft.edited.connect(self._show_title)
         self._draft.edited.connect(self._typing_pause.start)
@@ -146,6 +160,26 @@ class RequestPage(Page):
     def _show_title(self) -> None:
         self._breadcrumb.setText(PATH_SEPARATOR.join([*self._trail, self._draft.request.name or _UNTITLED]))
         self.caption_changed.emit()
+
+    def _attempt(self, task: Task) -> None:
+        tasks.start(self, task, self._remark.report)
+
+    async def _paste(self, text: str) -> None:
+        snippet = await self._backend.run(draft_from_snippet, GivesSnippet(snippet=text))
+        if await snippets.belongs_here(self, self._draft.request):
+            self._adopt(snippet)
+            return
+
+        page = RequestPage.new(self._backend, self._backend.place_at(self._trail))
+        self.page_made.emit(page)
+        page._adopt(snippet)
+
+    def _adopt(self, snippet: SnippetDraft) -> None:
+        self._draft.replace(snippets.with_snippet(self._draft.request, snippet.draft))
+        self._remark.warn("\n".join(snippet.notes))
+
+    async def _copy_as(self, language: str) -> None:
+        self._remark.inform(await snippets.copy_as(self._backend, language, self._draft.request, self._ref))
 
     async def _send(self) -> None:
         arguments = SendDraft(

@@ -1,6 +1,8 @@
 """One rounded frame that holds the method, the address and Send."""
 
-from PySide6.QtCore import Qt, Signal
+import re
+
+from PySide6.QtCore import QMimeData, Qt, Signal
 from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QFrame
 
@@ -14,11 +16,26 @@ from sendoff.gui.widgets.layouts import row
 from sendoff.gui.widgets.popups import Alternative, Choice
 
 _METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS")
+_EXAMPLE = "https://api.example.com/orders, or paste a cURL command"
+
+# An address may have spaces too, but not after a bare first word, and it never has a second line.
+_COMMAND = re.compile(r"(?:[\w.$%>#-]+\s|```|//\s|[\w.]*fetch\(|[A-Z]:\\|.*[\r\n])")
+
+
+class _AddressField(LineEditor):
+    command_pasted = Signal(str)
+
+    def insertFromMimeData(self, source: QMimeData) -> None:
+        if _COMMAND.match(source.text().strip()):
+            self.command_pasted.emit(source.text())
+        else:
+            super().insertFromMimeData(source)
 
 
 class UrlBar(QFrame):
     send_wanted = Signal()
     cancel_wanted = Signal()
+    command_pasted = Signal(str)
 
     def __init__(self, draft: Draft) -> None:
         super().__init__()
@@ -29,7 +46,7 @@ class UrlBar(QFrame):
             "Method", (Alternative(name, name, method_tone(name)) for name in _METHODS), "quiet"
         )
         self._method.setFont(theme.data_font(12, QFont.Weight.Bold))
-        self._address = LineEditor("Address", draft.variables, "https://api.example.com/orders", "bare")
+        self._address = _AddressField("Address", draft.variables, _EXAMPLE, "bare")
         self._button = Button("Send", kind="primary", tooltip=Command.SEND.tooltip)
         self._button.setFixedWidth(84)
 
@@ -38,6 +55,7 @@ class UrlBar(QFrame):
 
         self._method.chosen.connect(lambda method: draft.edit(method=method))
         self._address.edited.connect(lambda url: draft.edit(url=url))
+        self._address.command_pasted.connect(self.command_pasted)
         self._address.submitted.connect(self.send_wanted)
         self._address.focus_changed.connect(self._show_focus)
         self._button.clicked.connect(self._on_click)

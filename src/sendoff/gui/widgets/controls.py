@@ -2,11 +2,21 @@
 
 import html
 import textwrap
-from typing import Literal
+from collections.abc import Mapping
+from typing import Literal, Self
 
-from PySide6.QtCore import QEvent, QPoint, QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QFont, QPainter, QPaintEvent
-from PySide6.QtWidgets import QCheckBox, QLabel, QLineEdit, QPushButton, QSizePolicy, QToolButton, QWidget
+from PySide6.QtCore import QEvent, QPoint, QRect, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QAction, QFont, QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QLabel,
+    QLineEdit,
+    QMenu,
+    QPushButton,
+    QSizePolicy,
+    QToolButton,
+    QWidget,
+)
 
 from sendoff.gui.look import theme
 from sendoff.gui.look.tokens import Token
@@ -114,12 +124,30 @@ class Button(QPushButton):
 class MenuButton(Button):
     """A title with a caret, which opens a menu."""
 
+    chosen = Signal(str)
+
     _LONGEST_TITLE = 280
 
     def __init__(self, name: str) -> None:
         super().__init__("", kind="menu")
         self.setAccessibleName(name)
         self.setFont(theme.text_font(13, QFont.Weight.DemiBold))
+
+    @classmethod
+    def offering(cls, title: str, titles: Mapping[str, str]) -> Self:
+        """Its menu has these titles, and `chosen` carries the key of one."""
+        button = cls(title)
+        button.setFont(theme.text_font(13, QFont.Weight.Medium))
+        button.show_title(title)
+        menu = QMenu(button)
+        for key, item in titles.items():
+            menu.addAction(item).setData(key)
+        menu.triggered.connect(button._announce)
+        button.setMenu(menu)
+        return button
+
+    def _announce(self, action: QAction) -> None:
+        self.chosen.emit(action.data())
 
     def show_title(self, title: str) -> None:
         fitted = self.fontMetrics().elidedText(title, Qt.TextElideMode.ElideRight, self._LONGEST_TITLE)

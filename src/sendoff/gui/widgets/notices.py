@@ -56,13 +56,16 @@ class Banner(QWidget):
         self.hide()
 
     def report(self, problem: Problem) -> None:
-        self._say(f"{problem.message} {problem.hint}".strip(), is_mild=False)
+        self._say(f"{problem.message} {problem.hint}".strip(), "warning-circle", "bad")
 
     def warn(self, text: str) -> None:
-        self._say(text, is_mild=True)
+        self._say(text, "warning-circle", "warning")
 
-    def _say(self, text: str, *, is_mild: bool) -> None:
-        self._glyph.become("warning-circle", "warning" if is_mild else "bad")
+    def inform(self, text: str) -> None:
+        self._say(text, "info", "muted")
+
+    def _say(self, text: str, icon: str, tone: Token) -> None:
+        self._glyph.become(icon, tone)
         self._text.setText(text)
-        restyle(self._frame, mild=is_mild)
+        restyle(self._frame, tone=tone)
         self.setVisible(bool(text))
