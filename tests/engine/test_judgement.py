@@ -12,7 +12,7 @@ REQUESTS = {
     "cannot-check": {"assertions": [PASSING, BROKEN]},
     "cannot-send": {"assertions": [PASSING], "body": "{{gone}}"},
     "unchecked": {"assertions": [FAILING | {"enabled": False}]},
-    "scripted": {"assertions": [PASSING], "testScript": "pm.test('a', () => {})"},
+    "scripted": {"assertions": [PASSING], "testScript": "pm.test('a', done => {})"},
 }
 
 
@@ -59,7 +59,7 @@ async def test_one_requests_verdict(project, api, name, outcome, verdict, exit_c
             False,
             "UNVERIFIABLE",
             3,
-            '1 of 2 requests are unverified. "scripted": It has a script, and scripts are not run.',
+            '1 of 2 requests are unverified. "scripted": A test never finished.',
         ),
     ],
 )
@@ -72,13 +72,14 @@ async def test_a_runs_verdict(project, api, names, require_checks, verdict, exit
     assert run.warnings == ([reason] if verdict == "UNVERIFIABLE" else [])
 
 
-async def test_a_collections_script_leaves_every_request_unverified(project, api):
+async def test_a_collections_failing_script_makes_every_request_an_error(project, api):
     save(project, api, "passes", "unchecked")
     project.write({"collections/api/_collection.yaml": {"preRequestScript": "sign()"}})
 
     run = await project.run(run_collection, collection="api")
 
-    assert [result.outcome for result in run.results] == ["unverified", "unverified"]
+    assert [result.outcome for result in run.results] == ["error", "error"]
+    assert run.totals.script_errors == 2
 
 
 async def test_totals_count_requests_and_checks_apart(project, api):
@@ -89,11 +90,12 @@ async def test_totals_count_requests_and_checks_apart(project, api):
     assert run["totals"] == {
         "requests": 6,
         "requestsFailed": 1,
-        "checks": 7,
+        "checks": 8,
         "checksFailed": 3,
         "scriptErrors": 0,
         "unchecked": 1,
         "unverified": 1,
+        "skipped": 0,
     }
     assert [(failure["name"], len(failure["messages"])) for failure in run["failures"]] == [
         ("cannot-check", 1),

@@ -1,4 +1,5 @@
 import asyncio
+import threading
 
 import pytest
 
@@ -189,3 +190,93 @@ async def test_a_run_that_is_cancelled_before_it_begins_has_a_last_event_too(pro
 
     assert [event.run.state for event in events if isinstance(event, RunFinished)] == ["cancelled"]
     assert api.received == []
+
+
+def going_to(target: str, *, times: int = 1) -> str:
+    return (
+        "const seen = pm.variables.get('seen') ?? 0; pm.variables.set('seen', seen + 1);"
+        f"if (seen < {times}) pm.execution.setNextRequest({target});"
+    )
+
+
+@pytest.mark.parametrize(
+    ("script", "sent", "is_warned"),
+    [
+        (going_to("'a'", times=2), "aaabcd", False),
+        (going_to("'twin'"), "ad", False),
+        (going_to("'both'"), "acd", False),
+        (going_to("null"), "a", False),
+        (going_to("'nowhere'"), "a", True),
+    ],
+    ids=["loop", "the last of a name", "an id before a name", "null", "unknown"],
+)
+async def test_a_script_chooses_the_next_request_as_in_newman(project, api, script, sent, is_warned):
+    keys = {
+        "a": {"testScript": script},
+        "b": {"name": "both"},
+        "c": {"name": "twin", "id": "both"},
+        "d": {"name": "twin"},
+    }
+    save_requests(project, {path: {"url": f"{api.url}/{path}"} | more for path, more in keys.items()})
+
+    report = await run(project)
+
+    assert "".join(paths_sent(api)) == sent
+    assert any('"nowhere"' in warning for warning in report.warnings) == is_warned
+
+
+async def test_parallel_iterations_are_in_flight_together_and_keep_their_own_values(project, api):
+    together = threading.Barrier(3, timeout=30)
+    api.on("/a", lambda seen: (together.wait(), Reply({"id": seen.target[-1]}))[1])
+    first = {"url": api.url + "/a?{{row}}", "extract": {"id": "$.id"}}
+    save_requests(project, {"a": first, "b": {"url": api.url + "/b{{row}}{{id}}", "assertions": IS_OK}})
+    project.write({"rows.csv": "row\n1\n2\n3\n4\n5\n6\n"})
+
+    report = await run(project, data="rows.csv", parallel=3)
+
+    assert report.verdict == "CLEAN"
+    assert sorted(paths_sent(api))[6:] == ["b11", "b22", "b33", "b44", "b55", "b66"]
+
+
+async def test_a_script_error_is_among_the_failures(project, api):
+    save_requests(project, {"a": {"url": api.url, "testScript": "missing()"}})
+
+    (failed,) = (await run(project)).failures
+
+    assert "missing is not defined" in failed.messages[0]
+
+
+async def test_a_rerun_sends_what_failed_with_its_row_until_nothing_is_left(project, api):
+    api.on("/b2", Reply(status=500))
+    save(project, api, "a{{row}}", "b{{row}}")
+    project.write({"rows.csv": "row\n1\n2\n3\n"})
+    await run(project, data="rows.csv")
+    api.routes.clear()
+    api.received.clear()
+
+    report = await run(project, data="rows.csv", rerun_failed=True)
+
+    assert (paths_sent(api), report.verdict) == (["b2"], "CLEAN")
+    assert (await failure(run(project, data="rows.csv", rerun_failed=True))).code == "nothing_to_rerun"
+
+
+@pytest.mark.parametrize(
+    ("first", "said"), [({"bail": True}, "stopped early"), ({"iterations": 2}, "not in this run")]
+)
+async def test_a_rerun_says_what_it_leaves_out(project, api, first, said):
+    api.on("/a", Reply(status=500))
+    save(project, api, "a", "b")
+    await run(project, **first)
+
+    report = await run(project, rerun_failed=True)
+
+    assert [warning for warning in report.warnings if said in warning]
+
+
+@pytest.mark.parametrize(
+    ("shard", "code"), [("0/2", "invalid_arguments"), ("3/2", "invalid_arguments"), ("2/2", "empty_run")]
+)
+async def test_a_shard_that_cannot_hold_anything_is_refused(project, api, shard, code):
+    save(project, api, "a")
+
+    assert (await failure(run(project, shard=shard))).code == code

@@ -72,6 +72,10 @@ class Plan:
             keys.append(sha256(ascii((path, seen[path])).encode()).hexdigest()[:16])
         return keys
 
+    def includes(self, failures: Failures) -> bool:
+        known = set(self.keys)
+        return all(number <= self.iteration_count and keys <= known for number, keys in failures.items())
+
     def each_iteration(self) -> Iterator[Iteration]:
         count, rows, row = self.iteration_count, iter(self.rows), None
         for number in range(1, count + 1):

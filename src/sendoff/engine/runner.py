@@ -17,7 +17,7 @@ from sendoff.model.documents import new_id
 from sendoff.model.errors import StorageError, UsageError
 from sendoff.model.events import RequestFinished, RequestStarted, RunEvent, RunFinished, RunStarted
 from sendoff.model.refs import Ref
-from sendoff.model.results import BAD_OUTCOMES, Exchange, RequestResult, Run, RunState, Verdict
+from sendoff.model.results import BAD_OUTCOMES, CheckResult, Exchange, RequestResult, Run, RunState, Verdict
 from sendoff.model.tree import Step
 from sendoff.model.wording import duration_text
 from sendoff.workspace.history import timestamp
@@ -57,6 +57,7 @@ class Runner:
         self._environment = options.environment.name if options.environment else None
         self._notes = notes
         self._failures: dict[int, set[str]] = {}
+        self._last_checks: dict[int, list[CheckResult]] = {}
         self._tally = Tally()
         self._warnings: dict[str, None] = {}
         self._state: RunState = "running"
@@ -164,7 +165,7 @@ class Runner:
         listener(RequestStarted(self._session.redactor.values(step.request.name), step.folder, turn.number))
 
         sent = await lane.send(step, turn)
-        result = _result_of(sent.exchange, step, turn.number)
+        result = self._with_shared_checks(_result_of(sent.exchange, step, turn.number), position)
         self.results.append(result)
         self._tally.add(result)
         self.warn(sent.exchange.warnings)
@@ -176,6 +177,13 @@ class Runner:
         if perf_counter() - self._saved_at > _SAVE_EVERY_SECONDS:
             self._save()
         return sent.scripted.jump
+
+    def _with_shared_checks(self, result: RequestResult, position: int) -> RequestResult:
+        """Checks mostly end as they did in the iteration before, and are most of a long run's memory."""
+        if (last := self._last_checks.get(position)) == result.checks:
+            return result.replace(checks=last)
+        self._last_checks[position] = result.checks
+        return result
 
     def _after(self, position: int, positions: Sequence[int], jump: Jump | None) -> int | None:
         """The step to go on with, or None at the end of the iteration."""

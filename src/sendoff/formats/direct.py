@@ -3,11 +3,15 @@
 from typing import NamedTuple
 
 from sendoff.engine.session import Session
+from sendoff.engine.variables import TypedText
 from sendoff.formats.imported import Imported
+from sendoff.formats.postman.schema import unwrapped
 from sendoff.formats.reading import read_definition
 from sendoff.model.documents import Environment
 from sendoff.model.errors import UsageError
+from sendoff.model.exact_json import text_of
 from sendoff.model.tree import Branch
+from sendoff.workspace.files import read_json
 
 
 class Source(NamedTuple):
@@ -40,6 +44,19 @@ def environment_in(source: Source, session: Session, overrides: dict[str, str]) 
         if name in environment.secrets or name in session.redactor.names:
             session.redactor.learn(value, slot=(source.place, name, value))
     return environment.replace(id=f"file:{source.place}", production=False, secrets=())
+
+
+def typed_values_in(source: Source, session: Session) -> dict[str, str]:
+    """An environment's numbers, lists and objects. An import makes them text, unlike Newman."""
+    data = unwrapped(read_json(source.content, source.name, session.limits), "environment")
+    rows = data.get("values", []) if isinstance(data, dict) else data
+    values = {
+        text_of(row["key"]): row.get("value")
+        for row in rows
+        if isinstance(row, dict) and row.get("key") and row.get("enabled", True) and not row.get("disabled")
+    }
+    typed = {name: value for name, value in values.items() if not isinstance(value, str | None)}
+    return {name: TypedText.of(text_of(value), value) for name, value in typed.items()}
 
 
 def _read(source: Source, session: Session) -> Imported:

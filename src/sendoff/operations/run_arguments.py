@@ -23,19 +23,17 @@ _SHARD = re.compile(r"\s*(\d{1,6})\s*/\s*(\d{1,6})\s*")
 
 class RunSettings(Arguments):
     environment: EnvironmentName = None
-    iterations: int | None = Field(
-        default=None, ge=1, description="How often to run. By default, once a data row."
-    )
-    query: AnyText = Field(default="", description="SQL, when data is a database.")
+    iterations: int | None = Field(default=None, ge=1, description="By default, one for each data row.")
+    query: AnyText = Field(default="", description="SQL, for a database.")
     variables: Variables = Field(default={}, description="Values for this run only.")
-    sender: AnyText = Field(default="", description="The auth provider's identity to send as.")
+    sender: AnyText = Field(default="", description="The identity to send as.")
     bail: bool = Field(default=False, description="Stop at the first failure.")
     delay_ms: int = Field(default=0, ge=0, description="A pause between requests.")
-    retries: int = Field(default=0, ge=0, description="Repeats of a request that is safe to repeat.")
+    retries: int = Field(default=0, ge=0, description="Only where it is safe.")
     parallel: int = Field(default=1, ge=1, le=64, description="Iterations at once.")
     shard: AnyText = Field(default="", description='Only a share, such as "1/3".')
-    rerun_failed: bool = Field(default=False, description="Only what failed in its last run.")
-    require_checks: bool = Field(default=False, description="Make a run that checks nothing an error.")
+    rerun_failed: bool = Field(default=False, description="Only what failed last time.")
+    require_checks: bool = Field(default=False, description="Fail if nothing is checked.")
     allow_production: AllowProduction = False
 
     def plan(self, name: str, steps: Sequence[Step], rows: Dataset | None) -> Plan:

@@ -4,18 +4,19 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
 from sendoff.engine.options import SendOptions
 from sendoff.engine.pipeline import Pipeline
 from sendoff.engine.plan import Plan
 from sendoff.engine.runner import Runner
 from sendoff.engine.session import Session
-from sendoff.formats.direct import Source, collection_in, environment_in
+from sendoff.formats.direct import Source, collection_in, environment_in, typed_values_in
 from sendoff.formats.postman.certificates import read_certificates
 from sendoff.formats.postman.cookie_jar import exported_cookie_jar, read_cookie_jar
 from sendoff.formats.postman.exports import exported_collection, exported_scope
 from sendoff.model import exact_json
+from sendoff.model.documents import Environment
 from sendoff.model.entries import Entry, values_of
 from sendoff.model.errors import StorageError
 from sendoff.model.exact_json import Json
@@ -23,7 +24,7 @@ from sendoff.model.results import Outcome, Verdict
 from sendoff.model.settings import HttpSettings
 from sendoff.operations.definition import Context
 from sendoff.operations.run_arguments import Export, RunFromTerminal
-from sendoff.operations.sources import Sources
+from sendoff.operations.sources import Location, Sources
 from sendoff.reports.report import RunReport
 from sendoff.reports.reporters import masked_report, reporter_named, write_report
 from sendoff.reports.saving import destination, save
@@ -56,12 +57,8 @@ class TerminalRun:
         )
         steps = branch.select(arguments.folders)
 
-        shared: tuple[Entry, ...] = ()
-        if location := arguments.globals_source:
-            shared = environment_in(
-                await sources.read(location), session, arguments.global_variables
-            ).variables
-        options = await _options(sources, arguments, shared)
+        shared = await _scope(sources, arguments.globals_source, arguments.global_variables)
+        options = await _options(sources, arguments, values_of(shared.written) | shared.overrides)
 
         rows = (
             await sources.dataset(arguments.data_source, arguments.query) if arguments.data_source else None
@@ -69,7 +66,7 @@ class TerminalRun:
         plan = arguments.plan(branch.folder.name, steps, rows)
         stop_at = plan.stop_at or ((Outcome.ERROR,) if arguments.bail_at_error else ())
         plan = replace(plan, timeout_ms=arguments.timeout_ms, stop_at=stop_at)
-        return cls(session, arguments, options, plan, source, shared)
+        return cls(session, arguments, options, plan, source, shared.written)
 
     def leave_files(self, runner: Runner, report: RunReport) -> RunReport:
         """A file that cannot be written costs neither the other files nor the result."""
@@ -126,16 +123,32 @@ class TerminalRun:
         )
 
 
-async def _options(sources: Sources, arguments: RunFromTerminal, shared: tuple[Entry, ...]) -> SendOptions:
-    session = sources.context.session
-    if location := arguments.environment_source:
-        environment = environment_in(await sources.read(location), session, arguments.variables)
-    jar = arguments.cookie_jar
+class _Scope(NamedTuple):
+    """An environment or the globals: the file, if one was named, and the values that are laid over it."""
+
+    file: Environment | None
+    overrides: dict[str, str]
+
+    @property
+    def written(self) -> tuple[Entry, ...]:
+        return self.file.variables if self.file else ()
+
+
+async def _scope(sources: Sources, location: Location | None, given: dict[str, str]) -> _Scope:
+    if location is None:
+        return _Scope(None, given)
+    source, session = await sources.read(location), sources.context.session
+    return _Scope(environment_in(source, session, given), typed_values_in(source, session) | given)
+
+
+async def _options(sources: Sources, arguments: RunFromTerminal, shared: dict[str, str]) -> SendOptions:
+    session, jar = sources.context.session, arguments.cookie_jar
+    environment = await _scope(sources, arguments.environment_source, arguments.variables)
     return SendOptions(
-        environment=environment if location else session.workspace.environment(arguments.environment),
+        environment=environment.file or session.workspace.environment(arguments.environment),
         allow_production=arguments.allow_production,
-        environment_values=arguments.variables,
-        globals=values_of(shared) | arguments.global_variables,
+        environment_values=environment.overrides,
+        globals=shared,
         settings=_settings(sources, arguments),
         cookies=read_cookie_jar(sources.json_in(jar), jar.name, session.redactor) if jar else {},
         sender=arguments.sender,

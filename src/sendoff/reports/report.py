@@ -3,10 +3,13 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
+from typing import Annotated, Self
+
+from pydantic.json_schema import SkipJsonSchema, WithJsonSchema
 
 from sendoff.model.base import Model
 from sendoff.model.errors import Problem
+from sendoff.model.refs import Ref
 from sendoff.model.results import BAD_OUTCOMES, Exchange, RequestResult, Run, Totals
 from sendoff.model.tree import PATH_SEPARATOR
 
@@ -20,12 +23,15 @@ class Failure(Model):
 
 
 class RunReport(Run):
+    ref: Annotated[Ref, WithJsonSchema({"type": "object"})]
+    """Its keys are spelt out under `results`. A second time would only fill an agent's context."""
+
     failures: list[Failure]
     """Listed apart, so that cutting a long `results` hides none of them."""
 
     results: list[RequestResult]
-    files: list[str] | None = None
-    """The reports and exports that were written."""
+    files: SkipJsonSchema[list[str] | None] = None
+    """The reports and exports that were written, which only a person can ask for."""
 
     hint: str | None = None
 

@@ -21,7 +21,7 @@ def destination(given: Path | None, stem: str, suffix: str) -> Path:
 def save(path: Path, pieces: Iterable[str], *, is_private: bool = False) -> None:
     """Replace `path` whole or not at all: an export often takes the place of the file that the run read."""
     with disk.writing(path):
-        if path.exists() and not path.is_file():  # a pipe or a device, such as /dev/stdout
+        if _is_stream(path):
             _write(path, pieces, 0o600)
             return
 
@@ -35,9 +35,14 @@ def save(path: Path, pieces: Iterable[str], *, is_private: bool = False) -> None
             temporary.unlink(missing_ok=True)
 
 
+def _is_stream(path: Path) -> bool:
+    """/dev/stdout counts also when it leads to a file, which would lose what else was printed."""
+    return path.parent in (Path("/dev"), Path("/dev/fd")) or (path.exists() and not path.is_file())
+
+
 def _write(path: Path, pieces: Iterable[str], mode: int) -> None:
     def opener(name: str, flags: int) -> int:
         return os.open(name, flags, mode)
 
-    with open(path, "w", encoding="utf-8", errors="backslashreplace", newline="", opener=opener) as file:
+    with open(path, "a", encoding="utf-8", errors="backslashreplace", newline="", opener=opener) as file:
         file.writelines(pieces)

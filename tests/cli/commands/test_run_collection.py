@@ -63,7 +63,7 @@ async def test_progress_goes_to_stderr_and_the_failures_and_summary_to_stdout(pr
         ({"assertions": OK}, [], "CLEAN", 0),
         ({}, [], "UNVERIFIABLE", 0),
         ({}, ["--require-checks"], "ERROR", 3),
-        ({"assertions": OK, "testScript": "pm.test()"}, [], "UNVERIFIABLE", 3),
+        ({"assertions": OK, "testScript": "pm.test('a', done => {})"}, [], "UNVERIFIABLE", 3),
         ({"assertions": OK}, ["--block-private-networks"], "ERROR", 3),
     ],
 )

@@ -8,6 +8,7 @@ from http.cookiejar import Cookie
 
 from sendoff.engine.protocols.http.cookies import Jar
 from sendoff.formats.postman import schema
+from sendoff.model.errors import UsageError
 from sendoff.model.exact_json import Json
 from sendoff.safety.redaction import Redactor
 
@@ -49,6 +50,11 @@ class _Jar(schema.Loose):
 
 def read_cookie_jar(data: Json, name: str, redactor: Redactor) -> dict[str, str]:
     """The cookies in the jar's own stored form, as if each one's host had just set it."""
+    if not isinstance(data, dict) or "cookies" not in data:
+        raise UsageError(
+            "unknown_format", f"{name} is not a cookie jar.", "Make one with --export-cookie-jar."
+        )
+
     jar = Jar({}, redactor)
     for cookie in schema.parse(_Jar, data, name).cookies:
         origin = f"https://[{cookie.domain}]" if ":" in cookie.domain else f"https://{cookie.domain}"

@@ -24,10 +24,10 @@ __all__ = ["RunCollection", "RunFromTerminal", "RunReport", "run_collection", "r
 
 class RunCollection(Sized, RunSettings):
     collection: CollectionName
-    folder: AnyText = Field(default="", description="Run only this folder, by name, id or path.")
+    folder: AnyText = Field(default="", description="Only this one, by name, id or path.")
     data: AnyText = Field(
         default="",
-        description="A data file in the workspace, or env:NAME for a database; a row an iteration.",
+        description="A data file in the workspace, or a database's env:NAME.",
     )
 
 
@@ -99,6 +99,8 @@ def _runner(
     runner = Runner(context.session, context.caller, options, plan, notes)
     if last.was_cut_short:
         runner.warn(["The run that failed had stopped early. What it never reached is not sent now either."])
+    if not plan.includes(last.failures):
+        runner.warn(["Some of what failed is not in this run, whose requests or rows are fewer."])
     return runner
 
 

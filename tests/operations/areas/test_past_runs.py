@@ -1,0 +1,65 @@
+import time
+
+from tests.engine.sending import save_requests
+from tests.support.api import Reply
+
+IS_OK = [{"type": "status", "expected": 200}]
+
+
+def save(project, api, *paths):
+    save_requests(project, {path: {"url": f"{api.url}/{path}", "assertions": IS_OK} for path in paths})
+
+
+async def test_a_breakdown_names_what_failed_only_sometimes(project, api):
+    statuses = iter([200, 500, 200])
+    api.on("/b", lambda _: Reply(status=next(statuses)))
+    api.on("/c", Reply(status=404))
+    save(project, api, "a", "b", "c")
+    await project.call("run_collection", collection="api", iterations=3)
+
+    found = await project.call("run_breakdown")
+
+    assert {row["label"]: row["count"] for row in found["statuses"]} == {"200": 5, "404": 3, "500": 1}
+    assert sum(band["count"] for band in found["responseTimes"]) == 9
+    assert [(row["name"], row["passed"], row["failed"]) for row in found["flaky"]] == [("b", 2, 1)]
+    assert [(row["request"], row["count"]) for row in found["mostFailedChecks"]] == [("c", 3), ("b", 1)]
+
+
+async def test_a_comparison_sorts_out_what_changed_since_the_run_before(project, api):
+    save(project, api, "breaks", "gone", "mends", "slows", "stays")
+    api.on("/mends", Reply(status=500))
+    api.on("/stays", Reply(status=500))
+    base = await project.call("run_collection", collection="api")
+
+    api.on("/mends", Reply())
+    api.on("/breaks", Reply(status=500))
+    delay = max(result["durationMs"] for result in base["results"]) / 500 + 0.1
+    api.on("/slows", lambda _: time.sleep(delay) or Reply())
+    (project.root / "collections/api/gone.yaml").unlink()
+    save(project, api, "new", "newer")
+    await project.call("run_collection", collection="api")
+
+    found = await project.call("compare_runs")
+
+    def names(key):
+        return [case["request"] for case in found[key]]
+
+    assert (found["baseRunId"], found["verdict"], found["passed"]) == (base["runId"], "FINDINGS", False)
+    assert (names("newFailures"), names("fixed"), names("stillFailing")) == (["breaks"], ["mends"], ["stays"])
+    assert "slows" in names("slower")
+    assert (found["added"], found["removed"], found["totalsChange"]["requests"]) == (
+        ["new", "newer"],
+        ["gone"],
+        1,
+    )
+
+
+async def test_a_comparison_passes_only_when_there_is_something_to_compare(project, api):
+    save(project, api, "a")
+    await project.call("run_collection", collection="api")
+
+    alone = await project.call("compare_runs")
+    with_itself = await project.call("compare_runs", base_run_id="last")
+
+    assert (alone["verdict"], alone["passed"]) == ("UNVERIFIABLE", False)
+    assert (with_itself["verdict"], with_itself["passed"]) == ("CLEAN", True)
