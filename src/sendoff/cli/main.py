@@ -16,6 +16,7 @@ from sendoff import __version__
 from sendoff.cli import options
 from sendoff.cli.commands import (
     allow,
+    auth,
     call,
     datasets,
     demo,
@@ -61,6 +62,7 @@ def sendoff(context: click.Context, /, workspace: str | None, serves: bool, **fl
 
 for _command in (
     allow.allow,
+    auth.auth,
     call.call,
     datasets.dataset,
     demo.demo,

@@ -4,12 +4,15 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 
+from sendoff.engine.auth.login import find_login, with_variables
+from sendoff.engine.auth.oauth2 import ENDPOINT_KEYS
+from sendoff.engine.auth.providers import auths_behind
+from sendoff.engine.auth.source import TOKEN_TYPES, beside, names_sent_by
 from sendoff.engine.destinations import destinations_of
 from sendoff.engine.session import Session
 from sendoff.engine.surroundings import Surroundings
 from sendoff.engine.variables import Scopes
-from sendoff.model import exact_json
-from sendoff.model.documents import Environment, Request
+from sendoff.model.documents import Auth, Environment, Request
 from sendoff.model.entries import values_of
 from sendoff.model.errors import SendoffError
 from sendoff.model.origins import origin_of, with_scheme
@@ -20,7 +23,8 @@ from sendoff.safety.secrets import from_variables, key_for, variables_for
 
 IsWanted = Callable[[str], bool]
 
-_SENT_KEYS = {"url", "path_params", "params", "headers", "cookies", "auth", "body", "json_body"}
+_FETCHED_TOKEN = "$fetched token"
+"""Stands among the names that a request uses for the token that its auth fetches."""
 
 
 def bind_saved_secrets(
@@ -88,7 +92,7 @@ class _Survey:
         return origins
 
     def for_issued(self, environments: Iterable[Environment | None]) -> dict[Slot, set[str]]:
-        extracted = {name for step in self._steps for name in step.request.extract}
+        extracted = {_FETCHED_TOKEN, *(name for step in self._steps for name in step.request.extract)}
 
         def is_issued(name: str) -> bool:
             return name in extracted or name in self._session.redactor.names  # as one that a script sets
@@ -102,7 +106,7 @@ class _Survey:
     def _view(self, environment: Environment | None) -> "_View":
         key = environment.id if environment else ""
         if key not in self._views:
-            self._views[key] = _View(Surroundings(self._session, environment), self._steps)
+            self._views[key] = _View(self._session, environment, self._steps)
         return self._views[key]
 
 
@@ -117,13 +121,15 @@ def _is_supplied_by(variable: str, environment: Environment | None) -> IsWanted:
 class _View:
     """The survey under one environment."""
 
-    def __init__(self, surroundings: Surroundings, steps: list[Step]) -> None:
-        self._surroundings = surroundings
+    def __init__(self, session: Session, environment: Environment | None, steps: list[Step]) -> None:
+        self._session = session
+        self._surroundings = surroundings = Surroundings(session, environment)
         self.named = set(self._origins_of_variables())
         self.requests: list[tuple[set[str], set[str]]] = []
         for step in steps:
-            with suppress(SendoffError):  # a request that cannot be resolved goes nowhere
-                self.requests.append(self._names_and_origins(step))
+            self._note(step)
+        for name in surroundings.manifest.auth_providers:  # one that no request uses yet still has an issuer
+            self._note(Step(Request(url="", auth=Auth.model_validate({"type": "provider", "name": name}))))
 
     def _origins_of_variables(self) -> Iterator[str]:
         environment = self._surroundings.environment
@@ -133,16 +139,44 @@ class _View:
                 if origin := origin_of(self._surroundings.renderer().text(placeholder_for(name))):
                     yield origin
 
-    def _names_and_origins(self, step: Step) -> tuple[set[str], set[str]]:
-        request = self._surroundings.inherit(step)
+    def _note(self, step: Step) -> None:
+        """A request that names a provider may be sent as any of its senders."""
+        with suppress(SendoffError):  # a request that cannot be resolved goes nowhere
+            request = self._surroundings.inherit(step)
+            for auth in auths_behind(request.auth, self._surroundings.manifest):
+                with suppress(SendoffError):
+                    self._note_with_auth(step, request.replace(auth=auth))
+
+    def _note_with_auth(self, step: Step, request: Request) -> None:
+        if not request.auth or request.auth.type not in TOKEN_TYPES:
+            self.requests.append(self._names_and_origins(step, request))
+            return
+
+        # What earns a token goes to its issuer alone. The request itself gets only the token.
+        with suppress(SendoffError):
+            for errand in self._token_requests(step, request.auth):
+                self.requests.append(self._names_and_origins(errand, self._surroundings.inherit(errand)))
+        given = Auth.model_validate({"type": "bearer", "token": request.auth.options.get("accessToken")})
+        names, origins = self._names_and_origins(step, request.replace(auth=given))
+        self.requests.append((names | {_FETCHED_TOKEN}, origins))
+
+    def _token_requests(self, step: Step, auth: Auth) -> list[Step]:
+        """Stand-ins for the requests that fetch a token, which use the same variables and addresses."""
+        if auth.type == "login":
+            login = find_login(self._session, auth.options.get("collection"), auth.options.get("request"))
+            return [with_variables(login, auth)]
+        fields = {key: value for key, value in auth.options.items() if key != "accessToken"}
+        urls = [str(fields[key]) for key in ENDPOINT_KEYS if fields.get(key)]
+        return [beside(step, Request(url=url, json=fields)) for url in urls]
+
+    def _names_and_origins(self, step: Step, request: Request) -> tuple[set[str], set[str]]:
         renderer = self._surroundings.renderer(step, lenient=True)
         headers = [(name, renderer.text(value)) for name, value in values_of(request.headers).items()]
         proxy = renderer.text(request.settings.proxy or "")
         url = with_scheme(renderer.text(request.url).strip())
         destinations = destinations_of(url, headers, request.settings, proxy)
 
-        written = exact_json.dumps(request.model_dump(include=_SENT_KEYS))
-        names = _with_nested(set(names_in(written)), self._surroundings.scopes(step))
+        names = _with_nested(names_sent_by(request), self._surroundings.scopes(step))
         return names, {destination.origin for destination in destinations}
 
 

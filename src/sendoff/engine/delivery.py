@@ -2,19 +2,24 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Protocol
 
+from sendoff.engine.auth.authenticator import Authenticator
+from sendoff.engine.auth.source import Presented
 from sendoff.engine.destinations import destinations_of
 from sendoff.engine.options import SendOptions
 from sendoff.engine.production import production_origins
 from sendoff.engine.protocols.http.client import HttpClient, Journey
 from sendoff.engine.protocols.http.cookies import Jar
-from sendoff.engine.protocols.http.outgoing import SAFE_METHODS, resolve
+from sendoff.engine.protocols.http.outgoing import SAFE_METHODS, Outgoing, resolve
+from sendoff.engine.retries import with_retries
 from sendoff.engine.sent import Sent
 from sendoff.engine.session import Session
 from sendoff.engine.surroundings import Surroundings
 from sendoff.model.caller import Caller
+from sendoff.model.documents import Request
 from sendoff.model.errors import SendoffError
 from sendoff.model.origins import with_scheme
 from sendoff.model.results import SideRequest
@@ -43,7 +48,7 @@ class Delivery:
         self._session = session
         self._options = options
         self._surroundings = surroundings
-        self._send_aside = send_aside
+        self.authenticator = Authenticator(session, options, surroundings, send_aside)
 
         guarded = production_origins(session, session.workspace.environments.guarded())
         self._production = ProductionGuard(caller, environment, guarded, allowed=options.allow_production)
@@ -65,18 +70,54 @@ class Delivery:
 
     async def deliver(self, sent: Sent) -> None:
         """Send `sent.step`, and leave its progress in `sent.journey`, also when this raises."""
-        renderer = self._surroundings.renderer(sent.step, sent.turn.row, lenient=self._options.as_newman)
+        request = self._surroundings.inherit(sent.step)
+        auth, source = self.authenticator.plan(sent, request)
+        if auth is not request.auth:
+            request = request.replace(auth=auth)
+        if source is None:
+            await self._send(sent, request)
+            return
+
+        token, is_new = await self.authenticator.token(source, sent)
+        journey = await self._send(sent, request, source.present(token))
+        if not is_new and journey.was_refused:
+            self._count_refusal(sent, journey.outgoing)
+            sent.journey = None
+            token, _ = await self.authenticator.token(source, sent, refused=token)
+            await self._send(sent, request, source.present(token))
+
+    async def _send(self, sent: Sent, request: Request, token: Presented | None = None) -> Journey:
+        outgoing = self._resolve(sent, request)
+        if token:
+            outgoing.add_credentials(token.credentials)
+            outgoing.secrets.append(token.secret)
+
+        if self._options.retries:
+            return await with_retries(partial(self._travel, sent, outgoing), sent, self._options.retries)
+        return await self._travel(sent, outgoing)
+
+    def _resolve(self, sent: Sent, request: Request) -> Outgoing:
+        renderer = self.authenticator.renderer(sent)
         renderer.secrets += sent.held_to
         try:
-            outgoing = resolve(self._surroundings.inherit(sent.step), renderer, self.locate)
-            sent.journey = Journey(outgoing)
-            await self._client.travel(sent.journey)
+            return resolve(request, renderer, self.locate)
         finally:
-            for attempt in sent.journey.challenged if sent.journey else ():
-                url = self._session.redactor.text(attempt.url)
-                sent.side_requests.append(SideRequest(method=attempt.method, url=url, status=401))
             for name in dict.fromkeys(renderer.unresolved):
                 sent.warnings.append(f"{{{{{name}}}}} is not defined, and was left as typed.")
+
+    async def _travel(self, sent: Sent, outgoing: Outgoing) -> Journey:
+        sent.journey = journey = Journey(outgoing)
+        try:
+            await self._client.travel(journey)
+        finally:
+            for attempt in journey.challenged:
+                self._count_refusal(sent, attempt)
+        return journey
+
+    def _count_refusal(self, sent: Sent, attempt: Outgoing) -> None:
+        """An attempt that only led to a better one is a request too, as in Newman."""
+        url = self._session.redactor.text(attempt.url)
+        sent.side_requests.append(SideRequest(method=attempt.method, url=url, status=401))
 
     def locate(self, path: str) -> Path:
         if self._options.as_newman or path in self._options.chosen_files:

@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from sendoff.engine.auth.tokens import TokenStore
 from sendoff.engine.current_values import CurrentValues
 from sendoff.model.documents import Environment
 from sendoff.model.errors import SendoffError
@@ -50,6 +51,10 @@ class Session:
     @cached_property
     def cookies(self) -> SealedShelf:
         return self._sealed("cookies")
+
+    @cached_property
+    def tokens(self) -> TokenStore:
+        return TokenStore(self._sealed("tokens"), self.redactor)
 
     def confine(self, path: str) -> Path:
         return confine(path, self.workspace.root, self.grants.read().paths)

@@ -120,6 +120,15 @@ class Environment(Item):
     secrets: tuple[Text, ...] = ()
 
 
+class AuthProvider(Document):
+    """A way to authenticate that requests share by name."""
+
+    description: Text = ""
+    auth: Auth
+    senders: dict[str, dict[str, Json]] = {}
+    """Identities, each with the keys of `auth` that are its own. The first is the default."""
+
+
 class Manifest(Document):
     """`workspace.json`."""
 
@@ -130,3 +139,4 @@ class Manifest(Document):
     secrets: tuple[Text, ...] = ()
     settings: HttpSettings = HttpSettings()
     redact: RedactionRules = RedactionRules()
+    auth_providers: dict[str, AuthProvider] = {}

@@ -18,6 +18,7 @@ _MODULES = (
     "environments",
     "variables",
     "secrets",
+    "auth",
     "trust",
     "sending",
     "snippets",

@@ -16,5 +16,8 @@ AUTH_TYPES = Registry[AuthScheme](
         "awsv4": "sendoff.engine.auth.aws:AwsAuth",
         "jwt": "sendoff.engine.auth.signed_jwt:JwtAuth",
         "ntlm": "sendoff.engine.auth.ntlm:NtlmAuth",
+        "oauth2": "sendoff.engine.auth.oauth2:OAuth2Auth",
+        "login": "sendoff.engine.auth.login:LoginAuth",
+        "provider": "sendoff.engine.auth.providers:ProviderAuth",
     },
 )

@@ -4,7 +4,7 @@ import hashlib
 from base64 import b64encode
 from secrets import token_hex
 from time import time
-from typing import Literal
+from typing import Literal, get_args
 from urllib.parse import parse_qsl, urlsplit
 
 from pydantic import Field
@@ -27,6 +27,7 @@ Method = Literal[
 
 class OAuth1Auth(Signer):
     label = "OAuth 1"
+    shown_when = {"private_key": {"signatureMethod": [name for name in get_args(Method) if "RSA" in name]}}
 
     consumer_key: Text = ""
     consumer_secret: Confidential = ""

@@ -5,6 +5,8 @@ from collections.abc import Callable, Generator, Iterator
 from dataclasses import dataclass, field
 from typing import Annotated, ClassVar, Literal
 
+from pydantic import Field
+
 from sendoff.model.base import Model, Text
 from sendoff.model.errors import UsageError
 
@@ -61,6 +63,8 @@ class AuthScheme(Model):
     """The fields are the keys under `auth:`, with their variables already filled in."""
 
     label: ClassVar[str]
+    shown_when: ClassVar[dict[str, dict[str, list[str]]]] = {}
+    """For forms: the fields that matter only while another has one of some values."""
 
     def credentials(self) -> Credentials:
         """Those that are the same for every request."""
@@ -71,6 +75,17 @@ class NoAuth(AuthScheme):
     """Send no credentials, whatever the folder or collection has."""
 
     label = "No auth"
+
+
+class TokenScheme(AuthScheme):
+    """Auth by a token that has to be fetched first. These fields say only where the token goes."""
+
+    place: Place = Field(default="header", alias="in", title="Add to")
+    name: Text = Field(default="", title="Header, parameter or cookie")
+    prefix: Text = "Bearer"
+
+    def presenting(self, token: str) -> Credentials:
+        return Credentials.of_token(token, self.place, self.name, self.prefix)
 
 
 class Signer(AuthScheme):

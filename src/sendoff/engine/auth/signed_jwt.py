@@ -3,7 +3,7 @@
 import warnings
 from base64 import urlsafe_b64decode
 from time import time
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 from pydantic import Field
 
@@ -27,9 +27,16 @@ Algorithm = Literal[
 JsonObject = Annotated[Data, MULTILINE]
 """A mapping, or JSON as text, where a variable can stand for a number."""
 
+_WITH_SECRET = ["HS256", "HS384", "HS512"]
+
 
 class JwtAuth(Signer):
     label = "Signed JWT"
+    shown_when = {
+        "secret": {"algorithm": _WITH_SECRET},
+        "is_secret_base64_encoded": {"algorithm": _WITH_SECRET},
+        "private_key": {"algorithm": [name for name in get_args(Algorithm) if name not in _WITH_SECRET]},
+    }
 
     algorithm: Algorithm = "HS256"
     secret: Confidential = ""
@@ -67,13 +74,13 @@ class JwtAuth(Signer):
         except jwt.InvalidTokenError:
             raise self.failure("the header is not valid", 'Its "kid" must be text.') from None
         except (jwt.PyJWTError, AttributeError, TypeError, ValueError):
-            if self.algorithm.startswith("HS"):
+            if self.algorithm in _WITH_SECRET:
                 hint = "Give a shared secret, in base64 only if isSecretBase64Encoded is true."
                 raise self.failure("the secret cannot be used", hint) from None
             raise self.unreadable_key() from None
 
     def _key(self) -> str | bytes:
-        if not self.algorithm.startswith("HS"):
+        if self.algorithm not in _WITH_SECRET:
             return as_pem(self.private_key)
         if not self.secret:
             raise self.failure("the secret is empty", "Give one, or choose an algorithm with a private key.")

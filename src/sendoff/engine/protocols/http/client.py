@@ -16,7 +16,7 @@ from sendoff.engine.protocols.http.transport import Arrival, Trip
 from sendoff.engine.session import Session
 from sendoff.model.caller import NetworkPolicy
 from sendoff.model.errors import LimitError, NetworkError
-from sendoff.model.origins import UNVERIFIED
+from sendoff.model.origins import UNVERIFIED, origin_of
 from sendoff.model.results import Redirect
 from sendoff.model.settings import HttpSettings
 from sendoff.model.wording import counted
@@ -45,6 +45,14 @@ class Journey:
 
     signed_params: set[str] = field(default_factory=set)
 
+    @property
+    def was_refused(self) -> bool:
+        """Whether its own origin answered 401, and did nothing on the way that a repeat would do twice."""
+        if self.arrival is None or self.arrival.status != HTTPStatus.UNAUTHORIZED:
+            return False
+        origins = {self.issuer.removeprefix(UNVERIFIED), *(origin_of(hop.url) for hop in self.redirects)}
+        return len(origins) == 1 and not (self.redirects and self.outgoing.changes_data)
+
 
 @dataclass(frozen=True)
 class HttpClient:
@@ -71,10 +79,9 @@ class HttpClient:
 
             self._check_redirect_count(len(journey.redirects) + 1, settings)
             journey.redirects.append(Redirect(status=arrival.status, url=outgoing.url, location=location))
-            keep_method = bool(settings.keep_method_on_redirect)
             names = self.session.redactor.names
             location = without_params(location, journey.signed_params)  # servers often repeat the query
-            outgoing = redirected(outgoing, arrival.status, location, names, keep_method=keep_method)
+            outgoing = redirected(outgoing, arrival.status, location, names, settings)
 
     async def _hop(self, outgoing: Outgoing, settings: HttpSettings, journey: Journey) -> Arrival:
         destinations = self._destinations(outgoing)
