@@ -14,6 +14,7 @@ class Command(Enum):
     SAVE = ("Save", "Ctrl+S")
     FOCUS_ADDRESS = ("Go to the address", "Ctrl+L")
     RUN = ("Run", "Ctrl+R")
+    SET_UP_RUN = ("Run with options…", "Ctrl+Shift+R")
 
     NEW_REQUEST = ("New request", "Ctrl+N")
     NEW_REQUEST_HERE = ("New request here",)

@@ -138,6 +138,14 @@ async def choose_file(parent: QWidget, title: str, start: Path | None = None, ki
     return await _chosen_path(dialog)
 
 
+async def choose_destination(parent: QWidget, title: str, suggested: Path) -> Path:
+    dialog = QFileDialog(parent.window(), title, str(suggested.parent), f"*{suggested.suffix}")
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(suggested.suffix)
+    dialog.selectFile(suggested.name)
+    return await _chosen_path(dialog)
+
+
 async def choose_folder(parent: QWidget, title: str) -> Path:
     dialog = QFileDialog(parent.window(), title)
     dialog.setFileMode(QFileDialog.FileMode.Directory)

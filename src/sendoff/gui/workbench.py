@@ -81,7 +81,8 @@ class Workbench(QWidget):
                 Command.CLOSE_TAB: self._on_page(lambda page: self._attempt(documents.close_page(page))),
                 Command.NEXT_TAB: lambda: documents.step(1),
                 Command.PREVIOUS_TAB: lambda: documents.step(-1),
-                Command.RUN: self._run,
+                Command.RUN: lambda: self._run_page().send(),
+                Command.SET_UP_RUN: lambda: self._run_page().show_options(),
                 Command.NEW_REQUEST: lambda: self._new_request(None),
                 Command.NEW_REQUEST_HERE: lambda: self._new_request(self._selected_place()),
                 Command.NEW_FOLDER: lambda: self._add(
@@ -129,13 +130,13 @@ class Workbench(QWidget):
         self.documents.add(page)
         page.focus_address()
 
-    def _run(self) -> None:
+    def _run_page(self) -> RunPage:
         place = self._selected_place()
         page = self.documents.page_for(run_key(place.ref))
-        if page is None:
+        if not isinstance(page, RunPage):
             self.documents.add(page := RunPage(self._backend, place))
         self.documents.bring_forward(page)
-        page.send()
+        return page
 
     def _add(self, making: Awaitable[Ref | None]) -> None:
         async def add() -> None:

@@ -2,29 +2,36 @@
 
 from collections.abc import Hashable
 
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QProgressBar
 from shiboken6 import isValid
 
-from sendoff.gui import tasks
+from sendoff.gui import dialogs, tasks
 from sendoff.gui.actions import Command
 from sendoff.gui.backend import Backend, Place
 from sendoff.gui.engine_thread import Job
 from sendoff.gui.look.tokens import VERDICT_TONES
 from sendoff.gui.pages.page import Page
+from sendoff.gui.pages.run_options import RunOptions
 from sendoff.gui.pages.run_results import ResultList, totals_text
 from sendoff.gui.response.pane import ResponsePane
 from sendoff.gui.tasks import CancelledError
-from sendoff.gui.widgets.controls import Button, ElidedLabel, Label
+from sendoff.gui.trust import TrustNotice
+from sendoff.gui.widgets.controls import Button, ElidedLabel, Label, MenuButton
 from sendoff.gui.widgets.layouts import PADDING, column, row, side_by_side
 from sendoff.gui.widgets.notices import Banner
 from sendoff.gui.widgets.tabs import Caption
 from sendoff.model.errors import Problem, SendoffError
 from sendoff.model.events import RequestFinished, RequestStarted, RunEvent, RunFinished, RunStarted
 from sendoff.model.refs import Ref
-from sendoff.model.results import RequestResult, Run
+from sendoff.model.results import BAD_OUTCOMES, RequestResult, Run
 from sendoff.model.tree import PATH_SEPARATOR
 from sendoff.operations.areas.history import NamesEntry, open_exchange
+from sendoff.operations.areas.past_runs import SaveReport, save_report
 from sendoff.operations.areas.running import RunCollection, RunReport, run_collection
+from sendoff.operations.arguments import parse_arguments
+
+_REPORT_TITLES = {".html": "HTML", ".xml": "JUnit", ".json": "JSON", ".md": "Markdown"}
 
 
 def run_key(ref: Ref) -> Hashable:
@@ -37,11 +44,19 @@ class RunPage(Page):
         self._backend = backend
         self._place = place
         self._running: Job[RunReport] | None = None
+        self._run_id = ""
+        self._is_repeated = False
+        self._has_failures = False
 
-        self._title = ElidedLabel(role="title")
+        self._title = ElidedLabel(PATH_SEPARATOR.join(place.trail), role="title")
         self._verdict = Label(role="pill")
         self._summary = ElidedLabel(tone="muted")
-        self._button = Button("Run again", kind="primary")
+        self._button = Button("Run", kind="primary", tooltip=Command.SEND.tooltip)
+        self._rerun = Button("Rerun failed")
+        self._save = MenuButton.offering("Save report", _REPORT_TITLES)
+        self._unfold = Button("Options", kind="quiet")
+        self._options = RunOptions(backend)
+        self._trust = TrustNotice(backend, margins=(0, 12, 0, 0))
         self._banner = Banner(margins=(0, 12, 0, 0))
         self._progress = QProgressBar(textVisible=False)
         self._results = ResultList()
@@ -49,7 +64,13 @@ class RunPage(Page):
         self._lay_out()
 
         self._button.clicked.connect(lambda: self.cancel() if self._running else self.send())
+        self._rerun.clicked.connect(lambda: self._start(only_failed=True))
+        self._save.chosen.connect(lambda suffix: dialogs.attempt(self, self._save_report(suffix)))
+        self._unfold.clicked.connect(lambda: self._options.setHidden(not self._options.isHidden()))
         self._results.selected.connect(self._open)
+        backend.refreshed.connect(self._read_workspace)
+        backend.trust_changed.connect(self._read_workspace)
+        self._response.say("play", "Choose the options, then run", keys=Command.SEND.shortcut)
 
     @property
     def key(self) -> Hashable:
@@ -60,31 +81,49 @@ class RunPage(Page):
         return Caption(self._place.trail[-1], icon="play")
 
     def send(self) -> None:
-        if self._running is None:
-            tasks.start(self, self._run(), self._banner.report)
+        self._start(only_failed=False)
 
     def cancel(self) -> None:
         if self._running:
             self._running.cancel()
+
+    def show_options(self) -> None:
+        self._options.show()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._read_workspace()
 
     def _lay_out(self) -> None:
         self._verdict.setAccessibleName("Verdict")
         self._summary.setAccessibleName("Totals")
         self._progress.setAccessibleName("Progress")
         self._button.setFixedWidth(104)
+        for after_a_run in (self._verdict, self._summary, self._rerun, self._save):
+            after_a_run.hide()
 
-        texts = column(self._title, row(self._verdict, self._summary, spacing=12), spacing=8)
-        top = column(row(texts, self._button, spacing=PADDING), self._banner, margins=PADDING)
+        heading = row(self._title, self._unfold, self._save, self._rerun, self._button, spacing=8)
+        outcome = row(self._verdict, self._summary, spacing=12, margins=(0, 4, 0, 0))
+        top = column(heading, outcome, self._options, self._banner, self._trust, margins=PADDING)
         panes = side_by_side(self._results, self._response, (520, 470))
         self.setLayout(column(top, self._progress, panes, grows=panes))
 
-    async def _run(self) -> None:
-        ref = self._place.ref
-        arguments = RunCollection(
-            collection=ref.collection_id or "",
-            folder=ref.folder_id or "",
-            environment=self._backend.environment_id,
-        )
+    def _read_workspace(self) -> None:
+        if self.isVisible():
+            self._trust.check(self._place.ref)
+            tasks.start(self, self._options.read_choices(), self._banner.report)
+
+    def _start(self, *, only_failed: bool) -> None:
+        if self._running is None:
+            tasks.start(self, self._run(only_failed=only_failed), self._banner.report)
+
+    async def _run(self, *, only_failed: bool) -> None:
+        chosen = self._options.chosen | {
+            "collection": self._place.ref.collection_id,
+            "folder": self._place.ref.folder_id,
+            "environment": self._backend.environment_id,
+            "rerun_failed": only_failed,
+        }
+        arguments = parse_arguments(RunCollection, chosen)
         self._show_start()
         self._running = self._backend.run(run_collection, arguments, self._hear)
         try:
@@ -97,15 +136,27 @@ class RunPage(Page):
 
         self._running = None
         self._button.become("Run again", "primary", Command.SEND.tooltip)
+        self._save.setVisible(bool(self._run_id))
+        self._rerun.setVisible(self._has_failures)
         self._backend.announce_sends()
+
+    async def _save_report(self, suffix: str) -> None:
+        run_id, suggested = self._run_id, self._backend.root / f"run-report{suffix}"
+        path = await dialogs.choose_destination(self, "Save the report", suggested)
+        arguments = SaveReport(run_id=run_id, path=path, format=_REPORT_TITLES[suffix].lower())
+        saved = await self._backend.run(save_report, arguments)
+        self._banner.inform(f"The report is in {saved.path}")
 
     def _show_start(self) -> None:
         self._title.setText(PATH_SEPARATOR.join(self._place.trail))
+        self._run_id, self._has_failures = "", False
         self._results.clear()
-        self._banner.hide()
+        for outdated in (self._banner, self._rerun, self._save):
+            outdated.hide()
         self._progress.reset()
         self._verdict.say("Running", "muted")
         self._summary.clear()
+        self._summary.show()
         self._button.become("Stop", "plain", Command.CANCEL.tooltip)
         self._response.say("cursor", "Choose a request to see its response")
 
@@ -113,16 +164,19 @@ class RunPage(Page):
         if not isValid(self):  # its tab may have been closed
             return
         match event:
-            case RunStarted(run, planned):
+            case RunStarted(run, planned, iterations):
+                self._run_id, self._is_repeated = run.run_id, iterations > 1
+                self._options.hide()
                 environment = f" in {run.environment}" if run.environment else ""
                 self._title.setText(self._title.text() + environment)
                 self._progress.setRange(0, planned)
             case RequestStarted(name):
-                self._summary.setText(
-                    f"{self._results.count() + 1:,} of {self._progress.maximum():,}: {name}"
-                )
+                number = self._results.count() + 1
+                self._progress.setMaximum(max(number, self._progress.maximum()))  # a script may loop back
+                self._summary.setText(f"{number:,} of {self._progress.maximum():,}: {name}")
             case RequestFinished(result):
-                self._results.add(result)
+                self._has_failures |= result.outcome in BAD_OUTCOMES
+                self._results.add(result, is_repeated=self._is_repeated)
                 self._progress.setValue(self._results.count())
             case RunFinished(run):
                 self._show_end(run)

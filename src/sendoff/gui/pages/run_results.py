@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem
 from sendoff.gui.look import theme
 from sendoff.gui.look.tokens import OUTCOME_MARKS, status_tone
 from sendoff.gui.widgets.rows import METHOD_WIDTH, SUBJECT, Index, Line, RowDelegate, show_as_rows
-from sendoff.model.results import RequestResult, Run
+from sendoff.model.results import Outcome, RequestResult, Run
 from sendoff.model.tree import PATH_SEPARATOR
 from sendoff.model.wording import counted, duration_text
 
@@ -24,9 +24,11 @@ def totals_text(run: Run) -> str:
     parts = (
         _with_details(counted(totals.requests, "request"), shortfalls),
         _with_details(counted(totals.checks, "check"), {"failed": totals.checks_failed}),
+        f"{totals.skipped:,} skipped" if totals.skipped else "",
+        counted(totals.script_errors, "script error") if totals.script_errors else "",
         duration_text(run.duration_ms),
     )
-    return "  ·  ".join(parts)
+    return "  ·  ".join(filter(None, parts))
 
 
 def _with_details(total: str, counts: dict[str, int]) -> str:
@@ -40,9 +42,16 @@ def _title(result: RequestResult) -> str:
 
 def _complaint(result: RequestResult) -> str:
     """The first thing that went wrong, if anything did."""
-    if result.error:
-        return result.error.message
-    return next((check.message or check.name for check in result.checks if not check.passed), "")
+    problems = (result.error, *result.script_errors, *(side.error for side in result.side_requests))
+    if problem := next(filter(None, problems), None):
+        return problem.message
+
+    check = next((check for check in result.checks if check.status not in ("passed", "skipped")), None)
+    if check is None:
+        return ""
+    # A declared check's message repeats its name. A script's says only what was unequal.
+    is_named_apart = check.type == "script" and check.message
+    return f"{check.name}: {check.message}" if is_named_apart else check.message or check.name
 
 
 class _ResultDelegate(RowDelegate):
@@ -56,7 +65,9 @@ class _ResultDelegate(RowDelegate):
         if result.status is not None:
             line.text(duration_text(result.duration_ms), "muted", theme.data_font(11), width=56, at_end=True)
             line.text(str(result.status), status_tone(result.status), theme.data_font(11), at_end=True)
-        line.text(_title(result))
+        elif result.outcome is Outcome.SKIPPED:
+            line.text("skipped", "muted", theme.data_font(11), at_end=True)
+        line.text(index.data())
 
         if complaint := _complaint(result):
             below = area.adjusted(32 + METHOD_WIDTH, self.height - 6, 0, -6)
@@ -79,9 +90,9 @@ class ResultList(QListWidget):
         item = self.currentItem()
         return item.data(SUBJECT) if item else None
 
-    def add(self, result: RequestResult) -> None:
+    def add(self, result: RequestResult, *, is_repeated: bool) -> None:
         complaint = _complaint(result)
-        item = QListWidgetItem(_title(result))
+        item = QListWidgetItem(_title(result) + (f"  #{result.iteration}" if is_repeated else ""))
         item.setData(SUBJECT, result)
         item.setData(Qt.ItemDataRole.AccessibleTextRole, f"{item.text()}: {result.outcome}. {complaint}")
         item.setSizeHint(_ResultDelegate.row_size(_COMPLAINT_HEIGHT if complaint else 0))

@@ -19,17 +19,20 @@ class CollectionsPanel(Panel):
         self._backend = backend
         self._actions = actions
 
-        run.setToolTip(f"{run.toolTip()} ({Command.RUN.shortcut})")
+        run.setToolTip(f"{run.toolTip()} ({Command.SET_UP_RUN.shortcut})")
         creating = (Command.NEW_REQUEST, Command.NEW_FOLDER, Command.NEW_COLLECTION)
         add.setMenu(actions.menu(add, creating, (Command.IMPORT,)))
         self._context_menu = actions.menu(
-            self, (Command.RUN,), (Command.NEW_REQUEST_HERE, Command.NEW_FOLDER), (Command.DELETE,)
+            self,
+            (Command.RUN, Command.SET_UP_RUN),
+            (Command.NEW_REQUEST_HERE, Command.NEW_FOLDER),
+            (Command.DELETE,),
         )
 
         self.tree.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.tree.customContextMenuRequested.connect(self._open_context_menu)
         self.tree.currentItemChanged.connect(self._enable_commands)
-        self._run.clicked.connect(actions[Command.RUN].trigger)
+        self._run.clicked.connect(actions[Command.SET_UP_RUN].trigger)
         self.filter.textChanged.connect(self._show)
         backend.refreshed.connect(self._show)
 
@@ -47,6 +50,7 @@ class CollectionsPanel(Panel):
         has_collections, current = bool(self._backend.collections), self.tree.current
         self._run.setVisible(has_collections)
         self._actions[Command.RUN].setEnabled(has_collections)
+        self._actions[Command.SET_UP_RUN].setEnabled(has_collections)
         self._actions[Command.NEW_FOLDER].setEnabled(has_collections)
         self._actions[Command.DELETE].setVisible(current is not None and current.ref.kind != "collection")
 

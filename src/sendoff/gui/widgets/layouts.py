@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from sendoff.gui.widgets.controls import Label
+from sendoff.gui.widgets.controls import Label, Tick
 
 Box = TypeVar("Box", bound=QBoxLayout)
 Item = QWidget | QLayout | None
@@ -70,6 +70,11 @@ def frame(layout: QLayout, role: str = "", height: int | None = None) -> QFrame:
 
 def labelled(caption: str, field: QWidget) -> QFrame:
     return frame(column(Label(caption, tone="muted", role="caption"), field, spacing=8, grows=field))
+
+
+def ticked(tick: Tick) -> QFrame:
+    """A checkbox with its name beside it."""
+    return frame(row(tick, Label(tick.accessibleName()), STRETCH))
 
 
 def form(*items: Item, margins: Margins = PADDING) -> QScrollArea:

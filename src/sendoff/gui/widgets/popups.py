@@ -91,6 +91,12 @@ class Choice(QComboBox):
             self._add(alternative)
         self.blockSignals(False)
 
+    def renew(self, alternatives: Iterable[Alternative]) -> None:
+        """Offer others, and keep what is chosen."""
+        key = self.key
+        self.offer(alternatives)
+        self.select(key)
+
     def select(self, key: str) -> None:
         """A key that is not on offer is added, since a file may hold what the app does not know."""
         self.blockSignals(True)
