@@ -40,12 +40,10 @@ _UNTITLED = "Untitled"
 
 class RequestPage(Page):
     def __init__(self, backend: Backend, request: Request, ref: Ref | None, trail: Sequence[str]) -> None:
-        """`ref` is the saved request, or the place whose variables and auth a new one inherits."""
         super().__init__()
         self._backend = backend
-        self._ref = ref
         self._trail = trail
-        self._draft = Draft(self, request)
+        self._draft = Draft(self, request, ref)
         self._saver = Saver(self, backend, self._draft)
         self._sending: Job[Exchange] | None = None
         self._is_saving = False
@@ -80,7 +78,7 @@ class RequestPage(Page):
 
     @property
     def key(self) -> Hashable:
-        return self._ref if self._has_file else self
+        return self._draft.ref if self._has_file else self
 
     @property
     def caption(self) -> Caption:
@@ -103,7 +101,7 @@ class RequestPage(Page):
             return
         self._is_saving = True
         try:
-            self._settle_at(await self._saver.save(self._ref))
+            self._settle_at(await self._saver.save(self._draft.ref))
         except SendoffError as error:
             self._banner.report(error.problem)
             return
@@ -117,7 +115,7 @@ class RequestPage(Page):
 
     @property
     def _has_file(self) -> bool:
-        return self._ref is not None and self._ref.kind == "request"
+        return self._draft.ref is not None and self._draft.ref.kind == "request"
 
     def _lay_out(self) -> None:
         title = row(self._breadcrumb, self._copy_button, self._save_button, spacing=8, margins=(0, 0, 0, 4))
@@ -151,14 +149,16 @@ class RequestPage(Page):
         self._backend.trust_changed.connect(self._check_trust)
 
     def _settle_at(self, opened: OpenedRequest) -> None:
-        self._ref, self._trail = opened.ref, opened.trail
+        self._draft.ref, self._trail = opened.ref, opened.trail
         self._draft.inherit(Inheritance(opened.inherited_auth, opened.inherited_from))
         self._banner.hide()
         self._show_title()
         self._check_trust()
 
     def _show_title(self) -> None:
-        self._breadcrumb.setText(PATH_SEPARATOR.join([*self._trail, self._draft.request.name or _UNTITLED]))
+        path = PATH_SEPARATOR.join([*self._trail, self._draft.request.name or _UNTITLED])
+        sender = self._draft.other_sender
+        self._breadcrumb.setText(f"{path}  ·  sent as {sender}" if sender else path)
         self.caption_changed.emit()
 
     def _attempt(self, task: Task) -> None:
@@ -179,16 +179,20 @@ class RequestPage(Page):
         self._remark.warn("\n".join(snippet.notes))
 
     async def _copy_as(self, language: str) -> None:
-        self._remark.inform(await snippets.copy_as(self._backend, language, self._draft.request, self._ref))
+        self._remark.inform(
+            await snippets.copy_as(self._backend, language, self._draft.request, self._draft.ref)
+        )
 
     async def _send(self) -> None:
         arguments = SendDraft(
             draft=self._draft.request,
             base=self._draft.base,
-            ref=self._ref,
+            sender=self._draft.other_sender,
+            ref=self._draft.ref,
             environment=self._backend.environment_id,
         )
         self._sending = self._backend.run(send_draft, arguments)
+        self._remark.hide()
         self._url_bar.show_sending(True)
         self._response.say(
             "hourglass", "Waiting for the response…", "To cancel, press", keys=Command.CANCEL.shortcut
@@ -209,7 +213,7 @@ class RequestPage(Page):
 
     def _check_trust(self) -> None:
         if self.isVisible():
-            self._trust.check(self._ref, self._runs)
+            self._trust.check(self._draft.ref, self._runs)
 
     def _runs(self, script: Script) -> bool:
         """A new request's folder also lists its neighbours' scripts, and an edit replaces a saved one."""
@@ -221,7 +225,7 @@ class RequestPage(Page):
     def _refresh_variables(self) -> None:
         async def describe() -> None:
             arguments = DescribeVariables(
-                ref=self._ref, draft=self._draft.request, environment=self._backend.environment_id
+                ref=self._draft.ref, draft=self._draft.request, environment=self._backend.environment_id
             )
             self._draft.variables.learn((await self._backend.run(describe_variables, arguments)).variables)
 
@@ -239,8 +243,8 @@ class RequestPage(Page):
                 self._draft.reset(opened.request)
                 self._settle_at(opened)
 
-        if self._ref and self._has_file:
-            tasks.start(self, reload(self._ref), self._report_unreadable)
+        if self._draft.ref and self._has_file:
+            tasks.start(self, reload(self._draft.ref), self._report_unreadable)
 
     def _report_unreadable(self, problem: Problem) -> None:
         if problem.code == "not_found":

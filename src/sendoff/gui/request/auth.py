@@ -1,98 +1,117 @@
-"""The Auth section: a form for each type."""
+"""The Auth section: a form for each type, built from the engine's description of it."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from sendoff.gui.request.draft import Draft, Inheritance
+from sendoff.gui import tasks
+from sendoff.gui.backend import Backend
+from sendoff.gui.request.auth_fields import Field, choice_of, input_for, matters, values_with_defaults
+from sendoff.gui.request.draft import Draft
+from sendoff.gui.request.identity import IdentityPanel
 from sendoff.gui.request.sections import Section, note
-from sendoff.gui.widgets.editors import LineEditor
 from sendoff.gui.widgets.layouts import PADDING, Slot, column, form, frame, labelled
+from sendoff.gui.widgets.notices import Banner
 from sendoff.gui.widgets.popups import Alternative, Choice
 from sendoff.model.documents import Auth
-from sendoff.model.exact_json import text_of
-
-
-class _Field(NamedTuple):
-    key: str
-    caption: str
-    example: str = ""
-    choices: tuple[str, ...] = ()
-    """The first is the default."""
-
-
-class _Form(NamedTuple):
-    title: str
-    fields: tuple[_Field, ...] = ()
-
+from sendoff.model.exact_json import Json, text_of
+from sendoff.operations.areas.auth import ListAuthProviders, list_auth_providers, list_auth_types
+from sendoff.operations.arguments import Arguments
 
 _INHERIT = "inherit"
-_FORMS = {
-    _INHERIT: _Form("Inherit"),
-    "none": _Form("No auth"),
-    "basic": _Form(
-        "Basic", (_Field("username", "Username", "ada"), _Field("password", "Password", "{{password}}"))
-    ),
-    "bearer": _Form(
-        "Bearer token", (_Field("token", "Token", "{{accessToken}}"), _Field("prefix", "Prefix", "Bearer"))
-    ),
-    "apikey": _Form(
-        "API key",
-        (
-            _Field("name", "Key name", "X-API-Key"),
-            _Field("value", "Key value", "{{apiKey}}"),
-            _Field("in", "Send in", choices=("header", "query", "cookie")),
-        ),
-    ),
-}
 
 
 class AuthSection(Section):
-    def __init__(self, draft: Draft) -> None:
+    def __init__(self, draft: Draft, backend: Backend) -> None:
         super().__init__(draft)
+        self._backend = backend
+        self._titles = {_INHERIT: "Inherit"}
+        self._fields_of: dict[str, Sequence[Field]] = {}
+        self._providers: list[str] = []
+        self._inputs: dict[str, QWidget] = {}
         self._set_aside: dict[str, Auth | None] = {}
-        self._type = Choice("Auth type", (Alternative(key, known.title) for key, known in _FORMS.items()))
+
+        self._type = Choice("Auth type")
+        self._identity = IdentityPanel(draft, backend)
         self._fields = Slot()
-        self.setLayout(column(form(labelled("Type", self._type), self._fields)))
+        self._form = form(labelled("Type", self._type), self._fields)
+        self._banner = Banner()
+        self.setLayout(column(self._banner, self._form, self._identity, grows=self._form))
+        self._form.hide()
+
         self._type.chosen.connect(self._switch)
         draft.inheritance_changed.connect(self.show_draft)
+        backend.refreshed.connect(self._read)
+        self._read()
 
     def show_draft(self) -> None:
-        self._type.select(self._kind)
-        self._fields.put(frame(column(*self._contents(), spacing=PADDING)))
+        if self._fields_of:
+            self._type.select(self._kind)
+            self._inputs = {}
+            self._fields.put(frame(column(*self._contents(), spacing=PADDING)))
+            self._follow_choices()
 
     @property
     def _kind(self) -> str:
         auth = self.draft.request.auth
         return auth.type if auth else _INHERIT
 
+    def _read(self) -> None:
+        async def read() -> None:
+            types = (await self._backend.run(list_auth_types, Arguments())).types
+            found = await self._backend.run(list_auth_providers, ListAuthProviders(environment="", limit=500))
+            providers = [provider.name for provider in found.items]
+            self._banner.hide()
+            if self._fields_of and providers == self._providers:
+                return  # a new form would take the caret away
+
+            self._providers = providers
+            self._titles |= {known.type: known.label for known in types}
+            self._fields_of = {
+                known.type: [Field(**dict(field)) for field in known.fields] for known in types
+            }
+            self._type.offer(Alternative(key, title) for key, title in self._titles.items())
+            self.show_draft()
+            self._form.show()
+
+        tasks.start(self, read(), self._banner.report)
+
     def _contents(self) -> list[QWidget]:
         auth = self.draft.request.auth
         if auth is None or auth.type == _INHERIT:
-            return [note(_explanation_of(self.draft.inheritance))]
+            return [note(self._inheritance_text())]
         if auth.type == "none":
             return [note("No credentials are sent, whatever its folders and collection have.")]
-        return [labelled(field.caption, self._input(field, auth)) for field in _form_of(auth).fields]
+        if auth.type not in self._fields_of:
+            return [note("Sendoff does not know this type of auth. It stays in the file as it is.")]
 
-    def _input(self, field: _Field, auth: Auth) -> QWidget:
-        value = text_of(auth.options.get(field.key, ""))
-        if field.choices:
-            choice = Choice(field.caption, (Alternative(key, key.capitalize()) for key in field.choices))
-            choice.select(value or field.choices[0])
-            choice.chosen.connect(lambda key: self._set(field.key, key))
-            return choice
+        self._inputs = {field.key: self._input(field, auth) for field in self._fields_of[auth.type]}
+        explanation = [note("Providers and their senders are named in workspace.json.")]
+        return [*self._inputs.values(), *(explanation if auth.type == "provider" else ())]
 
-        editor = LineEditor(field.caption, self.draft.variables, field.example)
-        editor.show_text(value)
-        editor.edited.connect(lambda text: self._set(field.key, text))
-        return editor
+    def _input(self, field: Field, auth: Auth) -> QWidget:
+        value, change = auth.options.get(field.key), partial(self._set, field.key)
+        if (auth.type, field.key) == ("provider", "name"):
+            return choice_of("Provider", self._providers, text_of(value or ""), change)
+        if (auth.type, field.key) == ("provider", "sender"):
+            field = field._replace(label="Usual sender, if not its first")
+        return input_for(field, value, self.draft.variables, change)
 
-    def _set(self, key: str, text: str) -> None:
+    def _follow_choices(self) -> None:
+        auth, fields = self.draft.request.auth, self._fields_of.get(self._kind, ())
+        values = values_with_defaults(fields, auth.options if auth else {})
+        for field in fields:
+            self._inputs[field.key].setVisible(matters(field, values))
+        self._identity.follow_auth()
+
+    def _set(self, key: str, value: Json) -> None:
         auth = self.draft.request.auth
-        written = (auth.as_written() if auth else {}) | {key: text}
-        if not text:
+        written = (auth.as_written() if auth else {}) | {key: value}
+        if value is None:
             del written[key]
         self.draft.edit(auth=Auth.model_validate(written))
+        self._follow_choices()
 
     def _switch(self, kind: str) -> None:
         """What was typed for another type comes back if the person does."""
@@ -100,15 +119,11 @@ class AuthSection(Section):
         self.draft.edit(auth=self._set_aside.get(kind, None if kind == _INHERIT else Auth(type=kind)))
         self.show_draft()
 
-
-def _explanation_of(inheritance: Inheritance | None) -> str:
-    if inheritance is None:
-        return "It uses the auth of the folder or collection that it is saved in."
-    if inheritance.auth is None or inheritance.auth.type == "none":
-        return "Its folders and collection have no auth, so none is sent."
-    return f'It uses the auth of "{inheritance.source}": {_form_of(inheritance.auth).title}.'
-
-
-def _form_of(auth: Auth) -> _Form:
-    """A type that has no form, as an import may bring, shows the keys that it has."""
-    return _FORMS.get(auth.type) or _Form(auth.type, tuple(_Field(key, key) for key in auth.options))
+    def _inheritance_text(self) -> str:
+        inheritance = self.draft.inheritance
+        if inheritance is None:
+            return "It uses the auth of the folder or collection that it is saved in."
+        if inheritance.auth is None or inheritance.auth.type == "none":
+            return "Its folders and collection have no auth, so none is sent."
+        title = self._titles.get(inheritance.auth.type, inheritance.auth.type)
+        return f'It uses the auth of "{inheritance.source}": {title}.'

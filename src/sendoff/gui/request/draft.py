@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, Signal
 from sendoff.gui.widgets.highlighting import Variables
 from sendoff.model.documents import Auth, Request
 from sendoff.model.exact_json import identical
+from sendoff.model.refs import Ref
 
 
 class Inheritance(NamedTuple):
@@ -23,15 +24,38 @@ class Draft(QObject):
 
     inheritance_changed = Signal()
 
-    def __init__(self, parent: QObject, request: Request) -> None:
+    def __init__(self, parent: QObject, request: Request, ref: Ref | None) -> None:
         super().__init__(parent)
         self.request = request
         self.base = request
         """The request as it was last read or saved."""
 
+        self.ref = ref
+        """The saved request, or the place whose variables and auth a new one inherits."""
+
         self.variables = Variables(self)
         self.inheritance: Inheritance | None = None
         """None until the request has been saved somewhere."""
+
+        self._sender: tuple[Auth | None, str] = (None, "")
+
+    @property
+    def auth(self) -> Auth | None:
+        """Its own, or else the one that it inherits."""
+        own = self.request.auth
+        if own and own.type != "inherit":
+            return own
+        return self.inheritance.auth if self.inheritance else None
+
+    @property
+    def other_sender(self) -> str:
+        """Whom to send as, if not the usual one. It is not saved, and lapses with the auth it is for."""
+        auth, sender = self._sender
+        return sender if auth == self.auth else ""
+
+    def send_as(self, sender: str) -> None:
+        self._sender = (self.auth, sender)
+        self.edited.emit()
 
     @property
     def is_modified(self) -> bool:

@@ -28,7 +28,7 @@ class RequestEditor(Sections):
             "Params": lambda: ParamsSection(draft).shown(),
             "Headers": lambda: HeadersSection(draft).shown(),
             "Body": lambda: BodySection(draft, backend.root).shown(),
-            "Auth": lambda: AuthSection(draft).shown(),
+            "Auth": lambda: AuthSection(draft, backend).shown(),
             "Extract": lambda: ExtractSection(draft).shown(),
             "Checks": lambda: ChecksSection(draft, backend.check_types).shown(),
             "Scripts": lambda: ScriptsSection(draft).shown(),
