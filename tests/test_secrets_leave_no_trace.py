@@ -27,6 +27,15 @@ SECRETS = {
 TYPED = "Pe8typed-Vo2t"
 """A credential that the agent itself types. It must not be kept either."""
 
+TELLING_ALL = """
+const all = { said: responseBody, values: pm.variables.toObject(), sent: pm.request, jar: pm.cookies };
+console.log(all, pm.response.headers);
+pm.globals.set("kept", responseBody);
+pm.visualizer.set("{{said}}", all);
+pm.test(responseBody, () => pm.expect(all).to.equal(1));
+throw new Error(responseBody);
+"""
+
 PLACES = ("body", "headers", "redirect", "loop", "elsewhere", "error", "broken")
 
 
@@ -81,6 +90,7 @@ def carrying_secrets(name, path):
         "auth": {"type": "basic", "username": "{{fromVariable}}", "password": "{{fromKeyring}}"},
         "json": {"note": "{{fromKeyring}} {{fromVariable}}"},
         "extract": {"first": "$.said[0]", "header": "header:X-Said-1", "part": "regex:(Kq7\\w*)"},
+        "testScript": TELLING_ALL,
         "assertions": [
             {"type": "equals", "expected": "something else"},
             {"type": "equals", "path": "$.status", "expected": "{{fromKeyring}}"},
@@ -159,8 +169,11 @@ def test_an_agent_that_calls_every_tool_sees_no_secret(planted, tattler, home):
 
 
 def test_the_terminal_shows_no_secret(planted, tattler, home):
+    kinds = ("junit", "json", "markdown", "html")
+    reports = [f"--reporter-{kind}-export={planted.root / kind}.txt" for kind in kinds]
+    reports.append(f"--reporters=cli,{','.join(kinds)}")
     commands = [
-        ["run-collection", "Shop"],
+        ["run-collection", "Shop", "--trust-scripts", "--verbose", *reports],
         ["run-collection", "Shop", "--json"],
         ["send", "headers", "-i"],
         ["send", "error"],

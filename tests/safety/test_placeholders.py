@@ -69,3 +69,11 @@ async def test_sending_back_what_was_shown_does_not_erase_one_unasked(project):
         await project.call("update_request", AGENT, **named, body=shown["body"])
 
     assert KEY in project.read("collections/c/a.yaml")
+
+
+async def test_the_shared_key_of_a_jwt_check_is_not_shown(project):
+    project.write({"collections/c/a.yaml": {"url": "x", "assertions": [{"type": "jwt", "key": KEY}]}})
+
+    (check,) = (await project.call("get_request", AGENT, collection="c", request="a"))["checks"]
+
+    assert check["key"] == "{{signingKey}}"

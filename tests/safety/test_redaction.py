@@ -109,3 +109,10 @@ def test_a_workspace_adds_names_and_paths():
     assert json.loads(redactor.body('{"people": [{"card": {"n": 4}, "age": 3}]}')) == {
         "people": [{"card": MASK, "age": 3}]
     }
+
+
+@pytest.mark.parametrize("encode", [str, quote_plus, html.escape, lambda text: json.dumps(text)[1:-1]])
+def test_a_whole_document_can_be_a_secret(encode):
+    document = json.dumps({f"key {number}": json.dumps({"a": "\\"}) for number in range(2000)})
+
+    assert knowing(document).values(f"<{encode(document)}>") == "<***>"

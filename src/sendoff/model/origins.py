@@ -1,6 +1,7 @@
 """Origins: a scheme, a host and a port, as written. `localhost` is not `127.0.0.1`."""
 
 import re
+from functools import lru_cache
 from urllib.parse import urlsplit
 
 from sendoff.model.errors import UsageError
@@ -21,6 +22,7 @@ def with_scheme(url: str) -> str:
     return url if _SCHEME.match(url) else f"http://{url}"
 
 
+@lru_cache(maxsize=64)  # each guard asks about the same request
 def origin_of(url: str) -> str | None:
     """The origin of an absolute URL, or None if the text is not one."""
     try:

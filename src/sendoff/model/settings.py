@@ -52,7 +52,10 @@ class HttpSettings(Document):
     def overlaid_with(self, stronger: Self) -> Self:
         if not stronger.model_fields_set:
             return self
-        return self.replace(**{name: value for name, value in stronger if value is not None})
+        if not self.model_fields_set:
+            return stronger
+        chosen = ((name, getattr(stronger, name)) for name in stronger.model_fields_set)
+        return self.replace(**{name: value for name, value in chosen if value is not None})
 
 
 class RedactionRules(Document):
@@ -70,6 +73,7 @@ class Limits(Document):
     response_memory_bytes: int = 8 * MEGABYTE
     redirects: int = 20
     regex_seconds: float = 2
+    query_seconds: int = 35
     script_seconds: float = 5
     script_wait_seconds: float = 300
     script_bytes: int = 256 * MEGABYTE

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from sendoff.safety.names import CredentialNames
 
+_COULD_HOLD_A_FIELD = re.compile(r'["=<@]')
 _STRING = r'"(?:[^"\\]++|\\.)*+"'
 _JSON_KEY = re.compile(r'"([^"\\\n]{1,80})"\s*:\s*(?=["\[\d-])')
 _JSON_VALUE = re.compile(rf"{_STRING}|-?\d[\d.eE+-]*|\[\s*{_STRING}(?:\s*,\s*{_STRING})*+\s*\]")
@@ -38,6 +39,9 @@ def credential_fields(text: str, names: CredentialNames) -> list[Field]:
 
 def replace_fields(text: str, names: CredentialNames, replace: Callable[[str, str], str]) -> str:
     """`text` with each credential's value changed to `replace(name, value)`."""
+    if not _COULD_HOLD_A_FIELD.search(text):
+        return text
+
     pieces: list[str] = []
     position = 0
     for field in credential_fields(text, names):

@@ -6,10 +6,13 @@ import json
 import re
 from collections.abc import Iterator
 from functools import cached_property
+from urllib.parse import quote, quote_plus
 
 SHORTEST = 6
 """A shorter value would be found by chance all over ordinary text."""
 
+_MOST_SYMBOLS = 256
+_MOST_BACKSLASHES = 4
 _SURVIVES_ENCODING = re.compile(r"[A-Za-z0-9]+")
 
 
@@ -22,8 +25,24 @@ class KnownValue:
 
     def spans(self, text: str, lowered: str) -> Iterator[tuple[int, int]]:
         """Where it occurs in `text`. The caller supplies `text.lower()`, which it reuses."""
-        if any(clue in lowered for clue in self._clues):
+        if not any(clue in lowered for clue in self._clues):
+            return
+        if self._usual_spellings is None:
             yield from (match.span() for match in self._pattern.finditer(text))
+        for spelling in self._usual_spellings or ():
+            start = -1
+            while (start := text.find(spelling, start + 1)) >= 0:
+                yield start, start + len(spelling)
+
+    @cached_property
+    def _usual_spellings(self) -> set[str] | None:
+        """For a value such as a whole document, whose pattern would take minutes to compile or to run."""
+        value = self.value
+        if len(_SURVIVES_ENCODING.sub("", value)) <= _MOST_SYMBOLS and value.count("\\") <= _MOST_BACKSLASHES:
+            return None
+        in_json = [json.dumps(value, ensure_ascii=is_ascii)[1:-1] for is_ascii in (True, False)]
+        in_url = [encode(value, safe="", errors="replace") for encode in (quote, quote_plus)]
+        return {*self._spellings, *in_json, *in_url, json.dumps(in_json[0])[1:-1], html.escape(value)}
 
     @cached_property
     def _pattern(self) -> re.Pattern[str]:
@@ -56,14 +75,14 @@ def _any_encoding(character: str) -> str:
     plain = {character, html.escape(character), data.decode("latin-1"), _LOOKALIKES.get(character, character)}
     forms = [
         "".join(f"%(?:25){{0,2}}{byte:02x}" for byte in data),
-        "".join(rf"\\{{1,4}}u{unit}" for unit in units),
+        "".join(rf"\\{{1,16}}u{unit}" for unit in units),
         rf"&\#(?:{ord(character)}|x{ord(character):x});",
         *map(re.escape, sorted(plain, key=len, reverse=True)),
     ]
     if character == "/" or len(escaped := json.dumps(character)[1:-1]) == 2:
-        forms.insert(0, r"\\{1,7}" + re.escape("/" if character == "/" else escaped[1]))
+        forms.insert(0, r"\\{1,31}" + re.escape("/" if character == "/" else escaped[1]))
     if not character.isascii():
-        forms.append("".join(rf"\\{{1,4}}u00{byte:02x}" for byte in data))  # UTF-8 mistaken for Latin-1
+        forms.append("".join(rf"\\{{1,16}}u00{byte:02x}" for byte in data))  # UTF-8 mistaken for Latin-1
     if character == "+":
         forms.append(" ")  # as a query parser reads it
     return f"(?:{'|'.join(forms)})"

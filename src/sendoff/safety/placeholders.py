@@ -11,7 +11,7 @@ from urllib.parse import unquote_plus
 
 from sendoff.model import exact_json
 from sendoff.model.bodies import Body, FormBody, GraphqlBody, MultipartBody, TextBody
-from sendoff.model.documents import Auth, Folder, Request
+from sendoff.model.documents import Auth, Check, Folder, Request
 from sendoff.model.entries import Entry
 from sendoff.model.exact_json import Json
 from sendoff.model.templates import placeholder_for
@@ -61,6 +61,7 @@ class Placeholders:
             body=self._body(request.body, f"the body of {where}"),
             json_body=self._data(request.json_body, "", f"the body of {where}"),
             vars=self.variables(request.vars, where),
+            assertions=tuple(self._check(check, f"a check of {where}") for check in request.assertions),
         )
 
     def folder(self, folder: Folder) -> Folder:
@@ -119,6 +120,13 @@ class Placeholders:
         if auth.type == "apikey" and options.get("value") is not None:
             options["value"] = self._swap("apiKey", exact_json.text_of(options["value"]), where)
         return auth.replace(**options)
+
+    def _check(self, check: Check, where: str) -> Check:
+        """The key of a `jwt` check is a shared secret, unless it is a public one."""
+        key = check.options.get("key") if check.type == "jwt" else None
+        if not isinstance(key, str) or "PUBLIC KEY" in key or "CERTIFICATE" in key:
+            return check
+        return check.replace(key=self._swap("signingKey", key, where))
 
     def _body(self, body: Body | None, where: str) -> Body | None:
         match body:

@@ -14,7 +14,7 @@ from pymysql.cursors import SSCursor
 
 from sendoff.engine.datasets.cells import database_number
 from sendoff.engine.datasets.dataset import Row
-from sendoff.engine.datasets.queries import CONNECT_SECONDS, QUERY_SECONDS, query_failed, rows_of
+from sendoff.engine.datasets.queries import CONNECT_SECONDS, query_failed, rows_of
 from sendoff.engine.datasets.server import Server
 from sendoff.model import exact_json
 from sendoff.model.errors import UsageError
@@ -29,19 +29,16 @@ _CONVERSIONS: dict[Any, Any] = {
 """Every other type stays as the server prints it."""
 
 # MariaDB reads only the first comment, and MySQL only the second.
-_TIME_LIMIT = (
-    f"SET SESSION /*M! max_statement_time = {QUERY_SECONDS} */"
-    f" /*!50708 max_execution_time = {QUERY_SECONDS * 1000} */"
-)
+_TIME_LIMIT = "SET SESSION /*M! max_statement_time = %s */ /*!50708 max_execution_time = %s */"
 _URL_OPTIONS = ("charset", "ssl", "ssl_ca")
 
 
 def read(server: Server, query: str, limits: Limits) -> Iterator[Row]:
     query = query.rstrip("; \t\r\n")
-    with closing(_connect(server)) as connection:
+    with closing(_connect(server, limits)) as connection:
         cursor = connection.cursor(SSCursor)
         try:
-            cursor.execute(_TIME_LIMIT)
+            cursor.execute(_TIME_LIMIT, (limits.query_seconds, limits.query_seconds * 1000))
             cursor.execute("SET SESSION TRANSACTION READ ONLY")
             # A read-only session may still write files and lift its own limits. A subquery may not, so
             # the server is first asked to parse the text as one.
@@ -61,7 +58,7 @@ def _abandon_result(connection: Any) -> None:
         connection._result = None
 
 
-def _connect(server: Server) -> "pymysql.Connection[Any]":
+def _connect(server: Server, limits: Limits) -> "pymysql.Connection[Any]":
     url = server.url
     host, port = url.hostname or "localhost", url.port or 3306
     address = server.checked_address(host, port) or host
@@ -73,7 +70,7 @@ def _connect(server: Server) -> "pymysql.Connection[Any]":
             database=unquote(url.path.lstrip("/")) or None,
             ssl=_tls(server),
             conv=_CONVERSIONS,
-            read_timeout=QUERY_SECONDS,
+            read_timeout=limits.query_seconds,
             defer_connect=True,
         )
         connection.connect(socket.create_connection((address, port), CONNECT_SECONDS))

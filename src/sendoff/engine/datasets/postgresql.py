@@ -14,7 +14,7 @@ from psycopg.types.string import TextLoader
 
 from sendoff.engine.datasets.cells import database_number
 from sendoff.engine.datasets.dataset import Row
-from sendoff.engine.datasets.queries import CONNECT_SECONDS, QUERY_SECONDS, query_failed, rows_of
+from sendoff.engine.datasets.queries import CONNECT_SECONDS, query_failed, rows_of
 from sendoff.engine.datasets.server import Server, invalid_url
 from sendoff.model import exact_json
 from sendoff.model.exact_json import Json
@@ -35,7 +35,7 @@ def read(server: Server, query: str, limits: Limits) -> Iterator[Row]:
         connection.read_only = True
         _keep_text(connection)
         try:
-            connection.execute(f"SET LOCAL statement_timeout = '{QUERY_SECONDS}s'")
+            connection.execute(f"SET LOCAL statement_timeout = '{limits.query_seconds}s'")
             # The server declares a cursor only for one statement, and only if that is a query.
             with connection.cursor("dataset") as cursor:
                 cursor.itersize = _ROWS_PER_FETCH

@@ -9,13 +9,12 @@ from sendoff.engine.datasets.table import repeated_name
 from sendoff.model.errors import LimitError, UsageError
 from sendoff.model.settings import Limits
 
-QUERY_SECONDS = 35
 CONNECT_SECONDS = 10
-"""Together, they fit into the 50 s that a tool call may take."""
+"""With the default limit on a query, this fits into the 50 s that a tool call may take."""
 
 
 def query_failed(cause: object) -> UsageError:
-    hint = f"Give one SELECT statement that changes nothing and takes less than {QUERY_SECONDS} s."
+    hint = "Give one SELECT statement that changes nothing, and ends within limits.querySeconds."
     return UsageError("query_failed", f"The query failed: {str(cause).strip().rstrip('.')}.", hint)
 
 
@@ -24,7 +23,7 @@ def rows_of(columns: Sequence[str], records: Iterable[Sequence[object]], limits:
         message = f'The query gives two columns called "{repeated}".'
         raise UsageError("query_failed", message, "Rename one with AS.")
 
-    size, deadline = 0, monotonic() + QUERY_SECONDS
+    size, deadline = 0, monotonic() + limits.query_seconds
     for record in records:
         cells = [cell_of(value.hex() if isinstance(value, bytes) else value) for value in record]
         size += sum(map(len, cells)) + len(cells)

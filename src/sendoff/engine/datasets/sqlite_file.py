@@ -7,7 +7,7 @@ from pathlib import Path
 from time import monotonic
 
 from sendoff.engine.datasets.dataset import Row
-from sendoff.engine.datasets.queries import QUERY_SECONDS, query_failed, rows_of
+from sendoff.engine.datasets.queries import query_failed, rows_of
 from sendoff.model.errors import BrokenFileError, UsageError
 from sendoff.model.settings import Limits
 
@@ -41,7 +41,7 @@ def _query_of_only_table(path: Path, limits: Limits) -> str:
 
 @contextmanager
 def _connected(path: Path, limits: Limits) -> Iterator[sqlite3.Connection]:
-    deadline = monotonic() + QUERY_SECONDS
+    deadline = monotonic() + limits.query_seconds
     try:
         with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as connection:
             connection.execute("PRAGMA query_only = ON")  # `mode=ro` alone allows temporary tables

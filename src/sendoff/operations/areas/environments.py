@@ -119,7 +119,6 @@ class ChangedEnvironments(Model):
         when="a request needs a base URL, an id or another value that is no secret.",
         when_not="for tokens, keys or passwords; the user saves those with `sendoff secret set`.",
         keywords="change define add base url config create environment",
-        minimal=True,
     ),
     example={"environment": "Local", "variables": {"currency": "EUR"}},
 )

@@ -23,7 +23,6 @@ class HistoryList(Paged):
         when="to see what was sent before, by anyone, and how it went.",
         when_not="for a whole run; use get_run.",
         keywords="get_history recent previous earlier past log sent",
-        minimal=True,
     ),
     example={"query": "orders", "limit": 10},
 )

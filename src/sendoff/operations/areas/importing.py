@@ -44,7 +44,6 @@ class ImportDefinition(Arguments):
         when="the requests already exist in Postman.",
         when_not="for a single request; use save_request.",
         keywords="load bring migrate convert export file link",
-        minimal=True,
     ),
     example={"text": _EXAMPLE},
 )

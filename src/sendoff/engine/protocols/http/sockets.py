@@ -62,13 +62,17 @@ class _Stream(httpcore.AsyncNetworkStream):
         self, ssl_context: ssl.SSLContext, server_hostname: str | None = None, timeout: float | None = None
     ) -> httpcore.AsyncNetworkStream:
         try:
-            await self._writer.start_tls(ssl_context, server_hostname=server_hostname)
+            await self._shake_hands(ssl_context, server_hostname)
         except OSError as error:
             await self.aclose()
-            # asyncio reports a server that hangs up during the handshake as any other lost connection.
-            cause = error if isinstance(error, ssl.SSLError) else ssl.SSLEOFError()
-            raise httpcore.ConnectError from cause
+            raise httpcore.ConnectError from error
         return self
+
+    async def _shake_hands(self, context: ssl.SSLContext, hostname: str | None) -> None:
+        try:
+            await self._writer.start_tls(context, server_hostname=hostname)
+        except ConnectionResetError as error:  # which would not tell that it was the handshake that failed
+            raise ssl.SSLEOFError from error
 
     def get_extra_info(self, info: str) -> Any:
         if info == "is_readable":  # of an idle connection, this asks whether the server has closed it
