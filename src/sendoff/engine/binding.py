@@ -167,7 +167,7 @@ class _View:
             return [with_variables(login, auth)]
         fields = {key: value for key, value in auth.options.items() if key != "accessToken"}
         urls = [str(fields[key]) for key in ENDPOINT_KEYS if fields.get(key)]
-        return [beside(step, Request(url=url, json=fields)) for url in urls]
+        return [beside(step, Request(url=url, json_body=fields)) for url in urls]
 
     def _names_and_origins(self, step: Step, request: Request) -> tuple[set[str], set[str]]:
         renderer = self._surroundings.renderer(step, lenient=True)

@@ -15,7 +15,7 @@ from sendoff.engine.auth.oauth2 import GrantError, OAuth2Source, Reply, read_rep
 from sendoff.engine.auth.source import Send
 from sendoff.engine.auth.tokens import Token
 from sendoff.engine.destinations import destinations_of
-from sendoff.engine.variables import Verbatim
+from sendoff.engine.variables import Value, Verbatim
 from sendoff.model.errors import SendoffError, UsageError
 from sendoff.model.origins import origin_of, with_scheme
 from sendoff.model.settings import HttpSettings
@@ -73,7 +73,7 @@ class InteractiveLogin:
             "code": source.secret(answer["code"], issuer),
             "code_verifier": source.secret(verifier, issuer),
         }
-        issued = {**proofs, "redirect_uri": Verbatim(callback.uri)}
+        issued: dict[str, Value] = {**proofs, "redirect_uri": Verbatim(callback.uri)}
         return await source.request_token(send, {"grant_type": "authorization_code"}, issued)
 
     async def _authorisation_url(self, redirect_uri: str, state: str, verifier: str) -> str:
