@@ -86,7 +86,7 @@ def test_settings_carry_over():
 @pytest.mark.parametrize(
     ("source", "told"),
     [
-        (item(auth={"type": "hawk"}), "cannot send with hawk auth"),
+        (item(auth={"type": "edgegrid"}), "cannot send with edgegrid auth"),
         (item(method="PUT", body={"mode": "file", "file": {"src": "/a.png"}}), "Files to upload"),
         (item() | {"protocolProfileBehavior": {"disableUrlEncoding": True}}, "disableUrlEncoding"),
     ],
