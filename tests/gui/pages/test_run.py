@@ -1,3 +1,4 @@
+import json
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -156,3 +157,16 @@ def test_the_report_is_saved_in_each_format(person: Person, tmp_path: Path):
 
         person.sees(f"The report is in {tmp_path / name}")
         assert mark in (tmp_path / name).read_text(encoding="utf-8")
+
+
+def test_a_run_is_sent_as_the_chosen_sender(person: Person, shop: Project, api: Api):
+    senders = {"admin": {"token": "admin-token"}, "viewer": {"token": "viewer-token"}}
+    providers = {"staff": {"auth": {"type": "bearer"}, "senders": senders}}
+    shop.write({"workspace.json": json.loads(shop.read("workspace.json")) | {"authProviders": providers}})
+    person.press("Ctrl+Shift+R")
+    person.choose("Send as", "staff/viewer")
+
+    person.click("Run")
+
+    person.sees("Clean")
+    assert {seen.header("Authorization") for seen in api.received} == {"Bearer viewer-token"}

@@ -70,3 +70,15 @@ def test_a_check_tells_a_number_from_text(open_request: OpenRequest, api: Api):
         person.type("Check expected", expected)
         person.click("Send")
         person.sees(outcome)
+
+
+def test_a_snapshot_is_typed_as_json(open_request: OpenRequest, api: Api):
+    api.on("/ping", Reply({"id": 7}))
+    person = open_request(PING)
+    person.open_section("Checks")
+    person.choose("Check type", "snapshot")
+    person.type("Check expected", '{"id": 7}')
+
+    person.click("Send")
+
+    person.sees("1 check passed")
