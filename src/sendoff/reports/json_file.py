@@ -17,7 +17,7 @@ def render(report: Report) -> Iterator[str]:
         mode="json", exclude_none=True, exclude={"results"}
     )
     yield from _left_open(own | {"collection": {"info": {"name": report.run.name}}})
-    yield from _list("results", (result.model_dump_json(exclude_none=True) for result in report.results))
+    yield from _list("results", map(_own_account, report.results))
 
     yield ',\n"run": '
     yield from _left_open({"stats": _stats(report), "timings": _timings(report)})
@@ -27,6 +27,11 @@ def render(report: Report) -> Iterator[str]:
     sent = (result for result in report.results if result.outcome != "skipped")
     yield from _list("executions", (json.dumps(_execution(result)) for result in sent))
     yield "}}\n"
+
+
+def _own_account(result: RequestResult) -> str:
+    """Without the visualization, whose template may have escaped a secret past recognition."""
+    return result.model_dump_json(exclude_none=True, exclude={"visualization"})
 
 
 def _left_open(fields: dict[str, Json]) -> Iterator[str]:
