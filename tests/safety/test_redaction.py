@@ -17,6 +17,7 @@ ENCODINGS = [
     quote,
     quote_plus,
     html.escape,
+    lambda text: html.escape(html.escape(text)),
     lambda text: quote(quote(text, safe="")),
     lambda text: json.dumps(text)[1:-1],
     lambda text: json.dumps(json.dumps(text)[1:-1])[1:-1],

@@ -81,6 +81,7 @@ class Choices:
             global_variables=dict(self.global_var),
             postman_api_key=self.postman_api_key,
             working_folder=Path(self.working_dir),
+            stays_in_working_folder=not self.insecure_file_read,
             cookie_jar=self._file(self.cookie_jar),
             sender=self.sender,
             trust_scripts=self.trust_scripts,
@@ -105,9 +106,6 @@ class Choices:
 
     def presentation(self, arguments: RunFromTerminal) -> Presentation:
         without_effect = {
-            "--no-insecure-file-read has no effect: files outside the working folder can be read.": (
-                not self.insecure_file_read and arguments.collection_source
-            ),
             "--export-collection has no effect on a workspace's collection.": (
                 self.export_collection and not arguments.collection_source
             ),

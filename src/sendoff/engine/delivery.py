@@ -26,6 +26,7 @@ from sendoff.model.results import SideRequest
 from sendoff.model.settings import HttpSettings
 from sendoff.model.tree import Step
 from sendoff.safety.guards import OriginGuard, ProductionGuard
+from sendoff.safety.paths import confine
 from sendoff.safety.secrets import Secret
 
 
@@ -120,6 +121,8 @@ class Delivery:
         sent.side_requests.append(SideRequest(method=attempt.method, url=url, status=401))
 
     def locate(self, path: str) -> Path:
+        if self._options.as_newman and self._options.stays_in_working_folder:
+            return confine(path, self._options.working_folder.resolve(), allowed=())
         if self._options.as_newman or path in self._options.chosen_files:
             return self._options.working_folder / path
         return self._session.confine(path)

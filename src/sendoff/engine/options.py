@@ -39,6 +39,10 @@ class SendOptions:
     working_folder: Path = Path()
     """Where that Postman file's relative paths start."""
 
+    stays_in_working_folder: bool = False
+    bails: bool = False
+    """The run stops at an error, so a request whose pre-request script failed is not sent after all."""
+
     chosen_files: tuple[str, ...] = ()
     """Files that a person named for this send, which need not be in the workspace."""
 

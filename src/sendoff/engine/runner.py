@@ -44,7 +44,7 @@ class Runner:
         self.run_id = f"run-{new_id()}"
         self.results: list[RequestResult] = []
         self.lanes = [
-            Pipeline(session, caller, replace(options, run_id=self.run_id))
+            Pipeline(session, caller, replace(options, run_id=self.run_id, bails=bool(plan.stop_at)))
             for _ in range(min(plan.parallel, plan.iteration_count))
         ]
         """Each takes one iteration after another, and has variables and cookies of its own."""

@@ -125,7 +125,7 @@ def names_in_use(session: Session) -> Iterator[str]:
     yield from (variable.removeprefix(PREFIX) for variable in supplied_variables())
     yield from (name for name, _ in session.declared_secrets())
     for environment in (None, *environments):
-        yield from session.current_values.read(environment)
+        yield from (*session.current_values.read(environment), *session.tokens.read(environment))
 
     entries = [
         *workspace.manifest().variables,

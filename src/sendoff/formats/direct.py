@@ -1,5 +1,6 @@
 """Use another tool's files as they are, for one run, without importing them."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from sendoff.engine.session import Session
@@ -8,8 +9,9 @@ from sendoff.formats.imported import Imported
 from sendoff.formats.postman.schema import unwrapped
 from sendoff.formats.reading import read_definition
 from sendoff.model.documents import Environment
+from sendoff.model.entries import with_values
 from sendoff.model.errors import UsageError
-from sendoff.model.exact_json import text_of
+from sendoff.model.exact_json import Json, text_of
 from sendoff.model.tree import Branch
 from sendoff.workspace.files import read_json
 
@@ -28,7 +30,13 @@ def collection_in(source: Source, session: Session) -> Branch:
     if not imported.collections:
         hint = "Give the collection's file first, and this one after -e or -g."
         raise UsageError("unknown_format", f"{source.name} is a {imported.format}, not a collection.", hint)
-    return imported.collections[0]
+
+    branch = imported.collections[0]
+    if not branch.folder.variables:
+        return branch
+    data = unwrapped(read_json(source.content, source.name, session.limits), "collection")
+    variables = with_values(branch.folder.variables, _typed(data.get("variable")))
+    return replace(branch, folder=branch.folder.replace(variables=variables))
 
 
 def environment_in(source: Source, session: Session, overrides: dict[str, str]) -> Environment:
@@ -49,10 +57,13 @@ def environment_in(source: Source, session: Session, overrides: dict[str, str]) 
 def typed_values_in(source: Source, session: Session) -> dict[str, str]:
     """An environment's numbers, lists and objects. An import makes them text, unlike Newman."""
     data = unwrapped(read_json(source.content, source.name, session.limits), "environment")
-    rows = data.get("values", []) if isinstance(data, dict) else data
+    return _typed(data.get("values") if isinstance(data, dict) else data)
+
+
+def _typed(rows: Json) -> dict[str, str]:
     values = {
         text_of(row["key"]): row.get("value")
-        for row in rows
+        for row in (rows if isinstance(rows, list) else ())
         if isinstance(row, dict) and row.get("key") and row.get("enabled", True) and not row.get("disabled")
     }
     typed = {name: value for name, value in values.items() if not isinstance(value, str | None)}

@@ -99,4 +99,5 @@ class Call:
             self._progress = Progress(0, event.planned, f"Started {event.run.run_id}")
         elif isinstance(event, RequestFinished):
             message = f"{event.result.name}: {event.result.outcome}"
-            self._progress = self._progress._replace(done=self._progress.done + 1, message=message)
+            done = self._progress.done + 1
+            self._progress = Progress(done, max(done, self._progress.total), message)  # a script may loop

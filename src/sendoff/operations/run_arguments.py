@@ -64,6 +64,7 @@ class RunFromTerminal(RunSettings):
     settings: HttpSettings = HttpSettings()
     certificate_list: Path | None = None
     cookie_jar: Path | None = None
+    stays_in_working_folder: bool = False
     working_folder: Path = Path()
     trust_scripts: bool = False
     bail_at_error: bool = False

@@ -107,7 +107,7 @@ class TerminalRun:
 
     def _exported(self, kind: Export, lane: Pipeline) -> Json:
         if kind == "cookie-jar":
-            return exported_cookie_jar(lane.delivery.jar._jar)
+            return exported_cookie_jar(lane.delivery.jar)
 
         final = lane.surroundings.scopes_of(kind, self.plan.steps[0])
         if kind == "collection" and self.source:
@@ -157,6 +157,7 @@ async def _options(sources: Sources, arguments: RunFromTerminal, shared: dict[st
         script_timeout_ms=arguments.script_timeout_ms,
         as_newman=arguments.collection_source is not None,
         working_folder=arguments.working_folder,
+        stays_in_working_folder=arguments.stays_in_working_folder,
     )
 
 

@@ -6,6 +6,7 @@ import json
 import re
 from collections.abc import Iterator
 from functools import cached_property
+from html.entities import codepoint2name
 from urllib.parse import quote, quote_plus
 
 SHORTEST = 6
@@ -72,11 +73,13 @@ def _any_encoding(character: str) -> str:
 
     data = character.encode(errors="replace")
     units = character.encode("utf-16-be", errors="replace").hex(" ", 2).split()
-    plain = {character, html.escape(character), data.decode("latin-1"), _LOOKALIKES.get(character, character)}
+    plain = {character, data.decode("latin-1"), _LOOKALIKES.get(character, character)}
+    code = ord(character)
+    entities = filter(None, (f"#{code}", f"#x{code:x}", codepoint2name.get(code)))
     forms = [
         "".join(f"%(?:25){{0,2}}{byte:02x}" for byte in data),
         "".join(rf"\\{{1,16}}u{unit}" for unit in units),
-        rf"&\#(?:{ord(character)}|x{ord(character):x});",
+        f"&(?:amp;){{0,2}}(?:{'|'.join(entities)});",
         *map(re.escape, sorted(plain, key=len, reverse=True)),
     ]
     if character == "/" or len(escaped := json.dumps(character)[1:-1]) == 2:

@@ -131,3 +131,14 @@ async def test_ctrl_c_still_gives_the_summary(project, api):
         run = json.loads(process.communicate(timeout=30)[0])["data"]
 
     assert (process.returncode, run["state"], run["totals"]["requests"]) == (3, "cancelled", 1)
+
+
+def test_a_postman_file_can_be_kept_inside_its_working_folder(api, tmp_path):
+    request = {"method": "PUT", "url": api.url, "body": {"mode": "file", "file": {"src": "../outside.txt"}}}
+    (tmp_path / "c.json").write_text(json.dumps({"info": {"name": "C"}, "item": [{"request": request}]}))
+    (tmp_path / "outside.txt").write_text("text")
+    (tmp_path / "inner").mkdir()
+    command = ["run-collection", "c.json", "--working-dir", "inner"]
+
+    assert [sendoff(*command).code, sendoff(*command, "--no-insecure-file-read").code] == [0, 3]
+    assert [seen.body for seen in api.received] == [b"text"]

@@ -56,7 +56,7 @@ pm.environment.set("nested", "{{who}}-{{count}}"); pm.environment.set("empty", "
 pm.test("7 " + pm.variables.replaceIn("{{nested}} {{unknown}}") + pm.environment.get("nested"));
 pm.test("8 " + [pm.environment.has("count"), pm.environment.has("who"), pm.globals.get("nothing")]);
 pm.test("9 " + JSON.stringify(pm.iterationData.toObject()) + pm.iterationData.get("number"));
-pm.test("10 " + pm.environment.name + pm.environment.get("flagged") + pm.collectionVariables.get("written"));
+pm.test("10 " + pm.environment.name + pm.environment.get("flagged") + (pm.collectionVariables.get("written") + 1));
 pm.test("11 " + /^[0-9a-f-]{36}$/.test(pm.variables.replaceIn("{{$guid}}")));
 pm.test("12 " + JSON.stringify(pm.variables.replaceIn({ a: ["{{count}}"] })));
 """

@@ -26,7 +26,10 @@ require("newman").run({ collection: "c.json", environment: "environment.json", i
 def on_the_wire(api):
     """A space in a form may be spelt either way."""
     kept = ("x-kind", "x-added", "x-gone", "cookie", "authorization")
-    requests = [(seen.method, seen.target, seen.body.replace(b"%20", b"+"), list(map(seen.header, kept))) for seen in api.received]
+    requests = [
+        (seen.method, seen.target, seen.body.replace(b"%20", b"+"), list(map(seen.header, kept)))
+        for seen in api.received
+    ]
     api.received.clear()
     return requests
 
@@ -41,7 +44,7 @@ def test_scripts_do_what_they_do_in_newman(api, tmp_path):
             "c.json": {
                 "info": {"name": "All"},
                 "item": ITEMS,
-                "variable": [{"key": "written", "value": "here"}],
+                "variable": [{"key": "written", "value": 7}],
             },
             "environment.json": {
                 "name": "Dev",

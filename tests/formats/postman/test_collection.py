@@ -61,7 +61,7 @@ def test_a_get_has_a_body_only_where_postman_would_send_it():
     imported = read(collection(item("Pruned", body=BODY), unpruned))
 
     assert [request.settings.prune_body for request in requests_of(imported)] == [True, None]
-    assert imported.notes[0].endswith("left out of: Pruned.")
+    assert imported.notes[0].endswith("not sent in: Pruned.")
 
 
 def test_inherited_auth_turns_off_a_typed_authorization_header():

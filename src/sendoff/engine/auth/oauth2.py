@@ -114,7 +114,7 @@ class OAuth2Source(TokenSource):
             return token
         if self.needs_a_person:
             hint = f"A person can log in from the app, or by running: {self.login_command}"
-            raise SendoffError("login_required", "This auth needs a login in the browser.", hint)
+            raise SendoffError("login_required", "This auth needs a person to log in.", hint)
 
         fields = {"grant_type": self.scheme.grant, "scope": self.written("scope")}
         if self.scheme.grant == "password":

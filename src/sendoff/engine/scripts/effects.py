@@ -21,4 +21,4 @@ class Scripted:
     jump: Jump | None = None
     is_skipped: bool = False
     is_halted: bool = False
-    """Whether a script went past a limit, after which no other runs for this request."""
+    """Whether a script failed so that no other runs for this request."""

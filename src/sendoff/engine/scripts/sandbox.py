@@ -67,9 +67,13 @@ class Sandbox:
     async def close(self) -> None:
         if process := self._process:
             self._process = None
-            with suppress(ProcessLookupError):
-                process.kill()
-            await process.communicate()
+            await _end(process)
+
+
+async def _end(process: asyncio.subprocess.Process) -> None:
+    with suppress(ProcessLookupError):
+        process.kill()
+    await process.communicate()
 
 
 async def _start() -> asyncio.subprocess.Process:
@@ -91,7 +95,11 @@ async def _start() -> asyncio.subprocess.Process:
         limit=_LONGEST_LINE,
     )
     assert process.stdout
-    await process.stdout.readline()  # it is ready, and the first script's time can start
+    try:
+        await process.stdout.readline()  # it is ready, and the first script's time can start
+    except asyncio.CancelledError:
+        await _end(process)
+        raise
     return process
 
 

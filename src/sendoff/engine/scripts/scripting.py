@@ -44,11 +44,12 @@ class Scripting:
 
     async def before(self, sent: Sent) -> None:
         """Raises if the request must not be sent. Like Newman, a Postman file goes on after a mere error."""
-        scripted = sent.scripted
+        scripted, goes_on = sent.scripted, self._options.as_newman and not self._options.bails
         for owner in sent.step.lineage:
             if owner.pre_request_script and not scripted.is_skipped:
                 await self._run(sent, owner, "prerequest", owner.pre_request_script)
-            if scripted.is_halted or (scripted.errors and not self._options.as_newman):
+            if scripted.is_halted or (scripted.errors and not goes_on):
+                scripted.is_halted = True
                 cause = scripted.errors[-1]
                 raise SendoffError(cause.code, f"It was not sent. {cause.message}", cause.hint)
 
@@ -92,7 +93,7 @@ class Scripting:
         if clearance.was_denied:
             sent.warnings.append(
                 f"{title} is not trusted, so it saw a secret as its {{{{name}}}} or as ***. "
-                "A person can read it and run `sendoff trust`, or pass --trust-scripts in CI."
+                "A person can review it in the app or with `sendoff trust`, or pass --trust-scripts in CI."
             )
 
     def _budget(self, sent: Sent) -> Budget:

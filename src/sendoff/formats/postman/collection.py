@@ -112,12 +112,18 @@ class _Converter:
 
     def _unless_replaced(self, headers: tuple[Entry, ...], auth: Auth | None, name: str) -> tuple[Entry, ...]:
         """In Postman, auth beats a typed header of the same name; here the typed header would win."""
-        if auth is None or auth.type not in ("basic", "bearer") or not auth.options:
+        if auth is None or not auth.options or not _writes_authorization(auth):
             return headers
         replaced = [header for header in headers if header.enabled and header.name.lower() == "authorization"]
         if replaced:
             self._remark("An Authorization header that Postman's auth replaces was turned off in", name)
         return tuple(header.replace(enabled=False) if header in replaced else header for header in headers)
+
+
+def _writes_authorization(auth: Auth) -> bool:
+    if auth.type == "oauth2":
+        return "accessToken" in auth.options and auth.options.get("in") != "query"
+    return auth.type in ("basic", "bearer")
 
 
 def _request(source: schema.Request) -> Request:

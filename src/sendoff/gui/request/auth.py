@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from sendoff.gui import tasks
 from sendoff.gui.backend import Backend
-from sendoff.gui.request.auth_fields import Field, choice_of, input_for, matters, values_with_defaults
+from sendoff.gui.request.auth_fields import choice_of, input_for, matters, values_with_defaults
 from sendoff.gui.request.draft import Draft
 from sendoff.gui.request.identity import IdentityPanel
 from sendoff.gui.request.sections import Section, note
@@ -16,7 +16,7 @@ from sendoff.gui.widgets.notices import Banner
 from sendoff.gui.widgets.popups import Alternative, Choice
 from sendoff.model.documents import Auth
 from sendoff.model.exact_json import Json, text_of
-from sendoff.operations.areas.auth import ListAuthProviders, list_auth_providers, list_auth_types
+from sendoff.operations.areas.auth import AuthField, ListAuthProviders, list_auth_providers, list_auth_types
 from sendoff.operations.arguments import Arguments
 
 _INHERIT = "inherit"
@@ -27,7 +27,7 @@ class AuthSection(Section):
         super().__init__(draft)
         self._backend = backend
         self._titles = {_INHERIT: "Inherit"}
-        self._fields_of: dict[str, Sequence[Field]] = {}
+        self._fields_of: dict[str, Sequence[AuthField]] = {}
         self._providers: list[str] = []
         self._inputs: dict[str, QWidget] = {}
         self._set_aside: dict[str, Auth | None] = {}
@@ -68,9 +68,7 @@ class AuthSection(Section):
 
             self._providers = providers
             self._titles |= {known.type: known.label for known in types}
-            self._fields_of = {
-                known.type: [Field(**dict(field)) for field in known.fields] for known in types
-            }
+            self._fields_of = {known.type: known.fields for known in types}
             self._type.offer(Alternative(key, title) for key, title in self._titles.items())
             self.show_draft()
             self._form.show()
@@ -90,7 +88,7 @@ class AuthSection(Section):
         explanation = [note("Providers and their senders are named in workspace.json.")]
         return [*self._inputs.values(), *(explanation if auth.type == "provider" else ())]
 
-    def _input(self, field: Field, auth: Auth) -> QWidget:
+    def _input(self, field: AuthField, auth: Auth) -> QWidget:
         value, change = auth.options.get(field.key), partial(self._set, field.key)
         if (auth.type, field.key) == ("provider", "name"):
             return choice_of("Provider", self._providers, text_of(value or ""), change)

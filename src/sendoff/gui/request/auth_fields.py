@@ -1,7 +1,6 @@
 """The input for each kind of field that an auth type has."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import NamedTuple
 
 from PySide6.QtWidgets import QWidget
 
@@ -14,6 +13,7 @@ from sendoff.gui.widgets.popups import Alternative, Choice
 from sendoff.model.entries import entries_of, values_of
 from sendoff.model.exact_json import Json, text_of
 from sendoff.model.templates import placeholder_for
+from sendoff.operations.areas.auth import AuthField
 
 Setter = Callable[[Json], None]
 """Takes a field's new value, or None to leave it out."""
@@ -21,28 +21,15 @@ Setter = Callable[[Json], None]
 _MULTILINE_HEIGHT = 104
 
 
-class Field(NamedTuple):
-    """As `list_auth_types` describes one."""
-
-    key: str
-    label: str
-    kind: str
-    choices: list[str]
-    default: str | bool | int | None
-    is_secret: bool
-    is_required: bool
-    shown_when: dict[str, list[str]]
-
-
-def values_with_defaults(fields: Iterable[Field], options: Mapping[str, Json]) -> dict[str, str]:
+def values_with_defaults(fields: Iterable[AuthField], options: Mapping[str, Json]) -> dict[str, str]:
     return {field.key: text_of(options.get(field.key) or field.default or "") for field in fields}
 
 
-def matters(field: Field, values: Mapping[str, str]) -> bool:
+def matters(field: AuthField, values: Mapping[str, str]) -> bool:
     return all(values.get(key) in wanted for key, wanted in field.shown_when.items())
 
 
-def input_for(field: Field, value: Json, variables: Variables, change: Setter) -> QWidget:
+def input_for(field: AuthField, value: Json, variables: Variables, change: Setter) -> QWidget:
     match field.kind:
         case "flag":
             return _flag(field, value, change)
@@ -62,14 +49,14 @@ def choice_of(label: str, keys: Sequence[str], current: str, change: Setter) -> 
     return labelled(label, choice)
 
 
-def _flag(field: Field, value: Json, change: Setter) -> QWidget:
+def _flag(field: AuthField, value: Json, change: Setter) -> QWidget:
     tick = Tick(field.label)
     tick.setChecked(text_of(field.default if value is None else value).lower() == "true")
     tick.toggled.connect(change)
     return ticked(tick)
 
 
-def _pairs(field: Field, value: Json, variables: Variables, change: Setter) -> QWidget:
+def _pairs(field: AuthField, value: Json, variables: Variables, change: Setter) -> QWidget:
     pairs = value if isinstance(value, dict) else {}
     table = entry_table(variables, Wording("parameter"), has_tick=False)
     table.show_values(entries_of({name: text_of(item) for name, item in pairs.items()}))
@@ -77,7 +64,7 @@ def _pairs(field: Field, value: Json, variables: Variables, change: Setter) -> Q
     return labelled(field.label, table)
 
 
-def _text(field: Field, value: Json, variables: Variables, change: Setter) -> QWidget:
+def _text(field: AuthField, value: Json, variables: Variables, change: Setter) -> QWidget:
     example = placeholder_for(field.key) if field.is_secret else text_of(field.default or "")
     editor: CodeEditor | LineEditor
     if field.kind == "multiline":

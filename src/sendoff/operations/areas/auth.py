@@ -7,6 +7,7 @@ from pydantic import Field
 
 from sendoff.engine.auth import accounts
 from sendoff.engine.auth.accounts import Login, SenderStatus
+from sendoff.engine.auth.forms import AuthField as AuthField  # for the window
 from sendoff.engine.auth.forms import AuthType, describe_auth_types
 from sendoff.engine.auth.interactive import Invitation
 from sendoff.engine.options import SendOptions

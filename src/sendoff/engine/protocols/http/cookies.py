@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from email.message import Message
 from email.utils import formatdate
 from http.cookiejar import Cookie, CookieJar, DefaultCookiePolicy
@@ -56,6 +56,9 @@ class Jar:
         self._stored = dict(stored)
         for content in stored.values():
             self._keep(Cookie(**json.loads(content)))
+
+    def __iter__(self) -> Iterator[Cookie]:
+        return iter(self._jar)
 
     def header_for(self, url: str, admits: Callable[[str], bool]) -> str | None:
         """The Cookie header for `url`, from those cookies whose issuer the caller admits."""
