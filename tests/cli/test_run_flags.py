@@ -110,9 +110,7 @@ def test_what_has_no_effect_is_named_and_the_rest_applies(api):
     )
 
     assert (done.code, done.out) == (0, "")
-    assert all(
-        said in done.err for said in ('"allure"', "htmlextra-title", "file-read", "| said", "\x1b[32m+")
-    )
+    assert all(said in done.err for said in ('"allure"', "htmlextra-title", "| said", "\x1b[32m+"))
     assert "given-in-ci" not in done.err
     assert len(list(Path("newman").glob("newman-run-report-*.html"))) == 1
     assert read("o.json")["item"] == read("c.json")["item"]

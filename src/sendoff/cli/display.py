@@ -6,7 +6,6 @@ from collections.abc import Iterable, Sequence
 import click
 from rich.console import Console
 from rich.style import Style
-from rich.table import Table
 from rich.text import Text
 
 from sendoff.model.errors import Problem
@@ -40,6 +39,8 @@ def remark(*parts: Styled) -> None:
 
 def show_table(headings: Sequence[str], rows: Iterable[Sequence[Styled]]) -> None:
     """In a pipe, each row stays on one line, however long."""
+    from rich.table import Table
+
     table = Table(box=None, pad_edge=False, header_style="dim")
     for heading in headings:
         table.add_column(Text(harmless(heading)), overflow="fold")

@@ -1,5 +1,6 @@
 """The `sendoff` command: its subcommands, and the one place where a failure becomes a message."""
 
+import atexit
 import errno
 import gc
 import os
@@ -106,6 +107,12 @@ def main() -> NoReturn:
 def _prepare_process() -> None:
     # Imports make many objects and no garbage, and at the default threshold they are searched over and over.
     gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+
+    atexit.register(gc.freeze)  # nor is there any point in a last search as the process ends
+
+    # pydantic would read every installed package's metadata, and httpx would load its own command line.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
+    sys.modules.setdefault("httpx._main", None)  # type: ignore[arg-type]
 
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a pipe on Windows has no ✓

@@ -9,11 +9,12 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from sendoff.engine.session import Session
+from sendoff.model.documents import FORMAT, Manifest
 from sendoff.model.errors import UsageError
 from sendoff.operations.dispatcher import Dispatcher
 from sendoff.workspace import disk
 from sendoff.workspace.home import Home
-from sendoff.workspace.workspace import Workspace, locate
+from sendoff.workspace.workspace import MANIFEST, Workspace, locate
 
 
 def find_workspace(given: str | None) -> Path | None:
@@ -48,7 +49,10 @@ def create_workspace(folder: Path, name: str = "") -> Dispatcher:
 def open_temporary_workspace() -> Dispatcher:
     """For a command that was given a file or a URL. Nothing is left behind."""
     folder = _temporary_folder()
-    Workspace.create(folder, Home().settings.limits, "Temporary")
+    with disk.writing(folder):  # plainly, since a careful save would take a tenth of a short run's time
+        (folder / MANIFEST).write_text(
+            Manifest(format=FORMAT, name="Temporary").model_dump_json(exclude_unset=True)
+        )
     return open_workspace(folder)
 
 

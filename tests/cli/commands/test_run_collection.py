@@ -142,3 +142,17 @@ def test_a_postman_file_can_be_kept_inside_its_working_folder(api, tmp_path):
 
     assert [sendoff(*command).code, sendoff(*command, "--no-insecure-file-read").code] == [0, 3]
     assert [seen.body for seen in api.received] == [b"text"]
+
+
+def test_a_request_without_an_id_can_still_jump_to_itself(api, tmp_path):
+    script = (
+        'if (!pm.variables.has("once")) postman.setNextRequest(pm.info.requestId); pm.variables.set("once")'
+    )
+    items = [{"request": f"{api.url}/poll", "event": [{"listen": "test", "script": {"exec": script}}]}]
+    (tmp_path / "c.json").write_text(
+        json.dumps({"info": {}, "item": [*items, {"request": f"{api.url}/end"}]})
+    )
+
+    sendoff("run-collection", "c.json")
+
+    assert [seen.path for seen in api.received] == ["/poll", "/poll", "/end"]

@@ -58,6 +58,10 @@ pm.test("8 " + [pm.environment.has("count"), pm.environment.has("who"), pm.globa
 pm.test("9 " + JSON.stringify(pm.iterationData.toObject()) + pm.iterationData.get("number"));
 pm.test("10 " + pm.environment.name + pm.environment.get("flagged") + (pm.collectionVariables.get("written") + 1));
 pm.test("11 " + /^[0-9a-f-]{36}$/.test(pm.variables.replaceIn("{{$guid}}")));
+pm.environment.set("date", new Date(0)); pm.environment.set("nothing", undefined);
+pm.variables.set("grows", [1]); pm.variables.get("grows").push(2);
+pm.test("13 " + pm.variables.get("grows") + pm.environment.get("date").getTime() + pm.test.index());
+pm.test("14 " + typeof pm.environment.values.each + ["B", "é", "a", "A", "f"].sort((a, b) => a.localeCompare(b)));
 pm.test("12 " + JSON.stringify(pm.variables.replaceIn({ a: ["{{count}}"] })));
 """
 
@@ -154,6 +158,12 @@ ITEMS = [
         url="{{baseUrl}}/edit?a={{count}}",
         header=HEADERS,
         body={"mode": "raw", "raw": '{"a": "{{count}}"}'},
+    ),
+    item(
+        "comments",
+        method="POST",
+        header=[{"key": "Content-Type", "value": "application/json"}],
+        body={"mode": "raw", "raw": '{"at": "{{date}}", /* a */ "url": "http://a" // b\n}'},
     ),
     item("replacing", before='pm.request.url = pm.variables.get("baseUrl") + "/replaced";'),
     item("sending", before=SENDING, url="{{baseUrl}}/{{earned}}"),

@@ -140,3 +140,23 @@ async def test_the_trust_command(project, api):
     assert f"│ {len(VALUE)}\n" in run("send", "a").err
     assert run("trust", "--revoke").code == 0
     assert run("trust", "--list").out.splitlines()[1].split() == ["c", "/", "a", "(test)", "not", "trusted"]
+
+
+async def test_a_login_that_repeats_its_token_does_not_replace_it_with_the_mask(send, api):
+    api.on("/", Reply({"accessToken": "issued-by-the-server"}))
+    for name in ("token", "token", "other"):
+        await send(f'pm.environment.set("{name}", "T-" + pm.response.json().accessToken)', caller=AGENT)
+
+    later = await send(caller=AGENT, url=api.url + "/{{token}}/{{other}}")
+
+    assert api.received[-1].path == "/T-issued-by-the-server/T-issued-by-the-server"
+    assert "issued" not in later.model_dump_json()
+
+
+async def test_a_credential_in_javascript_is_masked_in_failures_and_excerpts(send):
+    script = 'pm.test("a", () => pm.expect({ password: "typed" + 123 }).to.eql({}));\nvar secret = "typed456"; no();'
+
+    exchange = await send(script)
+
+    assert "{ password: '***' }" in exchange.checks[0].message
+    assert exchange.script_errors[0].hint == '2 | var secret = "***"; no();\n                        ^'

@@ -48,4 +48,9 @@ def test_a_request_carries_over(source, key, expected):
 
     [step] = read(export).collections[0].steps()
 
-    assert step.request.as_written() == {"name": "A", "method": "POST", "url": "shop.test", key: expected}
+    assert step.request.replace(id="").as_written() == {
+        "name": "A",
+        "method": "POST",
+        "url": "shop.test",
+        key: expected,
+    }

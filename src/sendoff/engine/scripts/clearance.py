@@ -1,14 +1,20 @@
 """What one script may see, and which secrets it has seen."""
 
+import re
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from sendoff.engine.response import MaskedView, View
 from sendoff.safety.known_values import SHORTEST
-from sendoff.safety.names import split_scheme
+from sendoff.safety.names import is_literal, split_scheme
 from sendoff.safety.redaction import MASK, Redactor
 from sendoff.safety.secrets import Secret
 
+# As JavaScript and chai write them: `password: 'abc'`, `secret = "abc"`.
+_ASSIGNMENT = re.compile(
+    r"""(?P<before>\b(?P<name>[\w-]{1,80})['"]? ?[:=] ?)"""
+    r"""(?P<quote>['"`])(?P<value>(?:\\.|(?!(?P=quote)).)*+)(?P=quote)"""
+)
 _LARGEST_SEARCHED = 8 * 1024 * 1024
 
 
@@ -57,11 +63,26 @@ class Clearance:
 
     def presentable(self, text: str) -> str:
         """A script's own words, without the credentials that it may have quoted from a response."""
-        text = self.redactor.text(text)
+        text = _ASSIGNMENT.sub(self._masked_if_credential, self.redactor.text(text))
         for seen in self._responses:
             for credential in seen.credentials:
                 text = text.replace(credential, MASK)
         return text
+
+    def behind_mask(self) -> str | None:
+        """The secret that was masked in the script's responses, if there was only one."""
+        known = {
+            value
+            for seen in self._responses
+            for value in seen.credentials
+            if self.redactor.values(value) == MASK
+        }
+        return known.pop() if len(known) == 1 else None
+
+    def _masked_if_credential(self, assignment: re.Match[str]) -> str:
+        before, name, quote, value = assignment.group("before", "name", "quote", "value")
+        is_credential = name in self.redactor.names and is_literal(value)
+        return f"{before}{quote}{MASK}{quote}" if is_credential else assignment[0]
 
     def _is_the_runs_own(self, secret: Secret) -> bool:
         return self.is_direct and secret.source == "issued" and not secret.held_to

@@ -1,5 +1,6 @@
 """Run a request's scripts: its collection's first, then each folder's, then its own."""
 
+from collections.abc import Callable
 from typing import Literal
 
 from sendoff.engine.delivery import Delivery, SendAside
@@ -89,7 +90,7 @@ class Scripting:
                 ),
             )
         elif host.failure:
-            sent.scripted.errors.append(_problem(title, source, host.failure))
+            sent.scripted.errors.append(_problem(title, source, host.failure, clearance.presentable))
         if clearance.was_denied:
             sent.warnings.append(
                 f"{title} is not trusted, so it saw a secret as its {{{{name}}}} or as ***. "
@@ -137,7 +138,7 @@ def _job(sent: Sent, owner: Folder | Request, moment: Moment, source: str) -> di
     }
 
 
-def _problem(title: str, source: str, failure: dict[str, Json]) -> Problem:
+def _problem(title: str, source: str, failure: dict[str, Json], mask: Callable[[str], str]) -> Problem:
     """The hint is the line that failed, with a caret under the place."""
     lines = source.splitlines()
     if "line" not in failure:
@@ -145,7 +146,8 @@ def _problem(title: str, source: str, failure: dict[str, Json]) -> Problem:
 
     number = min(failure["line"], len(lines))  # a missing bracket is noticed only after the last line
     column = failure["column"] if number == failure["line"] else len(lines[-1]) + 1
-    excerpt = f"{number} | {lines[number - 1].replace(chr(9), ' ')}"
-    caret = " " * (len(f"{number} | ") + column - 1) + "^"
+    line = lines[number - 1].replace("\t", " ")
+    excerpt = f"{number} | {mask(line)}"
+    caret = " " * len(f"{number} | {mask(line.ljust(column)[: column - 1])}") + "^"
     hint = f"{excerpt}\n{caret}" if len(excerpt) <= _LONGEST_EXCERPT else ""
     return Problem("script_error", f"{title} failed at line {number}: {failure['message']}", hint)

@@ -10,6 +10,7 @@ from sendoff.engine.variables import Renderer, Scopes, TypedText, Value, Verbati
 from sendoff.model.exact_json import Json
 from sendoff.model.settings import Limits
 from sendoff.model.templates import has_placeholder, placeholder_for
+from sendoff.safety.redaction import MASK
 from sendoff.safety.secrets import Secret
 
 
@@ -48,6 +49,13 @@ class ScriptVariables:
         )
 
     def set(self, store: Store, name: str, text: str, data: list[Json]) -> None:
+        if self.clearance.was_denied and MASK in text:
+            # A login that repeats a token which is already known. The script could only copy the mask.
+            token = self.clearance.behind_mask()
+            if token is None and self._holds_secret(store, name):
+                return
+            text, data = (text.replace(MASK, token), [text.replace(MASK, token)]) if token else (text, data)
+
         text = TypedText.of(text, data[0] if data else None)
         value: CurrentValue = text if has_placeholder(text) else Verbatim(text)
         is_named_secret = store == "vault" or self.surroundings.is_secret_name(name)
@@ -63,6 +71,10 @@ class ScriptVariables:
     def clear(self, store: Store) -> None:
         for name in self._scopes(store).names():
             self.unset(store, name)
+
+    def _holds_secret(self, store: Store, name: str) -> bool:
+        found = self._scopes(store).find(name)
+        return found is not None and isinstance(found.value, Secret)
 
     def _scopes(self, store: Store) -> Scopes:
         return self.surroundings.scopes_of(store, self.sent.step, self.sent.turn.row)

@@ -1,6 +1,7 @@
 """Read a Postman collection."""
 
 from collections import defaultdict
+from itertools import count
 from pathlib import PurePath
 
 from sendoff.engine.auth import AUTH_TYPES
@@ -36,6 +37,7 @@ def read_collection(data: Json, name: str) -> Imported | None:
 class _Converter:
     def __init__(self) -> None:
         self.secret_names: set[str] = set()
+        self._numbers = count(1)
         self._remarks: defaultdict[str, list[str]] = defaultdict(list)
 
     def notes(self) -> list[str]:
@@ -71,7 +73,7 @@ class _Converter:
         name = item.name or request.url.partition("?")[0] or "Untitled request"
         own_auth = self._auth(item.request.auth or item.auth, name)
         request = request.replace(
-            id=item.id,
+            id=item.id or f"item-{next(self._numbers)}",  # a script may jump to it by `pm.info.requestId`
             name=name,
             description=request.description or item.description,
             auth=own_auth,
@@ -85,6 +87,9 @@ class _Converter:
         ):
             self._remark("Postman sends no body with these methods, so it is kept but not sent in", name)
             request = request.replace(settings=request.settings.replace(prune_body=True))
+        if (body := requests.without_comments(request.body, request.headers)) != request.body:
+            self._remark("Postman sends JSON without its comments, so they were taken out in", name)
+            request = request.replace(body=body)
         if requests.uploads_files(request.body):
             self._remark("Files to upload must be copied into the workspace and chosen again in", name)
         return Leaf(request, tuple(map(_example, item.response)))

@@ -20,6 +20,7 @@ from sendoff.model.exact_json import Json
 from sendoff.model.settings import HttpSettings
 
 _LANGUAGES: dict[str, TextKind] = {"json": "json", "xml": "xml", "html": "html", "javascript": "javascript"}
+_STRING_OR_COMMENT = re.compile(r'(?P<string>"(?:[^"\\]|\\.)*+")|//[^\r\n]*|/\*.*?\*/', re.DOTALL)
 _NEEDS_NO_ENCODING = re.compile(r"[A-Za-z0-9_.~,:@-]*")
 
 
@@ -123,6 +124,17 @@ def _parts(pair: schema.Pair) -> list[Part]:
         return [part.replace(value=pair.value or "")]
     files = pair.src if isinstance(pair.src, list) else [pair.src or pair.value or ""]
     return [part.replace(file=file, enabled=pair.is_on and bool(file)) for file in files or [""]]
+
+
+def without_comments(converted: Body | None, sent_headers: tuple[Entry, ...]) -> Body | None:
+    if not isinstance(converted, TextBody) or "/" not in converted.text:
+        return converted
+    declared = (
+        header.value for header in sent_headers if header.enabled and header.name.lower() == "content-type"
+    )
+    if converted.type != "json" and not any("json" in value.lower() for value in declared):
+        return converted
+    return converted.replace(text=_STRING_OR_COMMENT.sub(lambda match: match["string"] or "", converted.text))
 
 
 def uploads_files(converted: Body | None) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Annotated, TypeVar
+from typing import Annotated, Self, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, ValidationError, model_validator
 
@@ -56,6 +56,10 @@ Description = Annotated[str, BeforeValidator(_description)]
 
 class Loose(Model):
     model_config = ConfigDict(extra="ignore")
+
+    def __deepcopy__(self, memo: dict[int, object] | None = None) -> Self:
+        """pydantic would copy a default for every item that leaves it out, though none is changed."""
+        return self
 
     @model_validator(mode="before")
     @classmethod

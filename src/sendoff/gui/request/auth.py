@@ -93,7 +93,7 @@ class AuthSection(Section):
         if (auth.type, field.key) == ("provider", "name"):
             return choice_of("Provider", self._providers, text_of(value or ""), change)
         if (auth.type, field.key) == ("provider", "sender"):
-            field = field._replace(label="Usual sender, if not its first")
+            field = field.replace(label="Usual sender, if not its first")
         return input_for(field, value, self.draft.variables, change)
 
     def _follow_choices(self) -> None:

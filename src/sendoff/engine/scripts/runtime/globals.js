@@ -43,6 +43,16 @@ class TextDecoder {
   }
 }
 
+// QuickJS compares code points. Tests of sorting expect a before B, é beside e, and a before A.
+Object.defineProperty(String.prototype, "localeCompare", {
+  value(other) {
+    const letters = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+    const order = (left, right) => (left > right) - (left < right);
+    const [left, right] = [String(this), String(other)];
+    return order(letters(left), letters(right)) || order(left.toLowerCase(), right.toLowerCase()) || order(right, left);
+  },
+});
+
 const LAZY_GLOBALS = {
   ...LEGACY_GLOBALS,
   pm: (script) => script.pm,

@@ -7,7 +7,7 @@ import { changesBetween, fromPostman, toPostman } from "./request.js";
 import { Response } from "./response.js";
 import { SKIPPED } from "./script.js";
 import { expect } from "./tests.js";
-import { Scope, vault } from "./variables.js";
+import { objects, Scope, vault } from "./variables.js";
 
 const visualizer = {
   set(template, data, options) {
@@ -25,12 +25,14 @@ export class Pm {
 
   constructor(script) {
     const { info, response } = script.job;
+    objects.clear();
     this.#script = script;
     this.info = info;
     this.response = response ? new Response(response) : undefined;
 
     this.test = (name, check) => (script.tests.run(name, check), this);
     this.test.skip = (name) => (script.tests.record(String(name), "skipped"), this);
+    this.test.index = () => script.tests.count;
   }
 
   get request() {

@@ -31,6 +31,7 @@ chai.use(postmanPlugin(sdk, lodash, Ajv));
 export const { expect } = chai;
 
 export class Tests {
+  count = 0;
   #script;
   #unfinished = new Set();
 
@@ -62,6 +63,7 @@ export class Tests {
   }
 
   record(name, status, message) {
+    this.count++;
     tell("check", { name, status, message });
   }
 

@@ -1,6 +1,10 @@
 // A variable scope, such as `pm.environment`. The values stay with Sendoff, which decides what is revealed.
 
 import { ask, tell } from "./host.js";
+import { library } from "./libraries.js";
+
+/** Within one script, reading an object twice gives the same object, as in Postman. */
+export const objects = new Map();
 
 export class Scope {
   #scope;
@@ -14,7 +18,7 @@ export class Scope {
   }
 
   get values() {
-    return Object.entries(this.toObject()).map(([key, value]) => ({ key, value }));
+    return new (library("postman-collection").VariableList)(null, this.toJSON().values);
   }
 
   has(name) {
@@ -22,20 +26,26 @@ export class Scope {
   }
 
   get(name) {
-    return ask("get", this.#scope, String(name))[0];
+    const held = objects.get(String(name));
+    if (held?.scope === this.#scope) return held.value;
+    return this.#hold(name, ask("get", this.#scope, String(name))[0]);
   }
 
-  /** A request shows the value as Postman does, as its `toString()`; a later script gets it back as it was. */
+  /** A request shows the value as Postman does, as a date as JSON and all else by `toString()`. */
   set(name, value) {
-    tell("set", this.#scope, String(name), String(value), value === undefined ? [] : [value]);
+    const text = value === undefined ? "" : String(value?.toJSON?.() ?? value);
+    tell("set", this.#scope, String(name), text, value === undefined ? [] : [value]);
+    this.#hold(name, value);
   }
 
   unset(name) {
     tell("unset", this.#scope, String(name));
+    objects.delete(String(name));
   }
 
   clear() {
     tell("clear", this.#scope);
+    objects.clear();
   }
 
   toObject() {
@@ -43,7 +53,13 @@ export class Scope {
   }
 
   toJSON() {
-    return { values: this.values };
+    return { name: this.name, values: Object.entries(this.toObject()).map(([key, value]) => ({ key, value })) };
+  }
+
+  #hold(name, value) {
+    if (typeof value === "object" && value !== null) objects.set(String(name), { scope: this.#scope, value });
+    else objects.delete(String(name));
+    return value;
   }
 
   replaceIn(template) {
