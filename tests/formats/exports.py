@@ -32,7 +32,7 @@ def read(export: Export) -> Imported:
 def converted(**request: object) -> Export:
     """What the file of this one request would hold."""
     [step] = read(collection(item(**request))).collections[0].steps()
-    return step.request.as_written()
+    return step.request.replace(id="").as_written()
 
 
 async def install(project: Project, export: Export) -> ImportReport:

@@ -6,7 +6,7 @@ BODY = {"mode": "raw", "raw": "text"}
 
 
 def requests_of(imported):
-    return [step.request for step in imported.collections[0].steps()]
+    return [step.request.replace(id="") for step in imported.collections[0].steps()]
 
 
 def test_folders_keep_their_order_variables_and_docs():
