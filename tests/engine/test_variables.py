@@ -117,7 +117,7 @@ async def test_a_postman_file_sends_an_unknown_variable_as_typed_and_warns(proje
     }
     project.write({"old.json": collection})
 
-    run = await project.run(run_from_terminal, collection_file=project.root / "old.json")
+    run = await project.run(run_from_terminal, collection_source=project.root / "old.json")
 
     seen = api.received[0]
     assert (seen.target, seen.header("X-Note"), seen.body) == ("/?q={{gone}}", "{{gone}} 1", b"{{ other }}")
