@@ -1,11 +1,14 @@
 """How a command runs an operation as the person at the terminal, and reports its result."""
 
 import asyncio
+import os
 import signal
 import sys
 from collections.abc import Callable, Coroutine, Sequence
+from concurrent.futures import Future, wait
 from contextlib import suppress
 from pathlib import Path
+from threading import Thread
 from typing import Any, NoReturn, Self, TypeVar
 
 import click
@@ -23,6 +26,8 @@ T = TypeVar("T")
 M = TypeVar("M", bound=Model)
 
 _TIME_TO_BE_CANCELLED = 0.5
+_SIGNAL_CHECK_SECONDS = 0.1
+_LONGEST_ANSWER = 1024
 
 
 class Terminal:
@@ -73,13 +78,24 @@ async def _ask(question: Question) -> bool:
     # The prompt blocks the event loop, whose own handler would put Ctrl+C off until after a later "y".
     cancel = signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
-        with suppress(click.Abort):
-            return click.confirm(harmless(question.text), err=True)
+        with suppress(KeyboardInterrupt):
+            click.echo(f"{harmless(question.text)} [y/N]: ", nl=False, err=True)
+            return _typed_line().strip().lower() in (b"y", b"yes")
     finally:
         signal.signal(signal.SIGINT, cancel)
     signal.raise_signal(signal.SIGINT)
     await asyncio.sleep(_TIME_TO_BE_CANCELLED)
     return False
+
+
+def _typed_line() -> bytes:
+    """Read on a thread: Ctrl+C just before a blocking read would go unnoticed until the read ended."""
+    typed = Future[bytes]()
+    descriptor = sys.stdin.fileno()  # `sys.stdin` has a lock, which a reading thread would hold at exit
+    Thread(target=lambda: typed.set_result(os.read(descriptor, _LONGEST_ANSWER)), daemon=True).start()
+    while not typed.done():
+        wait([typed], timeout=_SIGNAL_CHECK_SECONDS)
+    return typed.result()
 
 
 def locate_file(given: str, workspace: str | None) -> Path:
