@@ -10,7 +10,7 @@ from sendoff.cli.main import sendoff
 from sendoff.model.settings import Limits
 from tests.support import REPOSITORY
 
-PAGES = [*REPOSITORY.glob("*.md"), *REPOSITORY.glob("docs/*.md")]
+PAGES = [*REPOSITORY.glob("*.md"), *REPOSITORY.glob("docs/**/*.md")]
 
 
 def read(name):

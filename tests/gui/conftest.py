@@ -1,3 +1,4 @@
+import os
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -6,11 +7,17 @@ from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 from pytestqt.qtbot import QtBot
 
+from sendoff.demo import server as demo_server
+from sendoff.demo import workspace as demo_workspace
 from sendoff.gui.look import theme
 from sendoff.gui.window import Window
+from sendoff.model.settings import Limits
+from tests.gui.camera import Camera
 from tests.gui.person import Launch, OpenRequest, Person
 from tests.support.api import Api
 from tests.support.project import Project
+
+_SCREENSHOTS = os.environ.get("SENDOFF_SCREENSHOTS")  # read now, since no test sees such variables
 
 # The offscreen platform says so whenever it is asked for something that only a real screen can do.
 _OFFSCREEN_NOTICE = r"^This plugin does not support (raise\(\)|propagateSizeHints\(\)|grabbing the keyboard)$"
@@ -68,3 +75,26 @@ def open_request(shop: Project, launch: Launch) -> OpenRequest:
         return person
 
     return open_with
+
+
+@pytest.fixture
+def showcase(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> Iterator[Project]:
+    """The demo's workspace on a running demo API, with two more environments."""
+    for name, value in demo_workspace.SECRET_VARIABLES.items():
+        monkeypatch.setenv(name, value)
+    with demo_server.serving(port=0) as base_url:
+        demo_workspace.prepare(tmp_path / "sample", base_url, Limits())
+        project = Project(tmp_path / "sample")
+        shared = "secrets: [password]\nvariables:\n  username: demo\n  baseUrl: https://"
+        project.write(
+            {
+                "environments/staging.yaml": f"name: Staging\n{shared}staging.shop.example\n  region: eu\n",
+                "environments/production.yaml": f"name: Production\nproduction: true\n{shared}shop.example\n",
+            }
+        )
+        yield project
+
+
+@pytest.fixture
+def camera() -> Camera:
+    return Camera(Path(_SCREENSHOTS) if _SCREENSHOTS else None)

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QKeySequence
+from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -25,6 +25,7 @@ from PySide6.QtWidgets import (
 )
 from pytestqt.qtbot import QtBot
 
+from sendoff.gui.actions import Command
 from sendoff.gui.window import Window
 
 T = TypeVar("T")
@@ -112,6 +113,11 @@ class Person:
     def pick_from_menu(self, button: str, title: str) -> None:
         (action,) = (action for action in self.find(button).menu().actions() if action.text() == title)
         action.trigger()
+
+    def command(self, command: Command) -> None:
+        """As if chosen in the palette."""
+        actions = self.window.findChildren(QAction)
+        next(action for action in actions if action.text() == command.title).trigger()
 
     def tabs(self, bar_name: str = "Open documents") -> list[str]:
         bars = self.all_named(bar_name)

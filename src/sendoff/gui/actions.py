@@ -16,22 +16,57 @@ class Command(Enum):
     RUN = ("Run", "Ctrl+R")
     SET_UP_RUN = ("Run with options…", "Ctrl+Shift+R")
 
+    FIND = ("Find", "Ctrl+F")
+    FORMAT = ("Format", "Ctrl+Shift+F")
+    TOGGLE_COMMENT = ("Comment lines out or in", "Ctrl+/")
+
     NEW_REQUEST = ("New request", "Ctrl+N")
     NEW_REQUEST_HERE = ("New request here",)
-    NEW_FOLDER = ("New folder…",)
-    NEW_COLLECTION = ("New collection…", "Ctrl+Shift+N")
+    NEW_FOLDER = ("New folder",)
+    NEW_COLLECTION = ("New collection", "Ctrl+Shift+N")
+    NEW_ENVIRONMENT = ("New environment",)
     IMPORT = ("Import from Postman…", "Ctrl+I")
-    DELETE = ("Delete…", "Del")
 
+    OPEN_PLACE = ("Variables, auth and docs",)
+    RENAME = ("Rename", "F2")
+    DUPLICATE = ("Duplicate", "Ctrl+D")
+    MOVE_UP = ("Move up", "Alt+Up")
+    MOVE_DOWN = ("Move down", "Alt+Down")
+    MOVE_TO = ("Move to…",)
+    COPY_LINK = ("Copy link",)
+    DELETE = ("Delete", "Del")
+    UNDO_DELETE = ("Undo the last deletion", "Ctrl+Z")
+    COLLAPSE_ALL = ("Collapse all",)
+
+    QUICK_OPEN = ("Go to anything", "Ctrl+P")
+    PALETTE = ("Run a command", "Ctrl+K", "Ctrl+Shift+P")
+    CHOOSE_ENVIRONMENT = ("Choose the environment", "Ctrl+E")
     SHOW_COLLECTIONS = ("Collections", "Ctrl+1")
-    SHOW_HISTORY = ("History", "Ctrl+2")
+    SHOW_ENVIRONMENTS = ("Environments", "Ctrl+2")
+    SHOW_RUNS = ("Runs", "Ctrl+3")
+    SHOW_HISTORY = ("History", "Ctrl+4")
+    SHOW_MATRIX = ("Compare environments",)
+    SHOW_COOKIES = ("Cookies",)
+    SHOW_TRASH = ("Recently deleted",)
+    SHOW_SETTINGS = ("Settings", "Ctrl+,")
+
+    TOGGLE_SIDEBAR = ("Show or hide the sidebar", "Ctrl+B")
+    TOGGLE_CONSOLE = ("Show or hide the console", "Ctrl+J")
+    TOGGLE_PROBLEMS = ("Show or hide the problems", "Ctrl+Shift+M")
+    TOGGLE_INFO = ("Show or hide Info", "Ctrl+Shift+I")
+    TOGGLE_STACKING = ("Put the response beside or below",)
+
     NEXT_TAB = ("Next tab", "Ctrl+PgDown", "Ctrl+Tab")
     PREVIOUS_TAB = ("Previous tab", "Ctrl+PgUp", "Ctrl+Shift+Tab")
     CLOSE_TAB = ("Close tab", "Ctrl+W")
+    CLOSE_OTHER_TABS = ("Close other tabs",)
+    CLOSE_ALL_TABS = ("Close all tabs",)
+    REOPEN_TAB = ("Reopen the closed tab", "Ctrl+Shift+T")
 
+    SHOW_START = ("Switch workspace",)
     OPEN_WORKSPACE = ("Open a workspace…", "Ctrl+O")
-    NEW_WORKSPACE = ("Create a workspace…",)
     QUIT = ("Quit", "Ctrl+Q")
+    NEW_WORKSPACE = ("Create a workspace…",)
 
     def __init__(self, title: str, *keys: str) -> None:
         self.title = title
@@ -68,7 +103,10 @@ class Actions:
         return self._actions[command]
 
     def bind(self, handlers: Mapping[Command, Callable[[], object]], within: QWidget | None = None) -> None:
-        """With `within`, the keys work only while that widget has the focus."""
+        """With `within`, the keys work only while that widget has the focus.
+
+        A widget with a meaning of its own for a command, such as Find or Rename, makes its own `Actions`.
+        """
         for command, handler in handlers.items():
             action = self[command]
             action.triggered.connect(lambda _=False, handler=handler: handler())

@@ -1,8 +1,9 @@
 """The open workspace as every screen sees it: a way to run operations, and what was last read from it."""
 
 import asyncio
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,8 +11,11 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from sendoff.gui import dialogs
+from sendoff.gui.destination import Destination, Screen
 from sendoff.gui.engine_thread import EngineThread, EventRelay, Job
+from sendoff.gui.panes import Arrangement
 from sendoff.model.caller import Caller, Question
+from sendoff.model.errors import Problem
 from sendoff.model.refs import Ref
 from sendoff.operations.areas.collections import TreeItem, get_tree
 from sendoff.operations.areas.editing import CheckType, list_check_types
@@ -35,11 +39,30 @@ class Place(NamedTuple):
     """The names that lead to it, from its collection's to its own."""
 
 
+class Remark(NamedTuple):
+    """A short message that goes away by itself, perhaps with one thing to do about it."""
+
+    text: str
+    action_title: str = ""
+    action: Callable[[], object] | None = None
+
+
 class Backend(QObject):
     refreshed = Signal()
+    """Files were read anew, after a change by this window or by anything else."""
+
     variables_changed = Signal()
     history_changed = Signal()
     trust_changed = Signal()
+
+    exchanged = Signal(object)
+    """Carries an `Exchange` that this window has just made."""
+
+    destination_wanted = Signal(object)
+    remarked = Signal(object)
+
+    removed = Signal(object)
+    """Carries the refs of what the person has just deleted. Their tabs close, unless they hold edits."""
 
     def __init__(self, window: QWidget, engine: EngineThread, dispatcher: Dispatcher) -> None:
         super().__init__(window)
@@ -52,6 +75,8 @@ class Backend(QObject):
 
         self.environment_id = ""
         """Every send names it, so a request goes where the header says, whatever another process chose."""
+
+        self.arrangement = Arrangement(self)
 
         self._window = window
         self._dispatcher = dispatcher
@@ -82,6 +107,12 @@ class Backend(QObject):
         self.variables_changed.emit()
         await self.run(set_environment, SetEnvironment(environment=environment_id))
 
+    def go_to(self, ref: Ref | None = None, screen: Screen = "item") -> None:
+        self.destination_wanted.emit(Destination(screen=screen, ref=ref))
+
+    def remark(self, text: str, action_title: str = "", action: Callable[[], object] | None = None) -> None:
+        self.remarked.emit(Remark(text, action_title, action))
+
     def announce_sends(self) -> None:
         """A send adds to history, and may have extracted new values."""
         self.history_changed.emit()
@@ -96,6 +127,13 @@ class Backend(QObject):
 
     def place_at(self, trail: Sequence[str]) -> Place | None:
         return next((place for place in self.places() if place.trail == tuple(trail)), None)
+
+    def broken_item(self, ref: Ref) -> tuple[str, Problem] | None:
+        """Its name and what is wrong with its file, if anything is."""
+        everything = chain[TreeItem | EnvironmentSummary](
+            (item for item, _ in self.items()), self.environments
+        )
+        return next(((it.name, it.problem) for it in everything if it.problem and it.ref == ref), None)
 
     async def close(self) -> None:
         """Runs on the engine's thread."""

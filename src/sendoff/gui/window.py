@@ -11,9 +11,9 @@ from sendoff.gui import dialogs, tasks
 from sendoff.gui.actions import Actions, Command
 from sendoff.gui.backend import Backend
 from sendoff.gui.engine_thread import EngineThread
-from sendoff.gui.welcome import Welcome
+from sendoff.gui.shell.welcome import Welcome
+from sendoff.gui.shell.workbench import Workbench
 from sendoff.gui.widgets.layouts import order_focus_as_laid_out
-from sendoff.gui.workbench import Workbench
 from sendoff.model.errors import Problem, SendoffError
 from sendoff.operations.dispatcher import Dispatcher
 from sendoff.operations.opening import create_workspace, open_workspace

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
+from sqlite3 import Row
 
 from sendoff.model.errors import UsageError
 from sendoff.model.refs import Ref
@@ -11,6 +12,7 @@ from sendoff.model.settings import Limits
 from sendoff.workspace.database import Database
 
 _LISTED = [name for name in HistoryEntry.model_fields if name != "ref"]
+_NARROWING = ("kind", "caller", "request_id")
 _HAS_WORD = "instr(casefold(name || ' ' || method || ' ' || url || ' ' || ifnull(status, '')), ?)"
 _RUNS_OLDER_THAN_HISTORY = """
     DELETE FROM runs
@@ -52,16 +54,16 @@ class History:
         with self._database.transaction() as connection:
             connection.executemany(f"INSERT INTO history ({columns}) VALUES ({marks})", rows)
 
-    def search(self, *, text: str = "", kind: str = "", limit: int, before: int | None = None) -> HistoryPage:
-        """Newest first. Paging is by position, so a request sent meanwhile shifts no page."""
+    def search(self, *, text: str = "", limit: int, before: int | None = None, **exactly: str) -> HistoryPage:
+        """Newest first. Paging is by position, so a request sent meanwhile shifts no page.
+
+        `exactly` narrows it to one `kind`, `caller` or `request_id`.
+        """
         self._database.insist_on_file()
         words = text.casefold().split()
-        conditions = [_HAS_WORD] * len(words)
-        parameters: list[object] = [*words]
-        if kind:
-            conditions.append("kind = ?")
-            parameters.append(kind)
-        where = " AND ".join(conditions) or "1"
+        columns = [column for column in _NARROWING if exactly.get(column)]
+        where = " AND ".join([_HAS_WORD] * len(words) + [f"{column} = ?" for column in columns]) or "1"
+        parameters = [*words, *(exactly[column] for column in columns)]
 
         total = self._database.rows(f"SELECT count(*) FROM history WHERE {where}", parameters)[0][0]
         rows = self._database.rows(
@@ -69,26 +71,27 @@ class History:
             f"WHERE {where} AND position < ? ORDER BY position DESC LIMIT ?",
             [*parameters, before or 2**62, limit + 1],
         )
-        entries = [
-            HistoryEntry.model_validate(
-                {name: row[name] for name in _LISTED}
-                | {"ref": Ref(kind="history", history_id=row["history_id"])}
-            )
-            for row in rows[:limit]
-        ]
-        return HistoryPage(entries, total, rows[limit - 1]["position"] if len(rows) > limit else None)
+        next_before = rows[limit - 1]["position"] if len(rows) > limit else None
+        return HistoryPage([_entry(row) for row in rows[:limit]], total, next_before)
+
+    def entry(self, history_id: str) -> HistoryEntry:
+        return _entry(self._find(history_id, ", ".join(_LISTED)))
 
     def exchange(self, history_id: str) -> Exchange:
+        return Exchange.model_validate_json(self._find(history_id, "exchange")[0])
+
+    def _find(self, history_id: str, columns: str) -> Row:
         """The entry with this id, or the newest one for `last`."""
         if history_id == "last":
-            rows = self._database.rows("SELECT exchange FROM history ORDER BY position DESC LIMIT 1")
+            rows = self._database.rows(f"SELECT {columns} FROM history ORDER BY position DESC LIMIT 1")
         else:
-            rows = self._database.rows("SELECT exchange FROM history WHERE history_id = ?", [history_id])
+            rows = self._database.rows(f"SELECT {columns} FROM history WHERE history_id = ?", [history_id])
         if not rows:
             raise UsageError(
                 "not_found", f'History has no entry "{history_id}".', "List the history to see what it holds."
             )
-        return Exchange.model_validate_json(rows[0][0])
+        found: Row = rows[0]
+        return found
 
     def prune(self) -> None:
         """Drop what is too old, then the oldest exchanges until the rest fits."""
@@ -121,6 +124,11 @@ class History:
         with self._database.transaction() as connection:
             row = timestamp(), caller, operation, outcome, duration_ms
             connection.execute("INSERT INTO audit VALUES (?, ?, ?, ?, ?)", row)
+
+
+def _entry(row: Row) -> HistoryEntry:
+    ref = Ref(kind="history", history_id=row["history_id"])
+    return HistoryEntry.model_validate({name: row[name] for name in _LISTED} | {"ref": ref})
 
 
 def _row(record: Record) -> dict[str, object]:

@@ -54,7 +54,8 @@ def apply(application: QApplication, colours: dict[Token, str]) -> None:
 
 
 def _stylesheet(colours: dict[Token, str]) -> str:
-    template = Template((files("sendoff.gui.look") / "stylesheet.qss").read_text(encoding="utf-8"))
+    sheets = sorted((files("sendoff.gui.look") / "styles").iterdir(), key=lambda sheet: sheet.name)
+    template = Template("\n".join(sheet.read_text(encoding="utf-8") for sheet in sheets))
     tones = (f'QLabel[tone="{token}"][tone] {{ color: {value}; }}' for token, value in colours.items())
     return "\n".join([template.substitute({str(token): value for token, value in colours.items()}), *tones])
 

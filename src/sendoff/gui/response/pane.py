@@ -4,6 +4,7 @@ from functools import cached_property
 
 from PySide6.QtWidgets import QWidget
 
+from sendoff.gui.backend import Backend
 from sendoff.gui.engine_thread import EngineThread
 from sendoff.gui.look.tokens import OUTCOME_MARKS, Token, status_tone
 from sendoff.gui.response.body import BodyView
@@ -146,11 +147,11 @@ class _ResponseView(QWidget):
 class ResponsePane(Switch):
     """A response, or why there is none."""
 
-    def __init__(self, engine: EngineThread) -> None:
+    def __init__(self, backend: Backend) -> None:
         placeholder = Placeholder()
         super().__init__(placeholder)
         self._placeholder = placeholder
-        self._engine = engine
+        self._engine = backend.engine
         self.setMinimumWidth(320)
 
     def say(self, icon: str, title: str, detail: str = "", *, keys: str = "") -> None:

@@ -1,10 +1,10 @@
 """What stands in for content that is not there, and what is said above content that is."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
 from sendoff.gui.look.tokens import Token
-from sendoff.gui.widgets.controls import Glyph, Label, restyle
+from sendoff.gui.widgets.controls import Button, Glyph, Label, restyle
 from sendoff.gui.widgets.layouts import STRETCH, column, frame, row
 from sendoff.model.errors import Problem
 
@@ -69,3 +69,20 @@ class Banner(QWidget):
         self._text.setText(text)
         restyle(self._frame, tone=tone)
         self.setVisible(bool(text))
+
+
+class ConflictNotice(Banner):
+    """Says that a file changed under unsaved edits, and asks which of the two should stay."""
+
+    mine_kept = Signal()
+    theirs_taken = Signal()
+
+    def __init__(self, margins: tuple[int, int, int, int] = (16, 12, 16, 0)) -> None:
+        keep, take = Button("Keep mine", kind="quiet"), Button("Take the new version", kind="quiet")
+        super().__init__(margins, frame(row(keep, take, spacing=4)))
+        for button, signal in ((keep, self.mine_kept), (take, self.theirs_taken)):
+            button.clicked.connect(self.hide)
+            button.clicked.connect(signal)
+
+    def ask(self, noun: str) -> None:
+        self.warn(f"This {noun} changed on disk while you were editing it.")

@@ -93,3 +93,9 @@ async def read_response(context: Context, arguments: ReadResponse) -> ResponsePa
 async def open_exchange(context: Context, arguments: NamesEntry) -> Exchange:
     """Gives one history entry whole."""
     return context.workspace.history.exchange(arguments.history_id)
+
+
+@operation(Effect.READS | Effect.PERSON_ONLY, example={"history_id": "last"})
+async def open_entry(context: Context, arguments: NamesEntry) -> HistoryEntry:
+    """Gives one line of history: who sent what, and when."""
+    return context.workspace.history.entry(arguments.history_id)

@@ -1,6 +1,6 @@
 """A run of a collection or a folder, live."""
 
-from collections.abc import Hashable
+from typing import Self
 
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QProgressBar
@@ -9,12 +9,14 @@ from shiboken6 import isValid
 from sendoff.gui import dialogs, tasks
 from sendoff.gui.actions import Command
 from sendoff.gui.backend import Backend, Place
+from sendoff.gui.destination import Destination
 from sendoff.gui.engine_thread import Job
 from sendoff.gui.look.tokens import VERDICT_TONES
-from sendoff.gui.pages.page import Page
-from sendoff.gui.pages.run_options import RunOptions
-from sendoff.gui.pages.run_results import ResultList, totals_text
+from sendoff.gui.page import Page
 from sendoff.gui.response.pane import ResponsePane
+from sendoff.gui.runner.live import LiveRuns
+from sendoff.gui.runner.options import RunOptions
+from sendoff.gui.runner.results import ResultList, totals_text
 from sendoff.gui.tasks import CancelledError
 from sendoff.gui.trust import TrustNotice
 from sendoff.gui.widgets.controls import Button, ElidedLabel, Label, MenuButton
@@ -23,7 +25,6 @@ from sendoff.gui.widgets.notices import Banner
 from sendoff.gui.widgets.tabs import Caption
 from sendoff.model.errors import Problem, SendoffError
 from sendoff.model.events import RequestFinished, RequestStarted, RunEvent, RunFinished, RunStarted
-from sendoff.model.refs import Ref
 from sendoff.model.results import BAD_OUTCOMES, RequestResult, Run
 from sendoff.model.tree import PATH_SEPARATOR
 from sendoff.operations.areas.history import NamesEntry, open_exchange
@@ -32,10 +33,6 @@ from sendoff.operations.areas.running import RunCollection, RunReport, run_colle
 from sendoff.operations.arguments import parse_arguments
 
 _REPORT_TITLES = {".html": "HTML", ".xml": "JUnit", ".json": "JSON", ".md": "Markdown"}
-
-
-def run_key(ref: Ref) -> Hashable:
-    return ("run", ref)
 
 
 class RunPage(Page):
@@ -60,7 +57,7 @@ class RunPage(Page):
         self._banner = Banner(margins=(0, 12, 0, 0))
         self._progress = QProgressBar(textVisible=False)
         self._results = ResultList()
-        self._response = ResponsePane(backend.engine)
+        self._response = ResponsePane(backend)
         self._lay_out()
 
         self._button.clicked.connect(lambda: self.cancel() if self._running else self.send())
@@ -72,9 +69,13 @@ class RunPage(Page):
         backend.trust_changed.connect(self._read_workspace)
         self._response.say("play", "Choose the options, then run", keys=Command.SEND.shortcut)
 
+    @classmethod
+    async def open(cls, backend: Backend, destination: Destination, runs: LiveRuns) -> Self:
+        return cls(backend, next(place for place in backend.places() if place.ref == destination.ref))
+
     @property
-    def key(self) -> Hashable:
-        return run_key(self._place.ref)
+    def destination(self) -> Destination:
+        return Destination(screen="runner", ref=self._place.ref)
 
     @property
     def caption(self) -> Caption:

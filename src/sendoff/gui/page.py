@@ -5,28 +5,41 @@ from collections.abc import Hashable
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
+from sendoff.gui.destination import Destination
 from sendoff.gui.widgets.layouts import column
 from sendoff.gui.widgets.notices import Placeholder
 from sendoff.gui.widgets.tabs import Caption
 from sendoff.model.errors import Problem
-from sendoff.model.refs import Ref
 
 
 class Page(QWidget):
     """A command that means nothing on a page does nothing there."""
 
-    caption_changed = Signal()
+    changed = Signal()
+    """Its caption, its destination or its draft is different now."""
+
     page_made = Signal(object)
     """Carries another page, which should get a tab of its own."""
 
     @property
+    def destination(self) -> Destination:
+        raise NotImplementedError
+
+    @property
     def key(self) -> Hashable:
         """Two pages with one key are never open together."""
-        return self
+        return self.destination
 
     @property
     def caption(self) -> Caption:
         raise NotImplementedError
+
+    def unsaved_draft(self) -> str:
+        """What would be lost if the app ended now, as text that `recover` takes. Empty if nothing."""
+        return ""
+
+    def recover(self, draft: str) -> None:
+        """Take up what `unsaved_draft` gave before a restart. The file may have changed since."""
 
     def send(self) -> None: ...
 
@@ -36,13 +49,17 @@ class Page(QWidget):
 
     async def save(self) -> None: ...
 
+    def leave(self) -> None:
+        """Its tab is closing."""
+        self.cancel()
+
 
 class ProblemPage(Page):
-    """Stands in for an item whose file cannot be read."""
+    """Stands in for an item that cannot be read."""
 
-    def __init__(self, ref: Ref, name: str, problem: Problem) -> None:
+    def __init__(self, destination: Destination, name: str, problem: Problem) -> None:
         super().__init__()
-        self._ref = ref
+        self._destination = destination
         self._name = name
         self.problem = problem
         placeholder = Placeholder()
@@ -50,8 +67,8 @@ class ProblemPage(Page):
         self.setLayout(column(placeholder))
 
     @property
-    def key(self) -> Ref:
-        return self._ref
+    def destination(self) -> Destination:
+        return self._destination
 
     @property
     def caption(self) -> Caption:

@@ -1,12 +1,18 @@
 """The Collections area."""
 
+from collections.abc import Awaitable
+from pathlib import Path
+
 from PySide6.QtCore import QPoint, Qt
 
+from sendoff.gui import dialogs
 from sendoff.gui.actions import Actions, Command
-from sendoff.gui.backend import Backend
-from sendoff.gui.sidebar.panel import Panel
-from sendoff.gui.sidebar.tree import CollectionTree
+from sendoff.gui.backend import Backend, Place
+from sendoff.gui.tree import organising
+from sendoff.gui.tree.view import CollectionTree
 from sendoff.gui.widgets.controls import IconButton
+from sendoff.gui.widgets.panel import Panel
+from sendoff.model.refs import Ref
 
 
 class CollectionsPanel(Panel):
@@ -34,7 +40,48 @@ class CollectionsPanel(Panel):
         self.tree.currentItemChanged.connect(self._enable_commands)
         self._run.clicked.connect(actions[Command.SET_UP_RUN].trigger)
         self.filter.textChanged.connect(self._show)
+        self.tree.opened.connect(lambda item: backend.go_to(item.ref))
         backend.refreshed.connect(self._show)
+
+        actions.bind({Command.DELETE: lambda: dialogs.attempt(self, self._delete())}, within=self.tree)
+        actions.bind(
+            {
+                Command.NEW_REQUEST_HERE: lambda: backend.go_to(self.selected_place, "new request"),
+                Command.NEW_FOLDER: lambda: self._add(organising.new_folder(self, backend, self._place())),
+                Command.NEW_COLLECTION: lambda: self._add(organising.new_collection(self, backend)),
+                Command.IMPORT: lambda: self._add(organising.import_postman(self, backend)),
+            },
+        )
+
+    @property
+    def selected_place(self) -> Ref | None:
+        """The selected collection or folder, or the one around the selected request, or else the first."""
+        return self._place().ref if self._backend.collections else None
+
+    def reveal(self, ref: Ref) -> None:
+        """Follow the current tab."""
+        self.tree.select(ref)
+
+    def import_file(self, file: Path) -> None:
+        self._add(organising.import_postman(self, self._backend, file))
+
+    def _place(self) -> Place:
+        places, selected = self._backend.places(), self.tree.current_place
+        return next((place for place in places if place.ref == selected), places[0])
+
+    def _add(self, making: Awaitable[Ref | None]) -> None:
+        async def add() -> None:
+            made = await making
+            await self._backend.refresh()
+            if made:
+                self.tree.select(made)
+
+        dialogs.attempt(self, add())
+
+    async def _delete(self) -> None:
+        if item := self.tree.current:
+            self._backend.removed.emit(await organising.delete(self._backend, item.ref))
+            await self._backend.refresh()
 
     def _show(self) -> None:
         self.tree.show_collections(self._backend.collections)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QTabBar, QWidget
 from sendoff.gui import dialogs
 from sendoff.gui.actions import Actions, Command
 from sendoff.gui.dialogs import CANCEL, Dialog, Option
-from sendoff.gui.pages.page import Page
+from sendoff.gui.page import Page
 from sendoff.gui.tasks import CancelledError
 from sendoff.gui.widgets.controls import Button, IconButton
 from sendoff.gui.widgets.layouts import STRETCH, Switch, column, discard, frame, row
@@ -57,7 +57,7 @@ class Documents(QWidget):
         close.setToolTip(Command.CLOSE_TAB.tooltip)
         close.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         close.clicked.connect(lambda: dialogs.attempt(self, self.close_page(page)))
-        page.caption_changed.connect(self._show_captions)
+        page.changed.connect(self._show_captions)
         page.page_made.connect(self.add)
 
         self.pages.append(page)
@@ -76,7 +76,7 @@ class Documents(QWidget):
 
     def remove(self, page: Page) -> None:
         if page in self.pages:
-            page.cancel()
+            page.leave()
             index = self.pages.index(page)
             del self.pages[index]
             self._bar.removeTab(index)

@@ -1,22 +1,27 @@
 """One entry of history."""
 
+from typing import Self
+
 from PySide6.QtGui import QFont
 
-from sendoff.gui.engine_thread import EngineThread
+from sendoff.gui.backend import Backend
+from sendoff.gui.destination import Destination
+from sendoff.gui.history.panel import local_time
 from sendoff.gui.look import theme
 from sendoff.gui.look.tokens import method_tone
-from sendoff.gui.pages.page import Page
+from sendoff.gui.page import Page
 from sendoff.gui.response.pane import ResponsePane
-from sendoff.gui.sidebar.history import local_time
 from sendoff.gui.widgets.controls import ElidedLabel, Label
 from sendoff.gui.widgets.layouts import PADDING, column, frame, row
 from sendoff.gui.widgets.tabs import Caption
 from sendoff.model.results import Exchange, HistoryEntry
+from sendoff.operations.areas.history import NamesEntry, open_entry, open_exchange
 
 
 class ExchangePage(Page):
-    def __init__(self, engine: EngineThread, entry: HistoryEntry, exchange: Exchange) -> None:
+    def __init__(self, backend: Backend, entry: HistoryEntry, exchange: Exchange) -> None:
         super().__init__()
+        self._entry = entry
         self._title = entry.name or entry.url
 
         method = Label(entry.method, tone=method_tone(entry.method))
@@ -27,7 +32,7 @@ class ExchangePage(Page):
         time = f"{local_time(entry):%d %b %Y at %H:%M:%S}"
         origin = f"Sent by {entry.caller}{environment} on {time}. Secrets are masked."
 
-        response = ResponsePane(engine)
+        response = ResponsePane(backend)
         top = column(
             row(method, address, spacing=12),
             ElidedLabel(origin, tone="muted", role="note"),
@@ -36,6 +41,15 @@ class ExchangePage(Page):
         )
         self.setLayout(column(frame(top, "strip"), response, grows=response))
         response.show_exchange(exchange)
+
+    @classmethod
+    async def open(cls, backend: Backend, destination: Destination) -> Self:
+        named = NamesEntry(history_id=(destination.ref and destination.ref.history_id) or "last")
+        return cls(backend, await backend.run(open_entry, named), await backend.run(open_exchange, named))
+
+    @property
+    def destination(self) -> Destination:
+        return Destination(ref=self._entry.ref)
 
     @property
     def key(self) -> str:

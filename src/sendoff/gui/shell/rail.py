@@ -6,9 +6,9 @@ from typing import NamedTuple
 from PySide6.QtWidgets import QFrame
 
 from sendoff.gui.actions import Command
-from sendoff.gui.sidebar.panel import Panel
 from sendoff.gui.widgets.controls import IconButton
 from sendoff.gui.widgets.layouts import STRETCH, Switch, column
+from sendoff.gui.widgets.panel import Panel
 
 
 class Area(NamedTuple):

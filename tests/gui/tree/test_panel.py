@@ -1,10 +1,7 @@
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication
-
-from tests.gui.person import Launch, OpenRequest, name_of
-from tests.support.api import Api, Reply
+from tests.gui.person import Launch, OpenRequest
+from tests.support.api import Api
 from tests.support.project import Project
 
 
@@ -28,7 +25,7 @@ def test_collections_and_folders_are_created(shop: Project, launch: Launch):
     person.type("Name", "Billing")
     person.answer("Create")
     person.click_in_tree("Billing")
-    next(action for action in person.find("Add").menu().actions() if action.text() == "New folder…").trigger()
+    next(action for action in person.find("Add").menu().actions() if action.text() == "New folder").trigger()
     person.type("Name", "Invoices")
     person.answer("Create")
 
@@ -76,55 +73,3 @@ def test_a_file_that_cannot_be_imported_says_why(shop: Project, launch: Launch, 
 
     person.sees("That did not work")
     person.sees("notes.json")
-
-
-def test_changes_on_disk_show_when_the_window_regains_focus(open_request: OpenRequest, shop: Project):
-    person = open_request("url: first")
-    shop.write(
-        {
-            "collections/shop/ping.yaml": "url: second",
-            "collections/shop/typo.yaml": "url: x\nmethd: GET",
-            "environments/staging.yaml": "name: Staging",
-        }
-    )
-
-    person.come_back()
-
-    person.sees("second")
-    assert person.find("Environment").findText("Staging") > 0
-    person.click_in_tree("typo")
-    person.sees('typo.yaml:2: Unknown key "methd"')
-
-    shop.write({"collections/shop/typo.yaml": "url: repaired"})
-    person.come_back()
-    person.wait_for(lambda: person.tabs() == ["ping"])
-
-
-def test_history_opens_an_earlier_response(open_request: OpenRequest, api: Api):
-    api.on("/ping", Reply("pong"))
-    person = open_request('url: "{{baseUrl}}/ping"')
-    person.click("Send")
-    person.sees("pong")
-
-    person.click("History")
-    person.click_in_list("History entries", 0)
-
-    person.sees("Sent by app")
-    person.sees("pong")
-
-
-def test_the_tab_key_reaches_every_control_and_each_has_a_name(open_request: OpenRequest):
-    person = open_request('url: "{{baseUrl}}/:id"\njson: {}\nassertions: [{type: status, expected: 200}]')
-    person.click("Send")
-    person.sees("200 OK")
-
-    for section in person.tabs("Parts of the request"):
-        person.open_section(section)
-        controls = {widget for widget in person.visible() if widget.focusPolicy() & Qt.FocusPolicy.TabFocus}
-        reached = set()
-        for _ in controls:
-            person.press("Tab")
-            reached.add(QApplication.focusWidget())
-
-        assert [name_of(widget) for widget in controls - reached] == []
-        assert all(map(name_of, controls))

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from PySide6.QtCore import QRect, Signal
+from PySide6.QtCore import QRect
 from PySide6.QtGui import QPainter, QShowEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
@@ -10,8 +10,8 @@ from sendoff.gui import tasks
 from sendoff.gui.backend import Backend
 from sendoff.gui.look import theme
 from sendoff.gui.look.tokens import status_tone
-from sendoff.gui.sidebar.panel import Panel
 from sendoff.gui.widgets.controls import Label
+from sendoff.gui.widgets.panel import Panel
 from sendoff.gui.widgets.rows import METHOD_WIDTH, SUBJECT, Index, Line, RowDelegate, show_as_rows
 from sendoff.model.errors import Problem
 from sendoff.model.results import HistoryEntry
@@ -45,8 +45,6 @@ class _EntryDelegate(RowDelegate):
 
 
 class HistoryPanel(Panel):
-    opened = Signal(object)
-
     def __init__(self, backend: Backend) -> None:
         count, entries = Label(tone="muted", role="note"), QListWidget()
         super().__init__("History", [count], entries)
@@ -97,4 +95,4 @@ class HistoryPanel(Panel):
         self.set_empty(True)
 
     def _open(self, item: QListWidgetItem) -> None:
-        self.opened.emit(item.data(SUBJECT))
+        self._backend.go_to(item.data(SUBJECT).ref)

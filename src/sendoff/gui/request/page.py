@@ -9,27 +9,27 @@ from PySide6.QtGui import QShowEvent
 from sendoff.gui import tasks
 from sendoff.gui.actions import Command
 from sendoff.gui.backend import Backend, Place
-from sendoff.gui.engine_thread import Job
-from sendoff.gui.pages.page import Page
+from sendoff.gui.destination import Destination
+from sendoff.gui.page import Page
+from sendoff.gui.panes import Panes
 from sendoff.gui.request import snippets
 from sendoff.gui.request.draft import Draft, Inheritance
 from sendoff.gui.request.editor import RequestEditor
 from sendoff.gui.request.saving import Saver
 from sendoff.gui.request.url_bar import UrlBar
-from sendoff.gui.response.pane import ResponsePane
-from sendoff.gui.tasks import CancelledError, Task
+from sendoff.gui.response.live import LiveResponse
+from sendoff.gui.tasks import Task
 from sendoff.gui.trust import TrustNotice
 from sendoff.gui.widgets.controls import Button, ElidedLabel
-from sendoff.gui.widgets.layouts import PADDING, column, frame, row, side_by_side
+from sendoff.gui.widgets.layouts import PADDING, column, frame, row
 from sendoff.gui.widgets.notices import Banner
 from sendoff.gui.widgets.tabs import Caption
 from sendoff.model.documents import Request
 from sendoff.model.errors import Problem, SendoffError
 from sendoff.model.refs import Ref
-from sendoff.model.results import Exchange
 from sendoff.model.tree import PATH_SEPARATOR
 from sendoff.operations.areas.editing import OpenedRequest, OpenRequest, open_request
-from sendoff.operations.areas.sending import SendDraft, send_draft
+from sendoff.operations.areas.sending import SendDraft
 from sendoff.operations.areas.snippets import GivesSnippet, SnippetDraft, draft_from_snippet
 from sendoff.operations.areas.trust import Script
 from sendoff.operations.areas.variables import DescribeVariables, describe_variables
@@ -45,7 +45,6 @@ class RequestPage(Page):
         self._trail = trail
         self._draft = Draft(self, request, ref)
         self._saver = Saver(self, backend, self._draft)
-        self._sending: Job[Exchange] | None = None
         self._is_saving = False
 
         self._breadcrumb = ElidedLabel(tone="muted", role="note")
@@ -56,18 +55,19 @@ class RequestPage(Page):
         self._trust = TrustNotice(backend, margins=(0, 8, 0, 0))
         self._url_bar = UrlBar(self._draft)
         self._editor = RequestEditor(self._draft, backend)
-        self._response = ResponsePane(backend.engine)
+        self._response = LiveResponse(backend)
         self._typing_pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
 
         self._lay_out()
         self._connect()
         self._show_title()
-        self._response.say(
-            "paper-plane-tilt", "Send the request to see its response", keys=Command.SEND.shortcut
-        )
 
     @classmethod
-    def saved(cls, backend: Backend, opened: OpenedRequest) -> Self:
+    async def open(cls, backend: Backend, destination: Destination) -> Self:
+        if destination.screen == "new request" or destination.ref is None:
+            return cls.new(backend, next((p for p in backend.places() if p.ref == destination.ref), None))
+
+        opened = await backend.run(open_request, OpenRequest(ref=destination.ref))
         page = cls(backend, opened.request, opened.ref, opened.trail)
         page._settle_at(opened)
         return page
@@ -77,8 +77,12 @@ class RequestPage(Page):
         return cls(backend, Request(url=""), place.ref if place else None, place.trail if place else ())
 
     @property
+    def destination(self) -> Destination:
+        return Destination(screen="item" if self._has_file else "new request", ref=self._draft.ref)
+
+    @property
     def key(self) -> Hashable:
-        return self._draft.ref if self._has_file else self
+        return self.destination if self._has_file else self
 
     @property
     def caption(self) -> Caption:
@@ -86,12 +90,18 @@ class RequestPage(Page):
         return Caption(request.name or _UNTITLED, method=request.method, is_unsaved=self._draft.is_modified)
 
     def send(self) -> None:
-        if self._sending is None:
-            tasks.start(self, self._send(), self._response.report)
+        self._response.send(
+            SendDraft(
+                draft=self._draft.request,
+                base=self._draft.base,
+                sender=self._draft.other_sender,
+                ref=self._draft.ref,
+                environment=self._backend.environment_id,
+            )
+        )
 
     def cancel(self) -> None:
-        if self._sending:
-            self._sending.cancel()
+        self._response.cancel()
 
     def focus_address(self) -> None:
         self._url_bar.focus_address()
@@ -131,10 +141,11 @@ class RequestPage(Page):
             "strip",
         )
         self._editor.setMinimumWidth(360)
-        panes = side_by_side(self._editor, self._response, (548, 442))
+        panes = Panes(self._backend.arrangement, self._editor, self._response)
         self.setLayout(column(top, panes, grows=panes))
 
     def _connect(self) -> None:
+        self._response.sending_changed.connect(self._show_sending)
         self._url_bar.send_wanted.connect(self.send)
         self._url_bar.cancel_wanted.connect(self.cancel)
         self._url_bar.command_pasted.connect(lambda text: self._attempt(self._paste(text)))
@@ -159,7 +170,7 @@ class RequestPage(Page):
         path = PATH_SEPARATOR.join([*self._trail, self._draft.request.name or _UNTITLED])
         sender = self._draft.other_sender
         self._breadcrumb.setText(f"{path}  ·  sent as {sender}" if sender else path)
-        self.caption_changed.emit()
+        self.changed.emit()
 
     def _attempt(self, task: Task) -> None:
         tasks.start(self, task, self._remark.report)
@@ -183,33 +194,12 @@ class RequestPage(Page):
             await snippets.copy_as(self._backend, language, self._draft.request, self._draft.ref)
         )
 
-    async def _send(self) -> None:
-        arguments = SendDraft(
-            draft=self._draft.request,
-            base=self._draft.base,
-            sender=self._draft.other_sender,
-            ref=self._draft.ref,
-            environment=self._backend.environment_id,
-        )
-        self._sending = self._backend.run(send_draft, arguments)
-        self._remark.hide()
-        self._url_bar.show_sending(True)
-        self._response.say(
-            "hourglass", "Waiting for the response…", "To cancel, press", keys=Command.CANCEL.shortcut
-        )
-        try:
-            self._response.show_exchange(await self._sending)
-        except CancelledError:
-            self._response.say(
-                "prohibit", "Cancelled", "The server may have received the request all the same."
-            )
-        except SendoffError as error:
-            self._response.report(error.problem)
-
-        self._sending = None
-        self._url_bar.show_sending(False)
-        self._backend.announce_sends()
-        self._check_trust()
+    def _show_sending(self, is_sending: bool) -> None:
+        self._url_bar.show_sending(is_sending)
+        if is_sending:
+            self._remark.hide()
+        else:
+            self._check_trust()
 
     def _check_trust(self) -> None:
         if self.isVisible():

@@ -1,5 +1,7 @@
 """Adding to the tree, and deleting from it."""
 
+from pathlib import Path
+
 from PySide6.QtWidgets import QWidget
 
 from sendoff.gui import dialogs
@@ -47,9 +49,9 @@ async def delete(backend: Backend, ref: Ref) -> list[Ref]:
     return [request.ref for request in deleted.requests]
 
 
-async def import_postman(parent: QWidget, backend: Backend) -> Ref | None:
+async def import_postman(parent: QWidget, backend: Backend, file: Path | None = None) -> Ref | None:
     kinds = "Postman collections and environments (*.json);;All files (*)"
-    file = await dialogs.choose_file(parent, "Import from Postman", kinds=kinds)
+    file = file or await dialogs.choose_file(parent, "Import from Postman", kinds=kinds)
     report = await backend.run(import_file, ImportFile(source=str(file)))
     dialogs.attempt(parent, _report_dialog(parent, report).choice())
     return next(iter(report.refs), None)

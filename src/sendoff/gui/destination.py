@@ -1,0 +1,14 @@
+"""Where in the app one can go. Tabs, links, Quick Open and the restored window all speak of these."""
+
+from typing import Literal
+
+from sendoff.model.base import Model
+from sendoff.model.refs import Ref
+
+Screen = Literal["item", "new request", "runner", "matrix", "cookies", "trash", "settings"]
+
+
+class Destination(Model):
+    screen: Screen = "item"
+    ref: Ref | None = None
+    """The item itself, or the collection or folder that a run or a new request is for."""

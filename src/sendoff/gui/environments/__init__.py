@@ -1,0 +1,1 @@
+"""Environments, and what is kept for each: secrets, current values and cookies."""

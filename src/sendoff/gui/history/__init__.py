@@ -1,0 +1,1 @@
+"""What was sent before, by the app, the terminal and agents."""

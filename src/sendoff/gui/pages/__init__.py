@@ -1,1 +1,0 @@
-"""What a document tab can hold."""

@@ -1,0 +1,1 @@
+"""Setting up a run, watching it, and looking back at earlier ones."""

@@ -1,1 +1,0 @@
-"""The icon rail, and the panel that each of its areas shows."""

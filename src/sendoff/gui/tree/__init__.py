@@ -1,0 +1,1 @@
+"""The Collections area: the tree, and everything that rearranges it."""
