@@ -68,6 +68,7 @@ class Person:
     def everything_shown(self) -> str:
         texts = [label.text() for label in self.visible(QLabel)]
         texts += [box.toPlainText() for box in (*self.visible(QPlainTextEdit), *self.visible(QTextEdit))]
+        texts += [view.visible_text() for view in self.visible() if hasattr(view, "visible_text")]
         return "\n".join(texts)
 
     def sees(self, text: str) -> None:
