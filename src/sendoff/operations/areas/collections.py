@@ -115,6 +115,7 @@ class TreeItem(Model):
     ref: Ref
     name: str
     method: str
+    url: str
     problem: Problem | None
     children: list["TreeItem"]
 
@@ -132,6 +133,7 @@ async def get_tree(context: Context, arguments: Arguments) -> Tree:
             ref=node.ref,
             name=node.name,
             method=node.summary.method,
+            url=node.summary.url,
             problem=node.summary.problem,
             children=[item(child) for child in node.children],
         )
