@@ -61,6 +61,9 @@ class Backend(QObject):
     destination_wanted = Signal(object)
     remarked = Signal(object)
 
+    moved = Signal(object, object)
+    """Carries an item's old ref and its new one."""
+
     removed = Signal(object)
     """Carries the refs of what the person has just deleted. Their tabs close, unless they hold edits."""
 
@@ -69,6 +72,9 @@ class Backend(QObject):
         self.engine = engine
         self.name = ""
         self.root = Path()
+        self.workspace_id = ""
+        """What `link_to` takes."""
+
         self.collections: list[TreeItem] = []
         self.environments: list[EnvironmentSummary] = []
         self.check_types: list[CheckType] = []
@@ -93,7 +99,7 @@ class Backend(QObject):
 
     async def refresh(self) -> None:
         project = await self.run(get_active_project, Arguments())
-        self.name, self.root = project.name, Path(project.path)
+        self.name, self.root, self.workspace_id = project.name, Path(project.path), project.id
         self.check_types = self.check_types or (await self.run(list_check_types, Arguments())).types
         self.collections = (await self.run(get_tree, Arguments())).collections
         self.environments = (await self.run(list_environments, Paged(limit=500))).items
