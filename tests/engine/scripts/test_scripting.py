@@ -178,3 +178,30 @@ async def test_what_a_script_leaves_alone_is_sent_as_typed(send, api):
 
     (seen,) = api.received
     assert (seen.target, seen.body, seen.header("X-Added")) == ("/a%2Fb?x=1+2&y", b'{"n":  1.10}', "1")
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "async function check() { throw new Error('lost') }\ncheck()",
+        "[1].forEach(async () => { await new Promise((wake) => setTimeout(wake)); throw new Error('lost') })",
+        "pm.sendRequest(`${pm.request.url}`).then(() => { throw new Error('lost') })",
+        "pm.sendRequest(`${pm.request.url}`, async () => { throw new Error('lost') })",
+    ],
+)
+async def test_a_rejection_that_nothing_catches_is_an_error_of_its_script(send, script):
+    exchange = await send(test=script, before="pm.test('first')")
+
+    (problem,) = exchange.script_errors
+    assert problem.message == 'The test script of "Ping" failed at line 1: Error: lost'
+    assert exchange.outcome == "error"
+
+
+async def test_a_rejection_may_be_caught_late(send):
+    script = """
+        const early = Promise.reject(new Error("caught"));
+        await new Promise((wake) => setTimeout(wake));
+        await early.catch((error) => console.log(error.message, typeof onRejected));
+    """
+
+    assert logs(await send(test=script)) == ["caught undefined"]

@@ -1,6 +1,6 @@
 """The worker process: one QuickJS context, which answers each line on stdin with a line on stdout.
 
-It is started as a file and imports nothing of Sendoff's, so that it is ready within milliseconds.
+It is started as a file and imports none of Sendoff's packages, so that it is ready within milliseconds.
 Its one argument is the folder that holds QuickJS.
 """
 
@@ -9,7 +9,8 @@ import sys
 import threading
 import time
 
-_BUNDLE = os.path.join(os.path.dirname(__file__), "bundle")
+_HERE = os.path.dirname(__file__)
+_BUNDLE = os.path.join(_HERE, "bundle")
 _STACK_BYTES = 4 * 1024 * 1024
 _GRACE_SECONDS = 2
 
@@ -26,7 +27,10 @@ class Worker:
 
         start = context.eval(f"(module => {{ {_source('runtime')}; return module.exports.start }})({{}})")
         self._take = start(context.get("ask"), context.get("source"))
-        context.eval("delete globalThis.ask; delete globalThis.source")
+        self._tracker = __import__("rejections").track(context)
+        context.eval(
+            "for (const name of ['ask', 'source', 'onRejected', 'onHandled']) delete globalThis[name]"
+        )
 
     def serve(self) -> None:
         _write("ready")
@@ -61,7 +65,7 @@ def _write(line: str) -> None:
 
 def main() -> None:
     """Sendoff ends a script that overruns. This thread does, should Sendoff have been killed first."""
-    sys.path.append(sys.argv[1])
+    sys.path += sys.argv[1], _HERE
     workers: list[Worker] = []
 
     def work() -> None:

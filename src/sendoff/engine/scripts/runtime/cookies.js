@@ -14,9 +14,11 @@ export function inEitherStyle(call, convert, callback) {
     begin(call, (error, value) => (error ? callback(error) : callback(null, convert(value))));
     return undefined;
   }
-  return new Promise((resolve, reject) => {
+  const promise = new Promise((resolve, reject) => {
     begin(call, (error, value) => (error ? reject(error) : resolve(convert(value))));
   });
+  promise.catch(() => {}); // a script that wants no answer is not at fault when there is none
+  return promise;
 }
 
 function listOf(cookies) {

@@ -11,6 +11,10 @@ export function start(ask, source) {
   provideSources(source);
   installGlobals(() => script);
 
+  // The worker takes these two, and removes them before any script runs.
+  globalThis.onRejected = (promise, reason) => void script?.unhandled.set(promise, reason);
+  globalThis.onHandled = (promise) => void script?.unhandled.delete(promise);
+
   return function take(line) {
     if (line === undefined) return report(script.pause());
 

@@ -15,6 +15,8 @@ export const SKIPPED = Symbol("skipped");
 
 export class Script {
   globals = new Map();
+  /** The promises that were rejected with nothing to catch them so far, and their reasons. */
+  unhandled = new Map();
   isStopped = false;
   #hasReturned = false;
 
@@ -48,6 +50,7 @@ export class Script {
     if (this.isStopped) abandonAll();
     if (isWaiting()) return false;
 
+    for (const reason of this.unhandled.values()) this.#fail(reason ?? new Error("A promise was rejected."));
     if (!this.#hasReturned) this.#fail(new Error("The script awaits something that can never happen."));
     this.guarded(() => reportLegacyTests(this));
     this.guarded(() => this.pm.reportChanges());
