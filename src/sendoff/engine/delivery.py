@@ -1,12 +1,18 @@
 """From a request to its response: variables, auth, guards, cookies and the wire."""
 
-from collections.abc import Sequence
-from contextlib import suppress
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Protocol
 
 from sendoff.engine.auth.authenticator import Authenticator
+from sendoff.engine.auth.jars import Jars, scope_of
+from sendoff.engine.auth.providers import chosen_identity
+from sendoff.engine.auth.scheme import Memory
 from sendoff.engine.auth.source import Presented
 from sendoff.engine.destinations import destinations_of
 from sendoff.engine.options import SendOptions
@@ -20,7 +26,7 @@ from sendoff.engine.session import Session
 from sendoff.engine.surroundings import Surroundings
 from sendoff.model.caller import Caller
 from sendoff.model.documents import Request
-from sendoff.model.errors import SendoffError
+from sendoff.model.errors import SendoffError, StorageError
 from sendoff.model.origins import with_scheme
 from sendoff.model.results import SideRequest
 from sendoff.model.settings import HttpSettings
@@ -28,6 +34,9 @@ from sendoff.model.tree import Step
 from sendoff.safety.guards import OriginGuard, ProductionGuard
 from sendoff.safety.paths import confine
 from sendoff.safety.secrets import Secret
+
+_LENT_SCOPE = ContextVar[str | None]("lent_scope", default=None)
+"""Whose cookies a request uses while it is sent on behalf of another."""
 
 
 class SendAside(Protocol):
@@ -49,12 +58,17 @@ class Delivery:
         self._session = session
         self._options = options
         self._surroundings = surroundings
-        self.authenticator = Authenticator(session, options, surroundings, send_aside)
+        self.authenticator = Authenticator(session, options, surroundings, send_aside, self.jar_of)
+        self._memories = defaultdict[Hashable, Memory](dict)
 
         guarded = production_origins(session, session.workspace.environments.guarded())
         self._production = ProductionGuard(caller, environment, guarded, allowed=options.allow_production)
-        stored = session.cookies.read(environment.id if environment else "")
-        self.jar = Jar({**stored, **options.cookies}, session.redactor)
+        manifest = surroundings.manifest
+        self._chosen_scope = scope_of(chosen_identity(manifest, options.sender), manifest, environment)
+        self._jars = Jars(session, {self._chosen_scope: options.cookies})
+        self.jar = self._jars[scope_of(None, manifest, environment)]
+        """The environment's own, which the pipeline saves."""
+
         self.origins = OriginGuard(caller, session.grants, environment)
         self._client = HttpClient(
             session, caller.network, self._production, self.origins, self.jar, options.settings
@@ -87,8 +101,43 @@ class Delivery:
             token, _ = await self.authenticator.token(source, sent, refused=token)
             await self._send(sent, request, source.present(token))
 
+    @contextmanager
+    def jar_of(self, sent: Sent) -> Iterator[Jar]:
+        """The cookies of its sender."""
+        scope = self._scope_of(sent)
+        try:
+            yield self._jars[scope]
+        finally:
+            if self._jars[scope] is not self.jar and not self._options.as_newman:
+                try:
+                    self._jars.save(scope)
+                except StorageError as error:
+                    sent.warnings.append(f"Its cookies were not saved. {error} {error.problem.hint}")
+
+    def lending_cookies(self, send_aside: SendAside) -> SendAside:
+        """A script's request then uses the jar of the request that it serves."""
+
+        async def send(on_behalf_of: Sent, step: Step, carrying: Sequence[Secret] = ()) -> Sent:
+            loan = _LENT_SCOPE.set(self._scope_of(on_behalf_of))
+            try:
+                return await send_aside(on_behalf_of, step, carrying)
+            finally:
+                _LENT_SCOPE.reset(loan)
+
+        return send
+
+    def _scope_of(self, sent: Sent) -> str:
+        manifest, lent = self._surroundings.manifest, _LENT_SCOPE.get()
+        if manifest.auth_providers:
+            auth = source.auth if (source := sent.step.auth_source) else None
+            if identity := self.authenticator.logging_in or self.authenticator.provided(sent, auth):
+                return scope_of(identity, manifest, self._options.environment)
+        return self._chosen_scope if lent is None else lent
+
     async def _send(self, sent: Sent, request: Request, token: Presented | None = None) -> Journey:
         outgoing = self._resolve(sent, request)
+        if outgoing.signer:
+            outgoing.signer.recall(self._memories[_place_of_auth(sent.step)])
         if token:
             outgoing.add_credentials(token.credentials)
             outgoing.secrets.append(token.secret)
@@ -109,7 +158,8 @@ class Delivery:
     async def _travel(self, sent: Sent, outgoing: Outgoing) -> Journey:
         sent.journey = journey = Journey(outgoing)
         try:
-            await self._client.travel(journey)
+            with self.jar_of(sent) as jar:
+                await (self._client if jar is self.jar else replace(self._client, jar=jar)).travel(journey)
         finally:
             for attempt in journey.challenged:
                 self._count_refusal(sent, attempt)
@@ -126,3 +176,13 @@ class Delivery:
         if self._options.as_newman or path in self._options.chosen_files:
             return self._options.working_folder / path
         return self._session.confine(path)
+
+
+def _place_of_auth(step: Step) -> tuple[str, ...]:
+    """The names down to the item that it is written in. As in Newman, each auth learns for itself."""
+    names = []
+    for item in step.lineage:
+        names.append(item.name)
+        if item is step.auth_source:
+            break
+    return tuple(names)

@@ -13,7 +13,7 @@ import pytest
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec, padding, rsa, utils
 
-from tests.engine.sending import send
+from tests.engine.sending import save_requests, send
 from tests.support.api import Reply
 
 KEY = "k+y/é-0123456789"
@@ -40,6 +40,11 @@ def sha256(data):
     return hashlib.sha256(data).hexdigest()
 
 
+def pem_of(key):
+    encoding = serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()
+    return key.private_bytes(*encoding).decode()
+
+
 def is_digest(seen):
     given = header_fields(seen)
     user, target = sha256(f"ada:shop:{KEY}".encode()), sha256(f"{seen.method}:{seen.target}".encode())
@@ -47,13 +52,17 @@ def is_digest(seen):
     return given.get("response") == sha256(proof.encode())
 
 
-def is_oauth1(seen):
+def oauth1_base_and_signature(seen):
     in_header = [(name, unquote(value)) for name, value in header_fields(seen).items()]
     pairs = [*query(seen), *parse_qsl(seen.body.decode()), *in_header]
     signed = canonical(pair for pair in pairs if pair[0] != "oauth_signature")
     base = "&".join(map(escape, (seen.method, f"http://{seen.header('Host')}{seen.path}", signed)))
-    expected = b64encode(hmac.digest(f"{escape(KEY)}&".encode(), base.encode(), "sha1")).decode()
-    return dict(pairs)["oauth_signature"] == expected
+    return base.encode(), b64decode(dict(pairs)["oauth_signature"])
+
+
+def is_oauth1(seen):
+    base, signature = oauth1_base_and_signature(seen)
+    return signature == hmac.digest(f"{escape(KEY)}&".encode(), base, "sha1")
 
 
 def is_hawk(seen):
@@ -66,11 +75,14 @@ def is_hawk(seen):
 
 
 def is_aws(seen):
-    given, date = header_fields(seen), seen.header("X-Amz-Date")
+    given = header_fields(seen) or {name.removeprefix("X-Amz-"): value for name, value in query(seen)}
+    date = seen.header("X-Amz-Date") or given["Date"]
     scope = given["Credential"].partition("/")[2]
     headers = "".join(f"{name}:{seen.header(name)}\n" for name in given["SignedHeaders"].split(";"))
     path = seen.path if "/s3/" in scope else quote(seen.path)
-    request = [seen.method, path, canonical(query(seen)), headers, given["SignedHeaders"], sha256(seen.body)]
+    signed_query = canonical(pair for pair in query(seen) if pair[0] != "X-Amz-Signature")
+    payload = "UNSIGNED-PAYLOAD" if "/s3/" in scope and "Date" in given else sha256(seen.body)
+    request = [seen.method, path, signed_query, headers, given["SignedHeaders"], payload]
     digest = sha256("\n".join(request).encode())
     key = f"AWS4{KEY}".encode()
     for part in (*scope.split("/"), f"AWS4-HMAC-SHA256\n{date}\n{scope}\n{digest}"):
@@ -98,6 +110,8 @@ SIGNERS = pytest.mark.parametrize(
         ({"type": "hawk", "authId": "ada", "authKey": KEY, "includePayloadHash": True}, is_hawk),
         (AWS, is_aws),
         (AWS | {"service": "s3", "sessionToken": "session-1"}, is_aws),
+        (AWS | {"in": "query"}, is_aws),
+        (AWS | {"in": "query", "service": "s3", "sessionToken": "session-1"}, is_aws),
     ],
 )
 
@@ -141,6 +155,50 @@ async def test_a_digest_challenge_counts_as_a_request_unless_it_is_known(project
     )
 
 
+async def test_digest_covers_the_body_and_keeps_a_nonce_until_it_is_stale(project, api):
+    nonces = iter(["n1", "n1", "n1", "n2", "n2"])
+
+    def answer(seen):
+        given, nonce = header_fields(seen), next(nonces)
+        user = sha256(f'ada:the "shop":{KEY}'.encode())
+        target = sha256(f"POST:{given.get('uri')}:{sha256(seen.body)}".encode())
+        proof = f"{user}:{nonce}:{given.get('nc')}:{given.get('cnonce')}:auth-int:{target}"
+        if (given.get("response"), given.get("qop")) == (sha256(proof.encode()), "auth-int"):
+            return Reply()
+        challenge = rf'Digest Realm="the \"shop\"", nonce="{nonce}", qop = "auth-int", algorithm=SHA-256'
+        return Reply(status=401, headers={"WWW-Authenticate": challenge})
+
+    api.on("/", answer)
+    save_requests(project, {"a": {"url": api.url, "method": "POST", "body": "{{$guid}}", "auth": DIGEST}})
+
+    run = await project.call("run_collection", collection="api", iterations=3)
+
+    counts = [header_fields(seen).get("nc") for seen in api.received]
+    assert [result["status"] for result in run["results"]] == [200] * 3
+    assert counts == [None, "00000001", "00000002", "00000003", "00000001"]
+    assert r'realm="the \"shop\""' in api.received[1].header("Authorization")
+
+
+async def test_aws_is_told_the_hash_of_a_body(project, api):
+    await send(project, api.url, method="POST", body="text", auth=AWS | {"service": "aoss"})
+
+    assert api.received[0].header("X-Amz-Content-Sha256") == sha256(b"text")
+
+
+@pytest.mark.parametrize("hash_type", [hashes.SHA1, hashes.SHA256, hashes.SHA512])
+async def test_oauth1_signs_with_an_rsa_key_that_was_put_on_one_line(project, api, hash_type):
+    key = rsa.generate_private_key(65537, 2048)
+    auth = {
+        "signatureMethod": f"RSA-{hash_type.name.upper()}",
+        "privateKey": pem_of(key).replace("\n", r"\n"),
+    }
+
+    await send(project, api.url + TARGET, auth=OAUTH1 | auth)
+
+    base, signature = oauth1_base_and_signature(api.received[0])
+    assert key.public_key().verify(signature, base, padding.PKCS1v15(), hash_type()) is None
+
+
 @pytest.mark.parametrize("algorithm", ["HS256", "RS256", "ES256"])
 async def test_a_jwt_is_signed_and_then_masked(project, api, algorithm):
     key = (
@@ -148,14 +206,11 @@ async def test_a_jwt_is_signed_and_then_masked(project, api, algorithm):
         if algorithm == "RS256"
         else ec.generate_private_key(ec.SECP256R1())
     )
-    pem = key.private_bytes(
-        serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()
-    )
     auth = {
         "type": "jwt",
         "algorithm": algorithm,
         "secret": KEY,
-        "privateKey": pem.decode(),
+        "privateKey": pem_of(key),
         "name": "X-Pass",
     }
 

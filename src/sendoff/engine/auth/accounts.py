@@ -7,6 +7,7 @@ from typing import Literal
 from sendoff.engine.auth import AUTH_TYPES
 from sendoff.engine.auth.authenticator import Authenticator
 from sendoff.engine.auth.interactive import InteractiveLogin, Invitation
+from sendoff.engine.auth.jars import forget_cookies
 from sendoff.engine.auth.oauth2 import OAuth2Source
 from sendoff.engine.auth.providers import Identity, identity_of, senders_of
 from sendoff.engine.auth.source import TOKEN_TYPES, TokenSource
@@ -136,7 +137,7 @@ async def log_in(
 
 
 def log_out(session: Session, environment: Environment | None, provider: str = "", sender: str = "") -> int:
-    """Forget a sender's tokens, a provider's, or all of the environment's, and count them."""
+    """Forget a sender's tokens and own cookies, a provider's, or all. Count the tokens."""
     if provider:
         identity_of(session.workspace.manifest(), provider, sender)
     names = [
@@ -145,4 +146,5 @@ def log_out(session: Session, environment: Environment | None, provider: str = "
         if provider in ("", token.sender[0]) and sender in ("", token.sender[1])
     ]
     session.tokens.forget(names, environment)
+    forget_cookies(session, environment, provider, sender)
     return len(names)

@@ -1,7 +1,7 @@
 """Decide whose auth a request gets, and see that its token is there and fresh."""
 
 from collections.abc import Awaitable, Callable, Mapping
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple, cast
@@ -11,6 +11,7 @@ from sendoff.engine.auth.providers import Identity, ProviderAuth, identity_of, s
 from sendoff.engine.auth.source import TOKEN_TYPES, Send, TokenSource
 from sendoff.engine.auth.tokens import Token
 from sendoff.engine.options import Row, SendOptions
+from sendoff.engine.protocols.http.cookies import Jar
 from sendoff.engine.sent import Sent
 from sendoff.engine.session import Session
 from sendoff.engine.surroundings import Surroundings
@@ -35,15 +36,21 @@ class Authenticator:
     """Serves one pipeline, which sends one request at a time."""
 
     def __init__(
-        self, session: Session, options: SendOptions, surroundings: Surroundings, send_aside: "SendAside"
+        self,
+        session: Session,
+        options: SendOptions,
+        surroundings: Surroundings,
+        send_aside: "SendAside",
+        jar_of: Callable[[Sent], AbstractContextManager[Jar]],
     ) -> None:
         self._session = session
         self._options = options
         self._surroundings = surroundings
         self._send_aside = send_aside
+        self._jar_of = jar_of
         self._tokens = session.tokens.read(options.environment)
         self._logins: dict[tuple[str, str], Step] = {}
-        self._being_fetched: list[str] = []
+        self._being_fetched: dict[str, Identity] = {}
         self._errand_values: Mapping[str, Value] = {}
 
     def renderer(self, sent: Sent) -> Renderer:
@@ -71,21 +78,36 @@ class Authenticator:
         return Plan(_SENDS_NOTHING, None if is_the_login or _has_typed_token(request, identity) else source)
 
     def identity(self, sent: Sent, auth: Auth | None) -> Identity | None:
-        wanted = "" if self._being_fetched else self._options.sender
+        if provided := self.provided(sent, auth):
+            return provided
+        if self._wanted and not (auth and auth.type == "none"):
+            self._warn_of_unused_sender(sent, self._wanted.rpartition("/")[2])
+        return Identity(auth) if auth else None
+
+    def provided(self, sent: Sent, auth: Auth | None) -> Identity | None:
+        """The sender that it goes as, if a provider supplies its auth."""
         if auth and auth.type == "none":
-            return Identity(auth)
+            return None
 
         manifest = self._surroundings.manifest
-        provider, _, sender = wanted.rpartition("/")
+        provider, _, sender = self._wanted.rpartition("/")
         if provider and not _stands_apart(sent.step):
             return identity_of(manifest, provider, sender)
         if auth and auth.type == "provider":
             named = cast(ProviderAuth, AUTH_TYPES.build("provider", self.renderer(sent).data(auth.options)))
             return identity_of(manifest, named.name, sender or named.sender)
+        return None
 
-        if wanted:
-            self._warn_of_unused_sender(sent, sender)
-        return Identity(auth) if auth else None
+    @property
+    def logging_in(self) -> Identity | None:
+        """The provider's sender whose token is being fetched, if any."""
+        return next(
+            (identity for identity in reversed(self._being_fetched.values()) if identity.provider), None
+        )
+
+    @property
+    def _wanted(self) -> str:
+        return "" if self._being_fetched else self._options.sender
 
     def given_token(self, auth: Auth, step: Step, row: Row | None = None) -> Auth | None:
         """An OAuth 2 auth that already holds its token, without the secrets that it will not send."""
@@ -128,8 +150,11 @@ class Authenticator:
 
         # Only the outermost fetch locks, or two pipelines could each wait for the other.
         async with nullcontext() if self._being_fetched else self._session.tokens.locks[source.name]:
-            self._tokens |= self._session.tokens.read(self._options.environment)
+            if kept := self._session.tokens.read(self._options.environment).get(source.name):
+                self._tokens[source.name] = kept
             if (token := self.held(source)) and is_good(token):
+                with self._jar_of(sent) as jar:
+                    jar.add(token.cookies)
                 return token, False
             return await self.obtain(source, sent, lambda send: source.fetch(send, token)), True
 
@@ -142,14 +167,18 @@ class Authenticator:
             raise UsageError("login_cycle", message, "Give one of the logins the auth type none.")
 
         self._tokens.pop(source.name, None)
-        self._being_fetched.append(source.name)
-        try:
-            token = await fetch(partial(self._run_errand, source, sent))
-        finally:
-            self._being_fetched.pop()
+        with self._jar_of(sent) as jar:
+            before = jar.as_stored()
+            self._being_fetched[source.name] = source.identity
+            try:
+                token = await fetch(partial(self._run_errand, source, sent))
+            finally:
+                self._being_fetched.pop(source.name, None)
+            cookies = dict(jar.as_stored().items() - before.items())
 
         sender = source.identity.provider, source.identity.sender
-        self._tokens[source.name] = token = replace(token, sender=sender, fingerprint=source.fingerprint())
+        token = replace(token, sender=sender, fingerprint=source.fingerprint(), cookies=cookies)
+        self._tokens[source.name] = token
         try:
             self._session.tokens.keep(source.name, token, self._options.environment)
         except StorageError as error:

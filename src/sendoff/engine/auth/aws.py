@@ -2,7 +2,7 @@
 
 import hashlib
 from typing import Any, Literal
-from urllib.parse import parse_qsl, quote, unquote, urlsplit
+from urllib.parse import parse_qs, parse_qsl, quote, unquote, urlsplit
 
 from pydantic import Field
 
@@ -34,7 +34,10 @@ class AwsAuth(Signer):
 
         request = self._request(message)
         typed = set(request.headers)
-        self._signer(S3SigV4Auth if self.service == "s3" else SigV4Auth, message).add_auth(request)
+        signer = self._signer(S3SigV4Auth if self.service == "s3" else SigV4Auth, message)
+        if _PAYLOAD_HASH not in typed and any(message.body()):  # OpenSearch Serverless and Glacier need it
+            request.headers[_PAYLOAD_HASH] = signer.payload(request)
+        signer.add_auth(request)
         headers = {name: value for name, value in request.headers.items() if name not in typed}
         return Credentials(headers=headers, derived=(self.session_token,))
 
@@ -42,7 +45,8 @@ class AwsAuth(Signer):
         from botocore.auth import S3SigV4QueryAuth, SigV4QueryAuth
 
         request = self._request(message)
-        request.params = dict(request.params)
+        # botocore takes a mapping here, and reads a list in it as a repeated parameter.
+        request.params = parse_qs(urlsplit(message.url).query, keep_blank_values=True)
         self._signer(S3SigV4QueryAuth if self.service == "s3" else SigV4QueryAuth, message).add_auth(request)
         query = parse_qsl(urlsplit(request.url).query)
         params = {name: value for name, value in query if name.startswith("X-Amz-")}

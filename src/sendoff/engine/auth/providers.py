@@ -50,6 +50,15 @@ def senders_of(manifest: Manifest, provider: str) -> dict[str, Identity]:
     }
 
 
+def chosen_identity(manifest: Manifest, choice: str) -> Identity | None:
+    """What `viewer` or `shop/viewer` names, if anything. Of several providers, the first that has it."""
+    provider, _, sender = choice.rpartition("/")
+    for name, found in manifest.auth_providers.items():
+        if provider in ("", name) and sender in found.senders:
+            return senders_of(manifest, name)[sender]
+    return None
+
+
 def auths_behind(auth: Auth | None, manifest: Manifest) -> list[Auth | None]:
     """Every auth that this one can turn out to be."""
     if auth is None or auth.type != "provider":

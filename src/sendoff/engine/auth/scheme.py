@@ -1,9 +1,9 @@
 """What every auth type provides."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Hashable, Iterator
 from dataclasses import dataclass, field
-from typing import Annotated, ClassVar, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import Field
 
@@ -58,6 +58,9 @@ class Message:
 Handshake = Generator[Credentials, list[str], None]
 """Yields the credentials of each attempt, and is sent the WWW-Authenticate headers of a 401 in return."""
 
+Memory = dict[Hashable, Any]
+"""What a signer has learnt from servers, kept from one request of a run to the next."""
+
 
 class AuthScheme(Model):
     """The fields are the keys under `auth:`, with their variables already filled in."""
@@ -95,6 +98,9 @@ class Signer(AuthScheme):
 
     @abstractmethod
     def handshake(self, message: Message) -> Handshake: ...
+
+    def recall(self, memory: Memory) -> None:
+        """Called before the handshake. Most signers have nothing to remember."""
 
     def failure(self, cause: str, hint: str) -> UsageError:
         """A library's own words could quote a key, so they are never passed on."""

@@ -25,6 +25,9 @@ class Token:
     fingerprint: str = field(default="", repr=False)
     """Of the credentials that earned it, so that it is not used once they have changed."""
 
+    cookies: dict[str, str] = field(default_factory=dict, repr=False, compare=False)
+    """Those that its login set, for a parallel iteration that takes the token without logging in."""
+
     @property
     def is_expired(self) -> bool:
         return self.renew_at is not None and self.renew_at <= time()

@@ -147,8 +147,11 @@ class ScriptHost:
             if journey
             else self._variables.replace_in("local", self._sent.step.request.url)
         )
+        with self._scripting.delivery.jar_of(self._sent) as jar:
+            listed = jar.listed(with_scheme(url or own_url))
+
         environment, shown = self._scripting.surroundings.environment, []
-        for attributes, value, issuer in self._scripting.delivery.jar.listed(with_scheme(url or own_url)):
+        for attributes, value, issuer in listed:
             may_read = self._clearance.read(issued_secret(attributes["name"], value, environment, issuer))
             shown.append(attributes | {"value": value if may_read else MASK})
         return shown
@@ -176,9 +179,10 @@ class ScriptHost:
     async def _jar(self, url: str, change: dict[str, Json]) -> list[dict[str, Json]]:
         delivery, url = self._scripting.delivery, with_scheme(url)
         destinations = destinations_of(url, (), HttpSettings(), proxy="")
-        if "add" in change:
-            await delivery.origins.admit(self._clearance.held_to, destinations)
-            delivery.jar.receive(url, [("Set-Cookie", change["add"])], destinations[0].origin)
-        elif change:
-            delivery.jar.remove(url, change.get("remove"))
+        with delivery.jar_of(self._sent) as jar:
+            if "add" in change:
+                await delivery.origins.admit(self._clearance.held_to, destinations)
+                jar.receive(url, [("Set-Cookie", change["add"])], destinations[0].origin)
+            elif change:
+                jar.remove(url, change.get("remove"))
         return [] if change else self._cookies(url)

@@ -37,7 +37,7 @@ class Scripting:
         self.session = session
         self.surroundings = surroundings
         self.delivery = delivery
-        self.send_aside = send_aside
+        self.send_aside = delivery.lending_cookies(send_aside)
         self._options = options
         self._trusted = frozenset(session.grants.read().scripts)
         # One for each level of trust: scripts share their globals, and could leave a trap there.

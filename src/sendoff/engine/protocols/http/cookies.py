@@ -54,11 +54,17 @@ class Jar:
         self._jar = CookieJar(self._policy)
         self._redactor = redactor
         self._stored = dict(stored)
-        for content in stored.values():
-            self._keep(Cookie(**json.loads(content)))
+        self.add(stored)
 
     def __iter__(self) -> Iterator[Cookie]:
         return iter(self._jar)
+
+    def add(self, stored: Mapping[str, str]) -> None:
+        for content in stored.values():
+            self._keep(Cookie(**json.loads(content)))
+
+    def as_stored(self) -> dict[str, str]:
+        return {_key(cookie): _serialised(cookie) for cookie in self._jar}
 
     def header_for(self, url: str, admits: Callable[[str], bool]) -> str | None:
         """The Cookie header for `url`, from those cookies whose issuer the caller admits."""
@@ -107,7 +113,7 @@ class Jar:
     def take_changes(self) -> dict[str, str | None]:
         """What to write to the shelf to bring it up to date."""
         self._jar.clear_expired_cookies()
-        current = {_key(cookie): _serialised(cookie) for cookie in self._jar}
+        current = self.as_stored()
         changes = {
             key: current.get(key)
             for key in current | self._stored
