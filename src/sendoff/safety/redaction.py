@@ -3,6 +3,7 @@
 import re
 from collections.abc import Hashable, Iterable
 from contextlib import suppress
+from typing import NamedTuple
 
 from sendoff.model import exact_json
 from sendoff.model.errors import Problem, UsageError
@@ -17,6 +18,14 @@ MASK = "***"
 
 _RECENT_VALUES = 64
 _COOKIE_VALUE = re.compile(r"(?<==)[^;]+")
+
+
+class Listed(NamedTuple):
+    """A value at one of a workspace's `redact.paths`."""
+
+    path: str
+    location: tuple[str | int, ...]
+    value: Json
 
 
 class Redactor:
@@ -86,6 +95,21 @@ class Redactor:
             return self._remask_as_json(text) or masked
         return exact_json.dumps(document) if self._mask_paths(document) else masked
 
+    def field(self, name: str, text: str) -> str:
+        """Mask a cell or a claim. A path may lead to it in its row, in a list of rows, or into its JSON."""
+        text = self.header(name, text)
+        if not self._paths:
+            return text
+
+        row = {name: _document_in(text) or text}
+        documents = [row[name], row, [row]] if name else [row[name]]
+        was_masked = [self._mask_paths(document) for document in documents]
+        return exact_json.text_of(row[name]) if any(was_masked) else text
+
+    def listed_in(self, text: str) -> list[Listed]:
+        """What the workspace's own JSONPaths find in a body."""
+        return self._listed(_document_in(text)) if self._paths else []
+
     def data(self, value: Json) -> Json:
         return exact_json.map_strings(value, self.text)
 
@@ -122,13 +146,26 @@ class Redactor:
             return False
         from sendoff.model import jsonpath
 
-        locations = []
-        for path in self._paths:
-            with suppress(UsageError):
-                locations += [match.location for match in jsonpath.find(path, document) if match.location]
+        locations = [found.location for found in self._listed(document)]
         for location in sorted(locations, key=len, reverse=True):
             jsonpath.value_at(document, location[:-1])[location[-1]] = MASK
         return bool(locations)
+
+    def _listed(self, document: Json) -> list[Listed]:
+        from sendoff.model import jsonpath
+
+        listed = []
+        for path in self._paths if isinstance(document, dict | list) else ():
+            with suppress(UsageError):
+                matches = jsonpath.find(path, document)
+                listed += [Listed(path, match.location, match.value) for match in matches if match.location]
+        return listed
+
+
+def _document_in(text: str) -> Json:
+    with suppress(ValueError):
+        return exact_json.loads(text) if text.lstrip().startswith(("{", "[")) else None
+    return None
 
 
 def _masked(value: str) -> str:

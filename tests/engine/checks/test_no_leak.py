@@ -44,3 +44,14 @@ async def test_only_the_allowed_field_may_hold_a_credential(api, outcome):
 
     api.on("/", Reply({"accessToken": SECRET, "again": SECRET}))
     assert await outcome("{type: no-leak, allow: accessToken}") == KNOWN
+
+
+async def test_a_value_at_one_of_the_workspaces_paths_is_a_leak(project, api, outcome):
+    project.write({"workspace.json": {"format": 1, "id": "test", "redact": {"paths": ["$.people[*].card"]}}})
+
+    api.on("/", Reply({"people": [{"card": None}, {"card": "****"}], "card": 4111}))
+    assert await outcome("{type: no-leak}") == "passed"
+
+    api.on("/", Reply({"people": [{"card": 4111}]}))
+    assert await outcome("{type: no-leak}") == "a value at $.people[*].card in the body"
+    assert await outcome("{type: no-leak, allow: card}") == "passed"

@@ -30,5 +30,5 @@ def mask_shapes(text: str) -> str:
 
 
 def masked_field(name: str, text: str, redactor: Redactor) -> str:
-    """A named value, such as a cell or a claim, masked by its name, by known secrets and by its form."""
-    return mask_shapes(redactor.header(name, text))
+    """A cell or a claim, masked by its name or path, by known secrets and by its form."""
+    return mask_shapes(redactor.field(name, text))

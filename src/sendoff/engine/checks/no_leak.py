@@ -44,6 +44,11 @@ class NoLeak(Assertion):
         return Finding(not leaks, mask_shapes(redactor.values(listed(dict.fromkeys(leaks)))))
 
     def _in_body(self, text: str, redactor: Redactor) -> Iterator[str]:
+        for path, location, value in redactor.listed_in(text):
+            is_blank = value in (None, [], {}) or (isinstance(value, str) and _is_hidden(value))
+            if not is_blank and not any(self._allows(str(name)) for name in location):
+                yield f"a value at {path} in the body"
+
         if self.allow:
             names = CredentialNames(self.allow)
             text = replace_fields(text, names, lambda name, value: MASK if self._allows(name) else value)
