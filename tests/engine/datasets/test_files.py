@@ -30,6 +30,10 @@ def rows_of(name: str, content: str | bytes) -> list[dict[str, str]]:
         ("a.csv", "sep=|\r\nid|city|price\r\n007|Köln, Süd|1.10\r\n8|Lyon|\r\n"),
         ("a.csv", 'id, city, price\n007, "Köln, Süd", 1.10\n8, Lyon, \n'),
         ("a.csv", "Prices for March,,\n\n" + CSV + ",,\n\n"),
+        ("a.csv", "Report:,Prices,\nExported:,2024-01-31,\n,,\n" + CSV),
+        ("a.csv", "Prices, March\n\n" + CSV),
+        ("a.csv", "Prices\n" + CSV),
+        ("a.csv", CSV.replace("\n", "\r\r\n")),
         ("a.csv", CSV.replace("\n", ",,\n")),
         ("a.json", f"[{','.join(OBJECTS)}]"),
         ("a.jsonl", "\ufeff" + "\r\n\r\n".join(OBJECTS)),
@@ -54,6 +58,14 @@ def test_one_column_is_not_split_at_a_stray_separator():
     assert rows_of("a.csv", "name\nAnn\na;b\nBo\n") == [{"name": name} for name in ("Ann", "a;b", "Bo")]
 
 
+def test_semicolons_separate_also_where_every_cell_has_a_comma():
+    assert rows_of("a.csv", "net, EUR;tax, EUR\n1,5;2,5\n") == [{"net, EUR": "1,5", "tax, EUR": "2,5"}]
+
+
+def test_a_comma_in_a_title_does_not_make_spaces_layout():
+    assert rows_of("a.csv", "Names, all\n\na,b,c\n1, x ,2\n") == [{"a": "1", "b": " x ", "c": "2"}]
+
+
 def test_json_values_that_are_not_text_arrive_as_json():
     assert rows_of("a.json", '[{"a": [1, {"b": null}], "c": true}]') == [{"a": '[1,{"b":null}]', "c": "true"}]
 
@@ -65,6 +77,11 @@ def test_json_values_that_are_not_text_arrive_as_json():
         ("a.csv", "name\nAnn\nLee, Bo\nZed\n", "a.csv:3: It has 2 cells, and line 1 names 1 column"),
         ("a.csv", CSV + "Exported on Monday\n", "a.csv:4: It has 1 cell"),
         ("a.csv", "Who,,Cost\n" + CSV, "a.csv:1: Column 2 has data and no name"),
+        ("a.csv", "Report:,Prices,\n" + CSV.replace("Lyon,", "Lyon,2"), "a.csv:1: Column 3 has data and no"),
+        ("a.csv", "price\n1,50\n2,50\n3,70\n", "a.csv:1: It could be a title, or the name of the only"),
+        ("a.csv", "scope\nread;write\nread;list\n", "a.csv:1: It could be a title"),
+        ("a.csv", "name\nAnn\nLee, Bo\nZed\nRoe, Al\n", "a.csv:1: It could be a title"),
+        ("a.csv", "Prices,,\nid,city,price\n", "has no rows"),
         ("a.csv", CSV.encode("utf-16-le"), "It has a NUL character"),
         ("a.csv", "id,id\n1,2\n", 'a.csv:1: Two columns are called "id"'),
         ("a.csv", 'id,city\n1,"Lyon\n', "a.csv:2: It is not valid CSV"),

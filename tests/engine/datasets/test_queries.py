@@ -137,6 +137,22 @@ def test_a_result_that_cannot_drive_a_run_is_refused(query, project):
             query(statement)
 
 
+@pytest.mark.parametrize(
+    ("query", "endless"),
+    [
+        ("sqlite", "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT max(i) FROM n"),
+        ("postgresql", "SELECT pg_sleep(600)"),
+        ("mariadb", "SELECT SLEEP(600) FROM users"),
+    ],
+    indirect=["query"],
+)
+def test_a_query_that_takes_too_long_is_stopped_and_the_limit_named(query, endless, project):
+    project.dispatcher.session.limits = Limits(query_seconds=1)
+
+    with pytest.raises(SendoffError, match="querySeconds"):
+        query(endless)
+
+
 @pytest.mark.parametrize("query", ["sqlite"], indirect=True)
 def test_a_file_with_one_table_needs_no_query(query):
     assert query("") == USERS

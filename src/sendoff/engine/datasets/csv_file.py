@@ -16,6 +16,7 @@ from sendoff.model.settings import Limits
 from sendoff.model.wording import counted
 
 _SEPARATORS = ",;\t|"
+_NO_FIT = 0, False, 0
 _EXCEL_HINT = re.compile(r'sep=([^"\r\n])[\r\n]', re.IGNORECASE)
 _LONGEST_CELL = 2**31 - 1  # the size of the file is limited already, and csv's own 128 KB is too little
 
@@ -34,6 +35,7 @@ def read(path: Path, query: str, limits: Limits) -> Iterator[Row]:
             next(lines)
 
         table = Table(lines, path.name)
+        _check_title(table, path.name)
         for line in table.records:
             _check_width(line, table, path.name)
             yield table.row(line)
@@ -76,6 +78,20 @@ def _with_numbers(cells: list[str], written: str, is_spaced: bool) -> Iterator[s
         position += len(cell) + 1
 
 
+def _check_title(table: Table, name: str) -> None:
+    """One word over `a;b` and `c;d` may as well name the only column, whose cells hold the separator."""
+    if not table.title:
+        return
+    first = table.title[0]
+    is_bare_word = len(first.cells) == 1 and len(first.cells[0].split()) == 1
+    is_set_off = table.header.number > first.number + len(table.title)
+    has_clear_names = not table.header.has_number and any(line.has_number for line in table.sample)
+    if is_bare_word and not (is_set_off or has_clear_names):
+        cause = "It could be a title, or the name of the only column."
+        hint = "Leave an empty line below a title, or put quotes around each cell that holds the separator."
+        raise BrokenFileError(name, first.number, cause, hint)
+
+
 def _check_width(line: Line, table: Table, name: str) -> None:
     width = len(table.columns)
     is_stray_text = len(line.cells) == 1 and width > 2
@@ -88,15 +104,19 @@ def _check_width(line: Line, table: Table, name: str) -> None:
 
 def _is_spaced(sample: str, separator: str) -> bool:
     """Whether column names are written `a, b`, so that the spaces around a cell are only layout."""
-    header = next((line for line in io.StringIO(sample, newline="") if separator in line), "")
-    return f"{separator} " in re.sub(r'"[^"]*"', "x", header)
+    lines = re.sub(r'"[^"]*"', "x", sample).splitlines()
+    header = max(lines, key=lambda line: line.count(separator), default="")  # and not a title with a comma
+    return f"{separator} " in header
 
 
-def _fit(sample: str, separator: str) -> tuple[int, int]:
-    """How well a separator explains the text: the lines that agree on a width, and that width."""
+def _fit(sample: str, separator: str) -> tuple[int, bool, int]:
+    """How well a separator explains the text: the lines that agree on a width, and that width.
+
+    A comma loses a tie, since cells hold commas far more often than they do the others.
+    """
     lines = list(csv.reader(io.StringIO(sample, newline=""), delimiter=separator))
     widths = [len(cells) for cells in lines if any(cells)]
     if not widths or max(widths[:1] + widths[1:-1]) < 2:
-        return 0, 0
+        return _NO_FIT
     width, count = Counter(width for width in widths if width > 1).most_common(1)[0]
-    return (count, width) if count * 2 >= len(widths) else (0, 0)
+    return (count, separator != ",", width) if count * 2 >= len(widths) else _NO_FIT

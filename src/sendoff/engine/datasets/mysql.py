@@ -4,6 +4,7 @@ import socket
 import ssl
 from collections.abc import Iterator
 from contextlib import closing
+from time import monotonic
 from typing import Any
 from urllib.parse import parse_qsl, unquote
 
@@ -14,7 +15,7 @@ from pymysql.cursors import SSCursor
 
 from sendoff.engine.datasets.cells import database_number
 from sendoff.engine.datasets.dataset import Row
-from sendoff.engine.datasets.queries import CONNECT_SECONDS, query_failed, rows_of
+from sendoff.engine.datasets.queries import CONNECT_SECONDS, overran, query_failed, rows_of
 from sendoff.engine.datasets.server import Server
 from sendoff.model import exact_json
 from sendoff.model.errors import UsageError
@@ -36,7 +37,7 @@ _URL_OPTIONS = ("charset", "ssl", "ssl_ca")
 def read(server: Server, query: str, limits: Limits) -> Iterator[Row]:
     query = query.rstrip("; \t\r\n")
     with closing(_connect(server, limits)) as connection:
-        cursor = connection.cursor(SSCursor)
+        cursor, deadline = connection.cursor(SSCursor), monotonic() + limits.query_seconds
         try:
             cursor.execute(_TIME_LIMIT, (limits.query_seconds, limits.query_seconds * 1000))
             cursor.execute("SET SESSION TRANSACTION READ ONLY")
@@ -46,7 +47,7 @@ def read(server: Server, query: str, limits: Limits) -> Iterator[Row]:
             cursor.execute(query)
             yield from rows_of([column[0] for column in cursor.description], cursor, limits)
         except pymysql.Error as error:
-            raise query_failed(error.args[-1]) from None
+            raise overran(limits) if monotonic() >= deadline else query_failed(error.args[-1]) from None
         finally:
             _abandon_result(connection)
 

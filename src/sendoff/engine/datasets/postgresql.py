@@ -14,7 +14,7 @@ from psycopg.types.string import TextLoader
 
 from sendoff.engine.datasets.cells import database_number
 from sendoff.engine.datasets.dataset import Row
-from sendoff.engine.datasets.queries import CONNECT_SECONDS, query_failed, rows_of
+from sendoff.engine.datasets.queries import CONNECT_SECONDS, overran, query_failed, rows_of
 from sendoff.engine.datasets.server import Server, invalid_url
 from sendoff.model import exact_json
 from sendoff.model.exact_json import Json
@@ -41,6 +41,8 @@ def read(server: Server, query: str, limits: Limits) -> Iterator[Row]:
                 cursor.itersize = _ROWS_PER_FETCH
                 cursor.execute(query.encode())
                 yield from rows_of([column.name for column in cursor.description or ()], cursor, limits)
+        except psycopg.errors.QueryCanceled:
+            raise overran(limits) from None
         except psycopg.Error as error:
             raise query_failed(error.diag.message_primary or error) from None
 

@@ -14,8 +14,12 @@ CONNECT_SECONDS = 10
 
 
 def query_failed(cause: object) -> UsageError:
-    hint = "Give one SELECT statement that changes nothing, and ends within limits.querySeconds."
+    hint = "Give one SELECT statement that changes nothing."
     return UsageError("query_failed", f"The query failed: {str(cause).strip().rstrip('.')}.", hint)
+
+
+def overran(limits: Limits) -> LimitError:
+    return LimitError("The time that the query takes", "querySeconds", limits.query_seconds)
 
 
 def rows_of(columns: Sequence[str], records: Iterable[Sequence[object]], limits: Limits) -> Iterator[Row]:
@@ -30,5 +34,5 @@ def rows_of(columns: Sequence[str], records: Iterable[Sequence[object]], limits:
         if size > limits.file_bytes:
             raise LimitError("The size of the query's result", "fileBytes", limits.file_bytes)
         if monotonic() > deadline:
-            raise query_failed("it took too long")
+            raise overran(limits)
         yield dict(zip(columns, cells, strict=True))

@@ -7,7 +7,7 @@ from pathlib import Path
 from time import monotonic
 
 from sendoff.engine.datasets.dataset import Row
-from sendoff.engine.datasets.queries import query_failed, rows_of
+from sendoff.engine.datasets.queries import overran, query_failed, rows_of
 from sendoff.model.errors import BrokenFileError, UsageError
 from sendoff.model.settings import Limits
 
@@ -22,7 +22,8 @@ def read(path: Path, query: str, limits: Limits) -> Iterator[Row]:
             cursor = connection.execute(query)
             yield from rows_of([column[0] for column in cursor.description or ()], cursor, limits)
         except sqlite3.Error as error:
-            raise query_failed(error) from None
+            is_late = getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_INTERRUPT
+            raise overran(limits) if is_late else query_failed(error) from None
 
 
 def tables(path: Path, limits: Limits) -> list[str]:

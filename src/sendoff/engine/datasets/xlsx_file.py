@@ -1,5 +1,6 @@
 """One sheet of an Excel workbook."""
 
+import re
 import warnings
 import zlib
 from collections.abc import Iterator
@@ -20,6 +21,10 @@ from sendoff.model.settings import Limits
 
 # openpyxl has no error of its own. A SyntaxError is how XML parsers complain.
 _DAMAGE = (BadZipFile, zlib.error, EOFError, LookupError, OSError, SyntaxError, TypeError, ValueError)
+
+_ESCAPED_CONTROL = re.compile(
+    r"_x(00[01][0-9A-F])_"
+)  # how Excel stores a carriage return; openpyxl leaves it
 
 # These are about charts, styles and rules that would be lost on saving, which Sendoff never does.
 warnings.filterwarnings("ignore", category=UserWarning, module=r"openpyxl\.")
@@ -104,7 +109,7 @@ def _text(cell: Any) -> str:
         case None:
             return ""
         case str(text):
-            return text
+            return _ESCAPED_CONTROL.sub(lambda found: chr(int(found[1], 16)), text)
         case bool(flag):
             return TypedText.of(str(flag).upper(), flag)
         case int(number) | float(number):
