@@ -19,6 +19,10 @@ CLEAN = """curl 'https://shop.test/a?b=1&c=%20' \\
         CLEAN.replace("\n", "\r"),
         CLEAN.replace("\\\n", "\\  \n"),
         CLEAN.replace("  -", "\xa0\xa0-"),
+        CLEAN.replace("\n", " "),
+        f"RESPONSE=$({CLEAN})\necho $RESPONSE",
+        f'RESPONSE="$({CLEAN} | jq .id)"',
+        f"if ! {CLEAN}; then exit 1; fi",
         f"\ufeff$ {CLEAN}\n",
         f"```bash\n# Use fetch() or this\n{CLEAN}\n```\n",
         r"""curl ^"https://shop.test/a?b=1^&c=^%^20^" ^
@@ -33,6 +37,34 @@ CLEAN = """curl 'https://shop.test/a?b=1&c=%20' \\
 )
 def test_one_command_is_read_the_same_however_it_was_copied(snippet):
     assert read_snippet(snippet).request == read_snippet(CLEAN).request
+
+
+@pytest.mark.parametrize("blank", ["http://a.test/<order id>/lines", "http://a.test -u <name>:<password>"])
+def test_a_blank_left_by_documentation_is_not_taken_for_a_redirection(blank):
+    with pytest.raises(UsageError, match="There is a <placeholder>"):
+        read_snippet(f"curl {blank}")
+
+
+def test_an_aws_scope_that_the_flag_leaves_out_comes_from_the_host():
+    def scope(provider):
+        snippet = f"curl -u id:key --aws-sigv4 {provider} https://sqs.eu-west-1.amazonaws.com/"
+        options = read_snippet(snippet).request.auth.options
+        return options["service"], options["region"]
+
+    assert [scope("aws:amz"), scope("aws:amz:us-west-2:s3")] == [("sqs", "eu-west-1"), ("s3", "us-west-2")]
+
+
+@pytest.mark.parametrize(
+    "snippet",
+    [
+        'fetch("http://a.test", {headers: {Authorization: "Basic " + btoa("a:b")}})',
+        'try {\n  irm http://a.test -Headers @{Authorization = "Basic YTpi"}\n} catch { $_ }',
+    ],
+)
+def test_code_as_documentation_writes_it_is_read(snippet):
+    expected = read_snippet("curl http://a.test -H 'Authorization: Basic YTpi'").request
+
+    assert read_snippet(snippet).request.headers == expected.headers
 
 
 def test_a_line_break_in_a_body_survives_cmd():

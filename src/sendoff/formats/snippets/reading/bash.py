@@ -7,10 +7,16 @@ from sendoff.formats.snippets.reading.draft import Draft, unreadable
 from sendoff.formats.snippets.reading.scanner import Scanner
 from sendoff.model.bodies import FileBody
 
-_BLANKS = r"(?:[^\S\n]|\\[^\S\n]*(?:\n|\Z)|#.*)*+"
-_PLAIN = r"[^\s'\"\\$`|&;<>]+"
+# A backslash before a flag ended a line, until something joined the lines on the way here.
+_BLANKS = r"(?:[^\S\n]|\\[^\S\n]*(?:\n|\Z)|\\[^\S\n]+(?=--?[A-Za-z])|#.*)*+"
+_CAPTURE = r"""\w+=("?)\$\((?=\s*(?:curl|https?|xhs?)\s)"""
+_PLAIN = r"[^\s'\"\\$`|&;<>)]+|\)"
+_NOTHING = "(?!)"
 _ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)=(.*)", re.DOTALL)
-_WRAPPERS = ("export", "sudo", "time", "env", "command", "exec")
+_WRAPPERS = ("export", "sudo", "time", "env", "command", "exec", "if", "!", "then", "while", "until", "do")
+_BLANK_TO_FILL = (
+    r"[ \t]*<[A-Za-z][\w -]*(?<![ \d])>"  # documentation's; a shell would take it for two redirections
+)
 _C_ESCAPE = re.compile(rb"\\(?:([0-7]{1,3})|x([\da-fA-F]{1,2})|u([\da-fA-F]{1,4})|U([\da-fA-F]{1,8})|(.))")
 _C_LETTERS = dict(zip(b"abeEfnrtv\\'\"?", b"\a\b\x1b\x1b\f\n\r\t\v\\'\"?", strict=True))
 
@@ -24,6 +30,8 @@ class _Script(Scanner):
         super().__init__(text)
         self._draft = draft
         self._variables: dict[str, str] = {}
+        self._closing = _NOTHING
+        """What ends the `NAME=$(` that a request stands in."""
 
     def commands(self) -> list[Command]:
         commands = [Command()]
@@ -31,6 +39,10 @@ class _Script(Scanner):
             command = commands[-1]
             if self.take(r"\|(?!\|)\s*"):
                 commands.append(Command(stdin=_output_of(command)))
+            elif not command.words and (capture := self.take(_CAPTURE)):
+                self._closing = rf"\){capture[1]}"
+            elif self.take(self._closing):
+                self._closing = _NOTHING
             elif redirection := self.take(r"(?:\d?>>?&?|&>|<<<|<<-?|<)[ \t]*"):
                 self._redirect(command, redirection[0].strip())
             elif separator := self.take(r"&&|\|\||[;&\n]"):
@@ -82,8 +94,10 @@ class _Script(Scanner):
         if self.sees("[\u2018\u2019\u201c\u201d]"):
             raise self.error("There is a typographic quote", "Replace each with a straight ' or \".")
         pieces = []
-        while self.sees(r"[^\s|&;<>]"):
+        while self.sees(r"[^\s|&;<>]") and not self.sees(self._closing):
             pieces.append(self._piece())
+        if self.sees(_BLANK_TO_FILL):
+            raise self.error("There is a <placeholder>", "Put a value or a {{variable}} in its place.")
         return "".join(pieces)
 
     def _piece(self) -> str:
@@ -140,6 +154,8 @@ def _output_of(command: Command) -> str | FileBody | None:
         case ["echo", *words] if words[:1] != ["-e"]:
             return " ".join(words) + "\n"
         case ["printf", "%s", text]:
+            return text
+        case ["printf", text] if not re.search(r"[%\\]", text):
             return text
         case ["cat", path] if path != "-":
             return FileBody(type="file", path=path)

@@ -168,7 +168,10 @@ class _Curl:
                 self._draft.sign_in(kinds[0] if kinds else "basic", username, password)
 
     def _sign_for_aws(self, signing: str, access_key: str, secret_key: str) -> None:
-        scope = dict(zip(("region", "service"), signing.split(":")[2:], strict=False))
+        # What the flag leaves out, curl takes from the host: service.region.amazonaws.com.
+        host = re.match(r"\w+://(?P<service>[\w-]+)\.(?P<region>[\w-]+)\.", self._draft.url)
+        scope = host.groupdict() if host else {}
+        scope |= dict(zip(("region", "service"), signing.split(":")[2:], strict=False))
         keys = {"accessKey": access_key, "secretKey": secret_key}
         self._draft.auth = Auth.model_validate({"type": "awsv4", **keys, **scope})
 

@@ -1,6 +1,7 @@
 """Work out the value of a JavaScript expression from its syntax alone."""
 
 import re
+from base64 import b64encode
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from urllib.parse import quote
@@ -188,6 +189,8 @@ class Program:
                 return exact_json.dumps(value)
             case "encodeURIComponent", [argument]:
                 return quote(self.text(argument), safe="!'()*{}")
+            case "btoa", [argument] if (text := self.text(argument)).isascii() and "{{" not in text:
+                return b64encode(text.encode()).decode()
             case name, [] if name.endswith(".toString"):
                 return self.text(children_of(function)[0])
             case _:

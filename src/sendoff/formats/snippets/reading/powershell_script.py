@@ -63,6 +63,8 @@ class Script(Scanner):
     def _statement(self) -> None:
         if self.sees(r"-\w"):
             raise self.error("A line begins with a parameter", "End the line before it with a backtick.")
+        if self.take(r"(?i)try\s*\{"):
+            return
         if assignment := self.take(r"\$(\w+)[ \t]*=\s*"):
             self._variables[assignment[1].lower()] = self._pipeline()
         elif member := self.take(r"""\$(\w+)(?:\.(\w+)|\[["']([^"']+)["']\])[ \t]*=\s*"""):
