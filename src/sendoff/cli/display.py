@@ -13,6 +13,8 @@ from sendoff.model.errors import Problem
 Styled = str | tuple[str, str]
 """Text, or text and its rich style. Neither is ever read as markup."""
 
+Line = Sequence[Styled]
+
 _OUT, _ERR = Console(), Console(stderr=True)
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]|\r(?!\n)")
 _WIDER_THAN_ANY_ROW = 100_000
@@ -29,12 +31,12 @@ def harmless(text: str) -> str:
 
 def say(*parts: Styled) -> None:
     """Write a line of the result."""
-    _write(_OUT, parts)
+    write([parts], is_result=True)
 
 
 def remark(*parts: Styled) -> None:
     """Write a line beside the result."""
-    _write(_ERR, parts)
+    write([parts], is_result=False)
 
 
 def show_table(headings: Sequence[str], rows: Iterable[Sequence[Styled]]) -> None:
@@ -55,17 +57,23 @@ def show_problem(problem: Problem) -> None:
         remark(problem.hint)
 
 
-def show_warnings(warnings: Iterable[str]) -> None:
-    for warning in warnings:
-        remark(("Warning: ", "yellow"), warning)
+def show_warnings(warnings: Iterable[str], *, is_styled: bool | None = None) -> None:
+    write(([("Warning: ", "yellow"), warning] for warning in warnings), is_result=False, is_styled=is_styled)
 
 
-def _write(console: Console, parts: Iterable[Styled]) -> None:
-    # Not `console.print`, whose layout takes a quarter as long as a whole request to a local server.
-    is_styled = console.color_system is not None and not console.no_color
-    pairs = map(_text_and_style, parts)
-    line = "".join(Style.parse(style).render(text) if is_styled else text for text, style in pairs)
-    click.echo(line, err=console.stderr, color=is_styled)
+def write(lines: Iterable[Line], *, is_result: bool, is_styled: bool | None = None) -> None:
+    """All at once, and not by `console.print`: either would take as long as a request to a local server."""
+    if is_styled is None:
+        console = _OUT if is_result else _ERR
+        is_styled = console.color_system is not None and not console.no_color
+    text = "".join("".join(_rendered(part, is_styled) for part in line) + "\n" for line in lines)
+    if text:
+        click.echo(text, nl=False, err=not is_result, color=is_styled)
+
+
+def _rendered(part: Styled, is_styled: bool) -> str:
+    text, style = _text_and_style(part)
+    return Style.parse(style).render(text) if is_styled and style else text
 
 
 def _text_and_style(part: Styled) -> tuple[str, str]:

@@ -2,19 +2,26 @@
 
 import click
 
-from sendoff.cli.display import is_terminal, remark, say, show_problem
+from sendoff.cli.display import Styled, is_terminal, remark, say, show_problem
 from sendoff.model import exact_json
-from sendoff.model.results import CheckResult, CheckStatus, Exchange, Outcome
+from sendoff.model.results import CheckResult, Exchange, Outcome
 from sendoff.model.wording import duration_text, size_text
 
-_LOG_STYLES = {"warn": "yellow", "error": "red"}
-_CHECK_MARKS: dict[CheckStatus, tuple[str, str]] = {
-    "passed": ("✓", "green"),
-    "failed": ("✗", "red"),
-    "error": ("!", "red"),
-    "unverified": ("?", "yellow"),
-    "skipped": ("-", "dim"),
+LOG_STYLES = {"warn": "yellow", "error": "red"}
+_MARKS: dict[str, tuple[str, str, str]] = {
+    "passed": ("✓", "+", "green"),
+    "failed": ("✗", "x", "red"),
+    "error": ("!", "!", "red"),
+    "unverified": ("?", "?", "yellow"),
+    "unchecked": ("·", ".", "dim"),
+    "skipped": ("-", "-", "dim"),
 }
+
+
+def mark(status: str, *, is_ascii: bool = False) -> Styled:
+    """For a check's status, or a request's outcome."""
+    symbol, plain, style = _MARKS[status]
+    return plain if is_ascii else symbol, style
 
 
 def status_style(status: int | None) -> str:
@@ -22,7 +29,7 @@ def status_style(status: int | None) -> str:
 
 
 def show_check(check: CheckResult, indent: str = "") -> None:
-    remark(indent, _CHECK_MARKS[check.status], f" {check.name}")
+    remark(indent, mark(check.status), f" {check.name}")
     if check.message:
         remark((f"{indent}  {check.message}", "dim"))
 
@@ -59,7 +66,7 @@ def _show_script_output(exchange: Exchange) -> None:
     for side in exchange.side_requests:
         remark((f"↳ {side.method} {side.url}  {side.error.message if side.error else side.status}", "dim"))
     for line in exchange.script_logs:
-        remark(("│ ", "dim"), (line.text, _LOG_STYLES.get(line.level, "")))
+        remark(("│ ", "dim"), (line.text, LOG_STYLES.get(line.level, "")))
     for problem in exchange.script_errors:
         show_problem(problem)
 

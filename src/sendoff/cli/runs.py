@@ -3,33 +3,18 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cached_property
 
-import click
-from rich.console import Console
-from rich.style import Style
-
-from sendoff.cli.display import Styled, harmless
-from sendoff.cli.exchanges import status_style
+from sendoff.cli import display
+from sendoff.cli.display import Line, Styled
+from sendoff.cli.exchanges import LOG_STYLES, mark, status_style
 from sendoff.model.events import RequestFinished, RunEvent, RunStarted
 from sendoff.model.results import CheckResult, Exchange, Header, Outcome, RequestResult, Verdict
 from sendoff.model.wording import counted, duration_text, size_text
 from sendoff.reports.report import RunReport, summary_of, title_of
 
-Line = Sequence[Styled]
-
 _MOST_FAILURES = 50
 _LONGEST_BODY = 2048
 _INDENT = "      "
-_MARKS: dict[str, tuple[str, str, str]] = {
-    "passed": ("✓", "+", "green"),
-    "failed": ("✗", "x", "red"),
-    "error": ("!", "!", "red"),
-    "unverified": ("?", "?", "yellow"),
-    "unchecked": ("·", ".", "dim"),
-    "skipped": ("-", "-", "dim"),
-}
-_LOG_STYLES = {"warn": "yellow", "error": "red"}
 _VERDICT_COLOURS = {
     Verdict.CLEAN: "green",
     Verdict.FINDINGS: "red",
@@ -48,7 +33,7 @@ class ConsoleReporter:
     is_verbose: bool = False
 
     def show_warnings(self, warnings: Iterable[str]) -> None:
-        self.write(([("Warning: ", "yellow"), warning] for warning in warnings), is_result=False)
+        display.show_warnings(warnings, is_styled=self._is_styled)
 
     def show_report(self, report: RunReport, *, is_iterated: bool) -> None:
         if "no-failures" not in self.switches:
@@ -57,11 +42,7 @@ class ConsoleReporter:
             self.write(_summary(report), is_result=True)
 
     def write(self, lines: Iterable[Line], *, is_result: bool) -> None:
-        """All at once, since a write for each line would take as long as a request to a local server."""
-        is_styled = self._is_styled[is_result]
-        text = "".join("".join(_rendered(part, is_styled) for part in line) + "\n" for line in lines)
-        if text:
-            click.echo(text, nl=False, err=not is_result, color=is_styled)
+        display.write(lines, is_result=is_result, is_styled=self._is_styled)
 
     def lines_of(self, result: RequestResult, exchange: Exchange) -> Iterator[Line]:
         time = f"{datetime.now().astimezone():%H:%M:%S} " if "show-timestamps" in self.switches else ""
@@ -75,7 +56,7 @@ class ConsoleReporter:
             )
             yield [(f"{_INDENT}also {side.method} {side.url} ", "dim"), answer]
         for log in () if "no-console" in self.switches else result.script_logs:
-            yield from _indented(log.text, f"{_INDENT}| ", _LOG_STYLES.get(log.level, "dim"))
+            yield from _indented(log.text, f"{_INDENT}| ", LOG_STYLES.get(log.level, "dim"))
         for problem in result.script_errors:
             yield [_INDENT, self._mark("error"), f" {problem.message}"]
             yield from _indented(problem.hint, f"{_INDENT}  ", "dim")
@@ -83,17 +64,12 @@ class ConsoleReporter:
             yield [_INDENT, self._mark(check.status), f" {check.name}"]
             yield from _indented(check.message or "", f"{_INDENT}  ", "dim")
 
-    @cached_property
-    def _is_styled(self) -> dict[bool, bool]:
-        """For stdout, and for stderr."""
-        if self.colour != "auto":
-            return dict.fromkeys((True, False), self.colour == "on")
-        consoles = {True: Console(), False: Console(stderr=True)}
-        return {key: bool(console.color_system) and not console.no_color for key, console in consoles.items()}
+    @property
+    def _is_styled(self) -> bool | None:
+        return None if self.colour == "auto" else self.colour == "on"
 
     def _mark(self, status: str) -> Styled:
-        symbol, plain, style = _MARKS[status]
-        return plain if self.is_ascii else symbol, style
+        return mark(status, is_ascii=self.is_ascii)
 
     def _is_shown(self, check: CheckResult) -> bool:
         if "no-assertions" in self.switches:
@@ -122,13 +98,6 @@ class Progress:
                     self._iteration = result.iteration
                     yield [(f"Iteration {result.iteration} of {self.iterations}", "bold")]
                 yield from self._console.lines_of(result, exchange)
-
-
-def _rendered(part: Styled, is_styled: bool) -> str:
-    if isinstance(part, str):
-        return harmless(part)
-    text, style = part
-    return Style.parse(style).render(harmless(text)) if is_styled else harmless(text)
 
 
 def _indented(text: str, indent: str, style: str = "none") -> Iterator[Line]:
