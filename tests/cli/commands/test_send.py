@@ -51,3 +51,16 @@ async def test_one_command_uses_what_the_last_one_extracted(sample, monkeypatch)
 
     assert sendoff("value", "clear").code == 0
     assert "{{accessToken}} is not defined" in sendoff("send", "Create order").err
+
+
+async def test_a_script_reads_a_secret_only_in_the_send_that_trusts_it(project, api):
+    script = "pm.request.headers.add({ key: 'X-Length', value: pm.variables.get('pin').length })"
+    project.write({"collections/c/a.yaml": {"url": api.url, "preRequestScript": script}})
+
+    trusted, plain = (
+        sendoff("send", "a", *flags, "-w", project.root, SENDOFF_SECRET_PIN="0123456789")
+        for flags in (["--trust-scripts"], [])
+    )
+
+    assert [seen.header("X-Length") for seen in api.received] == ["10", str(len("{{pin}}"))]
+    assert ("not trusted" in trusted.err, "not trusted" in plain.err) == (False, True)
