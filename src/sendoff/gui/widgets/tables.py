@@ -5,10 +5,12 @@ from typing import Generic, TypeVar
 
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QEnterEvent, QPaintEvent
-from PySide6.QtWidgets import QFrame, QLayout, QWidget
+from PySide6.QtWidgets import QFrame, QLayout, QPlainTextEdit, QWidget
 
 from sendoff.gui.widgets.controls import IconButton, Label, Tick
 from sendoff.gui.widgets.layouts import column, discard, frame, row
+from sendoff.model.base import Model
+from sendoff.model.revisions import is_same
 
 T = TypeVar("T")
 
@@ -75,6 +77,13 @@ def table_head(*columns: tuple[str, int], has_tick: bool = True) -> QFrame:
     return frame(layout, "table-head", height=28)
 
 
+def keyed_cell(key: str, width: int, *fields: QWidget) -> QFrame:
+    """One of several lines in a row, with a small title before it."""
+    title = Label(key, tone="muted", role="note")
+    title.setFixedWidth(width)
+    return frame(row(title, *fields, margins=(8, 0, 0, 0)))
+
+
 class Table(QFrame, Generic[T]):
     edited = Signal(object)
     """Carries all the values, as a tuple."""
@@ -96,12 +105,21 @@ class Table(QFrame, Generic[T]):
         return tuple(each.value for each in self._rows)
 
     def show_values(self, values: Iterable[T]) -> None:
-        values = tuple(values)
-        if values == self.values:
-            return
-        for old in self._rows:
+        """A row that already shows its value stays, since rows are slow to build."""
+        old_rows, self._rows = self._rows, []
+        for place, value in enumerate(values):
+            kept = next((old for old in old_rows if _are_alike(old.value, value)), None)
+            if kept:
+                old_rows.remove(kept)
+                self._layout.insertWidget(place + 1, kept)
+            self._rows.append(kept or self._insert(value, place))
+        for old in old_rows:
             self._drop(old)
-        self._rows = [self._insert(value, place) for place, value in enumerate(values)]
+
+    def focus_last(self) -> None:
+        """Put the caret in the last filled row, which scrolls it into view."""
+        if self._rows and (field := self._rows[-1].findChild(QPlainTextEdit)):
+            field.setFocus(Qt.FocusReason.TabFocusReason)
 
     def _insert(self, value: T, place: int) -> Row[T]:
         made = self._make_row(value)
@@ -130,3 +148,10 @@ class Table(QFrame, Generic[T]):
         self._rows.remove(deleted)
         self._drop(deleted)
         self.edited.emit(self.values)
+
+
+def _are_alike(left: object, right: object) -> bool:
+    """To `==` alone, `1.10` is `1.1` and `true` is `1`."""
+    if isinstance(left, Model) and isinstance(right, Model):
+        return is_same(left, right)
+    return left == right
