@@ -90,9 +90,11 @@ class Progress:
 
     def _lines(self, event: RunEvent) -> Iterator[Line]:
         match event:
-            case RunStarted(run, planned, self.iterations) if "no-banner" not in self._console.switches:
+            case RunStarted(run, planned, iterations):
+                self.iterations = iterations
                 environment = f" in {run.environment}" if run.environment else ""
-                yield [(run.name, "bold"), environment, (f", {counted(planned, 'request')}", "dim")]
+                if "no-banner" not in self._console.switches:
+                    yield [(run.name, "bold"), environment, (f", {counted(planned, 'request')}", "dim")]
             case RequestFinished(result, exchange):
                 if self.iterations > 1 and result.iteration != self._iteration:
                     self._iteration = result.iteration

@@ -156,3 +156,15 @@ def test_a_request_without_an_id_can_still_jump_to_itself(api, tmp_path):
     sendoff("run-collection", "c.json")
 
     assert [seen.path for seen in api.received] == ["/poll", "/poll", "/end"]
+
+
+@pytest.mark.parametrize("flags", [[], ["--reporter-cli-no-banner"]])
+async def test_the_console_says_which_iteration_failed(project, api, flags):
+    request = {"name": "Ask", "url": api.url, "assertions": [{"type": "status", "expected": "{{status}}"}]}
+    project.write({"collections/c/ask.yaml": request, "rows.csv": "status\n200\n404\n"})
+
+    done = sendoff("run-collection", "c", "-d", "rows.csv", "-w", project.root, *flags)
+
+    assert "1. Ask, iteration 2" in done.out
+    assert "Iteration 2 of 2" in done.err
+    assert ("c, 2 requests" in done.err) == (not flags)
