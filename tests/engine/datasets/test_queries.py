@@ -1,3 +1,4 @@
+import os
 import sqlite3
 import sys
 from contextlib import closing
@@ -38,7 +39,7 @@ async def query(request, project, monkeypatch):
 @pytest.mark.parametrize("query", DATABASES, indirect=True)
 def test_a_query_gives_its_rows_in_its_order(query):
     rows = query(
-        "-- all\nWITH u AS (SELECT * FROM users) SELECT * FROM u WHERE code LIKE '%' ORDER BY id DESC;"
+        "-- all\nWITH u AS (SELECT * FROM users) SELECT * FROM u WHERE code LIKE '%' ORDER BY id DESC; -- end"
     )
 
     assert rows == USERS[::-1]
@@ -191,6 +192,16 @@ async def test_a_url_that_cannot_be_used_is_explained_without_quoting_it(project
     assert await code_for(mariadb.replace("word", "")) == "database_unreachable"
     with refusing() as address:
         assert await code_for(f"postgres://owner:Zk4pass@{address}/shop") == "database_unreachable"
+
+
+@pytest.mark.parametrize(
+    ("query", "option"), [("postgresql", "schema=public"), ("mariadb", "ssl_ca=absent")], indirect=["query"]
+)
+def test_an_option_that_cannot_be_used_is_named_as_the_cause(query, option, monkeypatch):
+    monkeypatch.setenv("SHOP_DB", f"{os.environ['SHOP_DB']}?{option}")
+
+    with pytest.raises(SendoffError, match="has an option"):
+        query("SELECT 1")
 
 
 @pytest.mark.parametrize("query", ["postgresql"], indirect=True)

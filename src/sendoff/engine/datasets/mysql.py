@@ -1,5 +1,6 @@
 """A query on MySQL or MariaDB, in a read-only session."""
 
+import re
 import socket
 import ssl
 from collections.abc import Iterator
@@ -18,7 +19,6 @@ from sendoff.engine.datasets.dataset import Row
 from sendoff.engine.datasets.queries import CONNECT_SECONDS, overran, query_failed, rows_of
 from sendoff.engine.datasets.server import Server
 from sendoff.model import exact_json
-from sendoff.model.errors import UsageError
 from sendoff.model.settings import Limits
 
 _NUMBERS = ("TINY", "SHORT", "INT24", "LONG", "LONGLONG", "FLOAT", "DOUBLE", "DECIMAL", "NEWDECIMAL")
@@ -31,11 +31,12 @@ _CONVERSIONS: dict[Any, Any] = {
 
 # MariaDB reads only the first comment, and MySQL only the second.
 _TIME_LIMIT = "SET SESSION /*M! max_statement_time = %s */ /*!50708 max_execution_time = %s */"
+_ENDING = re.compile(r""";[\s;]*+(?:(?:-- |#)[^'"`\n]*+\s*+)*+\Z""")  # a semicolon, and comments after it
 _URL_OPTIONS = ("charset", "ssl", "ssl_ca")
 
 
 def read(server: Server, query: str, limits: Limits) -> Iterator[Row]:
-    query = query.rstrip("; \t\r\n")
+    query = _ENDING.sub("", query)
     with closing(_connect(server, limits)) as connection:
         cursor, deadline = connection.cursor(SSCursor), monotonic() + limits.query_seconds
         try:
@@ -84,8 +85,10 @@ def _tls(server: Server) -> ssl.SSLContext | None:
     options = dict(parse_qsl(server.url.query))
     # To pass over an option that asks for encryption would be worse than to refuse it.
     if options.keys() - _URL_OPTIONS or options.get("ssl", "true") != "true":
-        message = f"The URL in {server.name} has an option that Sendoff does not know."
-        raise UsageError("invalid_database_url", message, "For TLS, add ?ssl=true or ?ssl_ca=FILE.")
-    if "ssl" in options or "ssl_ca" in options:
+        raise server.unusable_option("For TLS, add ?ssl=true or ?ssl_ca=FILE.")
+    if "ssl" not in options and "ssl_ca" not in options:
+        return None
+    try:
         return ssl.create_default_context(cafile=options.get("ssl_ca"))
-    return None
+    except OSError:
+        raise server.unusable_option("ssl_ca has to name a readable file of PEM certificates.") from None

@@ -54,7 +54,9 @@ def _connect(server: Server) -> psycopg.Connection[Any]:
         options = {"connect_timeout": CONNECT_SECONDS} | conninfo_to_dict(text) | {"client_encoding": "utf8"}
         host = str(options.get("hostaddr") or options.get("host") or os.environ.get("PGHOST", ""))
         port = int(options.get("port") or os.environ.get("PGPORT") or 5432)
-    except (psycopg.Error, ValueError):
+    except (psycopg.Error, ValueError) as error:
+        if "query parameter" in str(error):  # libpq's own words are not passed on: they quote the URL
+            raise server.unusable_option("Keep only libpq's, such as sslmode. It has no schema.") from None
         raise invalid_url(server.name) from None
 
     if address := server.checked_address(host, port):

@@ -38,6 +38,10 @@ class Server:
         hint = "Check that the database is running, and the host, user and password in its URL."
         return NetworkError("database_unreachable", f"Could not connect to {self.name}: {summary}.", hint)
 
+    def unusable_option(self, hint: str) -> UsageError:
+        message = f"The URL in {self.name} has an option after its ? that cannot be used."
+        return UsageError("invalid_database_url", message, hint)
+
     def _look_up(self, host: str, port: int) -> list[str]:
         try:
             return [str(found[4][0]) for found in socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)]
@@ -65,7 +69,7 @@ def find_server(session: Session, name: str, policy: NetworkPolicy) -> Server:
 
 def invalid_url(name: str) -> UsageError:
     hint = (
-        "Write it like postgresql://USER:PASSWORD@HOST:PORT/DATABASE or mysql://…, "
+        "Write it like postgresql://LOGIN@HOST:PORT/DATABASE or mysql://…, where LOGIN is USER:PASSWORD, "
         "with %40, %2F, %3F, %23 and %25 for @, /, ?, # and % in the password."
     )
     return UsageError("invalid_database_url", f"{name} does not hold a usable database URL.", hint)
