@@ -68,9 +68,37 @@ async def test_the_code_sends_what_sendoff_sends(shop, api, monkeypatch, languag
     assert not (shop.root / "ran").exists()
 
 
-@pytest.mark.parametrize("name", ["text", "form", "multipart", "file"])
-async def test_a_written_command_is_read_back_as_the_same_request(shop, api, name):
-    code = (await shop.call("request_snippet", request=name))["snippet"]
+@pytest.mark.parametrize("language", WRITERS)
+async def test_the_code_sends_nothing_while_a_secret_is_unset(shop, api, monkeypatch, language):
+    code = (await shop.call("request_snippet", request="form", language=language))["snippet"]
+    monkeypatch.delenv("SENDOFF_SECRET_KEY")
+
+    with pytest.raises(AssertionError, match="SENDOFF_SECRET_KEY"):
+        run(language, code, shop.root)
+
+    assert api.received == []
+
+
+@pytest.mark.parametrize("language", ["fetch", "powershell"])
+async def test_a_part_type_that_the_client_cannot_set_is_noted(project, language):
+    body = {"type": "multipart", "parts": [{"name": "a", "value": "{}", "contentType": "application/json"}]}
+    project.write({"collections/shop/one.yaml": {"url": "https://shop.test", "method": "POST", "body": body}})
+
+    (note,) = (await project.call("request_snippet", request="one", language=language))["notes"]
+
+    assert "content type is left out" in note
+
+
+@pytest.mark.parametrize(
+    ("name", "language"),
+    [
+        *((name, "curl") for name in ("text", "form", "multipart", "file")),
+        ("form", "fetch"),
+        ("form", "powershell"),
+    ],
+)
+async def test_a_written_command_is_read_back_as_the_same_request(shop, api, name, language):
+    code = (await shop.call("request_snippet", request=name, language=language))["snippet"]
 
     await shop.call("send_request", snippet=code)
     await shop.call("send_request", request=name)

@@ -12,6 +12,7 @@ from sendoff.model.exact_json import Json
 
 _BLANKS = r"(?:[^\S\n]|`[^\S\n]*\n|<#(?s:.*?)#>|#.*)*+"
 _BREAKS = r"(?:[\s;]|`\n|<#(?s:.*?)#>|#.*)*+"
+_BESIDE_THE_POINT = r"(?i)try\s*\{|if\s*\([^\n{]*\{\s*throw\b[^\n}]*\}"
 _VARIABLE = r"\$(?:\{([^}]+)\}|((?i:env:)?\w+))"
 _SINGLE = "'\u2018\u2019\u201a\u201b"  # PowerShell takes typographic quotes for straight ones
 _DOUBLE = '"\u201c\u201d\u201e'
@@ -63,7 +64,7 @@ class Script(Scanner):
     def _statement(self) -> None:
         if self.sees(r"-\w"):
             raise self.error("A line begins with a parameter", "End the line before it with a backtick.")
-        if self.take(r"(?i)try\s*\{"):
+        if self.take(_BESIDE_THE_POINT):
             return
         if assignment := self.take(r"\$(\w+)[ \t]*=\s*"):
             self._variables[assignment[1].lower()] = self._pipeline()

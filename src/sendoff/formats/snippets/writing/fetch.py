@@ -20,10 +20,13 @@ def write(request: Portable) -> str:
         request.notes.append(f"fetch refuses to send a body with {request.method}.")
     if request.settings.verify_tls is False:
         request.notes.append("fetch has no option to skip the check of a certificate.")
+    request.leave_out_part_types(of_files=False)
 
     lines = []
     if request.file or any(part.file for part in request.parts):
         lines += ["import { readFile } from 'node:fs/promises';", ""]
+    # An unset variable would otherwise be sent as the word "undefined".
+    lines += [f"if (!process.env.{name}) throw new Error('Set {name}');" for name in request.variables]
     if request.parts:
         lines += ["const form = new FormData();", *map(_part, request.parts), ""]
     lines += [f"const response = await fetch({_expression(request.url)}, {{"]

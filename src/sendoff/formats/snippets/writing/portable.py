@@ -67,6 +67,17 @@ class Portable:
     def follows_redirects(self) -> bool:
         return self.settings.follow_redirects is not False
 
+    @property
+    def variables(self) -> list[str]:
+        """The environment variables that it reads, but for those of a login that most clients leave out."""
+        basic = self.login.joined if self.login and self.login.kind == "basic" else ()
+        values = (entry.value for entry in (*self.headers, *self.parts))
+        return list(dict.fromkeys(_variables_in(joined(self.url, basic, *values, self.body))))
+
+    def leave_out_part_types(self, *, of_files: bool) -> None:
+        if any(part.content_type and (of_files or not part.file) for part in self.parts):
+            self.notes.append("A part's content type is left out, because this client cannot set it.")
+
     def leave_out_login(self) -> None:
         if self.login:
             self.notes.append(f"The {self.login.kind} auth is left out; add it by hand.")
@@ -98,6 +109,14 @@ def joined(*texts: Text) -> Text:
         else:
             pieces.append(piece)
     return tuple(pieces)
+
+
+def _variables_in(text: Text) -> Iterator[str]:
+    for piece in text:
+        if isinstance(piece, Lookup):
+            yield piece.variable
+        elif isinstance(piece, Encoded):
+            yield from _variables_in(piece.text)
 
 
 def encodings_in(text: Iterable[str | Lookup | Encoded]) -> Iterator[str]:

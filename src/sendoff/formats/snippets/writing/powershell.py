@@ -18,7 +18,10 @@ _ENCODERS = {
 
 
 def write(request: Portable) -> str:
-    return " `\n  ".join(["$response = Invoke-WebRequest", *_parameters(request)]) + "\n$response.Content\n"
+    request.leave_out_part_types(of_files=True)
+    guards = [f"if (-not $env:{name}) {{ throw 'Set {name}' }}" for name in request.variables]
+    call = " `\n  ".join(["$response = Invoke-WebRequest", *_parameters(request)])
+    return "\n".join([*guards, call, "$response.Content", ""])
 
 
 def _parameters(request: Portable) -> Iterator[str]:
