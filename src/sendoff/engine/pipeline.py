@@ -4,11 +4,14 @@ pre-request scripts → resolve → guards → auth and cookies → transport �
 redact → record
 """
 
+import asyncio
 from collections.abc import Sequence
 from contextlib import aclosing
 
+from sendoff.engine.commentary import Commentary, SendListener
 from sendoff.engine.delivery import Delivery
 from sendoff.engine.options import SendOptions, Turn
+from sendoff.engine.protocols.http.streams import WATCHER
 from sendoff.engine.scripts.scripting import Scripting
 from sendoff.engine.sent import Sent
 from sendoff.engine.session import Session
@@ -41,28 +44,51 @@ class Pipeline:
         self._scripting = Scripting(session, options, surroundings, delivery, self._send_aside)
         self._verifier = Verifier(session, options, surroundings, delivery.locate, caller.is_agent)
 
-    async def send(self, step: Step, turn: Turn = _ONLY_TURN, carrying: Sequence[Secret] = ()) -> Sent:
-        """Send one request. What goes wrong is reported in the result, not raised."""
+    async def send(
+        self,
+        step: Step,
+        turn: Turn = _ONLY_TURN,
+        carrying: Sequence[Secret] = (),
+        listener: SendListener | None = None,
+    ) -> Sent:
+        """Send one request. What goes wrong is reported in the result, not raised.
+
+        A `listener` hears of the response as it arrives. An event stream then goes on until it is cancelled.
+        """
         environment, session = self._options.environment, self._session
         name = environment.name if environment else None
         sent = Sent(step, turn, name, session.redactor, session.limits.history_body_bytes, list(carrying))
+        commentary = Commentary(sent, listener) if listener else None
         try:
             if step.problem:
                 raise UsageError(step.problem.code, step.problem.message, step.problem.hint)
             await self._scripting.before(sent)
             if not sent.scripted.is_skipped:
-                await self.delivery.deliver(sent)
+                await self._deliver(sent, commentary)
         except SendoffError as error:
             sent.error = error
+
+        is_shown_early = commentary is not None and commentary.announce_large_body()
 
         # Newman runs tests also without a response, and counts them.
         if sent.view or (self._options.as_newman and sent.error and not sent.scripted.is_halted):
             await self._scripting.after(sent)
+        # Checking and masking a large body take a while, and this loop carries the news to the window.
+        record = await asyncio.to_thread(self._conclude, sent) if is_shown_early else self._conclude(sent)
+        self._unsaved_records.append(record)
+        return sent
+
+    async def _deliver(self, sent: Sent, commentary: Commentary | None) -> None:
+        watch = WATCHER.set(commentary)
+        try:
+            await self.delivery.deliver(sent)
+        finally:
+            WATCHER.reset(watch)
+
+    def _conclude(self, sent: Sent) -> Record:
         if sent.view:
             self._verifier.verify(sent, sent.view)
-
-        self._unsaved_records.append(Record(sent.exchange, self._caller.name, self._options.run_id))
-        return sent
+        return Record(sent.exchange, self._caller.name, self._options.run_id)
 
     def save(self) -> list[str]:
         """Write history, current values and cookies. A failure to is a warning: the requests did go out."""
@@ -88,10 +114,12 @@ class Pipeline:
         return aside
 
 
-async def send_once(session: Session, caller: Caller, options: SendOptions, step: Step) -> Sent:
+async def send_once(
+    session: Session, caller: Caller, options: SendOptions, step: Step, listener: SendListener | None = None
+) -> Sent:
     async with aclosing(Pipeline(session, caller, options)) as pipeline:
         try:
-            sent = await pipeline.send(step)
+            sent = await pipeline.send(step, listener=listener)
         finally:
             warnings = pipeline.save()
 

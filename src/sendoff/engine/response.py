@@ -5,12 +5,15 @@ import re
 from collections.abc import Callable, Iterator
 from email.message import Message
 from functools import cached_property, lru_cache
+from os import SEEK_END
 from tempfile import SpooledTemporaryFile
+from threading import Lock
 
 from sendoff.model import exact_json
+from sendoff.model.content import Content
 from sendoff.model.errors import LimitError, SendoffError
 from sendoff.model.exact_json import Json
-from sendoff.model.settings import Limits
+from sendoff.model.settings import MEGABYTE, Limits
 from sendoff.safety.redaction import Redactor
 from sendoff.workspace import disk
 
@@ -18,6 +21,10 @@ NOT_JSON = object()
 
 _BINARY_TYPES = ("image/", "audio/", "video/", "font/", "application/pdf", "application/zip")
 _NOT_CHARSETS = ("punycode", "raw-unicode-escape", "unicode-escape", "utf-7")  # they can give invalid text
+_MARKS = {
+    "utf-16": (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE),
+    "utf-32": (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE),
+}
 _TEXT_TYPE = re.compile(r"^text/|json|xml|yaml|javascript|urlencoded|^$", re.IGNORECASE)
 
 STRANGE_VALUE_ERRORS = (RecursionError, ArithmeticError, UnicodeError)
@@ -31,24 +38,35 @@ class Spool:
         self.size = 0
         self._limit = limits.response_bytes
         self._file = SpooledTemporaryFile(max_size=limits.response_memory_bytes)  # noqa: SIM115
+        self._position = Lock()  # the window reads from its own thread
 
     def __del__(self) -> None:
         self._file.close()
 
     def append(self, chunk: bytes) -> None:
-        self.size += len(chunk)
-        if self.size > self._limit:
+        if self.size + len(chunk) > self._limit:
             raise LimitError("The size of the response", "responseBytes", self._limit)
-        with disk.writing("the response to a temporary file"):
+        with self._position, disk.writing("the response to a temporary file"):
+            self._file.seek(0, SEEK_END)
             self._file.write(chunk)
+        self.size += len(chunk)
 
     def read(self, most: int = -1) -> bytes:
-        self._file.seek(0)
-        return self._file.read(most)
+        return self.read_at(0, most)
+
+    def read_at(self, offset: int, most: int) -> bytes:
+        with self._position:
+            self._file.seek(offset)
+            return self._file.read(most)
 
     def chunks(self) -> Iterator[bytes]:
-        self._file.seek(0)
-        return iter(lambda: self._file.read(1 << 20), b"")
+        return (self.read_at(offset, MEGABYTE) for offset in range(0, self.size, MEGABYTE))
+
+    def as_content(self, content_type: str) -> Content:
+        charset = _charset(content_type)
+        if charset in _MARKS and not self.read(4).startswith(_MARKS[charset]):
+            charset += "-le"  # as `decode` assumes; a decoder that works in pieces would refuse it
+        return Content(self.size, self.read_at, charset)
 
 
 class View:

@@ -12,6 +12,7 @@ from sendoff.engine.protocols.http.client import Journey
 from sendoff.engine.response import Spool, View
 from sendoff.engine.scripts.effects import Scripted
 from sendoff.model import exact_json
+from sendoff.model.content import LiveExchange
 from sendoff.model.errors import SendoffError
 from sendoff.model.results import (
     CheckResult,
@@ -22,6 +23,7 @@ from sendoff.model.results import (
     SideRequest,
     Visualization,
 )
+from sendoff.model.settings import MEGABYTE
 from sendoff.model.tree import Step
 from sendoff.safety.redaction import MASK, Redactor
 from sendoff.safety.secrets import Secret
@@ -100,9 +102,11 @@ class Sent:
         self.warnings += warnings
         self.exchange = self.exchange.replace(warnings=[*self.exchange.warnings, *warnings])
 
-    def unmasked(self) -> Exchange:
-        """The account for a person at the window."""
-        return self._account(_NoMasking())
+    def unmasked(self) -> LiveExchange:
+        """The account for a person at the window, with the whole body."""
+        account = self._account(_NoMasking())
+        content = self.body.as_content(account.content_type) if self.body else None
+        return LiveExchange(**dict(account), content=content)
 
     def _account(self, redactor: Redactor) -> Exchange:
         is_masked = redactor is self.redactor
@@ -120,11 +124,14 @@ class Sent:
             checks=checks,
             extracted={name: _shown(value, is_masked) for name, value in self.extracted.items()},
             request=self._request(redactor),
-            warnings=[redactor.values(warning) for warning in self.warnings],
+            warnings=[redactor.values(warning) for warning in self._all_warnings()],
             side_requests=self.side_requests,
             **self._from_scripts(),
             **self._response(redactor),
         )
+
+    def _all_warnings(self) -> list[str]:
+        return self.warnings + self.journey.warnings if self.journey else self.warnings
 
     def _judgement(self, checks: list[CheckResult]) -> Judgement:
         if self.error:
@@ -171,7 +178,8 @@ class Sent:
             return travelled
 
         content_type = response.content_type_of(arrival.headers)
-        start = arrival.body.read(self.kept_body_bytes + _CUT_MARGIN)
+        most = self.kept_body_bytes if redactor is self.redactor else min(self.kept_body_bytes, MEGABYTE)
+        start = arrival.body.read(most + _CUT_MARGIN)
         is_cut = len(start) < arrival.body.size
         is_binary = response.is_binary(start[:1024], content_type)
         text = "" if is_binary else redactor.body(response.decode(start, content_type))

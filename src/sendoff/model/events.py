@@ -1,7 +1,8 @@
-"""What a run reports as it goes. Every run ends with `RunFinished`, also when it is cancelled."""
+"""What a send or a run reports as it goes. Every run ends with `RunFinished`, also when it is cancelled."""
 
 from dataclasses import dataclass
 
+from sendoff.model.event_stream import ServerEvent
 from sendoff.model.results import Exchange, RequestResult, Run
 
 
@@ -33,4 +34,20 @@ class RunFinished:
     run: Run
 
 
-RunEvent = RunStarted | RequestStarted | RequestFinished | RunFinished
+@dataclass(frozen=True)
+class ResponseArrived:
+    """A stream has opened, or a large body is in. Its scripts and checks are still to come."""
+
+    exchange: Exchange
+    is_streaming: bool
+
+
+@dataclass(frozen=True)
+class EventsArrived:
+    events: list[ServerEvent]
+
+
+SendEvent = ResponseArrived | EventsArrived
+"""Unmasked, and so only for a person at the window."""
+
+RunEvent = RunStarted | RequestStarted | RequestFinished | RunFinished | SendEvent

@@ -135,6 +135,10 @@ class Exchange(Model):
     warnings: list[str] = []
 
     @property
+    def content_type(self) -> str:
+        return next((header.value for header in self.headers if header.name.lower() == "content-type"), "")
+
+    @property
     def exit_code(self) -> ExitCode:
         return _exit_code(self.verdict, only_unchecked=self.outcome in (Outcome.UNCHECKED, Outcome.SKIPPED))
 

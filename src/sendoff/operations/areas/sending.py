@@ -8,6 +8,7 @@ from pydantic import Field
 from sendoff.engine.options import SendOptions
 from sendoff.engine.pipeline import send_once
 from sendoff.model.bodies import FileBody
+from sendoff.model.content import LiveExchange
 from sendoff.model.documents import Request
 from sendoff.model.errors import UsageError
 from sendoff.model.refs import Ref
@@ -137,12 +138,15 @@ class SendDraft(Arguments):
 @operation(
     Effect.SENDS | Effect.PERSON_ONLY | Effect.UNMASKED, example={"draft": {"url": "{{baseUrl}}/health"}}
 )
-async def send_draft(context: Context, arguments: SendDraft) -> Exchange:
-    """Sends a request as it stands in the editor. The live response is unmasked, and holds any error."""
+async def send_draft(context: Context, arguments: SendDraft) -> LiveExchange:
+    """Sends a request as it stands in the editor. The live response is unmasked, and holds any error.
+
+    Cancelling it once an event stream has opened ends the stream, and gives what came.
+    """
     if arguments.base:
         trust_typed(context, arguments.draft, arguments.base)
     collections, ref = context.workspace.collections, arguments.ref
     folders = collections.folders_around(collections.at(ref)) if ref else ()
     step = Step(arguments.draft, folders, ref if ref and ref.kind == "request" else None)
     options = SendOptions(context.workspace.environment(arguments.environment), sender=arguments.sender)
-    return (await send_once(context.session, context.caller, options, step)).unmasked()
+    return (await send_once(context.session, context.caller, options, step, context.listener)).unmasked()

@@ -44,6 +44,7 @@ class Journey:
     """The attempts that were answered with 401, and then made again with an answer."""
 
     signed_params: set[str] = field(default_factory=set)
+    warnings: list[str] = field(default_factory=list)
 
     @property
     def was_refused(self) -> bool:
@@ -129,7 +130,7 @@ class HttpClient:
         if uses_jar:
             outgoing = self._with_cookies(outgoing, destinations)
 
-        arrival = await self._within_timeout(outgoing, trip)
+        arrival = await self._receive(outgoing, trip, journey)
 
         if not journey.redirects:
             journey.sent_headers = arrival.sent_headers
@@ -139,12 +140,28 @@ class HttpClient:
             self.jar.receive(outgoing.url, arrival.headers, journey.issuer)
         return arrival
 
+    async def _receive(self, outgoing: Outgoing, trip: Trip, journey: Journey) -> Arrival:
+        """Once an event stream has opened, whatever ends it leaves what came, and not an error."""
+        stream = trip.stream
+        try:
+            return await self._within_timeout(outgoing, trip)
+        except (NetworkError, LimitError) as error:
+            if stream.arrival is None:
+                raise
+            journey.warnings.append(f"The body is the event stream as far as it came. {error}")
+        except asyncio.CancelledError:
+            if stream.arrival is None or stream.watcher is None:
+                raise
+            if task := asyncio.current_task():
+                task.uncancel()  # the watcher stopped the stream, and still wants it checked and recorded
+        return stream.arrival
+
     async def _within_timeout(self, outgoing: Outgoing, trip: Trip) -> Arrival:
         """The timeout covers all hops together. Zero means none."""
         timeout_ms = DEFAULT_TIMEOUT_MS if trip.settings.timeout is None else trip.settings.timeout
         remaining = (timeout_ms - trip.stopwatch.elapsed_ms) / 1000 if timeout_ms else None
         try:
-            async with asyncio.timeout(remaining):
+            async with asyncio.timeout(remaining) as trip.stream.deadline:
                 return await self.session.transport.send(outgoing, trip)
         except TimeoutError:
             message = f"{trip.shown_as} did not finish answering within {timeout_ms:,} ms."

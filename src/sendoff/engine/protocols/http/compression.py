@@ -5,8 +5,9 @@ httpx's own decoders expand each chunk whole, and pass off a stream that was cut
 
 import asyncio
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator
 from functools import partial
+from itertools import chain
 from typing import Any
 
 import brotli  # type: ignore[import-untyped]
@@ -20,40 +21,89 @@ Chunks = Iterator[bytes]
 
 _SLICE_BYTES = 512  # zstd makes at most 16 MB of this, and zlib far less
 _PADDING = b"\0\r\n"
+_UNREADABLE = "the body could not be decompressed"
 
 
 async def decompress(body: Spool, codings: list[str], limits: Limits) -> Spool:
-    """`codings` are in the order they were applied. A name that is no compression changes nothing."""
-    decoders = [_DECODERS[name] for name in map(str.lower, reversed(codings)) if name in _DECODERS]
-    if not decoders or not body.size:
+    decompressor = Decompressor(codings)
+    if not decompressor.has_work or not body.size:
         return body
 
-    chunks = body.chunks()
-    for decoder in decoders:
-        chunks = decoder(chunks)
-
     plain, paused_at = Spool(limits), 0
-    try:
-        for chunk in chunks:
-            plain.append(chunk)
-            if plain.size - paused_at > MEGABYTE:
-                paused_at = plain.size
-                await asyncio.sleep(0)  # lets a timeout or a cancel in
-    except (zlib.error, brotli.error, zstandard.ZstdError, EOFError, RecursionError) as error:
-        raise httpx.DecodingError("the body could not be decompressed") from error
+    for chunk in chain.from_iterable(map(decompressor.feed, body.chunks())):
+        plain.append(chunk)
+        if plain.size - paused_at > MEGABYTE:
+            paused_at = plain.size
+            await asyncio.sleep(0)  # lets a timeout or a cancel in
+    if not decompressor.is_finished:
+        raise httpx.DecodingError(_UNREADABLE)
     return plain
 
 
-def _frames(begin: Callable[[bytes], Any], chunks: Chunks) -> Chunks:
+async def decompress_stream(chunks: AsyncIterator[bytes], codings: list[str]) -> AsyncIterator[bytes]:
+    decompressor = Decompressor(codings)
+    async for chunk in chunks:
+        for plain in decompressor.feed(chunk):
+            yield plain
+
+
+class Decompressor:
+    """`codings` are in the order they were applied. A name that is no compression changes nothing."""
+
+    def __init__(self, codings: list[str]) -> None:
+        self._stages = [_STAGES[name]() for name in map(str.lower, reversed(codings)) if name in _STAGES]
+
+    @property
+    def has_work(self) -> bool:
+        return bool(self._stages)
+
+    @property
+    def is_finished(self) -> bool:
+        return all(stage.is_finished for stage in self._stages)
+
+    def feed(self, chunk: bytes) -> Chunks:
+        chunks = iter([chunk])
+        for stage in self._stages:
+            chunks = stage.expand(chunks)
+        try:
+            yield from chunks
+        except (zlib.error, brotli.error, zstandard.ZstdError, RecursionError) as error:
+            raise httpx.DecodingError(_UNREADABLE) from error
+
+
+class _Frames:
     """gzip and zstd allow several frames in a row. `begin` makes the decompressor for one."""
-    frame = None
-    for data in _slices(chunks):
-        while data := data if frame else data.lstrip(_PADDING):
-            frame = frame or begin(data)
-            yield frame.decompress(data)
-            data, frame = (frame.unused_data, None) if frame.eof else (b"", frame)
-    if frame:
-        raise EOFError
+
+    def __init__(self, begin: Callable[[bytes], Any]) -> None:
+        self._begin = begin
+        self._frame: Any = None
+
+    @property
+    def is_finished(self) -> bool:
+        return self._frame is None
+
+    def expand(self, chunks: Chunks) -> Chunks:
+        for data in _slices(chunks):
+            while data := data if self._frame else data.lstrip(_PADDING):
+                frame = self._frame or self._begin(data)
+                yield frame.decompress(data)
+                data, self._frame = (frame.unused_data, None) if frame.eof else (b"", frame)
+
+
+class _Brotli:
+    def __init__(self) -> None:
+        self._stream = brotli.Decompressor()
+
+    @property
+    def is_finished(self) -> bool:
+        return bool(self._stream.is_finished())
+
+    def expand(self, chunks: Chunks) -> Chunks:
+        process = partial(self._stream.process, output_buffer_limit=MEGABYTE)
+        for data in chunks:
+            yield process(data)
+            while not self.is_finished and (more := process(b"")):
+                yield more
 
 
 def _slices(chunks: Chunks) -> Chunks:
@@ -68,22 +118,12 @@ def _begin_deflate(start: bytes) -> Any:
     return zlib.decompressobj(zlib.MAX_WBITS if has_header else -zlib.MAX_WBITS)
 
 
-def _brotli(chunks: Chunks) -> Chunks:
-    stream = brotli.Decompressor()
-    for data in chunks:
-        yield stream.process(data, output_buffer_limit=MEGABYTE)
-        while not stream.is_finished() and (more := stream.process(b"", output_buffer_limit=MEGABYTE)):
-            yield more
-    if not stream.is_finished():
-        raise EOFError
+_gzip = partial(_Frames, lambda _: zlib.decompressobj(zlib.MAX_WBITS | 16))
 
-
-_gzip = partial(_frames, lambda _: zlib.decompressobj(zlib.MAX_WBITS | 16))
-
-_DECODERS: dict[str, Callable[[Chunks], Chunks]] = {
+_STAGES: dict[str, Callable[[], _Frames | _Brotli]] = {
     "gzip": _gzip,
     "x-gzip": _gzip,
-    "deflate": partial(_frames, _begin_deflate),
-    "br": _brotli,
-    "zstd": partial(_frames, lambda _: zstandard.ZstdDecompressor().decompressobj()),
+    "deflate": partial(_Frames, _begin_deflate),
+    "br": _Brotli,
+    "zstd": partial(_Frames, lambda _: zstandard.ZstdDecompressor().decompressobj()),
 }

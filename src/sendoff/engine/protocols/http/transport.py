@@ -5,7 +5,7 @@ import socket
 import ssl
 from collections.abc import AsyncIterator
 from contextlib import ExitStack, asynccontextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from ipaddress import ip_address
 from time import monotonic
 
@@ -15,16 +15,18 @@ import httpx
 import socksio
 
 from sendoff.engine.protocols.http import tls
-from sendoff.engine.protocols.http.compression import decompress
+from sendoff.engine.protocols.http.compression import decompress, decompress_stream
 from sendoff.engine.protocols.http.failures import explain_failure, is_tls_failure
 from sendoff.engine.protocols.http.framing import frame
 from sendoff.engine.protocols.http.outgoing import Outgoing
 from sendoff.engine.protocols.http.routes import Route, Router
 from sendoff.engine.protocols.http.sockets import use_asyncio_sockets
 from sendoff.engine.protocols.http.stopwatch import Stopwatch
-from sendoff.engine.response import Spool
+from sendoff.engine.protocols.http.streams import Stream
+from sendoff.engine.response import Spool, content_type_of
 from sendoff.model.caller import NetworkPolicy
 from sendoff.model.errors import UsageError
+from sendoff.model.event_stream import is_event_stream
 from sendoff.model.origins import DEFAULT_PORTS, origin_of
 from sendoff.model.results import Certificate
 from sendoff.model.settings import HttpSettings, Limits
@@ -67,6 +69,7 @@ class Trip:
     stopwatch: Stopwatch
     shown_as: str
     own_pools: dict[Route, httpx.AsyncHTTPTransport] | None = None
+    stream: Stream = field(default_factory=Stream)
 
     @asynccontextmanager
     async def on_own_connection(self) -> AsyncIterator["Trip"]:
@@ -174,29 +177,30 @@ class Transport:
             response = await self._pool(route, trip).handle_async_request(request)
             self._wants_fresh_start |= response.extensions.get("stream_id", 0) > _LAST_STREAM_ID
             try:
-                certificate = _certificate(response, route)
-                body = await self._download(response)
+                arrival = Arrival(
+                    status=response.status_code,
+                    reason=response.reason_phrase,
+                    http_version=response.http_version,
+                    headers=_as_text(response.headers),
+                    body=Spool(self._limits),
+                    certificate=_certificate(response, route),
+                    sent_headers=_as_text(request.headers),
+                )
+                return await self._download(response, arrival, trip.stream)
             finally:
                 await response.aclose()
 
-        return Arrival(
-            status=response.status_code,
-            reason=response.reason_phrase,
-            http_version=response.http_version,
-            headers=_as_text(response.headers),
-            body=body,
-            certificate=certificate,
-            sent_headers=_as_text(request.headers),
-        )
-
-    async def _download(self, response: httpx.Response) -> Spool:
-        body = Spool(self._limits)
-        async for chunk in response.aiter_raw():
-            body.append(chunk)
-        if "content-encoding" not in response.headers:
-            return body
+    async def _download(self, response: httpx.Response, arrival: Arrival, stream: Stream) -> Arrival:
         codings = response.headers.get_list("content-encoding", split_commas=True)
-        return await decompress(body, codings, self._limits)
+        if response.is_success and is_event_stream(content_type_of(arrival.headers)):
+            await stream.follow(arrival, decompress_stream(response.aiter_raw(), codings))
+            return arrival
+
+        async for chunk in response.aiter_raw():
+            arrival.body.append(chunk)
+        if not codings:
+            return arrival
+        return replace(arrival, body=await decompress(arrival.body, codings, self._limits))
 
     def _pool(self, route: Route, trip: Trip) -> httpx.AsyncHTTPTransport:
         """One pool for each host, so that two names at one address never share a verified connection."""
