@@ -136,7 +136,8 @@ class Delivery:
 
     async def _send(self, sent: Sent, request: Request, token: Presented | None = None) -> Journey:
         outgoing = self._resolve(sent, request)
-        if outgoing.signer:
+        # Newman remembers nothing for a request's own auth, and its count of requests shows that.
+        if outgoing.signer and not (self._options.as_newman and sent.step.auth_source is sent.step.request):
             outgoing.signer.recall(self._memories[_place_of_auth(sent.step)])
         if token:
             outgoing.add_credentials(token.credentials)
@@ -179,7 +180,7 @@ class Delivery:
 
 
 def _place_of_auth(step: Step) -> tuple[str, ...]:
-    """The names down to the item that it is written in. As in Newman, each auth learns for itself."""
+    """The names down to the item that it is written in. Each auth learns for itself."""
     names = []
     for item in step.lineage:
         names.append(item.name)

@@ -15,6 +15,7 @@ from cryptography.hazmat.primitives.asymmetric import ec, padding, rsa, utils
 
 from tests.engine.sending import save_requests, send
 from tests.support.api import Reply
+from tests.support.process import sendoff
 
 KEY = "k+y/é-0123456789"
 TARGET = "/a b?z=1&tag=é x&tag=[2]"
@@ -177,6 +178,16 @@ async def test_digest_covers_the_body_and_keeps_a_nonce_until_it_is_stale(projec
     assert [result["status"] for result in run["results"]] == [200] * 3
     assert counts == [None, "00000001", "00000002", "00000003", "00000001"]
     assert r'realm="the \"shop\""' in api.received[1].header("Authorization")
+
+
+@pytest.mark.parametrize(("is_inherited", "requests"), [(True, 3), (False, 4)])
+def test_a_postman_file_is_challenged_as_often_as_in_newman(api, tmp_path, is_inherited, requests):
+    api.on("/", guarded_by(is_digest))
+    auth = {"auth": {"type": "digest", "digest": {"username": "ada", "password": KEY}}}
+    item = {"name": "a", "request": {"url": api.url} | ({} if is_inherited else auth)}
+    (tmp_path / "c.json").write_text(json.dumps({"info": {"name": "c"}, "item": [item]} | auth))
+
+    assert sendoff("run-collection", "c.json", "-n", 2, "--json").data["totals"]["requests"] == requests
 
 
 async def test_aws_is_told_the_hash_of_a_body(project, api):

@@ -27,7 +27,7 @@ class Worker:
 
         start = context.eval(f"(module => {{ {_source('runtime')}; return module.exports.start }})({{}})")
         self._take = start(context.get("ask"), context.get("source"))
-        self._tracker = __import__("rejections").track(context)
+        self._tracker = _track_rejections(context)
         context.eval(
             "for (const name of ['ask', 'source', 'onRejected', 'onHandled']) delete globalThis[name]"
         )
@@ -48,6 +48,13 @@ class Worker:
     def _ask(self, question: str) -> str:
         _write(question)
         return sys.stdin.buffer.readline().decode()
+
+
+def _track_rejections(context: object) -> object:
+    try:
+        return __import__("rejections").track(context)  # the file beside this one
+    except ImportError:  # Python can be built without ctypes
+        return None
 
 
 def _source(library: str) -> str | None:
