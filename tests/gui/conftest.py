@@ -29,7 +29,7 @@ def pytest_itemcollected(item: pytest.Item) -> None:
 
 @pytest.fixture(scope="session")
 def themed(qapp: QApplication) -> None:
-    theme.follow_system(qapp)
+    theme.install(qapp)
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@ import pytest
 from sendoff.model.documents import Environment
 from sendoff.model.errors import BrokenFileError, UsageError
 from sendoff.model.settings import Limits
-from sendoff.workspace.home import Home
+from sendoff.workspace.home import Home, KnownWorkspace
 from sendoff.workspace.workspace import Workspace, locate
 
 
@@ -47,7 +47,7 @@ def test_a_workspace_is_found_from_below_by_name_or_as_the_last_one_opened(proje
     home = Home()
     assert locate(None, home) is None
 
-    home.remember("Test", project.root)
+    home.remember(KnownWorkspace(name="Test", path=str(project.root)))
     assert locate(None, home) == locate("test", home) == project.root
     assert locate(str(project.root / "workspace.json"), home) == project.root
     with pytest.raises(UsageError, match="neither a folder"):

@@ -27,6 +27,7 @@ from sendoff.cli.commands import (
     importing,
     init,
     mcp_server,
+    opening,
     report,
     run_collection,
     secrets,
@@ -56,9 +57,9 @@ def sendoff(context: click.Context, /, workspace: str | None, serves: bool, **fl
         # Accepting a guard's flag and not applying it would be worse than refusing it.
         raise click.UsageError("These flags go with --mcp-server alone, or after a command that has them.")
     elif context.invoked_subcommand is None:
-        from sendoff.gui.launch import open_window
+        from sendoff.operations.opening import find_workspace
 
-        open_window(workspace)
+        opening.show_in_app(find_workspace(workspace))
 
 
 for _command in (
@@ -73,6 +74,7 @@ for _command in (
     importing.import_,
     init.init,
     mcp_server.mcp_server,
+    opening.open_,
     report.report,
     run_collection.run_collection,
     secrets.secret,

@@ -63,10 +63,10 @@ class Command(Enum):
     CLOSE_ALL_TABS = ("Close all tabs",)
     REOPEN_TAB = ("Reopen the closed tab", "Ctrl+Shift+T")
 
-    SHOW_START = ("Switch workspace",)
+    SHOW_START = ("Close the workspace",)
+    SWITCH_WORKSPACE = ("Switch workspace", "Ctrl+Shift+O")
     OPEN_WORKSPACE = ("Open a workspace…", "Ctrl+O")
     QUIT = ("Quit", "Ctrl+Q")
-    NEW_WORKSPACE = ("Create a workspace…",)
 
     def __init__(self, title: str, *keys: str) -> None:
         self.title = title
@@ -94,6 +94,7 @@ class Actions:
     def __init__(self, owner: QWidget, inherited: "Actions | None" = None) -> None:
         self._owner = owner
         self._actions: dict[Command, QAction] = dict(inherited._actions) if inherited else {}
+        self._bound: set[Command] = set(inherited._bound) if inherited else set()
 
     def __getitem__(self, command: Command) -> QAction:
         if command not in self._actions:
@@ -109,10 +110,16 @@ class Actions:
         """
         for command, handler in handlers.items():
             action = self[command]
+            self._bound.add(command)
             action.triggered.connect(lambda _=False, handler=handler: handler())
             (within or self._owner).addAction(action)
             if within:
                 action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+
+    def available(self) -> list[Command]:
+        """The commands that would do something now, in the table's order."""
+        bound = (command for command in Command if command in self._bound)
+        return [command for command in bound if self[command].isEnabled() and self[command].isVisible()]
 
     def menu(self, parent: QWidget, *groups: tuple[Command, ...]) -> QMenu:
         menu = QMenu(parent)

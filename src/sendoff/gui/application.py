@@ -14,16 +14,19 @@ from sendoff.gui import dialogs
 from sendoff.gui.look import theme
 from sendoff.gui.window import Window
 from sendoff.model.errors import Problem, unexpected
+from sendoff.model.refs import Ref
+from sendoff.operations.start import chosen_theme
 
 _SIGNAL_CHECK_MS = 200
 
 
-def run_application(root: Path | None) -> None:
+def run_application(root: Path | None, ref: Ref | None) -> None:
     application = QApplication(["sendoff"])
     application.setApplicationName("Sendoff")
-    theme.follow_system(application)
+    application.setDesktopFileName("sendoff")
+    theme.install(application, chosen_theme())
 
-    window = Window(root)
+    window = Window(root, ref)
     window.show()
     sys.excepthook = lambda _kind, error, _traceback: _report_fault(window, error)
     try:

@@ -3,19 +3,23 @@
 import asyncio
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
+from contextlib import aclosing, suppress
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
+from shiboken6 import isValid
 
 from sendoff.gui import dialogs
 from sendoff.gui.destination import Destination, Screen
 from sendoff.gui.engine_thread import EngineThread, EventRelay, Job
 from sendoff.gui.panes import Arrangement
 from sendoff.model.caller import Caller, Question
-from sendoff.model.errors import Problem
+from sendoff.model.errors import Problem, SendoffError
+from sendoff.model.events import RequestFinished, RunEvent
 from sendoff.model.refs import Ref
 from sendoff.operations.areas.collections import TreeItem, get_tree
 from sendoff.operations.areas.editing import CheckType, list_check_types
@@ -25,10 +29,11 @@ from sendoff.operations.areas.environments import (
     list_environments,
     set_environment,
 )
-from sendoff.operations.areas.project import get_active_project
+from sendoff.operations.areas.window import SaveWindowState, identify_workspace, save_window_state
 from sendoff.operations.arguments import Arguments, Paged
 from sendoff.operations.definition import In, Listener, Operation, Out
 from sendoff.operations.dispatcher import Dispatcher, ignore
+from sendoff.operations.watching import Change, changes
 
 
 class Place(NamedTuple):
@@ -84,22 +89,28 @@ class Backend(QObject):
 
         self.arrangement = Arrangement(self)
 
-        self._window = window
+        self._watching: Job[None] | None = None
+        self.window = window
         self._dispatcher = dispatcher
         self._caller = Caller("person", "app", ask=self._ask)
 
     def run(self, operation: Operation[In, Out], arguments: In, listener: Listener = ignore) -> Job[Out]:
         """`listener` is called on the window's thread, with every event before the job is settled."""
 
+        def hear(event: RunEvent) -> None:
+            if isinstance(event, RequestFinished) and isValid(self):
+                self.exchanged.emit(event.exchange)
+            listener(event)
+
         async def work() -> Out:
-            with EventRelay(self.engine, listener) as relay:
+            with EventRelay(self.engine, hear) as relay:
                 return await self._dispatcher.run(operation, arguments, self._caller, relay.hear)
 
         return self.engine.submit(work)
 
     async def refresh(self) -> None:
-        project = await self.run(get_active_project, Arguments())
-        self.name, self.root, self.workspace_id = project.name, Path(project.path), project.id
+        identity = await self.run(identify_workspace, Arguments())
+        self.name, self.root, self.workspace_id = identity.name, Path(identity.path), identity.id
         self.check_types = self.check_types or (await self.run(list_check_types, Arguments())).types
         self.collections = (await self.run(get_tree, Arguments())).collections
         self.environments = (await self.run(list_environments, Paged(limit=500))).items
@@ -107,6 +118,25 @@ class Backend(QObject):
 
         self.refreshed.emit()
         self.announce_sends()
+
+    def watch(self, on_change: Callable[[Change], object]) -> None:
+        """Hear of what others do to the workspace, on the window's thread, until it is closed."""
+
+        async def follow() -> None:
+            async with aclosing(changes(self._dispatcher)) as stream:
+                async for change in stream:
+                    self.engine.post_to_window(partial(tell, change))
+
+        def tell(change: Change) -> None:
+            if self._watching:
+                on_change(change)
+
+        self._watching = self.engine.submit(follow)
+
+    def stop_watching(self) -> None:
+        if self._watching:
+            self._watching.cancel()
+        self._watching = None
 
     async def choose_environment(self, environment_id: str) -> None:
         self.environment_id = environment_id
@@ -141,8 +171,11 @@ class Backend(QObject):
         )
         return next(((it.name, it.problem) for it in everything if it.problem and it.ref == ref), None)
 
-    async def close(self) -> None:
+    async def close(self, last_state: SaveWindowState | None = None) -> None:
         """Runs on the engine's thread."""
+        if last_state:
+            with suppress(SendoffError):
+                await self._dispatcher.run(save_window_state, last_state, self._caller)
         await self._dispatcher.close()
 
     async def _ask(self, question: Question) -> bool:
@@ -150,11 +183,11 @@ class Backend(QObject):
         answer = Future[bool]()
 
         async def put_question() -> None:
-            has_agreed = await dialogs.answer(self._window, question)
+            has_agreed = await dialogs.answer(self.window, question)
             if answer.set_running_or_notify_cancel():
                 answer.set_result(has_agreed)
 
-        self.engine.post_to_window(lambda: dialogs.attempt(self._window, put_question()))
+        self.engine.post_to_window(lambda: dialogs.attempt(self.window, put_question()))
         return await asyncio.wrap_future(answer)
 
 

@@ -1,14 +1,21 @@
 """Start the app. Qt is imported only once it is known to load."""
 
+from pathlib import Path
+
 from sendoff.gui.requirements import check_window_can_open
-from sendoff.operations.opening import find_workspace
+from sendoff.model.refs import Ref
 
 
-def open_window(workspace: str | None) -> None:
-    """Run the app until it closes. `workspace` is what `-w` gave."""
-    root = find_workspace(workspace)
+def open_window(root: Path | None, ref: Ref | None = None) -> bool:
+    """Run the app until it closes. Where the workspace is open already, bring that forward and say False."""
     check_window_can_open()
+
+    from sendoff.gui.presence import hand_over
+
+    if root and hand_over(root, ref):
+        return False
 
     from sendoff.gui.application import run_application
 
-    run_application(root)
+    run_application(root, ref)
+    return True

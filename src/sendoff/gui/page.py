@@ -6,10 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from sendoff.gui.destination import Destination
-from sendoff.gui.widgets.layouts import column
-from sendoff.gui.widgets.notices import Placeholder
 from sendoff.gui.widgets.tabs import Caption
-from sendoff.model.errors import Problem
 
 
 class Page(QWidget):
@@ -52,24 +49,3 @@ class Page(QWidget):
     def leave(self) -> None:
         """Its tab is closing."""
         self.cancel()
-
-
-class ProblemPage(Page):
-    """Stands in for an item that cannot be read."""
-
-    def __init__(self, destination: Destination, name: str, problem: Problem) -> None:
-        super().__init__()
-        self._destination = destination
-        self._name = name
-        self.problem = problem
-        placeholder = Placeholder()
-        placeholder.report(problem)
-        self.setLayout(column(placeholder))
-
-    @property
-    def destination(self) -> Destination:
-        return self._destination
-
-    @property
-    def caption(self) -> Caption:
-        return Caption(self._name, icon="warning")

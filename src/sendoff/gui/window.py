@@ -1,9 +1,11 @@
 """The window: which workspace it shows, and how it closes."""
 
 from collections.abc import Callable
+from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QSize
+from PySide6.QtCore import QEvent, QSettings, QSize, Qt
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QMainWindow
 
@@ -11,77 +13,175 @@ from sendoff.gui import dialogs, tasks
 from sendoff.gui.actions import Actions, Command
 from sendoff.gui.backend import Backend
 from sendoff.gui.engine_thread import EngineThread
-from sendoff.gui.shell.welcome import Welcome
+from sendoff.gui.presence import Presence, hand_over
+from sendoff.gui.shell.offers import Offer
+from sendoff.gui.shell.start import StartScreen, shortened
 from sendoff.gui.shell.workbench import Workbench
+from sendoff.gui.tasks import CancelledError, Task
 from sendoff.gui.widgets.layouts import order_focus_as_laid_out
 from sendoff.model.errors import Problem, SendoffError
+from sendoff.model.refs import Ref
+from sendoff.operations import opening, start
 from sendoff.operations.dispatcher import Dispatcher
-from sendoff.operations.opening import create_workspace, open_workspace
 
 _SIZE = QSize(1360, 820)
 
 
 class Window(QMainWindow):
-    def __init__(self, root: Path | None) -> None:
+    def __init__(self, root: Path | None, ref: Ref | None = None) -> None:
+        """With a `ref`, the workspace opens at that item."""
         super().__init__()
         self._engine = EngineThread(self)
-        self._backend: Backend | None = None
+        self._presence = Presence(self)
+        self._geometry = QSettings(str(start.user_folder() / "window.ini"), QSettings.Format.IniFormat, self)
         self._workbench: Workbench | None = None
+        self._sample = ExitStack()
+        self._is_sample_served = False
+        self._is_entering = False
         self._may_close = False
 
         self.setWindowTitle("Sendoff")
         self.setMinimumSize(960, 560)
         self.resize(self.screen().availableSize().boundedTo(_SIZE))
+        if self._geometry.contains("geometry"):
+            self.restoreGeometry(self._geometry.value("geometry"))
 
         self._actions = Actions(self)
         self._actions.bind(
             {
-                Command.OPEN_WORKSPACE: lambda: dialogs.attempt(self, self._open_chosen()),
-                Command.NEW_WORKSPACE: lambda: dialogs.attempt(self, self._create_chosen()),
+                Command.OPEN_WORKSPACE: lambda: self._attempt(self._browse()),
+                Command.SWITCH_WORKSPACE: self._offer_recent,
+                Command.SHOW_START: lambda: self._attempt(self._close_workspace()),
                 Command.QUIT: self.close,
             }
         )
+        self._presence.summoned.connect(self._come_forward)
 
         if root is None:
-            self._show_welcome()
+            self._show_start()
         else:
-            tasks.start(self, self._enter(lambda: open_workspace(root, remember=True)), self._show_welcome)
+            self._attempt(self._open(root, ref))
 
     def shut_down(self) -> None:
         """Cancel what is going on, let it record how far it got, and close the workspace."""
-        self._engine.stop(self._backend.close if self._backend else None)
+        workbench, self._workbench = self._workbench, None
+        self._presence.announce(None)
+        self._engine.stop(
+            partial(workbench.backend.close, workbench.memory.unwritten()) if workbench else None
+        )
+        self._sample.close()
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
         if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow() and self._workbench:
-            self._workbench.refresh()
+            self._workbench.refresher.refresh()  # for what no watch sees: the branch, trust, the keyring
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self._workbench and self._workbench.documents.has_unsaved and not self._may_close:
+        self._geometry.setValue("geometry", self.saveGeometry())
+        if self._workbench and not self._may_close:
             event.ignore()
-            dialogs.attempt(self, self._close_once_settled())
+            dialogs.attempt(self, self._close_once_settled(self._workbench))
 
     def focusNextPrevChild(self, forwards: bool) -> bool:
         order_focus_as_laid_out(self)
         return super().focusNextPrevChild(forwards)
 
-    def _show_welcome(self, problem: Problem | None = None) -> None:
-        welcome = Welcome(self._actions)
-        self.setCentralWidget(welcome)
-        if problem:
-            welcome.banner.report(problem)
+    def _attempt(self, task: Task) -> None:
+        tasks.start(self, task, self._report)
 
-    async def _open_chosen(self) -> None:
-        folder = await dialogs.choose_folder(self, "Open a workspace")
-        await self._settle_unsaved()
-        await self._enter(lambda: open_workspace(folder, remember=True))
+    def _report(self, problem: Problem) -> None:
+        if self._workbench:
+            dialogs.report(self, problem)
+        else:
+            shown = self.centralWidget()
+            (shown if isinstance(shown, StartScreen) else self._show_start()).banner.report(problem)
 
-    async def _create_chosen(self) -> None:
-        folder = await dialogs.choose_folder(self, "Choose a folder for the new workspace")
-        await self._settle_unsaved()
-        await self._enter(lambda: create_workspace(folder))
+    def _show_start(self) -> StartScreen:
+        screen = StartScreen()
+        screen.scratch_wanted.connect(lambda: self._attempt(self._scratch()))
+        screen.browsing_wanted.connect(lambda: self._attempt(self._browse()))
+        screen.import_wanted.connect(lambda: self._attempt(self._import()))
+        screen.sample_wanted.connect(lambda: self._attempt(self._open(opening.sample_folder())))
+        screen.workspace_chosen.connect(lambda root: self._attempt(self._open(root)))
+        screen.creation_wanted.connect(
+            lambda folder, name: self._attempt(self._enter(partial(opening.create_workspace, folder, name)))
+        )
+        Actions(screen).bind({Command.NEW_REQUEST: screen.scratch_wanted.emit})
+        self.setCentralWidget(screen)
+        self.setWindowTitle("Sendoff")
+        return screen
 
-    async def _enter(self, opener: Callable[[], Dispatcher]) -> None:
+    def _offer_recent(self) -> None:
+        if workbench := self._workbench:
+            others = (
+                known for known in start.recent_workspaces() if Path(known.path) != workbench.backend.root
+            )
+            offers = [
+                Offer(
+                    known.name,
+                    partial(self._switch_to, Path(known.path)),
+                    shortened(known.path),
+                    icon="folder",
+                )
+                for known in others
+            ]
+            start_screen = Offer(
+                "New, sample or import…", self._actions[Command.SHOW_START].trigger, icon="plus"
+            )
+            workbench.finder.ask("Switch to a workspace", [*offers, start_screen])
+
+    def _switch_to(self, root: Path) -> None:
+        self._attempt(self._open(root))
+
+    def _come_forward(self, ref: Ref | None) -> None:
+        self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
+        self.raise_()
+        self.activateWindow()
+        if ref and self._workbench:
+            self._workbench.backend.go_to(ref)
+
+    async def _browse(self) -> None:
+        await self._open(await dialogs.choose_folder(self, "Open a workspace"))
+
+    async def _scratch(self) -> None:
+        (await self._enter(start.open_scratch_pad)).backend.go_to(screen="new request")
+
+    async def _import(self) -> None:
+        kinds = "Postman collections and environments (*.json);;All files (*)"
+        file = await dialogs.choose_file(self, "Import from Postman", kinds=kinds)
+        (await self._enter(start.open_scratch_pad)).import_file(file)
+
+    async def _open(self, root: Path, ref: Ref | None = None) -> None:
+        if hand_over(root, ref):
+            return
+        if root.resolve() == opening.sample_folder() and not self._is_sample_served:
+            await self._engine.compute(lambda: self._sample.enter_context(opening.running_demo(keep=True)))
+            self._is_sample_served = True
+
+        workbench = await self._enter(partial(opening.open_workspace, root, remember=True))
+        if ref:
+            workbench.backend.go_to(ref)
+
+    async def _enter(self, opener: Callable[[], Dispatcher]) -> Workbench:
+        if self._is_entering:  # a double click
+            raise CancelledError
+        self._is_entering = True
+        try:
+            if self._workbench:
+                await self._workbench.settle()
+            workbench = await self._build(opener)
+            await self._leave()
+        finally:
+            self._is_entering = False
+
+        self._workbench = workbench
+        self._presence.announce(workbench.backend.root)
+        self.setCentralWidget(workbench)
+        self.setWindowTitle(f"{workbench.backend.name} - Sendoff")
+        await workbench.resume()
+        return workbench
+
+    async def _build(self, opener: Callable[[], Dispatcher]) -> Workbench:
         """The workspace that is open stays so unless the new one can be read."""
         backend = Backend(self, self._engine, await self._engine.compute(opener))
         workbench = Workbench(backend, self._actions)
@@ -91,22 +191,24 @@ class Window(QMainWindow):
             workbench.deleteLater()
             await self._engine.submit(backend.close)
             raise
+        return workbench
 
-        if self._workbench:
-            self._workbench.documents.remove_all()  # which cancels their sends and runs
-        left, self._backend, self._workbench = self._backend, backend, workbench
-        self.setCentralWidget(workbench)
-        self.setWindowTitle(f"{backend.name} - Sendoff")
+    async def _leave(self) -> None:
+        left, self._workbench = self._workbench, None
+        self._presence.announce(None)
         if left:
-            await self._engine.submit(left.close)
-            left.deleteLater()
-        await workbench.open_first_request()
+            left.leave()
+            left.setEnabled(False)
+            await self._engine.submit(left.backend.close)
+            left.backend.deleteLater()
 
-    async def _settle_unsaved(self) -> None:
+    async def _close_workspace(self) -> None:
         if self._workbench:
-            await self._workbench.documents.settle_unsaved()
+            await self._workbench.settle()
+            await self._leave()
+            self._show_start()
 
-    async def _close_once_settled(self) -> None:
-        await self._settle_unsaved()
+    async def _close_once_settled(self, workbench: Workbench) -> None:
+        await workbench.settle()
         self._may_close = True
         self.close()

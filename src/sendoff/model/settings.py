@@ -1,12 +1,14 @@
 """Settings: how requests travel, what is masked, and the limits."""
 
 import re
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field
 
 from sendoff.model.base import Document, Model, Text
 from sendoff.model.entries import Entries
+
+Theme = Literal["system", "light", "dark"]
 
 MEGABYTE = 1024 * 1024
 _DURATION = re.compile(r"\s*(\d+(?:\.\d+)?)\s*(ms|s|m)\s*", re.IGNORECASE)
@@ -86,6 +88,7 @@ class Limits(Document):
 class UserSettings(Document):
     """A person's own settings, which apply to every workspace."""
 
+    theme: Theme = "system"
     variables: Entries = ()
     http: HttpSettings = HttpSettings()
     limits: Limits = Limits()

@@ -13,7 +13,7 @@ from sendoff.model.documents import FORMAT, Manifest
 from sendoff.model.errors import UsageError
 from sendoff.operations.dispatcher import Dispatcher
 from sendoff.workspace import disk
-from sendoff.workspace.home import Home
+from sendoff.workspace.home import Home, KnownWorkspace
 from sendoff.workspace.workspace import MANIFEST, Workspace, locate
 
 
@@ -37,7 +37,8 @@ def open_workspace(given: str | Path | None, *, remember: bool = False) -> Dispa
 
     session = Session(root, home)
     if remember:
-        home.remember(session.workspace.manifest().name, session.workspace.root)
+        manifest = session.workspace.manifest()
+        home.remember(KnownWorkspace(name=manifest.name, path=str(session.workspace.root), id=manifest.id))
     return Dispatcher(session)
 
 
@@ -56,13 +57,17 @@ def open_temporary_workspace() -> Dispatcher:
     return open_workspace(folder)
 
 
+def sample_folder() -> Path:
+    return Home().root / "demo"
+
+
 @contextmanager
 def running_demo(*, keep: bool) -> Iterator[Path]:
     """Serve the demo API, and yield its workspace: with `keep` the user's own copy, or else a fresh one."""
     from sendoff.demo import server, workspace
 
     home = Home()
-    root = home.root / "demo" if keep else _temporary_folder()
+    root = sample_folder() if keep else _temporary_folder()
     os.environ.update(workspace.SECRET_VARIABLES)
     with server.serving() as base_url:
         workspace.prepare(root, base_url, home.settings.limits)

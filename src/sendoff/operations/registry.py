@@ -12,6 +12,10 @@ from sendoff.operations.schemas import input_schema, output_schema
 _MODULES = (
     "guidance",
     "project",
+    "items",
+    "problems",
+    "settings",
+    "window",
     "collections",
     "requests",
     "editing",

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -20,6 +21,7 @@ _REMEMBERED_WORKSPACES = 50
 class KnownWorkspace(Model):
     name: str
     path: str
+    id: str = ""
 
 
 class _Recent(Model):
@@ -44,6 +46,15 @@ class Home:
             else UserSettings()
         )
 
+    def edit_settings(self, change: Callable[[UserSettings], UserSettings]) -> None:
+        with disk.locked(self.root / "settings.lock"):
+            self.files.write(self.settings_file, change(self.reread_settings()))
+        self.reread_settings()
+
+    def reread_settings(self) -> UserSettings:
+        self.settings = Home(self.root).settings
+        return self.settings
+
     def folder_for(self, workspace: Path) -> Path:
         """Keyed by path, not by id: a cloned workspace chooses its own id."""
         return self.root / "workspaces" / hashlib.sha256(os.fsencode(workspace.resolve())).hexdigest()[:20]
@@ -55,10 +66,16 @@ class Home:
         except SendoffError:
             return ()
 
-    def remember(self, name: str, root: Path) -> None:
-        """Note a workspace as the last one opened. This is a convenience, so failing to is no error."""
-        opened = KnownWorkspace(name=name, path=str(root))
+    def remember(self, opened: KnownWorkspace) -> None:
+        """Note a workspace as the last one opened."""
+        self._rewrite_recent(opened.path, opened)
+
+    def forget(self, path: str) -> None:
+        self._rewrite_recent(path)
+
+    def _rewrite_recent(self, dropped: str, *first: KnownWorkspace) -> None:
+        """This is a convenience, so failing to is no error."""
         with suppress(SendoffError), disk.locked(self.root / "recent.lock"):
-            others = [known for known in self.known_workspaces() if known.path != opened.path]
-            recent = _Recent(workspaces=(opened, *others)[:_REMEMBERED_WORKSPACES])
+            others = [known for known in self.known_workspaces() if known.path != dropped]
+            recent = _Recent(workspaces=(*first, *others)[:_REMEMBERED_WORKSPACES])
             disk.write_atomically(self.root / "recent.json", recent.model_dump_json(indent=2).encode())

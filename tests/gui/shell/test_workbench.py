@@ -1,4 +1,3 @@
-
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
@@ -7,7 +6,7 @@ from tests.support.api import Api, Reply
 from tests.support.project import Project
 
 
-def test_changes_on_disk_show_when_the_window_regains_focus(open_request: OpenRequest, shop: Project):
+def test_changes_on_disk_show_by_themselves(open_request: OpenRequest, shop: Project):
     person = open_request("url: first")
     shop.write(
         {
@@ -17,16 +16,14 @@ def test_changes_on_disk_show_when_the_window_regains_focus(open_request: OpenRe
         }
     )
 
-    person.come_back()
-
     person.sees("second")
-    assert person.find("Environment").findText("Staging") > 0
+    person.wait_for(lambda: person.find("Environment").findText("Staging") > 0)
     person.click_in_tree("typo")
     person.sees('typo.yaml:2: Unknown key "methd"')
 
     shop.write({"collections/shop/typo.yaml": "url: repaired"})
-    person.come_back()
-    person.wait_for(lambda: person.tabs() == ["ping"])
+    person.wait_for(lambda: person.tabs() == ["ping", "typo"])
+    person.sees("repaired")
 
 
 def test_history_opens_an_earlier_response(open_request: OpenRequest, api: Api):
@@ -36,9 +33,9 @@ def test_history_opens_an_earlier_response(open_request: OpenRequest, api: Api):
     person.sees("pong")
 
     person.click("History")
-    person.click_in_list("History entries", 0)
+    person.click_in_list("History entries", 1)
 
-    person.sees("Sent by app")
+    person.sees("Sent from the app")
     person.sees("pong")
 
 

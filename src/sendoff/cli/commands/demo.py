@@ -7,6 +7,7 @@ from contextlib import suppress
 import click
 
 from sendoff.cli import options
+from sendoff.cli.commands.opening import show_in_app
 from sendoff.cli.commands.run_collection import run_and_report
 
 
@@ -22,7 +23,7 @@ def demo(context: click.Context, /, headless: bool, serve: bool, as_json: bool) 
     from sendoff.demo.workspace import COLLECTION
     from sendoff.gui.requirements import has_display
     from sendoff.operations.areas.running import RunFromTerminal
-    from sendoff.operations.opening import running_demo
+    from sendoff.operations.opening import running_demo, sample_folder
 
     if serve:
         _serve()
@@ -32,9 +33,7 @@ def demo(context: click.Context, /, headless: bool, serve: bool, as_json: bool) 
         root = context.with_resource(running_demo(keep=False))
         run_and_report(Terminal.on(str(root)), RunFromTerminal(collection=COLLECTION), as_json=as_json)
     else:
-        from sendoff.gui.launch import open_window
-
-        open_window(str(context.with_resource(running_demo(keep=True))))
+        show_in_app(sample_folder())  # the window serves the API for as long as it is open
 
 
 def _serve() -> None:

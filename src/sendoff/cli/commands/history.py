@@ -9,22 +9,36 @@ from sendoff.cli import options
 @click.argument("words", nargs=-1)
 @click.option("-n", "--limit", type=click.IntRange(1, 500), default=20, metavar="N", help="By default 20.")
 @click.option("--show", "history_id", metavar="ID", help='Print one entry\'s response; "last" is the newest.')
+@click.option("--clear", is_flag=True, help="Delete all history and past runs. At a terminal it asks first.")
 @options.common
 def history(
-    words: tuple[str, ...], limit: int, history_id: str | None, workspace: str | None, as_json: bool
+    words: tuple[str, ...],
+    limit: int,
+    history_id: str | None,
+    clear: bool,
+    workspace: str | None,
+    as_json: bool,
 ) -> None:
     """List what was sent, newest first.
 
     WORDS narrow it by name, method, URL or status.
     """
+    import sys
     from datetime import datetime
 
     from sendoff.cli.display import say, show_table
     from sendoff.cli.exchanges import show_exchange, status_style
     from sendoff.cli.terminal import Terminal, finish
     from sendoff.model.results import HistoryEntry
-    from sendoff.model.wording import duration_text
-    from sendoff.operations.areas.history import HistoryList, NamesEntry, history_list, open_exchange
+    from sendoff.model.wording import counted, duration_text
+    from sendoff.operations.areas.history import (
+        HistoryList,
+        NamesEntry,
+        clear_history,
+        history_list,
+        open_exchange,
+    )
+    from sendoff.operations.arguments import Confirmable
     from sendoff.operations.paging import Page
 
     def show(page: Page[HistoryEntry]) -> None:
@@ -46,6 +60,13 @@ def history(
         show_table(("Id", "When", "By", "Status", "Outcome", "Time", "Request"), rows)
 
     terminal = Terminal.on(workspace)
+    if clear:
+        cleared = terminal.run(clear_history, Confirmable(confirm=not sys.stdin.isatty()))
+        finish(
+            cleared,
+            lambda _: say(f"Deleted the history of {counted(cleared.entries, 'request')}."),
+            as_json=as_json,
+        )
     if history_id:
         exchange = terminal.run(open_exchange, NamesEntry(history_id=history_id))
         finish(exchange, lambda _: show_exchange(exchange, with_headers=True), as_json=as_json, judged=False)

@@ -6,16 +6,19 @@ from PySide6.QtGui import QFont
 
 from sendoff.gui.backend import Backend
 from sendoff.gui.destination import Destination
-from sendoff.gui.history.panel import local_time
+from sendoff.gui.history.rows import local_time
 from sendoff.gui.look import theme
 from sendoff.gui.look.tokens import method_tone
 from sendoff.gui.page import Page
 from sendoff.gui.response.pane import ResponsePane
-from sendoff.gui.widgets.controls import ElidedLabel, Label
+from sendoff.gui.widgets.controls import Button, ElidedLabel, Label
 from sendoff.gui.widgets.layouts import PADDING, column, frame, row
 from sendoff.gui.widgets.tabs import Caption
+from sendoff.model.refs import Ref
 from sendoff.model.results import Exchange, HistoryEntry
 from sendoff.operations.areas.history import NamesEntry, open_entry, open_exchange
+
+_SENDERS = {"app": "from the app", "cli": "from the terminal"}
 
 
 class ExchangePage(Page):
@@ -30,11 +33,12 @@ class ExchangePage(Page):
         address.setFont(theme.data_font())
         environment = f" in {entry.environment}" if entry.environment else ""
         time = f"{local_time(entry):%d %b %Y at %H:%M:%S}"
-        origin = f"Sent by {entry.caller}{environment} on {time}. Secrets are masked."
+        sender = _SENDERS.get(entry.caller, f"by the agent {entry.caller}")
+        origin = f"Sent {sender}{environment} on {time}. Secrets are masked."
 
         response = ResponsePane(backend)
         top = column(
-            row(method, address, spacing=12),
+            row(method, address, *_ways_on(backend, entry, exchange), spacing=12),
             ElidedLabel(origin, tone="muted", role="note"),
             spacing=8,
             margins=PADDING,
@@ -58,3 +62,13 @@ class ExchangePage(Page):
     @property
     def caption(self) -> Caption:
         return Caption(self._title, icon="clock-counter-clockwise")
+
+
+def _ways_on(backend: Backend, entry: HistoryEntry, exchange: Exchange) -> list[Button]:
+    run = Ref(kind="run", run_id=entry.run_id) if entry.run_id else None
+    buttons = []
+    for title, ref in (("Open the run", run), ("Open the request", exchange.ref)):
+        if ref:
+            buttons.append(Button(title, kind="quiet"))
+            buttons[-1].clicked.connect(lambda _=False, ref=ref: backend.go_to(ref))
+    return buttons

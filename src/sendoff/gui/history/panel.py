@@ -1,98 +1,116 @@
-"""The History area: what the app, the terminal and agents have sent."""
+"""The History area: what the app, the terminal and agents have sent, by day."""
 
-from datetime import datetime
-
-from PySide6.QtCore import QRect
-from PySide6.QtGui import QPainter, QShowEvent
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
-from sendoff.gui import tasks
+from sendoff.gui import dialogs, tasks
 from sendoff.gui.backend import Backend
-from sendoff.gui.look import theme
-from sendoff.gui.look.tokens import status_tone
-from sendoff.gui.widgets.controls import Label
+from sendoff.gui.history.rows import SENDERS, EntryDelegate, day_item, entry_item, local_time
+from sendoff.gui.widgets.controls import IconButton
 from sendoff.gui.widgets.panel import Panel
-from sendoff.gui.widgets.rows import METHOD_WIDTH, SUBJECT, Index, Line, RowDelegate, show_as_rows
-from sendoff.model.errors import Problem
+from sendoff.gui.widgets.popups import Alternative, Choice
+from sendoff.gui.widgets.rows import SUBJECT, show_as_rows
+from sendoff.model.errors import Problem, SendoffError
 from sendoff.model.results import HistoryEntry
-from sendoff.operations.areas.history import HistoryList, history_list
+from sendoff.operations.areas.history import HistoryList, clear_history, history_list
+from sendoff.operations.arguments import Confirmable
 
-_MOST_ENTRIES = 200
-
-
-def local_time(entry: HistoryEntry) -> datetime:
-    return datetime.fromisoformat(entry.time).astimezone()
-
-
-def _when(entry: HistoryEntry) -> str:
-    time = local_time(entry)
-    is_today = time.date() == datetime.now(time.tzinfo).date()
-    return f"{time:%H:%M:%S}" if is_today else f"{time:%d %b %H:%M}"
-
-
-class _EntryDelegate(RowDelegate):
-    height = 44
-
-    def paint_content(self, painter: QPainter, area: QRect, index: Index) -> None:
-        entry: HistoryEntry = index.data(SUBJECT)
-        first = Line(painter, area.adjusted(0, 4, 0, -20), gap=6)
-        first.method(entry.method)
-        first.text(str(entry.status or "error"), status_tone(entry.status), theme.data_font(11), at_end=True)
-        first.text(entry.name or entry.url)
-
-        second = Line(painter, area.adjusted(METHOD_WIDTH + 6, 24, 0, -4))
-        second.text(f"{_when(entry)} · {entry.caller}", "muted", theme.text_font(11))
+_PAGE = 100
+_ANYONE = "*"
 
 
 class HistoryPanel(Panel):
     def __init__(self, backend: Backend) -> None:
-        count, entries = Label(tone="muted", role="note"), QListWidget()
-        super().__init__("History", [count], entries)
-        self._count = count
+        entries, sender = QListWidget(), Choice("Sent by", role="quiet")
+        clear = IconButton("trash", "Clear history")
+        super().__init__("History", [sender, clear], entries)
         self._list = entries
+        self._sender = sender
         self._backend = backend
-        self._entries: list[HistoryEntry] = []
-        show_as_rows(entries, "History entries", _EntryDelegate)
+        self._senders = dict(SENDERS)
+        self._first_page: list[HistoryEntry] = []
+        self._last: HistoryEntry | None = None
+        self._next_cursor: str | None = None
+        show_as_rows(entries, "History entries", EntryDelegate)
+        self._offer_senders()
 
-        self._list.itemClicked.connect(self._open)
-        self._list.itemActivated.connect(self._open)
+        entries.itemClicked.connect(self._open)
+        entries.itemActivated.connect(self._open)
+        entries.verticalScrollBar().valueChanged.connect(self._keep_ahead)
+        clear.clicked.connect(lambda: dialogs.attempt(self, self._clear()))
+        sender.chosen.connect(self._reload)
         self.filter.textChanged.connect(self._reload)
         backend.history_changed.connect(self._reload)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._reload()
 
+    @property
+    def _query(self) -> HistoryList:
+        caller = "" if self._sender.key == _ANYONE else self._sender.key
+        return HistoryList(query=self.filter.text(), caller=caller, limit=_PAGE)
+
     def _reload(self) -> None:
         if self.isVisible():
-            tasks.start(self, self._load(self.filter.text()), self._report)
+            tasks.start(self, self._load_newest(self._query), self._report)
 
-    async def _load(self, query: str) -> None:
-        page = await self._backend.run(history_list, HistoryList(query=query, limit=_MOST_ENTRIES))
-        if query != self.filter.text():
+    async def _load_newest(self, query: HistoryList) -> None:
+        page = await self._backend.run(history_list, query)
+        if query != self._query:
             return
 
-        self._count.setText(f"newest {len(page.items)} of {page.total:,}" if page.next_cursor else "")
-        self._show_entries(page.items)
-        if query:
+        if page.items != self._first_page:
+            self._first_page, self._last = page.items, None
+            self._list.clear()
+            self._append(page.items, page.next_cursor)
+        if query.query or query.caller:
             self.placeholder.say("magnifying-glass", "Nothing matches")
         else:
             self.placeholder.say("clock-counter-clockwise", "Nothing sent yet", "Every send is listed here.")
         self.set_empty(not page.items)
 
-    def _show_entries(self, entries: list[HistoryEntry]) -> None:
-        if entries == self._entries:
-            return
-        self._entries = entries
-        self._list.clear()
+    def _keep_ahead(self, position: int) -> None:
+        async def load_older(cursor: str) -> None:
+            above = self._last
+            page = await self._backend.run(history_list, self._query.model_copy(update={"cursor": cursor}))
+            if above is self._last:
+                self._append(page.items, page.next_cursor)
+
+        bar = self._list.verticalScrollBar()
+        if self._next_cursor and position >= bar.maximum() - bar.pageStep():
+            cursor, self._next_cursor = self._next_cursor, None
+            tasks.start(self, load_older(cursor), self._report)
+
+    def _append(self, entries: list[HistoryEntry], next_cursor: str | None) -> None:
         for entry in entries:
-            item = QListWidgetItem(f"{entry.method} {entry.name or entry.url}, {_when(entry)}")
-            item.setData(SUBJECT, entry)
-            item.setSizeHint(_EntryDelegate.row_size())
-            self._list.addItem(item)
+            day = local_time(entry).date()
+            if self._last is None or local_time(self._last).date() != day:
+                self._list.addItem(day_item(day))
+            self._list.addItem(entry_item(entry))
+            self._last = entry
+            if entry.caller not in self._senders:
+                self._senders[entry.caller] = entry.caller
+                self._offer_senders()
+        self._next_cursor = next_cursor
+
+    def _offer_senders(self) -> None:
+        chosen = self._sender.key or _ANYONE
+        senders = (Alternative(caller, title) for caller, title in self._senders.items())
+        self._sender.offer([Alternative(_ANYONE, "All", "muted"), *senders])
+        self._sender.select(chosen)
+
+    async def _clear(self) -> None:
+        try:
+            await self._backend.run(clear_history, Confirmable())
+        except SendoffError as error:
+            if error.problem.code != "declined":
+                raise
+        self._backend.history_changed.emit()
 
     def _report(self, problem: Problem) -> None:
         self.placeholder.report(problem)
         self.set_empty(True)
 
     def _open(self, item: QListWidgetItem) -> None:
-        self._backend.go_to(item.data(SUBJECT).ref)
+        if entry := item.data(SUBJECT):
+            self._backend.go_to(entry.ref)

@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
 from sendoff.gui.look.tokens import DARK, LIGHT, Token
+from sendoff.model.settings import Theme
 
 _Role = QPalette.ColorRole
 _PALETTE: dict[QPalette.ColorRole, Token] = {
@@ -27,20 +28,33 @@ _PALETTE: dict[QPalette.ColorRole, Token] = {
     _Role.ToolTipBase: "raised",
     _Role.ToolTipText: "text",
 }
+_CHOSEN = "theme"
+_SCHEMES = {"system": Qt.ColorScheme.Unknown, "light": Qt.ColorScheme.Light, "dark": Qt.ColorScheme.Dark}
 _MONOSPACE_FAMILIES = ("JetBrains Mono", "SF Mono", "Menlo", "Cascadia Mono", "Consolas", "DejaVu Sans Mono")
 
 _colours = dict(LIGHT)
 
 
-def follow_system(application: QApplication) -> None:
-    def follow(scheme: Qt.ColorScheme) -> None:
-        apply(application, DARK if scheme == Qt.ColorScheme.Dark else LIGHT)
-
+def install(application: QApplication, chosen: Theme = "system") -> None:
     application.setStyle("Fusion")
     application.setFont(text_font())
-    follow(application.styleHints().colorScheme())
-    application.styleHints().colorSchemeChanged.connect(follow)
+    choose(chosen)
+    application.styleHints().colorSchemeChanged.connect(lambda: _follow(application))
     application.setWindowIcon(icon("paper-plane-tilt-fill", "accent_fill"))
+
+
+def choose(chosen: Theme) -> None:
+    application = QApplication.instance()
+    if isinstance(application, QApplication) and application.property(_CHOSEN) != chosen:
+        application.setProperty(_CHOSEN, chosen)
+        application.styleHints().setColorScheme(_SCHEMES[chosen])  # for the title bar and native dialogs
+        _follow(application)
+
+
+def _follow(application: QApplication) -> None:
+    chosen = application.property(_CHOSEN)
+    scheme = application.styleHints().colorScheme() if chosen == "system" else _SCHEMES[chosen]
+    apply(application, DARK if scheme == Qt.ColorScheme.Dark else LIGHT)
 
 
 def apply(application: QApplication, colours: dict[Token, str]) -> None:

@@ -1,8 +1,10 @@
 """The document tabs, and the page under the current one."""
 
-from collections.abc import Hashable
+from collections.abc import Iterable
+from functools import partial
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QContextMenuEvent, QMouseEvent
 from PySide6.QtWidgets import QTabBar, QWidget
 
 from sendoff.gui import dialogs
@@ -10,7 +12,7 @@ from sendoff.gui.actions import Actions, Command
 from sendoff.gui.dialogs import CANCEL, Dialog, Option
 from sendoff.gui.page import Page
 from sendoff.gui.tasks import CancelledError
-from sendoff.gui.widgets.controls import Button, IconButton
+from sendoff.gui.widgets.controls import Button, IconButton, Label
 from sendoff.gui.widgets.layouts import STRETCH, Switch, column, discard, frame, row
 from sendoff.gui.widgets.notices import Placeholder
 from sendoff.gui.widgets.tabs import HEIGHT, TabBar
@@ -19,13 +21,47 @@ _SAVE, _DISCARD = Option("Save", "primary"), Option("Discard changes")
 _CLOSE_BUTTON_SIZE = 20
 
 
+class _DocumentBar(TabBar):
+    """Its tabs are dragged into order here, since Qt would paint a dragged one in its own style."""
+
+    def __init__(self, actions: Actions) -> None:
+        super().__init__("Open documents", padding=(12, 4), trailing_room=_CLOSE_BUTTON_SIZE)
+        closing = (Command.CLOSE_TAB, Command.CLOSE_OTHER_TABS, Command.CLOSE_ALL_TABS)
+        self._menu = actions.menu(self, closing, (Command.REOPEN_TAB,))
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        position = event.position().toPoint()
+        dragged, target = self.currentIndex(), self.tabAt(position)
+        if event.buttons() & Qt.MouseButton.LeftButton and target not in (-1, dragged):
+            area, width = self.tabRect(target), self.tabRect(dragged).width()
+            landing = area.right() - position.x() if target > dragged else position.x() - area.left()
+            if landing < width:  # or the pointer would be over the other tab again, and swap them back
+                self.moveTab(dragged, target)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        index = self.tabAt(event.position().toPoint())
+        if event.button() == Qt.MouseButton.MiddleButton and index >= 0:
+            self.tabCloseRequested.emit(index)
+        else:
+            super().mouseReleaseEvent(event)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        self.setCurrentIndex(self.tabAt(event.pos()))
+        self._menu.popup(event.globalPos())
+
+
 class Documents(QWidget):
     current_changed = Signal()
+    changed = Signal()
+    """Anything about any tab."""
+
+    closed = Signal(object)
+    """Carries the destination of a tab that the person closed."""
 
     def __init__(self, actions: Actions) -> None:
         super().__init__()
         self.pages: list[Page] = []
-        self._bar = TabBar("Open documents", padding=(12, 4), trailing_room=_CLOSE_BUTTON_SIZE)
+        self._bar = _DocumentBar(actions)
         self._empty = _empty_state(actions)
         self._switch = Switch(self._empty)
 
@@ -35,37 +71,31 @@ class Documents(QWidget):
 
         new.clicked.connect(actions[Command.NEW_REQUEST].trigger)
         self._bar.currentChanged.connect(self._show_current)
+        self._bar.tabMoved.connect(self._follow_move)
+        self._bar.tabCloseRequested.connect(lambda index: self.close_pages([self.pages[index]]))
         self._show_current()
 
     @property
     def current(self) -> Page | None:
         return self.pages[self._bar.currentIndex()] if self.pages else None
 
-    @property
-    def has_unsaved(self) -> bool:
-        return any(page.caption.is_unsaved for page in self.pages)
-
-    def page_for(self, key: Hashable) -> Page | None:
-        return next((page for page in self.pages if page.key == key), None)
-
-    def add(self, page: Page) -> None:
+    def add(self, page: Page, *, is_shown: bool = True) -> None:
         """It takes the place of any page with the same key."""
-        if outdated := self.page_for(page.key):
-            self.remove(outdated)
+        if outdated := next((other for other in self.pages if other.key == page.key), None):
+            self.replace(outdated, page)
+        else:
+            self.pages.append(page)
+            self._adopt(page, self._bar.addTab(""))
+        if is_shown:
+            self.bring_forward(page)
 
-        close = IconButton("x", "Close tab", size=_CLOSE_BUTTON_SIZE, icon_size=12)
-        close.setToolTip(Command.CLOSE_TAB.tooltip)
-        close.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        close.clicked.connect(lambda: dialogs.attempt(self, self.close_page(page)))
-        page.changed.connect(self._show_captions)
-        page.page_made.connect(self.add)
-
-        self.pages.append(page)
-        self._switch.add(page)
-        index = self._bar.addTab("")
-        self._bar.setTabButton(index, QTabBar.ButtonPosition.RightSide, close)
-        self._show_captions()
-        self.bring_forward(page)
+    def replace(self, old: Page, new: Page) -> None:
+        index = self.pages.index(old)
+        old.leave()
+        self.pages[index] = new
+        self._adopt(new, index)
+        self._show_current()
+        discard(old)
 
     def bring_forward(self, page: Page) -> None:
         self._bar.setCurrentIndex(self.pages.index(page))
@@ -81,14 +111,16 @@ class Documents(QWidget):
             del self.pages[index]
             self._bar.removeTab(index)
             discard(page)
+            self.changed.emit()
 
-    def remove_all(self) -> None:
-        for page in list(self.pages):
-            self.remove(page)
+    def close_pages(self, pages: Iterable[Page]) -> None:
+        async def close_each(chosen: list[Page]) -> None:
+            for page in chosen:
+                await self._settle(page)
+                self.closed.emit(page.destination)
+                self.remove(page)
 
-    async def close_page(self, page: Page) -> None:
-        await self._settle(page)
-        self.remove(page)
+        dialogs.attempt(self, close_each(list(pages)))
 
     async def settle_unsaved(self) -> None:
         """Have each page's changes saved or given up. Raises `CancelledError` if the person does neither."""
@@ -105,14 +137,39 @@ class Documents(QWidget):
             if page.caption.is_unsaved:  # it failed, and the page says why
                 raise CancelledError
 
+    def _adopt(self, page: Page, index: int) -> None:
+        close = IconButton("x", "Close tab", size=_CLOSE_BUTTON_SIZE, icon_size=12)
+        close.setToolTip(Command.CLOSE_TAB.tooltip)
+        close.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        close.clicked.connect(partial(self._close_clicked, page))
+        if previous := self._bar.tabButton(index, QTabBar.ButtonPosition.RightSide):
+            previous.deleteLater()
+        self._bar.setTabButton(index, QTabBar.ButtonPosition.RightSide, close)
+
+        page.changed.connect(self._show_captions)
+        page.page_made.connect(self.add)
+        self._switch.add(page)
+        self._show_captions()
+        self._show_current()
+
+    def _close_clicked(self, page: Page, _: bool = False) -> None:
+        self.close_pages([page])
+
+    def _follow_move(self, origin: int, target: int) -> None:
+        self.pages.insert(target, self.pages.pop(origin))
+        self.changed.emit()
+
     def _show_captions(self) -> None:
         for index, page in enumerate(self.pages):
             self._bar.set_caption(index, page.caption)
+        self.changed.emit()
 
     def _show_current(self) -> None:
         self._bar.setVisible(bool(self.pages))
-        self._switch.show_only(self.current or self._empty)
-        self.current_changed.emit()
+        if (shown := self.current or self._empty).parent() is self._switch:
+            self._switch.show_only(shown)
+            self.current_changed.emit()
+            self.changed.emit()
 
 
 def _empty_state(actions: Actions) -> Placeholder:
@@ -121,5 +178,13 @@ def _empty_state(actions: Actions) -> Placeholder:
         buttons.append(Button(command.title, kind="plain" if buttons else "primary", tooltip=command.tooltip))
         buttons[-1].clicked.connect(actions[command].trigger)
 
-    detail = f"Choose a request in the sidebar, or press {Command.NEW_REQUEST.shortcut} for a new one."
-    return Placeholder("paper-plane-tilt", "Nothing is open", detail, frame(row(*buttons, spacing=8)))
+    keys = (
+        row(Label(command.title, tone="muted"), STRETCH, Label(command.shortcut, role="keys", tone="muted"))
+        for command in (Command.QUICK_OPEN, Command.PALETTE, Command.NEW_REQUEST)
+    )
+    reminders = frame(column(*keys, spacing=8, margins=(0, 24, 0, 0)))
+    reminders.setFixedWidth(240)
+    detail = "Choose a request in the sidebar, or make a new one."
+    return Placeholder(
+        "paper-plane-tilt", "Nothing is open", detail, frame(row(*buttons, spacing=8)), reminders
+    )

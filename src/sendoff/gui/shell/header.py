@@ -1,14 +1,39 @@
-"""The strip across the top: the workspace, and the environment that requests go to."""
+"""The strip across the top: the workspace, its branch, Quick Open, and the active environment."""
 
-from PySide6.QtWidgets import QFrame
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QFrame, QPushButton
 
-from sendoff.gui import dialogs
+from sendoff.gui import dialogs, tasks
 from sendoff.gui.actions import Actions, Command
 from sendoff.gui.backend import Backend
-from sendoff.gui.widgets.controls import Glyph, Label, MenuButton, plain_tooltip, restyle
-from sendoff.gui.widgets.layouts import STRETCH, row
+from sendoff.gui.look import theme
+from sendoff.gui.widgets.controls import Glyph, IconButton, Label, MenuButton, plain_tooltip, restyle
+from sendoff.gui.widgets.layouts import STRETCH, frame, row
 from sendoff.gui.widgets.popups import Alternative, Choice
+from sendoff.gui.widgets.rows import Line
 from sendoff.operations.areas.environments import EnvironmentSummary
+from sendoff.operations.areas.window import get_branch
+from sendoff.operations.arguments import Arguments
+
+_LONGEST_BRANCH = 160
+
+
+class _SearchButton(QPushButton):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName(Command.QUICK_OPEN.title)
+        self.setProperty("kind", "search")
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setFixedWidth(280)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        with QPainter(self) as painter:
+            line = Line(painter, self.rect().adjusted(10, 0, -10, 0))
+            line.icon("magnifying-glass", "faint", size=14)
+            line.text(Command.QUICK_OPEN.shortcut, "faint", theme.text_font(11), at_end=True)
+            line.text(Command.QUICK_OPEN.title, "faint")
 
 
 class Header(QFrame):
@@ -18,49 +43,77 @@ class Header(QFrame):
         self._workspace = MenuButton("Workspace menu")
         self._workspace.setMenu(
             actions.menu(
-                self, (Command.OPEN_WORKSPACE, Command.NEW_WORKSPACE), (Command.IMPORT,), (Command.QUIT,)
+                self,
+                (Command.SWITCH_WORKSPACE, Command.OPEN_WORKSPACE, Command.SHOW_START),
+                (Command.IMPORT, Command.SHOW_TRASH),
+                (Command.PALETTE, Command.SHOW_SETTINGS),
+                (Command.QUIT,),
             )
         )
+        self._branch_name = Label(tone="muted", role="note")
+        self._branch = frame(row(Glyph("git-branch", size=14), self._branch_name, spacing=4))
+        self._branch.hide()
         self._environment = Choice("Environment", role="environment")
-        self._caption = Label("Environment", tone="muted", role="note")
+        self._environment.setToolTip(Command.CHOOSE_ENVIRONMENT.tooltip)
+        self._caption = Label(tone="bad", role="caption")
+        self._edit = IconButton("sliders-horizontal", "Edit the environment")
+        search = _SearchButton()
+        self._lay_out(search)
 
+        search.clicked.connect(actions[Command.QUICK_OPEN].trigger)
+        self._edit.clicked.connect(self._edit_environment)
+        self._environment.chosen.connect(lambda key: dialogs.attempt(self, backend.choose_environment(key)))
+        backend.refreshed.connect(self._show)
+        backend.variables_changed.connect(self._show_environment)
+
+    def _lay_out(self, search: QPushButton) -> None:
         logo = row(Glyph("paper-plane-tilt-fill", "accent", 20), margins=(14, 0, 14, 0))
+        layout = row(spacing=8, margins=(0, 0, 8, 0))
+        layout.addLayout(row(logo, self._workspace, self._branch, STRETCH, spacing=8), 1)
+        layout.addWidget(search)
+        layout.addLayout(row(STRETCH, self._caption, self._environment, self._edit, spacing=8), 1)
         self.setProperty("role", "header")
         self.setFixedHeight(44)
-        self.setLayout(
-            row(
-                logo,
-                self._workspace,
-                STRETCH,
-                self._caption,
-                self._environment,
-                spacing=8,
-                margins=(0, 0, 16, 0),
-            )
-        )
+        self.setLayout(layout)
 
-        self._environment.chosen.connect(self._choose)
-        backend.refreshed.connect(self._show)
+    @property
+    def _chosen(self) -> EnvironmentSummary | None:
+        backend = self._backend
+        return next((known for known in backend.environments if known.id == backend.environment_id), None)
 
     def _show(self) -> None:
         backend = self._backend
         self._workspace.show_title(backend.name)
         self._workspace.setToolTip(plain_tooltip(str(backend.root)))
-        self._environment.offer(
-            [Alternative("", "No environment", "muted"), *map(_alternative, backend.environments)]
-        )
-        self._environment.select(backend.environment_id)
-        self._show_production()
+        alternatives = [Alternative("", "No environment", "muted"), *map(_alternative, backend.environments)]
+        if not self._environment.view().isVisible():
+            self._environment.offer(alternatives)
+        self._show_environment()
 
-    def _choose(self, environment_id: str) -> None:
-        dialogs.attempt(self, self._backend.choose_environment(environment_id))
-        self._show_production()
+    def read_branch(self) -> None:
+        async def read() -> None:
+            self._show_branch((await self._backend.run(get_branch, Arguments())).name)
 
-    def _show_production(self) -> None:
-        chosen = self._environment.key
-        is_production = any(known.production for known in self._backend.environments if known.id == chosen)
-        restyle(self._environment, production=is_production)
-        self._caption.say(*(("Production environment", "bad") if is_production else ("Environment", "muted")))
+        tasks.start(self, read(), lambda _: self._show_branch(""))
+
+    def _show_branch(self, name: str) -> None:
+        metrics = self._branch_name.fontMetrics()
+        self._branch_name.setText(metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, _LONGEST_BRANCH))
+        self._branch.setVisible(bool(name))
+
+    def _show_environment(self) -> None:
+        is_production = bool(self._chosen and self._chosen.production)
+        self._environment.select(self._backend.environment_id)
+        if is_production != self.property("production"):
+            restyle(self, production=is_production)
+            restyle(self._environment, production=is_production)
+            self._caption.say("Production environment" if is_production else "")
+
+    def _edit_environment(self) -> None:
+        if self._chosen:
+            self._backend.go_to(self._chosen.ref)
+        else:
+            self._backend.go_to(screen="matrix")
 
 
 def _alternative(environment: EnvironmentSummary) -> Alternative:

@@ -7,12 +7,15 @@ from sendoff.gui.environments.matrix import MatrixPage
 from sendoff.gui.environments.page import EnvironmentPage
 from sendoff.gui.folder.page import FolderPage
 from sendoff.gui.history.page import ExchangePage
-from sendoff.gui.page import Page, ProblemPage
+from sendoff.gui.page import Page
 from sendoff.gui.request.page import RequestPage
 from sendoff.gui.runner.live import LiveRuns
 from sendoff.gui.runner.page import RunPage
 from sendoff.gui.settings.page import SettingsPage
+from sendoff.gui.shell.stand_ins import ProblemPage
+from sendoff.gui.shell.state import TabState
 from sendoff.gui.tree.trash import TrashPage
+from sendoff.model.errors import SendoffError
 
 _PAGES = {
     "new request": RequestPage.open,
@@ -28,12 +31,23 @@ _PAGES = {
 }
 
 
-async def page_at(destination: Destination, backend: Backend, runs: LiveRuns) -> Page:
+async def page_for(tab: TabState, backend: Backend, runs: LiveRuns) -> Page:
+    """The tab's page with its draft taken up, or else a page that says why it cannot be opened."""
+    destination = tab.destination
     ref = destination.ref if destination.screen == "item" else None
     if ref and (broken := backend.broken_item(ref)):
-        return ProblemPage(destination, *broken)
+        return ProblemPage(tab.replace(title=broken[0]), broken[1])
 
     kind = ref.kind if ref else destination.screen
-    if kind in ("runner", "run"):
-        return await RunPage.open(backend, destination, runs)
-    return await _PAGES[kind](backend, destination)
+    try:
+        if kind in ("runner", "run"):
+            return await RunPage.open(backend, destination, runs)
+        page = await _PAGES[kind](backend, destination)
+    except SendoffError as error:
+        if kind == "request" and tab.draft and error.problem.code == "not_found":
+            return await page_for(tab.replace(destination=Destination(screen="new request")), backend, runs)
+        return ProblemPage(tab, error.problem)
+
+    if tab.draft:
+        page.recover(tab.draft)
+    return page

@@ -1,11 +1,12 @@
 """The narrow strip of icons that picks the sidebar's area."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame
 
-from sendoff.gui.actions import Command
+from sendoff.gui.actions import Actions, Command
 from sendoff.gui.widgets.controls import IconButton
 from sendoff.gui.widgets.layouts import STRETCH, Switch, column
 from sendoff.gui.widgets.panel import Panel
@@ -18,23 +19,50 @@ class Area(NamedTuple):
 
 
 class Rail(QFrame):
-    def __init__(self, areas: Sequence[Area]) -> None:
+    changed = Signal()
+
+    def __init__(self, actions: Actions, areas: Sequence[Area], shortcuts: Mapping[Command, str]) -> None:
+        """`shortcuts` are commands with their icons, for the foot of the rail."""
         super().__init__()
+        self.areas = areas
+        self.area = areas[0]
         self.panels = Switch(*(area.panel for area in areas))
-        self._buttons = {area: self._button(area) for area in areas}
+        self._buttons = {area: _button(area.command, area.icon) for area in areas}
+        for area, button in self._buttons.items():
+            button.setCheckable(True)
+            button.clicked.connect(lambda _=False, area=area: self._click(area))
+
+        foot = [_button(command, icon) for command, icon in shortcuts.items()]
+        for command, button in zip(shortcuts, foot, strict=True):
+            button.clicked.connect(actions[command].trigger)
+
         self.setProperty("role", "rail")
-        self.setLayout(column(*self._buttons.values(), STRETCH, spacing=4, margins=6))
-        self._buttons[areas[0]].setChecked(True)
+        self.setLayout(column(*self._buttons.values(), STRETCH, *foot, spacing=4, margins=6))
+        self._buttons[self.area].setChecked(True)
+
+    def show_area(self, area: Area, *, is_shown: bool = True) -> None:
+        self.area = area
+        for each, button in self._buttons.items():
+            button.setChecked(is_shown and each == area)
+        self.panels.show_only(area.panel)
+        self.panels.setVisible(is_shown)
+        self.changed.emit()
 
     def open(self, area: Area) -> None:
-        for each, button in self._buttons.items():
-            button.setChecked(each == area)
-        self.panels.show_only(area.panel)
+        self.show_area(area)
         area.panel.filter.setFocus()
 
-    def _button(self, area: Area) -> IconButton:
-        button = IconButton(area.icon, area.command.title, size=36, icon_size=20)
-        button.setToolTip(area.command.tooltip)
-        button.setCheckable(True)
-        button.clicked.connect(lambda: self.open(area))
-        return button
+    def toggle(self) -> None:
+        self.show_area(self.area, is_shown=self.panels.isHidden())
+
+    def _click(self, area: Area) -> None:
+        if area == self.area:
+            self.toggle()
+        else:
+            self.open(area)
+
+
+def _button(command: Command, icon: str) -> IconButton:
+    button = IconButton(icon, command.title, size=36, icon_size=20)
+    button.setToolTip(command.tooltip)
+    return button

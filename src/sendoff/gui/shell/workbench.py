@@ -1,133 +1,199 @@
-"""The screen of an open workspace: header, rail, sidebar and documents, and the commands that join them."""
+"""The screen of an open workspace: its parts, and the commands that join them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from sendoff.gui import dialogs, tasks
+from sendoff.gui import dialogs
 from sendoff.gui.actions import Actions, Command
 from sendoff.gui.backend import Backend
 from sendoff.gui.destination import Destination
+from sendoff.gui.dialogs import CANCEL, Dialog, Option
 from sendoff.gui.environments.panel import EnvironmentsPanel
 from sendoff.gui.history.panel import HistoryPanel
-from sendoff.gui.page import Page, ProblemPage
+from sendoff.gui.page import Page
 from sendoff.gui.runner.live import LiveRuns
 from sendoff.gui.runner.page import RunPage
 from sendoff.gui.runner.panel import RunsPanel
+from sendoff.gui.shell import offers
 from sendoff.gui.shell.documents import Documents
+from sendoff.gui.shell.drawer import CONSOLE, PROBLEMS, Drawer, StatusBar
+from sendoff.gui.shell.finder import Finder
 from sendoff.gui.shell.header import Header
-from sendoff.gui.shell.pages import page_at
+from sendoff.gui.shell.info import InfoPanel
+from sendoff.gui.shell.layout import Layout
+from sendoff.gui.shell.navigator import Navigator
 from sendoff.gui.shell.rail import Area, Rail
-from sendoff.gui.tasks import Task
+from sendoff.gui.shell.refresher import Refresher
+from sendoff.gui.shell.stand_ins import state_of
+from sendoff.gui.shell.state import Memory, WorkbenchState
+from sendoff.gui.shell.toast import Toast
 from sendoff.gui.tree.panel import CollectionsPanel
-from sendoff.gui.widgets.layouts import column, row, side_by_side
+from sendoff.gui.widgets.layouts import column
 from sendoff.gui.widgets.notices import Banner
+from sendoff.model.errors import SendoffError
 from sendoff.model.refs import Ref
 
-_SIDEBAR_WIDTH = 240
+_RAIL_SHORTCUTS = {Command.SHOW_COOKIES: "cookie", Command.SHOW_SETTINGS: "gear-six"}
 
 
 class Workbench(QWidget):
     def __init__(self, backend: Backend, window_actions: Actions) -> None:
         super().__init__()
-        self._backend = backend
+        self.backend = backend
         self._actions = actions = Actions(self, inherited=window_actions)
-        self._banner = Banner(margins=(8, 8, 8, 8))
         self._runs = LiveRuns(backend)
-        self.documents = Documents(actions)
-
+        self._documents = Documents(actions)
+        self._navigator = Navigator(backend, self._documents, self._runs)
         self._collections = CollectionsPanel(backend, actions)
-        self._areas = (
+        self._rail = Rail(actions, self._areas(), _RAIL_SHORTCUTS)
+        self._drawer = Drawer(backend)
+        self._info = InfoPanel(backend)
+        self._layout = Layout(backend.arrangement, self._rail, self._documents, self._drawer, self._info)
+        self._header = Header(backend, actions)
+        self._banner = Banner(margins=(8, 8, 8, 8))
+        status_bar = StatusBar(actions, self._drawer)
+        self.setLayout(column(self._header, self._banner, self._layout, status_bar, grows=self._layout))
+
+        self._toast = Toast(self)
+        self.finder = Finder(self, self._command_offers)
+        self.memory = Memory(self, backend, self._observe)
+        self.refresher = Refresher(self, backend)
+        self._connect()
+        self._bind_page_commands()
+        self._bind_window_commands()
+
+    async def resume(self) -> None:
+        """Put everything as it was left, or on a first visit open the first request."""
+        state = await self.memory.read()
+        self._layout.restore((state or WorkbenchState()).layout)
+        if state:
+            if state.open_folders is not None:
+                self._collections.reopen(state.open_folders)
+            await self._navigator.restore(state.tabs, state.current_tab)
+        elif first := next(self._readable_requests(), None):
+            self._navigator.go_to(Destination(ref=first))
+        self._collections.tree.setFocus()
+        self.memory.begin()
+        self.refresher.begin()
+
+    async def settle(self) -> None:
+        """Get ready to go. Drafts are kept for next time, and asked about only where that fails."""
+        if self._runs.is_any_going:
+            options = [CANCEL, Option("Stop it", "danger")]
+            await Dialog(self, "A run is going on", "Its results so far will be kept.", options).choice()
+        try:
+            await self.memory.write()
+        except SendoffError:
+            await self._documents.settle_unsaved()
+
+    def leave(self) -> None:
+        self.backend.stop_watching()
+        for page in self._documents.pages:
+            page.leave()
+
+    def import_file(self, file: Path) -> None:
+        self._collections.import_file(file)
+
+    def _areas(self) -> list[Area]:
+        backend = self.backend
+        return [
             Area(Command.SHOW_COLLECTIONS, "stack", self._collections),
-            Area(Command.SHOW_ENVIRONMENTS, "globe-simple", EnvironmentsPanel(backend, actions)),
+            Area(Command.SHOW_ENVIRONMENTS, "globe-simple", EnvironmentsPanel(backend, self._actions)),
             Area(Command.SHOW_RUNS, "play-circle", RunsPanel(backend, self._runs)),
             Area(Command.SHOW_HISTORY, "clock-counter-clockwise", HistoryPanel(backend)),
+        ]
+
+    def _connect(self) -> None:
+        self.backend.remarked.connect(self._toast.say)
+        self.backend.refreshed.connect(self._banner.hide)
+        self.refresher.failed.connect(self._banner.report)
+        self.refresher.finished.connect(self._header.read_branch)
+        self.memory.failed.connect(self._banner.report)
+        self._documents.current_changed.connect(self._follow_current)
+        self._documents.changed.connect(lambda: self._info.follow(self._current_item))
+        self._documents.changed.connect(self.memory.note_change)
+        self._layout.changed.connect(self.memory.note_change)
+
+    def _bind_page_commands(self) -> None:
+        documents = self._documents
+        acts: dict[Command, Callable[[Page], object]] = {
+            Command.SEND: lambda page: page.send(),
+            Command.CANCEL: lambda page: page.cancel(),
+            Command.FOCUS_ADDRESS: lambda page: page.focus_address(),
+            Command.SAVE: lambda page: dialogs.attempt(self, page.save()),
+            Command.CLOSE_TAB: lambda page: documents.close_pages([page]),
+            Command.CLOSE_OTHER_TABS: lambda page: documents.close_pages(
+                p for p in documents.pages if p is not page
+            ),
+            Command.CLOSE_ALL_TABS: lambda _: documents.close_pages(documents.pages),
+        }
+        self._actions.bind(
+            {command: partial(self._navigator.on_current, act) for command, act in acts.items()}
         )
-        self._rail = Rail(self._areas)
 
-        panes = side_by_side(self._rail.panels, self.documents, (_SIDEBAR_WIDTH, 1000))
-        panes.setStretchFactor(1, 1)
-        body = row(self._rail, panes)
-        self.setLayout(column(Header(backend, actions), self._banner, body, grows=body))
-
-        self._bind_commands()
-        self.documents.current_changed.connect(self._select_current_in_tree)
-        backend.refreshed.connect(self._follow_refresh)
-        backend.destination_wanted.connect(lambda destination: self._attempt(self._open(destination)))
-        backend.removed.connect(self._close_removed)
-
-    def refresh(self) -> None:
-        tasks.start(self, self._backend.refresh(), self._banner.report)
-
-    async def open_first_request(self) -> None:
-        requests = (
-            item for item, _ in self._backend.items() if item.ref.kind == "request" and not item.problem
-        )
-        if first := next(requests, None):
-            await self._open(Destination(ref=first.ref))
-        self._collections.tree.setFocus()
-
-    def _bind_commands(self) -> None:
-        backend, documents = self._backend, self.documents
-        self._actions.bind({area.command: partial(self._rail.open, area) for area in self._areas})
+    def _bind_window_commands(self) -> None:
+        backend = self.backend
+        self._actions.bind({area.command: partial(self._rail.open, area) for area in self._rail.areas})
         self._actions.bind(
             {
-                Command.SEND: self._on_page(lambda page: page.send()),
-                Command.CANCEL: self._on_page(lambda page: page.cancel()),
-                Command.FOCUS_ADDRESS: self._on_page(lambda page: page.focus_address()),
-                Command.SAVE: self._on_page(lambda page: self._attempt(page.save())),
-                Command.CLOSE_TAB: self._on_page(lambda page: self._attempt(documents.close_page(page))),
-                Command.NEXT_TAB: lambda: documents.step(1),
-                Command.PREVIOUS_TAB: lambda: documents.step(-1),
-                Command.RUN: lambda: self._attempt(self._run(at_once=True)),
-                Command.SET_UP_RUN: lambda: self._attempt(self._run(at_once=False)),
+                Command.RUN: lambda: self._open_runner(RunPage.send),
+                Command.SET_UP_RUN: lambda: self._open_runner(RunPage.show_options),
                 Command.NEW_REQUEST: lambda: backend.go_to(screen="new request"),
+                Command.QUICK_OPEN: self._quick_open,
+                Command.PALETTE: lambda: self.finder.ask("Run a command", self._command_offers()),
+                Command.CHOOSE_ENVIRONMENT: lambda: self.finder.ask(
+                    "Choose the environment", list(offers.environments(backend))
+                ),
                 Command.SHOW_MATRIX: lambda: backend.go_to(screen="matrix"),
                 Command.SHOW_COOKIES: lambda: backend.go_to(screen="cookies"),
                 Command.SHOW_TRASH: lambda: backend.go_to(screen="trash"),
                 Command.SHOW_SETTINGS: lambda: backend.go_to(screen="settings"),
+                Command.TOGGLE_SIDEBAR: self._rail.toggle,
+                Command.TOGGLE_CONSOLE: lambda: self._drawer.toggle(CONSOLE),
+                Command.TOGGLE_PROBLEMS: lambda: self._drawer.toggle(PROBLEMS),
+                Command.TOGGLE_INFO: self._layout.toggle_info,
+                Command.TOGGLE_STACKING: self._layout.toggle_stacking,
+                Command.NEXT_TAB: lambda: self._documents.step(1),
+                Command.PREVIOUS_TAB: lambda: self._documents.step(-1),
+                Command.REOPEN_TAB: self._navigator.reopen_closed,
             }
         )
 
-    def _on_page(self, act: Callable[[Page], None]) -> Callable[[], None]:
-        return lambda: act(page) if (page := self.documents.current) else None
+    def _quick_open(self) -> None:
+        others = (page for page in reversed(self._documents.pages) if page is not self._documents.current)
+        open_refs = [page.destination.ref for page in others if page.destination.ref]
+        prompt = "Go to a request, folder or environment, or type > for commands"
+        self.finder.ask(prompt, offers.items(self.backend, open_refs))
 
-    def _attempt(self, task: Task) -> None:
-        dialogs.attempt(self, task)
+    def _command_offers(self) -> list[offers.Offer]:
+        return [*offers.commands(self._actions), *offers.environments(self.backend, "Use the environment ")]
 
-    async def _open(self, destination: Destination) -> Page:
-        page = self.documents.page_for(destination)
-        if page is None:
-            made = await page_at(destination, self._backend, self._runs)
-            page = self.documents.page_for(destination)  # a second click may have opened it meanwhile
-            if page is None:
-                self.documents.add(page := made)
-        self.documents.bring_forward(page)
-        if destination.screen == "new request":
-            page.focus_address()
-        return page
+    def _open_runner(self, then: Callable[[RunPage], object]) -> None:
+        self.backend.go_to(self._collections.selected_place, "runner")
+        self._navigator.on_current(lambda page: isinstance(page, RunPage) and then(page))
 
-    async def _run(self, *, at_once: bool) -> None:
-        page = await self._open(Destination(screen="runner", ref=self._collections.selected_place))
-        if isinstance(page, RunPage):
-            page.send() if at_once else page.show_options()
+    def _readable_requests(self) -> Iterator[Ref]:
+        return (
+            item.ref for item, _ in self.backend.items() if item.ref.kind == "request" and not item.problem
+        )
 
-    def _close_removed(self, refs: list[Ref]) -> None:
-        for page in list(self.documents.pages):
-            if page.destination.ref in refs and not page.caption.is_unsaved:
-                self.documents.remove(page)
+    @property
+    def _current_item(self) -> Ref | None:
+        page = self._documents.current
+        return page.destination.ref if page and page.destination.screen == "item" else None
 
-    def _select_current_in_tree(self) -> None:
-        page = self.documents.current
-        if page and page.destination.screen == "item" and page.destination.ref:
-            self._collections.reveal(page.destination.ref)
+    def _follow_current(self) -> None:
+        if (ref := self._current_item) and ref.collection_id:
+            self._collections.reveal(ref)
 
-    def _follow_refresh(self) -> None:
-        self._banner.hide()
-        for page in list(self.documents.pages):
-            if isinstance(page, ProblemPage) and (ref := page.destination.ref):
-                broken = self._backend.broken_item(ref)
-                if not broken or broken[1] != page.problem:
-                    self.documents.remove(page)
-        self._select_current_in_tree()
+    def _observe(self) -> WorkbenchState:
+        pages, current = self._documents.pages, self._documents.current
+        return WorkbenchState(
+            layout=self._layout.state,
+            open_folders=getattr(self._collections, "open_folders", None),
+            tabs=[state_of(page) for page in pages],
+            current_tab=pages.index(current) if current else 0,
+        )

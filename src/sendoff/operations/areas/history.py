@@ -6,7 +6,7 @@ from sendoff.model import exact_json, jsonpath
 from sendoff.model.base import Model
 from sendoff.model.errors import UsageError
 from sendoff.model.results import Exchange, HistoryEntry
-from sendoff.operations.arguments import AnyText, Arguments, Name, Paged
+from sendoff.operations.arguments import AnyText, Arguments, Confirmable, Name, Paged
 from sendoff.operations.definition import Context, Effect, Usage, operation
 from sendoff.operations.paging import Page
 
@@ -14,6 +14,7 @@ from sendoff.operations.paging import Page
 class HistoryList(Paged):
     query: AnyText = Field(default="", description="Words that the name, method, URL or status must have.")
     kind: AnyText = Field(default="", description="Only entries of this protocol, such as http.")
+    caller: AnyText = Field(default="", description="Only what this one sent: app, cli, or an agent's name.")
 
 
 @operation(
@@ -29,7 +30,11 @@ class HistoryList(Paged):
 async def history_list(context: Context, arguments: HistoryList) -> Page[HistoryEntry]:
     """Lists the requests sent from the app, the terminal and agents, newest first."""
     page = context.workspace.history.search(
-        text=arguments.query, kind=arguments.kind, limit=arguments.limit, before=arguments.position
+        text=arguments.query,
+        kind=arguments.kind,
+        caller=arguments.caller,
+        limit=arguments.limit,
+        before=arguments.position,
     )
     return Page(
         items=page.entries, total=page.total, next_cursor=str(page.next_before) if page.next_before else None
@@ -99,3 +104,17 @@ async def open_exchange(context: Context, arguments: NamesEntry) -> Exchange:
 async def open_entry(context: Context, arguments: NamesEntry) -> HistoryEntry:
     """Gives one line of history: who sent what, and when."""
     return context.workspace.history.entry(arguments.history_id)
+
+
+class Cleared(Model):
+    entries: int
+
+
+@operation(
+    Effect.WRITES | Effect.DESTROYS | Effect.PERSON_ONLY,
+    consent=lambda _context, _arguments: "delete all history and every past run of this workspace for good",
+    example={"confirm": True},
+)
+async def clear_history(context: Context, arguments: Confirmable) -> Cleared:
+    """Deletes history and past runs. The record of agents' calls stays."""
+    return Cleared(entries=context.workspace.history.clear())

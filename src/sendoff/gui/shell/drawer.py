@@ -1,0 +1,85 @@
+"""The panel under the pages that holds the console or the problems, and the bar that opens it."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QFrame, QWidget
+
+from sendoff.gui.actions import Actions, Command
+from sendoff.gui.backend import Backend
+from sendoff.gui.shell.console import Console
+from sendoff.gui.shell.problems import Problems
+from sendoff.gui.widgets.controls import Button, FilterField, IconButton, Label, restyle
+from sendoff.gui.widgets.layouts import STRETCH, Switch, column, frame, row
+from sendoff.model.wording import counted
+
+CONSOLE, PROBLEMS = "Console", "Problems"
+
+
+class Drawer(QWidget):
+    changed = Signal()
+
+    def __init__(self, backend: Backend) -> None:
+        super().__init__()
+        self.shown = ""
+        self.problems = Problems(backend)
+        self._console = Console(backend)
+        self._switch = Switch(self._console, self.problems)
+        self._title = Label(role="strong")
+        self._filter = FilterField("Filter the lines")
+        self._filter.setFixedWidth(220)
+        self._clear = IconButton("prohibit", "Clear the console")
+        close = IconButton("x", "Close the panel", icon_size=14)
+
+        tools = row(self._title, STRETCH, self._filter, self._clear, close, spacing=4, margins=(16, 0, 8, 0))
+        self.setLayout(column(frame(tools, height=36), self._switch, grows=self._switch))
+        self.setMinimumHeight(120)
+        self.hide()
+
+        self._filter.textChanged.connect(self._console.narrow)
+        self._filter.textChanged.connect(self.problems.narrow)
+        self._clear.clicked.connect(self._console.clear)
+        close.clicked.connect(lambda: self.show_part(""))
+
+    def toggle(self, part: str) -> None:
+        self.show_part("" if part == self.shown else part)
+
+    def show_part(self, part: str) -> None:
+        self.shown = part
+        self._title.setText(part)
+        self._filter.clear()
+        self._clear.setVisible(part == CONSOLE)
+        self._switch.show_only(self._console if part == CONSOLE else self.problems)
+        self.setVisible(bool(part))
+        self.changed.emit()
+
+
+class StatusBar(QFrame):
+    def __init__(self, actions: Actions, drawer: Drawer) -> None:
+        super().__init__()
+        self._actions = actions
+        self._problems = self._link(PROBLEMS, Command.TOGGLE_PROBLEMS)
+        links = (self._link(CONSOLE, Command.TOGGLE_CONSOLE), self._problems)
+        toggles = (
+            self._icon("layout", Command.TOGGLE_SIDEBAR),
+            self._icon("rows", Command.TOGGLE_STACKING),
+            self._icon("info", Command.TOGGLE_INFO),
+        )
+        self.setProperty("role", "status")
+        self.setFixedHeight(28)
+        self.setLayout(row(*links, STRETCH, *toggles, spacing=4, margins=(8, 0, 8, 0)))
+        drawer.problems.counted.connect(self._show_count)
+
+    def _link(self, title: str, command: Command) -> Button:
+        button = Button(title, kind="link", tooltip=command.tooltip)
+        button.setAccessibleName(title)
+        button.clicked.connect(self._actions[command].trigger)
+        return button
+
+    def _icon(self, icon: str, command: Command) -> IconButton:
+        button = IconButton(icon, command.title, size=24)
+        button.setToolTip(command.tooltip)
+        button.clicked.connect(self._actions[command].trigger)
+        return button
+
+    def _show_count(self, errors: int, warnings: int) -> None:
+        self._problems.setText(counted(errors + warnings, "problem") if errors + warnings else PROBLEMS)
+        restyle(self._problems, tone="bad" if errors else "warning" if warnings else "")

@@ -1,0 +1,58 @@
+"""Reading the workspace again whenever something else changes it."""
+
+from PySide6.QtCore import QObject, Signal
+
+from sendoff.gui import tasks
+from sendoff.gui.backend import Backend
+from sendoff.model.errors import SendoffError
+from sendoff.operations.watching import Change
+
+
+class Refresher(QObject):
+    """However many changes come during one reading, they cost one more."""
+
+    finished = Signal()
+    failed = Signal(object)
+
+    def __init__(self, parent: QObject, backend: Backend) -> None:
+        super().__init__(parent)
+        self._backend = backend
+        self._is_reading = False
+        self._is_outdated = False
+
+    def begin(self) -> None:
+        self._backend.watch(self._hear)
+        self.finished.emit()
+
+    def refresh(self) -> None:
+        self._is_outdated = True
+        if not self._is_reading:
+            tasks.start(self, self._catch_up(), self.failed.emit)
+
+    def _hear(self, change: Change) -> None:
+        if Change.FILES in change:
+            self.refresh()
+        else:
+            self._backend.announce_sends()
+
+    async def _catch_up(self) -> None:
+        self._is_reading = True
+        try:
+            while self._is_outdated:
+                self._is_outdated = False
+                await self._read()
+        finally:
+            self._is_reading = False
+
+    async def _read(self) -> None:
+        backend, before = self._backend, self._backend.environment_id
+        try:
+            await backend.refresh()
+        except SendoffError as error:
+            self.failed.emit(error.problem)
+            return
+
+        self.finished.emit()
+        if backend.environment_id not in (before, ""):  # the next send goes somewhere else
+            name = next(known.name for known in backend.environments if known.active)
+            backend.remark(f'The active environment is now "{name}".')

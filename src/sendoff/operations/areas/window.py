@@ -1,0 +1,66 @@
+"""What the app needs to frame a workspace, and to come back to it as it was left."""
+
+from pathlib import Path
+
+from sendoff.model.base import Model
+from sendoff.operations.arguments import Arguments
+from sendoff.operations.definition import Context, Effect, operation
+from sendoff.workspace import disk
+from sendoff.workspace.branch import current_branch
+
+_FOR_THE_WINDOW = Effect.PERSON_ONLY | Effect.UNMASKED
+
+
+class Identity(Model):
+    id: str
+    name: str
+    path: str
+
+
+@operation(Effect.READS | _FOR_THE_WINDOW, example={})
+async def identify_workspace(context: Context, arguments: Arguments) -> Identity:
+    """Gives the workspace's id, name and folder, without looking inside it."""
+    manifest = context.workspace.manifest()
+    return Identity(id=manifest.id, name=manifest.name, path=str(context.workspace.root))
+
+
+class Branch(Model):
+    name: str
+    """Empty outside a git repository."""
+
+
+@operation(Effect.READS | _FOR_THE_WINDOW, example={})
+async def get_branch(context: Context, arguments: Arguments) -> Branch:
+    """Gives the git branch that the workspace is on."""
+    return Branch(name=current_branch(context.workspace.root))
+
+
+class WindowState(Model):
+    text: str
+
+
+class SaveWindowState(Arguments):
+    text: str
+
+
+def _state_file(context: Context) -> Path:
+    # Not in the workspace: a recovered draft counts as typed, so one that came with a clone would be trusted.
+    return context.session.home.folder_for(context.workspace.root) / "window" / "state.json"
+
+
+@operation(Effect.READS | _FOR_THE_WINDOW, example={})
+async def read_window_state(context: Context, arguments: Arguments) -> WindowState:
+    """Gives what the window last kept: its layout, its tabs and their unsaved drafts."""
+    file = _state_file(context)
+    content = disk.read_bytes(file, context.session.limits) if file.exists() else b""
+    return WindowState(text=content.decode(errors="replace"))
+
+
+@operation(Effect.WRITES | _FOR_THE_WINDOW, example={"text": "{}"})
+async def save_window_state(context: Context, arguments: SaveWindowState) -> WindowState:
+    """Keeps the window's state where only this user can read it, since a draft may hold a credential."""
+    file = _state_file(context)
+    with disk.writing(file):
+        file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    disk.write_atomically(file, arguments.text.encode())
+    return WindowState(text=arguments.text)

@@ -1,0 +1,97 @@
+"""Finding any item of a workspace, by its ref or by what a person would call it."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+from sendoff.model.errors import NotFoundError, UsageError
+from sendoff.model.refs import Ref
+from sendoff.model.tree import PATH_SEPARATOR
+from sendoff.workspace.environments import EnvironmentFile
+from sendoff.workspace.outline import Node, pick
+from sendoff.workspace.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Found:
+    ref: Ref
+    """With ids, also where it was asked for by names."""
+
+    name: str
+    trail: tuple[str, ...] = ()
+    """The names of the collection and the folders around it."""
+
+    file: str | None = None
+
+    @property
+    def path(self) -> str:
+        return PATH_SEPARATOR.join((*self.trail, self.name))
+
+
+def at(workspace: Workspace, ref: Ref) -> Found:
+    match ref.kind:
+        case "environment":
+            return _pick(ref.environment_id or "", _environments(workspace), "environment")
+        case "history":
+            entry = workspace.history.entry(ref.history_id or "")
+            return Found(entry.ref, entry.name or entry.url)
+        case "run":
+            run = workspace.runs.get(ref.run_id or "")
+            return Found(run.ref, run.name)
+        case _:
+            return _of_node(_node_at(workspace, ref))
+
+
+def nearest_to(workspace: Workspace, gone: Ref) -> Found | None:
+    """What still exists of the place where an item was."""
+    with suppress(UsageError):
+        return _of_node(workspace.collections.find(gone.collection_id or ""))
+    return None
+
+
+def called(workspace: Workspace, name: str) -> Found:
+    """By id, name, path of names or file. The id of a run or a history entry will do too."""
+    nodes = (node for root in workspace.collections.outline() for node in (root, *root.descendants()))
+    try:
+        return _pick(name, [*map(_of_node, nodes), *_environments(workspace)], "item")
+    except NotFoundError:
+        for ref in (Ref(kind="run", run_id=name), Ref(kind="history", history_id=name)):
+            with suppress(UsageError):
+                return at(workspace, ref)
+        raise
+
+
+def _node_at(workspace: Workspace, ref: Ref) -> Node:
+    """A link outlives a move to another collection, since the item keeps its id."""
+    try:
+        return workspace.collections.at(ref)
+    except NotFoundError:
+        wanted = ref.request_id or ref.folder_id
+        nodes = (node for root in workspace.collections.outline() for node in root.descendants())
+        if moved := next((node for node in nodes if node.id == wanted), None):
+            return moved
+        raise
+
+
+def _pick(name: str, items: list[Found], kind: str) -> Found:
+    return pick(name, items, kind, identity=lambda item: (_id_of(item.ref), item.name), aliases=_aliases)
+
+
+def _id_of(ref: Ref) -> str:
+    return ref.request_id or ref.folder_id or ref.collection_id or ref.environment_id or ""
+
+
+def _aliases(item: Found) -> tuple[str, ...]:
+    return item.path, PATH_SEPARATOR.join((*item.trail[1:], item.name)), item.file or ""
+
+
+def _of_node(node: Node) -> Found:
+    return Found(node.ref, node.name, tuple(above.name for above in node.lineage[:-1]), node.file)
+
+
+def _environments(workspace: Workspace) -> list[Found]:
+    return [_of_environment(file) for file in workspace.environments.files()]
+
+
+def _of_environment(file: EnvironmentFile) -> Found:
+    ref = Ref(kind="environment", environment_id=file.environment.id)
+    return Found(ref, file.environment.name, file=file.location)
