@@ -9,6 +9,7 @@ from sendoff.gui.engine_thread import Job
 from sendoff.gui.response.pane import ResponsePane
 from sendoff.gui.tasks import CancelledError
 from sendoff.model.errors import SendoffError
+from sendoff.model.refs import Ref
 from sendoff.model.results import Exchange
 from sendoff.operations.areas.sending import SendDraft, send_draft
 
@@ -29,7 +30,12 @@ class LiveResponse(ResponsePane):
         super().__init__(backend)
         self._backend = backend
         self._sending: Job[Exchange] | None = None
+        self._ref: Ref | None = None
         self.say("paper-plane-tilt", "Send the request to see its response", keys=Command.SEND.shortcut)
+
+    def follow(self, ref: Ref | None) -> None:
+        """Say which saved request the pane belongs to, so that it can offer its earlier responses."""
+        self._ref = ref if ref and ref.kind == "request" else None
 
     def send(self, arguments: SendDraft) -> None:
         if self._sending is None:
