@@ -12,6 +12,7 @@ from sendoff.model.refs import Ref
 from sendoff.model.tree import Branch, Leaf, Step, split_path
 from sendoff.workspace import disk
 from sendoff.workspace.index import Index
+from sendoff.workspace.lookup import Lookup
 from sendoff.workspace.naming import distinct, distinct_stems, free_path
 from sendoff.workspace.ordering import order_after, orders_for
 from sendoff.workspace.outline import (
@@ -45,14 +46,10 @@ class Collections:
 
     def find_request(self, collection: str, name: str) -> Node:
         """A request of the named collection, or, with none named, of any."""
-        roots = [self.find(collection)] if collection else self.outline()
-        return find_node(name, [node for root in roots for node in root.requests()], "request")
+        return Lookup(self.outline()).find(collection, name, "request")
 
     def at(self, ref: Ref) -> Node:
-        collection = self.find(ref.collection_id or "")
-        if ref.request_id:
-            return collection.find(ref.request_id, "request")
-        return collection.find(ref.folder_id, "folder") if ref.folder_id else collection
+        return Lookup(self.outline()).at(ref)
 
     def request(self, node: Node) -> Request:
         return self._load(node, Request)
@@ -93,8 +90,7 @@ class Collections:
             return Leaf(Request(id=node.id, name=node.name, url=""), ref=node.ref, problem=error.problem)
 
     def _load(self, node: Node, model: type[ItemT]) -> ItemT:
-        if problem := node.summary.problem:
-            raise UsageError(problem.code, problem.message, problem.hint)
+        node.refuse_if_broken()
         is_bare_folder = node.kind != "request" and not (self._store.root / node.file).exists()
         item = model() if is_bare_folder else self._store.files.read(self._store.root / node.file, model)
         return (
@@ -164,14 +160,15 @@ class Collections:
             for name in split_path(path):
                 folders = [child for child in parent.children if child.kind == "folder"]
                 existing = next((node for node in folders if node.name.casefold() == name.casefold()), None)
-                parent = existing or self._add_item(parent, Folder(name=name))
+                parent = existing or self.add_item(parent, Folder(name=name))
             return parent
 
     def add_request(self, collection: Node, folder: str, request: Request) -> Node:
         with self._store.lock():
-            return self._add_item(self.ensure_folder(collection, folder), request)
+            return self.add_item(self.ensure_folder(collection, folder), request)
 
-    def _add_item(self, parent: Node, item: Request | Folder) -> Node:
+    def add_item(self, parent: Node, item: Request | Folder) -> Node:
+        """The caller holds the lock, and has held it since it found `parent`."""
         item = _placed(item, parent.children)
         directory = self._store.path(parent.location)
         if isinstance(item, Request):

@@ -16,6 +16,8 @@ from sendoff.workspace.files import DocumentFiles
 # A file this young could be written again within the same tick of the clock, and look unchanged.
 _SETTLED_NANOSECONDS = 50_000_000
 
+_FORMAT = f"{__version__} 2"
+
 Indexed = type[Request | Folder | Examples]
 
 
@@ -26,6 +28,9 @@ class Summary(NamedTuple):
     method: str = ""
     url: str = ""
     examples: int = 0
+    names_requests: bool = False
+    """Whether it has a login auth or a `setNextRequest`, which a rename or a move could break."""
+
     problem: Problem | None = None
 
 
@@ -34,11 +39,13 @@ class Index:
         self._cache = cache
         self._files = files
         self._entries = self._load()
+        self._seen: set[str] = set()
         self._is_changed = False
 
     def summary(self, file: os.DirEntry[str], model: Indexed) -> Summary:
         status = file.stat()
         stamp = f"{status.st_mtime_ns} {status.st_ctime_ns} {status.st_size}"
+        self._seen.add(file.path)
         cached = self._entries.get(file.path)
         if cached and cached[0] == stamp:
             return cached[1]
@@ -51,21 +58,22 @@ class Index:
         return summary
 
     def save(self) -> None:
-        """Keep the cache for other processes. It is only a cache, so failing to is no error."""
+        """After a scan, keep what it saw for other processes. This is a cache, so failing to is no error."""
+        seen, self._seen = self._seen, set()
         if not self._is_changed:
             return
         self._is_changed = False
         rows = {
             path: [stamp, *summary[:-1]]
             for path, (stamp, summary) in self._entries.items()
-            if summary.problem is None and os.path.lexists(path)
+            if summary.problem is None and path in seen
         }
         with suppress(SendoffError):
-            disk.write_atomically(self._cache, json.dumps({__version__: rows}).encode())
+            disk.write_atomically(self._cache, json.dumps({_FORMAT: rows}).encode())
 
     def _load(self) -> dict[str, tuple[str, Summary]]:
         try:
-            rows = json.loads(self._cache.read_bytes())[__version__]
+            rows = json.loads(self._cache.read_bytes())[_FORMAT]
             return {path: (row[0], Summary(*row[1:])) for path, row in rows.items()}
         except (OSError, ValueError, LookupError, TypeError, AttributeError):
             return {}
@@ -77,6 +85,8 @@ class Index:
             return Summary(problem=error.problem)
         if isinstance(item, Examples):
             return Summary(examples=len(item.examples))
-        if isinstance(item, Request):
-            return Summary(item.id, item.name, item.order, item.method, item.url)
-        return Summary(item.id, item.name, item.order)
+
+        logs_in = item.auth is not None and item.auth.type == "login"
+        jumps = "setNextRequest" in item.pre_request_script + item.test_script
+        summary = Summary(item.id, item.name, item.order, names_requests=logs_in or jumps)
+        return summary._replace(method=item.method, url=item.url) if isinstance(item, Request) else summary

@@ -1,5 +1,6 @@
 """Names for new files and items: safe on Linux, macOS and Windows, and distinct from their neighbours."""
 
+import os
 import re
 import sys
 import unicodedata
@@ -47,5 +48,11 @@ def distinct_stems(names: Iterable[str]) -> list[str]:
 
 def free_path(folder: Path, name: str, suffix: str = "") -> Path:
     """A path in `folder` for a new item called `name`."""
-    taken = [path.name.partition(".")[0] for path in folder.iterdir()] if folder.is_dir() else []
-    return folder / (distinct(slug(name), taken, "-") + suffix)
+    return folder / (free_stem(folder, slug(name)) + suffix)
+
+
+def free_stem(folder: Path, wanted: str) -> str:
+    """`wanted`, numbered if need be so that nothing in `folder` has it, under whatever suffix."""
+    names = os.listdir(folder) if folder.is_dir() else []
+    dots = wanted.count(".")
+    return distinct(wanted, (".".join(name.split(".")[: dots + 1]) for name in names), "-")

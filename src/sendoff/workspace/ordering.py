@@ -1,8 +1,10 @@
 """Fractional `order` keys, with which placing an item rewrites that item alone."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from decimal import Decimal
+from itertools import pairwise
 
 from fractional_indexing import FIError, generate_key_between, generate_n_keys_between
 
@@ -31,3 +33,38 @@ def order_after(siblings: Iterable[str]) -> str:
 
 def orders_for(count: int) -> list[str]:
     return list(generate_n_keys_between(None, None, count))
+
+
+def orders_around(above: Sequence[str], count: int, below: Sequence[str]) -> list[str]:
+    """The keys of a whole list, with `count` items put between those that have the keys `above` and `below`.
+
+    As few of the present keys change as can. An item without one comes last, so each above gets one.
+    """
+    kept = [order for order in above if order]
+    lower, upper = kept[-1] if kept else "", below[0] if below else ""
+    with suppress(FIError, ValueError):
+        fresh = _keys_between(lower, upper, len(above) - len(kept) + count)
+        if _ascend([*filter(None, (lower, *fresh, upper))]):
+            return [*kept, *fresh, *below]
+
+    # The neighbours have one key, as after a merge, or hand-written ones with nothing between them.
+    keyed_below = sum(map(bool, below))
+    return [*orders_for(len(above) + count + keyed_below), *below[keyed_below:]]
+
+
+def _keys_between(lower: str, upper: str, count: int) -> list[str]:
+    """Among numbers these are numbers too, since any other key would sort after them all."""
+    low, high = (Decimal(order) if _NUMBER.fullmatch(order) else None for order in (lower, upper))
+    if low is None and high is None:
+        return list(generate_n_keys_between(lower or None, upper or None, count))
+
+    if low is None:
+        low = (high or 0) - Decimal(count + 1)
+    step = Decimal(1)
+    while high is not None and low < high <= low + step * count:
+        step /= 2
+    return [f"{low + step * number:f}" for number in range(1, count + 1)]
+
+
+def _ascend(orders: list[str]) -> bool:
+    return all(sort_key(first, "") < sort_key(second, "") for first, second in pairwise(orders))

@@ -25,7 +25,7 @@ Kind = Literal["collection", "folder", "request"]
 T = TypeVar("T")
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Node:
     kind: Kind
     id: str
@@ -51,6 +51,15 @@ class Node:
         return self.location.rpartition(".")[0] + EXAMPLES_SUFFIX
 
     @property
+    def locations(self) -> list[str]:
+        """What goes along when the item is moved, copied or deleted."""
+        return [self.location, self.examples_file] if self.examples else [self.location]
+
+    @property
+    def model(self) -> type[Request | Folder]:
+        return Request if self.kind == "request" else Folder
+
+    @property
     def lineage(self) -> list[Node]:
         """The collection, each folder on the way, and this item."""
         return [*self.parent.lineage, self] if self.parent else [self]
@@ -73,11 +82,16 @@ class Node:
             yield child
             yield from child.descendants()
 
+    def with_descendants(self) -> list[Node]:
+        return [self, *self.descendants()]
+
+    def refuse_if_broken(self) -> None:
+        if problem := self.summary.problem:
+            raise UsageError(problem.code, problem.message, problem.hint)
+
     def problems(self) -> list[Problem]:
         """What is broken in this item's files, or in any below it."""
-        summaries = (
-            summary for node in (self, *self.descendants()) for summary in (node.summary, node.examples)
-        )
+        summaries = (summary for node in self.with_descendants() for summary in (node.summary, node.examples))
         return [summary.problem for summary in summaries if summary and summary.problem]
 
     def requests(self) -> list[Node]:
@@ -86,6 +100,12 @@ class Node:
     def find(self, name: str, *kinds: Kind) -> Node:
         candidates = [node for node in self.descendants() if node.kind in kinds]
         return find_node(name, candidates, " or ".join(kinds))
+
+
+def outermost(nodes: Iterable[Node]) -> list[Node]:
+    """Each of `nodes` once, without those that are inside another."""
+    chosen = dict.fromkeys(nodes)
+    return [node for node in chosen if not any(above in chosen for above in node.lineage[:-1])]
 
 
 def find_node(name: str, nodes: list[Node], kind: str) -> Node:

@@ -2,27 +2,35 @@
 
 import os
 import shutil
-from datetime import UTC, datetime
+from collections.abc import Iterable
 from pathlib import Path
+from typing import Literal
 
 from sendoff.model.base import Model
-from sendoff.model.documents import new_id
 from sendoff.model.errors import NotFoundError, SendoffError
+from sendoff.model.refs import Ref
 from sendoff.workspace import disk
-from sendoff.workspace.naming import free_path
-from sendoff.workspace.outline import Node
+from sendoff.workspace.naming import free_stem
 from sendoff.workspace.store import Store
+from sendoff.workspace.transaction import Transaction
 
 _RECORD = "deleted.json"
 
 
 class Deleted(Model):
     trash_id: str
-    kind: str
+    kind: Literal["collection", "folder", "request", "environment"]
     name: str
     deleted_at: str
     locations: list[str]
     """Where its files were, relative to the workspace."""
+
+    parent: Ref | None = None
+    trail: list[str] = []
+    """The names of the collection and the folders that it was in."""
+
+    method: str = ""
+    requests: int = 0
 
 
 class Trash:
@@ -35,42 +43,40 @@ class Trash:
         found = filter(None, map(self._read, records))
         return sorted(found, key=lambda deleted: deleted.deleted_at, reverse=True)
 
-    def put(self, node: Node) -> Deleted:
-        deleted = Deleted(
-            trash_id=new_id(),
-            kind=node.kind,
-            name=node.name,
-            deleted_at=datetime.now(UTC).isoformat(),
-            locations=[node.location, node.examples_file] if node.examples else [node.location],
-        )
+    def find(self, trash_ids: Iterable[str]) -> list[Deleted]:
+        """`last` stands for the most recent."""
+        entries = self.entries()
+        known = {entry.trash_id: entry for entry in entries} | ({"last": entries[0]} if entries else {})
+        try:
+            return [known[trash_id] for trash_id in dict.fromkeys(trash_ids)]
+        except KeyError as error:
+            raise NotFoundError("deleted item", error.args[0], known) from None
+
+    def put(self, change: Transaction, deleted: Deleted) -> None:
         folder = self._folder(deleted)
+        change.write(folder / _RECORD, deleted)
+        for number, location in enumerate(deleted.locations):
+            change.move(self._store.root / location, folder / str(number))
+
+    def take_out(self, change: Transaction, deleted: Deleted, directory: str) -> str:
+        """Move an item into `directory`, beside whatever has taken its file name. Returns its location."""
+        main, target = Path(deleted.locations[0]), self._store.path(directory)
+        old_stem = main.name if deleted.kind in ("collection", "folder") else main.stem
+        stem = free_stem(target, old_stem)
+        names = [stem + Path(location).name.removeprefix(old_stem) for location in deleted.locations]
+        for number, name in enumerate(names):
+            if os.path.lexists(kept := self._folder(deleted) / str(number)):
+                change.move(kept, target / name)
+        return f"{directory}/{names[0]}"
+
+    def content_of(self, deleted: Deleted) -> Path:
+        return self._folder(deleted) / "0"
+
+    def discard(self, entries: Iterable[Deleted]) -> None:
+        """Remove them for good."""
         with self._store.lock(), disk.writing("the trash"):
-            self._store.files.write(folder / _RECORD, deleted)
-            for number, location in enumerate(deleted.locations):
-                (self._store.root / location).rename(folder / str(number))
-        return deleted
-
-    def restore(self, trash_id: str) -> Deleted:
-        """Put an item back where it was, beside anything that has since taken its file name."""
-        with self._store.lock(), disk.writing("the restored item"):
-            entries = self.entries()
-            deleted = next((entry for entry in entries if trash_id in (entry.trash_id, "last")), None)
-            if deleted is None:
-                raise NotFoundError("deleted item", trash_id, (entry.trash_id for entry in entries))
-
-            targets = [self._store.path(location) for location in deleted.locations]
-            if any(target.exists() for target in targets):
-                old_stem = targets[0].stem
-                stem = free_path(targets[0].parent, old_stem).name
-                targets = [target.with_name(stem + target.name.removeprefix(old_stem)) for target in targets]
-
-            folder = self._folder(deleted)
-            targets[0].parent.mkdir(parents=True, exist_ok=True)
-            for number, target in enumerate(targets):
-                if os.path.lexists(folder / str(number)):
-                    (folder / str(number)).rename(target)
-            shutil.rmtree(folder)
-        return deleted.replace(locations=[self._store.files.name_of(target) for target in targets])
+            for deleted in entries:
+                shutil.rmtree(self._folder(deleted))
 
     def _folder(self, deleted: Deleted) -> Path:
         return self._store.local_path(f"trash/{deleted.trash_id}")
@@ -81,10 +87,15 @@ class Trash:
             deleted = self._store.files.read(record, Deleted)
         except SendoffError:
             return None
-        is_own = deleted.trash_id == record.parent.name and all(map(_is_item, deleted.locations or [""]))
+        is_own = deleted.trash_id == record.parent.name and _has_places_of_its_kind(deleted)
         return deleted if is_own and os.path.lexists(record.with_name("0")) else None
 
 
-def _is_item(location: str) -> bool:
-    top, *names = Path(location).parts or ("",)
-    return top == "collections" and bool(names) and not any(name.startswith(".") for name in names)
+def _has_places_of_its_kind(deleted: Deleted) -> bool:
+    home = "environments" if deleted.kind == "environment" else "collections"
+
+    def is_item(location: str) -> bool:
+        top, *names = Path(location).parts or ("",)
+        return top == home and bool(names) and not any(name.startswith(".") for name in names)
+
+    return all(map(is_item, deleted.locations or [""]))

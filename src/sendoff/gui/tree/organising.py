@@ -20,7 +20,7 @@ from sendoff.operations.areas.collections import (
     create_folder,
 )
 from sendoff.operations.areas.importing import ImportFile, ImportReport, import_file
-from sendoff.operations.areas.requests import DeleteRequest, delete_request
+from sendoff.operations.areas.trash import DeleteRequest, delete_request
 
 
 async def new_collection(parent: QWidget, backend: Backend) -> Ref:

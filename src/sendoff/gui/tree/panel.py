@@ -58,6 +58,14 @@ class CollectionsPanel(Panel):
         """The selected collection or folder, or the one around the selected request, or else the first."""
         return self._place().ref if self._backend.collections else None
 
+    @property
+    def open_folders(self) -> list[Ref]:
+        return self.tree.open_folders
+
+    def reopen(self, refs: list[Ref]) -> None:
+        """Open these collections and folders, and close the rest."""
+        self.tree.reopen(refs)
+
     def reveal(self, ref: Ref) -> None:
         """Follow the current tab."""
         self.tree.select(ref)

@@ -112,6 +112,14 @@ class CollectionTree(QTreeWidget):
     def shows_anything(self) -> bool:
         return any(not root.isHidden() for root in self._roots)
 
+    @property
+    def open_folders(self) -> list[Ref]:
+        return [ref for ref, node in self._nodes.items() if self._is_open.get(ref, node.isExpanded())]
+
+    def reopen(self, refs: list[Ref]) -> None:
+        self._is_open = dict.fromkeys(self._nodes, False) | dict.fromkeys(refs, True)
+        self._apply_filter()
+
     def show_collections(self, collections: list[TreeItem]) -> None:
         if collections == [root.item for root in self._roots]:
             return

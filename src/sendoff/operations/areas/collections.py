@@ -1,5 +1,7 @@
 """Collections and folders."""
 
+from functools import lru_cache
+
 from pydantic import Field
 
 from sendoff.engine.secret_management import refuse_credentials
@@ -12,7 +14,10 @@ from sendoff.model.tree import PATH_SEPARATOR, split_path
 from sendoff.operations.arguments import AnyText, Arguments, CollectionName, Name, Paged, Variables
 from sendoff.operations.definition import Context, Effect, Usage, operation
 from sendoff.operations.paging import Page
+from sendoff.workspace.index import Summary
 from sendoff.workspace.outline import Node
+
+_REMEMBERED_REQUESTS = 20_000
 
 
 class CollectionSummary(Model):
@@ -127,15 +132,27 @@ class Tree(Model):
 @operation(Effect.READS | Effect.PERSON_ONLY | Effect.UNMASKED, example={})
 async def get_tree(context: Context, arguments: Arguments) -> Tree:
     """Gives every collection, folder and request, nested and in order."""
+    collections = context.workspace.collections.outline()
+    return Tree(collections=[_tree_item(node, node.id) for node in collections])
 
-    def item(node: Node) -> TreeItem:
-        return TreeItem(
-            ref=node.ref,
-            name=node.name,
-            method=node.summary.method,
-            url=node.summary.url,
-            problem=node.summary.problem,
-            children=[item(child) for child in node.children],
-        )
 
-    return Tree(collections=[item(node) for node in context.workspace.collections.outline()])
+def _tree_item(node: Node, collection_id: str) -> TreeItem:
+    if node.kind == "request":
+        return _request_item(collection_id, node.id, node.name, node.summary)
+    children = [_tree_item(child, collection_id) for child in node.children]
+    return TreeItem(
+        ref=node.ref, name=node.name, method="", url="", problem=node.summary.problem, children=children
+    )
+
+
+@lru_cache(maxsize=_REMEMBERED_REQUESTS)
+def _request_item(collection_id: str, request_id: str, name: str, summary: Summary) -> TreeItem:
+    """An unchanged request is the same object each time, which costs nothing to build or to compare."""
+    return TreeItem(
+        ref=Ref(kind="request", collection_id=collection_id, request_id=request_id),
+        name=name,
+        method=summary.method,
+        url=summary.url,
+        problem=summary.problem,
+        children=[],
+    )

@@ -1,1 +1,185 @@
-"""Organising."""
+"""Naming, moving and duplicating collections, folders and requests."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field, StringConstraints
+
+from sendoff.model.base import Model
+from sendoff.model.documents import Folder, Request
+from sendoff.model.refs import Ref
+from sendoff.model.tree import PATH_SEPARATOR
+from sendoff.operations.arguments import AnyText, Arguments, CollectionName, Name
+from sendoff.operations.definition import Context, Effect, Usage, operation
+from sendoff.operations.item_refs import ItemRef
+from sendoff.workspace.mentions import scripts_that_jump_to
+from sendoff.workspace.outline import Node, find_node
+from sendoff.workspace.rearranging import Outcome, rearranging, refuse_taken_name
+
+_FOR_THE_APP = Effect.WRITES | Effect.PERSON_ONLY | Effect.UNMASKED
+_SHOP = {"kind": "collection", "collectionId": "Shop"}
+_HEALTH = {"kind": "request", "collectionId": "Shop", "requestId": "Health"}
+
+ItemName = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+
+
+class PlacedItem(Model):
+    kind: str
+    id: str
+    name: str
+    path: str
+    file: str
+    ref: Ref
+
+
+class RefChange(Model):
+    old: Ref
+    new: Ref
+
+
+class Rearranged(Model):
+    items: list[PlacedItem]
+    changed_refs: list[RefChange]
+    notes: list[str] | None = None
+
+
+def _placed(node: Node) -> PlacedItem:
+    path = PATH_SEPARATOR.join(step.name for step in node.lineage)
+    return PlacedItem(kind=node.kind, id=node.id, name=node.name, path=path, file=node.location, ref=node.ref)
+
+
+def _rearranged(outcome: Outcome) -> Rearranged:
+    refs = ((old.ref, new.ref) for old, new in outcome.counterparts)
+    return Rearranged(
+        items=list(map(_placed, outcome.items)),
+        changed_refs=[RefChange(old=old, new=new) for old, new in refs if old != new],
+    )
+
+
+class CreateItem(Arguments):
+    parent: Ref
+    kind: Literal["folder", "request"]
+    name: ItemName
+
+
+@operation(_FOR_THE_APP, example={"parent": _SHOP, "kind": "folder", "name": "In/out"})
+async def create_item(context: Context, arguments: CreateItem) -> PlacedItem:
+    """Adds an empty folder or request under the very name given, in which a slash is not a path."""
+    collections, name = context.workspace.collections, arguments.name
+    with context.workspace.store.lock():
+        parent = collections.at(arguments.parent)
+        if arguments.kind == "request":
+            return _placed(collections.add_item(parent, Request(name=name, url="")))
+        refuse_taken_name(name, "folder", parent.children)
+        return _placed(collections.add_item(parent, Folder(name=name)))
+
+
+class RenameItem(Arguments):
+    ref: ItemRef
+    name: ItemName = Field(description="The new name.")
+
+
+@operation(
+    Effect.WRITES,
+    usage=Usage(
+        title="Rename an item",
+        when="a collection, folder or request needs another name.",
+        when_not="to put it somewhere else; use move_request.",
+        keywords="name title call retitle folder collection",
+    ),
+    example={"ref": _HEALTH, "name": "Status"},
+)
+async def rename_item(context: Context, arguments: RenameItem) -> Rearranged:
+    """Renames a collection, folder or request, and its file. Login auths that name it follow; notes lists
+    the scripts that still go by the old name.
+    """
+    with rearranging(context.workspace) as tree:
+        node = tree.lookup.at(arguments.ref)
+        is_jumped_to = node.kind == "request" and node.name != arguments.name
+        scripts = scripts_that_jump_to(context.workspace, tree.lookup, node) if is_jumped_to else []
+        outcome = tree.rename(node, arguments.name)
+    notes = [
+        f'A script of "{holder.name}" still passes "{node.name}" to setNextRequest.' for holder in scripts
+    ]
+    return _rearranged(outcome).replace(notes=notes or None)
+
+
+class MoveRequest(Arguments):
+    collection: CollectionName
+    request: Name = Field(description="The name, id or path of a request or a folder.")
+    to_collection: AnyText = Field(default="", description="Its name or id. By default, the same collection.")
+    to_folder: AnyText = Field(
+        default="", description='A path such as "Orders / Refunds", made if missing. By default, the top.'
+    )
+    before: AnyText = Field(default="", description="The item there that it goes above. By default, last.")
+
+
+@operation(
+    Effect.WRITES,
+    usage=Usage(
+        title="Move a request or folder",
+        when="it belongs in another folder or collection, or should run earlier or later.",
+        when_not="to keep the original too; use duplicate_item first.",
+        keywords="reorder order sort organise relocate transfer",
+    ),
+    example={"collection": "Shop", "request": "Health", "to_folder": "Orders", "before": "List orders"},
+)
+async def move_request(context: Context, arguments: MoveRequest) -> Rearranged:
+    """Moves a request or a folder within its collection or to another. It then inherits the auth, variables
+    and scripts of its new place.
+    """
+    with rearranging(context.workspace) as tree:
+        source = find_node(arguments.collection, tree.lookup.collections, "collection")
+        location = source.find(arguments.request, "request", "folder").location
+        parent = tree.ensure_folder(arguments.to_collection or source.id, arguments.to_folder)
+        node = tree.lookup.by_location[location]
+        before = find_node(arguments.before, parent.children, "item there") if arguments.before else None
+        return _rearranged(tree.move([node], parent, before))
+
+
+class MoveItems(Arguments):
+    refs: list[Ref]
+    parent: Ref | None
+    """None for collections."""
+
+    before: Ref | None = None
+
+
+@operation(_FOR_THE_APP, example={"refs": [_HEALTH], "parent": _SHOP})
+async def move_items(context: Context, arguments: MoveItems) -> Rearranged:
+    """Moves all of these to one place, or none."""
+    with rearranging(context.workspace) as tree:
+        parent, before = (
+            tree.lookup.at(ref) if ref else None for ref in (arguments.parent, arguments.before)
+        )
+        return _rearranged(tree.move(tree.lookup.all_at(arguments.refs), parent, before))
+
+
+class DuplicateItem(Arguments):
+    ref: ItemRef
+
+
+@operation(
+    Effect.WRITES,
+    usage=Usage(
+        title="Duplicate an item",
+        when="a new request, folder or collection should start out like one that exists.",
+        when_not="for one that has little in common with it; use save_request.",
+        keywords="copy clone variant",
+    ),
+    example={"ref": _HEALTH},
+)
+async def duplicate_item(context: Context, arguments: DuplicateItem) -> PlacedItem:
+    """Copies a request with its examples, or a whole folder or collection, to just below the original."""
+    with rearranging(context.workspace) as tree:
+        return _placed(tree.duplicate([tree.lookup.at(arguments.ref)]).items[0])
+
+
+class DuplicateItems(Arguments):
+    refs: list[Ref]
+
+
+@operation(_FOR_THE_APP, example={"refs": [_HEALTH]})
+async def duplicate_items(context: Context, arguments: DuplicateItems) -> Rearranged:
+    """Copies all of these, or none."""
+    with rearranging(context.workspace) as tree:
+        return _rearranged(tree.duplicate(tree.lookup.all_at(arguments.refs)))

@@ -12,7 +12,6 @@ from sendoff.model.documents import Check, Folder, Request
 from sendoff.model.errors import NotFoundError, UsageError
 from sendoff.model.exact_json import Json
 from sendoff.model.refs import Ref
-from sendoff.model.tree import PATH_SEPARATOR
 from sendoff.model.validation import explain
 from sendoff.operations.arguments import (
     AnyText,
@@ -260,77 +259,3 @@ async def set_request_checks(context: Context, arguments: SetRequestChecks) -> R
     return RequestChecks(
         name=node.name, checks=[check.as_written() for check in request.assertions], ref=node.ref
     )
-
-
-class DeleteRequest(Confirmable):
-    collection: CollectionName
-    request: Name = Field(description="The name, id or path of a request or a folder.")
-
-    def find(self, context: Context) -> Node:
-        return context.workspace.collections.find(self.collection).find(self.request, "request", "folder")
-
-
-class DeletedItem(Model):
-    kind: str
-    id: str
-    name: str
-    trash_id: str
-    requests: list[RequestSummary]
-    ref: Ref
-
-
-def _what_is_deleted(context: Context, arguments: DeleteRequest) -> str:
-    node = arguments.find(context)
-    inside = f" and the {len(node.requests())} requests in it" if node.kind == "folder" else ""
-    return f'delete the {node.kind} "{PATH_SEPARATOR.join(item.name for item in node.lineage)}"{inside}'
-
-
-@operation(
-    Effect.WRITES | Effect.DESTROYS,
-    usage=Usage(
-        title="Delete a request or folder",
-        when="the user wants it gone.",
-        when_not="to correct a request; use update_request.",
-        keywords="remove trash discard drop",
-        minimal=True,
-    ),
-    consent=_what_is_deleted,
-    example={"collection": "Shop", "request": "Health", "confirm": True},
-)
-async def delete_request(context: Context, arguments: DeleteRequest) -> DeletedItem:
-    """Moves a request or a folder to the trash, with consent. restore_item takes its trashId."""
-    with context.workspace.store.lock():
-        node = arguments.find(context)
-        deleted = context.workspace.trash.put(node)
-    requests = [
-        RequestSummary.of(request) for request in ([node] if node.kind == "request" else node.requests())
-    ]
-    return DeletedItem(
-        kind=node.kind, id=node.id, name=node.name, trash_id=deleted.trash_id, requests=requests, ref=node.ref
-    )
-
-
-class RestoreItem(Arguments):
-    trash_id: Name = Field(description='The trashId that the deletion returned, or "last".')
-
-
-class RestoredItem(Model):
-    kind: str
-    name: str
-    file: str
-
-
-@operation(
-    Effect.WRITES,
-    usage=Usage(
-        title="Restore a deleted item",
-        when="something was deleted by mistake.",
-        when_not="to undo an edit; change it back with update_request.",
-        keywords="undo undelete recover trash put back",
-    ),
-    example={"trash_id": "last"},
-)
-async def restore_item(context: Context, arguments: RestoreItem) -> RestoredItem:
-    """Puts a deleted request or folder back where it was. It replaces nothing."""
-    restored = context.workspace.trash.restore(arguments.trash_id)
-    return RestoredItem(kind=restored.kind, name=restored.name, file=restored.locations[0])
