@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from PySide6.QtWidgets import QWidget
 
 from sendoff.gui.request.entries import Wording, entry_table
+from sendoff.gui.widgets.code.editor import CodeEditor
 from sendoff.gui.widgets.controls import Tick
-from sendoff.gui.widgets.editors import CodeEditor, LineEditor
+from sendoff.gui.widgets.editors import LineEditor
 from sendoff.gui.widgets.highlighting import Variables
 from sendoff.gui.widgets.layouts import labelled, ticked
 from sendoff.gui.widgets.popups import Alternative, Choice

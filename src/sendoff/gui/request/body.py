@@ -10,7 +10,8 @@ from sendoff.gui.request.draft import Draft
 from sendoff.gui.request.entries import BulkEditableTable, Wording, filled
 from sendoff.gui.request.files import browse_button, parts_table
 from sendoff.gui.request.sections import Section, note
-from sendoff.gui.widgets.editors import CodeEditor, LineEditor
+from sendoff.gui.widgets.code.editor import CodeEditor
+from sendoff.gui.widgets.editors import LineEditor
 from sendoff.gui.widgets.layouts import PADDING, STRETCH, Slot, column, form, frame, labelled, row
 from sendoff.gui.widgets.notices import Placeholder
 from sendoff.gui.widgets.popups import Alternative, Choice

@@ -7,8 +7,9 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from sendoff.gui.look import theme
+from sendoff.gui.widgets.code.editor import CodeEditor
 from sendoff.gui.widgets.controls import Button, plain_tooltip
-from sendoff.gui.widgets.editors import CodeEditor, LineEditor
+from sendoff.gui.widgets.editors import LineEditor
 from sendoff.gui.widgets.highlighting import Variables
 from sendoff.gui.widgets.layouts import STRETCH, Switch, column, row, top_aligned_row
 from sendoff.gui.widgets.tables import Row, Table, table_head

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QWidget
 from sendoff.gui.look import theme
 from sendoff.gui.request.draft import Draft
 from sendoff.gui.request.entries import BulkEditableTable, Wording, entry_table, filled
+from sendoff.gui.widgets.code.editor import CodeEditor
 from sendoff.gui.widgets.controls import Label, text_field
-from sendoff.gui.widgets.editors import CodeEditor
 from sendoff.gui.widgets.layouts import PADDING, column, form, labelled
 from sendoff.model import exact_json
 from sendoff.model.entries import Entry, entries_of, values_of

@@ -1,10 +1,12 @@
-"""The list of variables that `{{` opens."""
+"""The list that opens while typing: variables after `{{`, and otherwise a field's usual values."""
 
 import re
+from collections.abc import Sequence
 
 from PySide6.QtGui import QStandardItemModel, QTextCursor
 from PySide6.QtWidgets import QCompleter, QListView, QPlainTextEdit
 
+from sendoff.gui.widgets.code.keystrokes import text_to
 from sendoff.gui.widgets.highlighting import Variables, qt_length
 from sendoff.gui.widgets.popups import Alternative, popup_item, style_popup
 
@@ -13,7 +15,7 @@ _REST_OF_NAME = re.compile(r'[^{}"\s]*\}\}')
 _WIDTH = 300
 
 
-class VariableCompleter(QCompleter):
+class Completer(QCompleter):
     def __init__(self, editor: QPlainTextEdit, variables: Variables) -> None:
         super().__init__(editor)
         self._editor = editor
@@ -24,7 +26,7 @@ class VariableCompleter(QCompleter):
         self.setModel(self._model)
         self.setWidget(editor)
         self.setPopup(self._list)
-        style_popup(self._list, "Variables")
+        style_popup(self._list, "Completions")
         self.setCompletionMode(QCompleter.CompletionMode.UnfilteredPopupCompletion)
         self.activated.connect(self._insert)
 
@@ -32,10 +34,10 @@ class VariableCompleter(QCompleter):
     def is_open(self) -> bool:
         return self._list.isVisible()
 
-    def follow_typing(self) -> None:
-        begun = _BEGUN_NAME.search(self._text_to(QTextCursor.MoveOperation.StartOfBlock))
+    def follow_typing(self, suggestions: Sequence[str]) -> None:
+        begun = self._begun_name()
         self._model.clear()
-        for alternative in self._alternatives(begun[1]) if begun else ():
+        for alternative in self._variables_like(begun[1]) if begun else self._suggested(suggestions):
             self._model.appendRow(popup_item(alternative))
         if not self._model.rowCount():
             self._list.hide()
@@ -46,25 +48,32 @@ class VariableCompleter(QCompleter):
         self.complete(place)
         self._list.setCurrentIndex(self.completionModel().index(0, 0))
 
-    def _alternatives(self, typed: str) -> list[Alternative]:
+    def _variables_like(self, typed: str) -> list[Alternative]:
         return [
             Alternative(variable.name, variable.name, note=variable.scope)
             for variable in self._variables.known.values()
             if variable.scope and typed.casefold() in variable.name.casefold()
         ]
 
-    def _insert(self, name: str) -> None:
-        begun = _BEGUN_NAME.search(self._text_to(QTextCursor.MoveOperation.StartOfBlock))
-        rest = _REST_OF_NAME.match(self._text_to(QTextCursor.MoveOperation.EndOfBlock))
+    def _suggested(self, suggestions: Sequence[str]) -> list[Alternative]:
+        """None once the text is one of them, or Tab would swap `Accept` for `Accept-Encoding`."""
+        typed = self._editor.toPlainText().casefold() if suggestions else ""
+        if not typed or typed in map(str.casefold, suggestions):
+            return []
+        return [Alternative(text, text) for text in suggestions if text.casefold().startswith(typed)]
+
+    def _insert(self, chosen: str) -> None:
         cursor = self._editor.textCursor()
-        caret = cursor.position()
-        cursor.setPosition(caret - qt_length(begun[1] if begun else ""))
-        cursor.setPosition(caret + qt_length(rest[0] if rest else ""), QTextCursor.MoveMode.KeepAnchor)
-        cursor.insertText(name + "}}")
+        if begun := self._begun_name():
+            rest = _REST_OF_NAME.match(text_to(cursor, QTextCursor.MoveOperation.EndOfBlock))
+            caret = cursor.position()
+            cursor.setPosition(caret - qt_length(begun[1]))
+            cursor.setPosition(caret + qt_length(rest[0] if rest else ""), QTextCursor.MoveMode.KeepAnchor)
+            cursor.insertText(chosen + "}}")
+        else:
+            cursor.select(QTextCursor.SelectionType.Document)
+            cursor.insertText(chosen)
         self._editor.setTextCursor(cursor)
 
-    def _text_to(self, edge: QTextCursor.MoveOperation) -> str:
-        cursor = self._editor.textCursor()
-        cursor.clearSelection()
-        cursor.movePosition(edge, QTextCursor.MoveMode.KeepAnchor)
-        return cursor.selectedText()
+    def _begun_name(self) -> re.Match[str] | None:
+        return _BEGUN_NAME.search(text_to(self._editor.textCursor(), QTextCursor.MoveOperation.StartOfBlock))

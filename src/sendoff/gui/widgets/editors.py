@@ -1,16 +1,26 @@
-"""The one editor behind every field that takes `{{variables}}`, as a line or as a page of code."""
+"""The one editor behind every field that takes `{{variables}}`."""
 
+from collections.abc import Callable, Sequence
 from functools import cached_property
 
 from PySide6.QtCore import QEvent, QMimeData, QPoint, QSize, Qt, Signal
-from PySide6.QtGui import QFocusEvent, QFontMetrics, QHelpEvent, QKeyEvent, QTextCursor
-from PySide6.QtWidgets import QPlainTextEdit, QSizePolicy, QToolTip
+from PySide6.QtGui import (
+    QContextMenuEvent,
+    QFocusEvent,
+    QFontMetrics,
+    QHelpEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QTextCursor,
+)
+from PySide6.QtWidgets import QMenu, QPlainTextEdit, QSizePolicy, QToolTip
 
 from sendoff.gui.look import theme
-from sendoff.gui.widgets.completion import VariableCompleter
-from sendoff.gui.widgets.controls import is_theme_change, plain_tooltip
+from sendoff.gui.widgets.completion import Completer
+from sendoff.gui.widgets.controls import is_theme_change, plain_tooltip, without_mnemonic
 from sendoff.gui.widgets.highlighting import Highlighter, Variables, qt_length
-from sendoff.model.templates import PLACEHOLDER, name_in
+from sendoff.model.templates import PLACEHOLDER, is_variable_name, name_in, placeholder_for
+from sendoff.operations.areas.variables import VariableInfo
 
 _ENTER_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 _COMPLETER_KEYS = (*_ENTER_KEYS, Qt.Key.Key_Tab, Qt.Key.Key_Backtab, Qt.Key.Key_Escape)
@@ -29,6 +39,9 @@ class Editor(QPlainTextEdit):
         self.setFont(theme.data_font())
         self.setTabChangesFocus(True)
 
+        self.suggest: Callable[[], Sequence[str]] = tuple
+        """Gives the usual values of the whole field, to complete."""
+
         self._variables = variables
         self._highlighter = Highlighter(self.document(), variables)
         self._line_ending = "\n"
@@ -40,6 +53,10 @@ class Editor(QPlainTextEdit):
     def text(self) -> str:
         # toPlainText() would turn a no-break space into a space.
         return self.document().toRawText().replace("\N{PARAGRAPH SEPARATOR}", self._line_ending)
+
+    @property
+    def is_completing(self) -> bool:
+        return self._completer.is_open
 
     def show_text(self, text: str) -> None:
         if text != self.text:
@@ -54,28 +71,50 @@ class Editor(QPlainTextEdit):
 
     def description_at(self, position: QPoint) -> str:
         """The scope and value of the variable under the pointer, if there is one."""
-        cursor = self.cursorForPosition(position)
-        line = cursor.block().text()
-        for match in PLACEHOLDER.finditer(line):
-            offset = cursor.positionInBlock() - qt_length(line[: match.start()])
-            variable = self._variables.known.get(name_in(match[0]))
-            if variable and 0 < offset < qt_length(match[0]):
-                source = variable.scope if variable.is_resolved else "not resolved"
-                return f"{variable.name} · {source}\n{variable.value[:_LONGEST_HOVER]}"
-        return ""
+        variable = self._variable_at(self.cursorForPosition(position))
+        if variable is None:
+            return ""
+        source = variable.scope if variable.is_resolved else "not resolved"
+        advice = "\nClick it to give it a value." if self._can_set(variable) else ""
+        return f"{variable.name} · {source}\n{variable.value[:_LONGEST_HOVER]}{advice}"
+
+    def add_to_menu(self, menu: QMenu) -> None:
+        """Add what this kind of editor can do to its context menu."""
 
     def press_enter(self) -> None:
         raise NotImplementedError
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if self._completer.is_open and event.key() in _COMPLETER_KEYS:
+        if self.is_completing and event.key() in _COMPLETER_KEYS:
             event.ignore()  # which hands it to the completer
         elif event.key() in _ENTER_KEYS:
             self.press_enter()
         else:
             super().keyPressEvent(event)
-            if event.text() or self._completer.is_open:
-                self._completer.follow_typing()
+            if event.text() or self.is_completing:
+                self._completer.follow_typing(self.suggest())
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        cursor = self.textCursor()
+        variable = self._variable_at(cursor)
+        is_click = event.button() == Qt.MouseButton.LeftButton and not cursor.hasSelection()
+        if is_click and variable and self._can_set(variable):
+            self._variables.value_wanted.emit(variable.name, False)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        menu = self.createStandardContextMenu()
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addSeparator()
+        is_by_mouse = event.reason() == QContextMenuEvent.Reason.Mouse
+        variable = self._variable_at(
+            self.cursorForPosition(event.pos()) if is_by_mouse else self.textCursor()
+        )
+        if variable and self._can_set(variable):
+            title = without_mnemonic(f"Give {placeholder_for(variable.name)} a value…")
+            menu.addAction(title, lambda: self._variables.value_wanted.emit(variable.name, True))
+        self.add_to_menu(menu)
+        menu.popup(event.globalPos())
 
     def viewportEvent(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
@@ -89,8 +128,18 @@ class Editor(QPlainTextEdit):
             self._highlighter.rehighlight()
 
     @cached_property
-    def _completer(self) -> VariableCompleter:
-        return VariableCompleter(self, self._variables)
+    def _completer(self) -> Completer:
+        return Completer(self, self._variables)
+
+    def _variable_at(self, cursor: QTextCursor) -> VariableInfo | None:
+        line = cursor.block().text()
+        for match in PLACEHOLDER.finditer(line):
+            if 0 < cursor.positionInBlock() - qt_length(line[: match.start()]) < qt_length(match[0]):
+                return self._variables.known.get(name_in(match[0]))
+        return None
+
+    def _can_set(self, variable: VariableInfo) -> bool:
+        return self._variables.can_be_set and not variable.is_resolved and is_variable_name(variable.name)
 
     def _announce(self) -> None:
         # Qt also reports new colours as a change of text.
@@ -145,17 +194,3 @@ class LineEditor(Editor):
         if event.reason() not in (Qt.FocusReason.PopupFocusReason, Qt.FocusReason.ActiveWindowFocusReason):
             self.moveCursor(QTextCursor.MoveOperation.Start)
         self.focus_changed.emit(False)
-
-
-class CodeEditor(Editor):
-    def __init__(self, name: str, variables: Variables, example: str = "", language: str = "") -> None:
-        super().__init__(name, variables, example, "code")
-        self.document().setDocumentMargin(8)
-        self.set_language(language)
-
-    def press_enter(self) -> None:
-        """The new line is indented like the one above."""
-        line = self.textCursor().block().text()
-        indentation = min(len(line) - len(line.lstrip(" \t")), self.textCursor().positionInBlock())
-        self.insertPlainText("\n" + line[:indentation])
-        self.ensureCursorVisible()

@@ -1,6 +1,5 @@
 """Colour for syntax and for `{{variables}}`."""
 
-import re
 from collections.abc import Iterable
 
 from PySide6.QtCore import QObject, Signal
@@ -8,29 +7,10 @@ from PySide6.QtGui import QSyntaxHighlighter, QTextCharFormat, QTextDocument
 
 from sendoff.gui.look import theme
 from sendoff.gui.look.tokens import Token
-from sendoff.model import exact_json
+from sendoff.gui.widgets.code.grammars import LONGEST_LINE, pieces_of
 from sendoff.model.templates import PLACEHOLDER, name_in
 from sendoff.operations.areas.variables import VariableInfo
 
-_LONGEST_COLOURED_LINE = 10_000
-_STRING = r'"(?:[^"\\]|\\.)*+"'
-_MARKUP = re.compile(rf"(?P<comment><!--.*?-->)|(?P<key></?[\w:.-]+|/?>)|(?<==)(?P<string>{_STRING})")
-_GRAMMARS = {
-    "json": re.compile(
-        rf"(?P<key>{_STRING})(?=\s*:)|(?P<string>{_STRING})"
-        rf"|(?P<literal>{exact_json.NUMBER.pattern}|\b(?:true|false|null)\b)"
-    ),
-    "xml": _MARKUP,
-    "html": _MARKUP,
-    "graphql": re.compile(
-        rf"(?P<string>{_STRING})|(?P<comment>#.*)|(?P<literal>\$\w+)"
-        r"|(?P<key>\b(?:query|mutation|subscription|fragment|on)\b)"
-    ),
-    "javascript": re.compile(
-        rf"(?P<string>{_STRING}|'(?:[^'\\]|\\.)*+')|(?P<comment>//.*)"
-        r"|(?P<key>\b(?:async|await|const|else|for|function|if|let|new|return|var)\b)"
-    ),
-}
 # Green and red are kept for variables.
 _TONES: dict[str, Token] = {"key": "blue", "string": "warning", "literal": "violet", "comment": "faint"}
 
@@ -40,9 +20,14 @@ class Variables(QObject):
 
     changed = Signal()
 
+    value_wanted = Signal(str, bool)
+    """Carries the name of one that does not resolve, and whether the person asked outright to set it."""
+
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.known: dict[str, VariableInfo] = {}
+        self.can_be_set = False
+        """Whether anything answers `value_wanted`."""
 
     def learn(self, variables: Iterable[VariableInfo]) -> None:
         known = {variable.name: variable for variable in variables}
@@ -62,23 +47,31 @@ class Highlighter(QSyntaxHighlighter):
         self.language = ""
         self._variables = variables
         if variables:
-            variables.changed.connect(self.rehighlight)
+            variables.changed.connect(self._recolour_variables)
 
     def highlightBlock(self, text: str) -> None:
-        if len(text) > _LONGEST_COLOURED_LINE:
-            return
+        pieces, state = pieces_of(text, self.language, self.previousBlockState())
+        self.setCurrentBlockState(state)
+        for start, end, kind in pieces:
+            if kind in _TONES:
+                self._colour(text, start, end, _TONES[kind])
 
-        if grammar := _GRAMMARS.get(self.language):
-            for match in grammar.finditer(text):
-                self._colour(match, _TONES[match.lastgroup or ""])
-
-        if self._variables:
+        if self._variables and len(text) <= LONGEST_LINE:
             for match in PLACEHOLDER.finditer(text):
                 variable = self._variables.known.get(name_in(match[0]))
-                self._colour(match, "muted" if not variable else "good" if variable.is_resolved else "bad")
+                tone: Token = "muted" if not variable else "good" if variable.is_resolved else "bad"
+                self._colour(text, *match.span(), tone)
 
-    def _colour(self, match: re.Match[str], tone: Token) -> None:
+    def _recolour_variables(self) -> None:
+        document = self.document()
+        found = document.find("{{")
+        while not found.isNull():
+            block = found.block()
+            self.rehighlightBlock(block)
+            found = document.find("{{", block.position() + block.length())
+
+    def _colour(self, line: str, start: int, end: int, tone: Token) -> None:
         style = QTextCharFormat()
         style.setForeground(theme.colour(tone))
         style.setFontUnderline(tone == "bad")
-        self.setFormat(qt_length(match.string[: match.start()]), qt_length(match[0]), style)
+        self.setFormat(qt_length(line[:start]), qt_length(line[start:end]), style)

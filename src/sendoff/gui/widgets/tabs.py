@@ -129,8 +129,14 @@ class Sections(QWidget):
         self._bar.setCurrentIndex(self._titles.index(first))
         self._bar.currentChanged.connect(self._open)
 
-        strip = frame(row(self._bar, margins=(10, 0, 0, 0)), "strip", HEIGHT + 1)
-        self.setLayout(column(strip, self._switch, grows=self._switch))
+        self.strip = row(self._bar, margins=(10, 0, 8, 0))
+        """The row that holds the tabs, which has room for more at its end."""
+
+        self.setLayout(column(frame(self.strip, "strip", HEIGHT + 1), self._switch, grows=self._switch))
+
+    @property
+    def current(self) -> QWidget:
+        return self._pages[self._titles[self._bar.currentIndex()]]
 
     def set_count(self, title: str, count: int | str, tone: Token = "muted") -> None:
         caption = Caption(title, count=str(count or ""), count_tone=tone)

@@ -9,6 +9,8 @@ from sendoff.engine.auth import accounts
 from sendoff.engine.auth.accounts import Login, SenderStatus
 from sendoff.engine.auth.forms import AuthField as AuthField  # for the window
 from sendoff.engine.auth.forms import AuthType, describe_auth_types
+from sendoff.engine.auth.held import HeldToken
+from sendoff.engine.auth.held import TokenStatus as TokenStatus  # for the window
 from sendoff.engine.auth.interactive import Invitation
 from sendoff.engine.options import SendOptions
 from sendoff.model.base import Model
@@ -105,17 +107,13 @@ class NamesSender(Arguments):
     environment: str | None = None
 
 
-class LogIn(NamesSender):
+class NamesAuth(NamesSender):
     """Names a provider, a saved request, or a draft with the place that it inherits from."""
 
     collection: str = ""
     request: str = ""
     draft: Request | None = None
     ref: Ref | None = None
-    allow_production: bool = False
-    opens_browser: bool = True
-    invite: Callable[[Invitation], Any] = lambda invitation: None
-    """Is told, on the engine's thread, where the person has to go."""
 
     def step(self, context: Context) -> Step:
         if [bool(self.provider), bool(self.request), bool(self.draft)].count(True) != 1:
@@ -128,6 +126,13 @@ class LogIn(NamesSender):
         if self.request:
             return collections.step(collections.find_request(self.collection, self.request))
         return accounts.provider_step(self.provider)
+
+
+class LogIn(NamesAuth):
+    allow_production: bool = False
+    opens_browser: bool = True
+    invite: Callable[[Invitation], Any] = lambda invitation: None
+    """Is told, on the engine's thread, where the person has to go."""
 
 
 @operation(Effect.SENDS | Effect.PERSON_ONLY, example={"collection": "Shop", "request": "Health"})
@@ -156,3 +161,20 @@ async def log_out(context: Context, arguments: NamesSender) -> Logout:
     return Logout(
         forgotten=accounts.log_out(context.session, environment, arguments.provider, arguments.sender)
     )
+
+
+def _held_token(context: Context, arguments: NamesAuth) -> HeldToken:
+    options = SendOptions(context.workspace.environment(arguments.environment), sender=arguments.sender)
+    return HeldToken(context.session, context.caller, options, arguments.step(context))
+
+
+@operation(Effect.READS | Effect.PERSON_ONLY, example={"collection": "Shop", "request": "Health"})
+async def get_token_status(context: Context, arguments: NamesAuth) -> TokenStatus:
+    """Says whether an auth holds a token that it fetched, and until when. Never the token."""
+    return _held_token(context, arguments).status()
+
+
+@operation(Effect.WRITES | Effect.PERSON_ONLY, example={"collection": "Shop", "request": "Health"})
+async def forget_token(context: Context, arguments: NamesAuth) -> Logout:
+    """Forgets the token of one auth, and leaves the others."""
+    return Logout(forgotten=_held_token(context, arguments).forget())

@@ -1,1 +1,108 @@
-"""Examples."""
+"""A request's saved responses. They are tracked files, so only what is masked goes into them."""
+
+from sendoff.model import exact_json
+from sendoff.model.base import Model
+from sendoff.model.documents import Example, Request
+from sendoff.model.entries import Entry
+from sendoff.model.errors import UsageError
+from sendoff.model.refs import Ref
+from sendoff.model.results import Exchange
+from sendoff.operations.arguments import Arguments
+from sendoff.operations.definition import Context, Effect, operation
+from sendoff.safety.placeholders import Placeholders
+from sendoff.safety.redaction import Redactor
+from sendoff.workspace.examples import edit_examples, read_examples
+from sendoff.workspace.naming import distinct
+
+_AS_THE_FILE_HAS_THEM = Effect.PERSON_ONLY | Effect.UNMASKED
+_EXAMPLE_REF = {"kind": "request", "collectionId": "Shop", "requestId": "Health"}
+
+WHAT_IS_SENT = ("method", "url", "path_params", "params", "headers", "cookies", "auth", "body", "json_body")
+
+
+class ListExamples(Arguments):
+    ref: Ref
+
+
+class SavedExamples(Model):
+    examples: tuple[Example, ...]
+
+
+@operation(Effect.READS | _AS_THE_FILE_HAS_THEM, example={"ref": _EXAMPLE_REF})
+async def list_examples(context: Context, arguments: ListExamples) -> SavedExamples:
+    """Gives a request's saved responses."""
+    workspace = context.workspace
+    return SavedExamples(examples=read_examples(workspace.store, workspace.collections.at(arguments.ref)))
+
+
+class KeepExample(ListExamples):
+    history_id: str
+    request: Request | None = None
+    """The request as it stood when it was sent. By default, as it is saved."""
+
+
+@operation(Effect.WRITES | _AS_THE_FILE_HAS_THEM, example={"ref": _EXAMPLE_REF, "history_id": "last"})
+async def keep_example(context: Context, arguments: KeepExample) -> SavedExamples:
+    """Saves a response from history as a request's last example, named for its status."""
+    workspace = context.workspace
+    node = workspace.collections.at(arguments.ref)
+    request = _masked(arguments.request or workspace.collections.request(node), context.session.redactor)
+    example = _example_of(workspace.history.exchange(arguments.history_id), request)
+
+    def add(examples: list[Example]) -> None:
+        examples.append(example.replace(name=distinct(example.name, (other.name for other in examples))))
+
+    return SavedExamples(examples=edit_examples(workspace.store, node, add))
+
+
+def _example_of(exchange: Exchange, request: Request) -> Example:
+    if exchange.status is None:
+        raise UsageError("no_response", "No response arrived, so there is none to keep.", "Send it again.")
+    if exchange.body_state != "complete":
+        cause = "is not text" if exchange.body_state == "binary" else "is too long"
+        raise UsageError("not_an_example", f"The body {cause} for an example.", "Save it to a file instead.")
+    return Example(
+        name=f"{exchange.status} {exchange.status_text}".strip(),
+        status=exchange.status,
+        status_text=exchange.status_text,
+        headers=tuple(Entry(name=header.name, value=header.value) for header in exchange.headers),
+        body=exchange.body,
+        request=request,
+    )
+
+
+def _masked(request: Request, redactor: Redactor) -> Request:
+    sent = Request(url="").replace(**{key: getattr(request, key) for key in WHAT_IS_SENT})
+    written = Placeholders(redactor.names).request(sent).as_written()
+    return Request.model_validate(exact_json.map_strings(written, redactor.values))
+
+
+class ReplaceExample(ListExamples):
+    position: int
+    old: Example | None = None
+    """What the caller saw at that position. Without it, `new` is put in there."""
+
+    new: Example | None = None
+    """Without it, `old` is deleted."""
+
+
+@operation(
+    Effect.WRITES | _AS_THE_FILE_HAS_THEM,
+    example={"ref": _EXAMPLE_REF, "position": 0, "new": {"name": "Up", "status": 200}},
+)
+async def replace_example(context: Context, arguments: ReplaceExample) -> SavedExamples:
+    """Renames or deletes an example, or puts a deleted one back."""
+    start = arguments.position
+    old, new = ([example] if example else [] for example in (arguments.old, arguments.new))
+
+    def replace(examples: list[Example]) -> None:
+        if examples[start : start + len(old)] != old:
+            raise UsageError(
+                "edit_conflict", "That example was changed elsewhere.", "Look at it, and try again."
+            )
+        examples[start : start + len(old)] = new
+
+    workspace = context.workspace
+    return SavedExamples(
+        examples=edit_examples(workspace.store, workspace.collections.at(arguments.ref), replace)
+    )

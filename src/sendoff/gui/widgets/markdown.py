@@ -1,0 +1,128 @@
+"""Rendered Markdown. It shows no raw HTML, loads nothing, and opens a web link only on a click."""
+
+from collections.abc import Iterator
+
+from PySide6.QtCore import QEvent, QUrl
+from PySide6.QtGui import (
+    QDesktopServices,
+    QHelpEvent,
+    QTextBlock,
+    QTextCharFormat,
+    QTextCursor,
+    QTextDocument,
+    QTextFormat,
+    QTextTable,
+)
+from PySide6.QtWidgets import QTextBrowser, QToolTip
+
+from sendoff.gui.look import theme
+from sendoff.gui.widgets.controls import is_theme_change, plain_tooltip
+
+_FEATURES = QTextDocument.MarkdownFeature.MarkdownDialectGitHub | QTextDocument.MarkdownFeature.MarkdownNoHTML
+_HEADING_SIZES = {1: 20, 2: 16, 3: 14}
+_LONGEST = 200_000
+
+
+class MarkdownView(QTextBrowser):
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self._source = ""
+        self._page: QTextDocument | None = None
+        self.setAccessibleName(name)
+        self.setOpenLinks(False)
+        self.anchorClicked.connect(_open_in_browser)
+
+    def show_markdown(self, source: str) -> None:
+        """The page is put on screen only once its images are out, since laying it out would load them."""
+        self._source = source
+        page = QTextDocument(self)
+        page.setUndoRedoEnabled(False)
+        page.setDefaultFont(theme.text_font())
+        page.setMarkdown(source if len(source) <= _LONGEST else source[:_LONGEST] + "…", _FEATURES)
+        _dress(page)
+        self.setDocument(page)
+        if self._page:
+            self._page.deleteLater()
+        self._page = page
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        # A link's title would become a tooltip, which Qt reads as markup. Its address is of more use.
+        if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
+            QToolTip.showText(event.globalPos(), plain_tooltip(self.anchorAt(event.pos())), self)
+            return True
+        return super().viewportEvent(event)
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if is_theme_change(event) and self._source:
+            self.show_markdown(self._source)
+
+
+def _open_in_browser(url: QUrl) -> None:
+    if url.scheme() in ("http", "https"):
+        QDesktopServices.openUrl(url)
+
+
+def _dress(page: QTextDocument) -> None:
+    page.setDocumentMargin(0)
+    page.setIndentWidth(24)
+    block = page.begin()
+    while block.isValid():
+        _dress_block(block)
+        for cursor, style in reversed(list(_fragments_of(block))):
+            _dress_fragment(cursor, style, block)
+        block = block.next()
+
+    for table in page.findChildren(QTextTable):
+        style_of_table = table.format()
+        style_of_table.setBorderBrush(theme.colour("border"))
+        style_of_table.setBorder(1)
+        style_of_table.setBorderCollapse(True)
+        style_of_table.setCellSpacing(0)
+        style_of_table.setCellPadding(6)
+        table.setFormat(style_of_table)
+
+
+def _fragments_of(block: QTextBlock) -> Iterator[tuple[QTextCursor, QTextCharFormat]]:
+    for span in block.textFormats():
+        cursor = QTextCursor(block)
+        cursor.setPosition(block.position() + span.start)
+        cursor.setPosition(block.position() + span.start + span.length, QTextCursor.MoveMode.KeepAnchor)
+        yield cursor, QTextCharFormat(span.format)
+
+
+def _is_code(block: QTextBlock) -> bool:
+    return block.blockFormat().hasProperty(QTextFormat.Property.BlockCodeLanguage)
+
+
+def _dress_block(block: QTextBlock) -> None:
+    cursor, style = QTextCursor(block), block.blockFormat()
+    if _is_code(block):
+        style.setBackground(theme.colour("hover"))
+        style.setNonBreakableLines(False)
+        style.setBottomMargin(0 if _is_code(block.next()) else 12)
+    elif not cursor.currentTable():
+        style.setTopMargin(16 if style.headingLevel() and block.blockNumber() else 0)
+        style.setBottomMargin(4 if block.textList() and block.next().textList() else 10)
+    cursor.setBlockFormat(style)
+
+
+def _dress_fragment(cursor: QTextCursor, style: QTextCharFormat, block: QTextBlock) -> None:
+    if style.isImageFormat():
+        plain = QTextCharFormat()
+        plain.setForeground(theme.colour("muted"))
+        cursor.insertText(f"[{style.stringProperty(QTextFormat.Property.ImageAltText) or 'image'}]", plain)
+        return
+
+    if level := block.blockFormat().headingLevel():
+        style.clearProperty(QTextFormat.Property.FontSizeAdjustment)
+        style.setProperty(QTextFormat.Property.FontPixelSize, _HEADING_SIZES.get(level, 13))
+    elif _is_code(block) or style.fontFixedPitch():
+        style.clearProperty(QTextFormat.Property.FontPointSize)
+        style.setFont(theme.data_font())
+        style.setBackground(theme.colour("hover"))
+    if style.isAnchor():
+        style.setForeground(theme.colour("accent"))
+    elif block.blockFormat().hasProperty(QTextFormat.Property.BlockQuoteLevel):
+        style.setForeground(theme.colour("muted"))
+    cursor.setCharFormat(style)
