@@ -150,6 +150,11 @@ class Person:
         item = self.wait_for(lambda: rows.item(row))
         QTest.mouseClick(rows.viewport(), Qt.MouseButton.LeftButton, pos=rows.visualItemRect(item).center())
 
+    def rows_of(self, name: str) -> list[str]:
+        rows = self.find(name)
+        assert isinstance(rows, QListWidget)
+        return [item.text() for item in map(rows.item, range(rows.count())) if not item.isHidden()]
+
     def focus_window(self) -> None:
         self.window.activateWindow()
         self.wait_for(self.window.isActiveWindow)
