@@ -18,15 +18,6 @@ def outline(source: str) -> Node:
     return Node(LongText.of("".join(laid_out([source]))))
 
 
-def location_of(node: Node) -> tuple[str | int, ...]:
-    steps = node.locate()
-    while True:
-        try:
-            next(steps)
-        except StopIteration as end:
-            return end.value
-
-
 @pytest.mark.parametrize("length", [*range(1, 12), 1000])
 def test_only_white_space_changes_wherever_the_pieces_end(length: int):
     pieces = [AWKWARD[start : start + length] for start in range(0, len(AWKWARD), length)]
@@ -58,12 +49,12 @@ def test_an_outline_keeps_repeated_keys_and_the_digits_of_numbers():
 
 
 def test_the_path_of_a_value_far_into_a_document_leads_back_to_it():
-    document = {"items": [{"id": n, "it's \\ \"odd\"": [[], {"x": f"v{n}"}]} for n in range(3000)]}
+    document = {"items": [{"id": n, 'it\'s \\ "odd"': [[], {"x": f"v{n}"}]} for n in range(3000)]}
     text = outline(json.dumps(document)).text
     offset = text.slice(0, text.size).index('"v2718"')
 
     node = Node.around(text, offset)
 
-    assert jsonpath.values(path_to(location_of(node)), document) == ["v2718"]
+    assert jsonpath.values(path_to(node.locate()), document) == ["v2718"]
     closed = Node.around(text, text.line_end(offset) + 1)
     assert closed.source() == '{\n  "x": "v2718"\n}'

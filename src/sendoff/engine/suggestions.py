@@ -40,6 +40,13 @@ def for_field(
     return Suggested(checks, _variable_name(_last_key(location)), path)
 
 
+def for_text(text: str, stored: Exchange | None, redactor: Redactor) -> Suggested | None:
+    """Text that the masked account lacks may be part of a secret."""
+    if stored and text in stored.body and _can_be_written(text, redactor.text(text)):
+        return Suggested([Check.model_validate({"type": "contains", "expected": text})], "", "")
+    return None
+
+
 def for_header(name: str, value: str, redactor: Redactor) -> Suggested | None:
     if not _can_be_written(name, redactor.values(name)):
         return None

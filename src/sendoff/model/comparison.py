@@ -11,6 +11,7 @@ from sendoff.model.base import Model
 from sendoff.model.exact_json import Json, Location
 from sendoff.model.locations import path_to
 from sendoff.model.results import Exchange
+from sendoff.model.wording import counted, duration_text, size_text
 
 MOST_CHANGES = 500
 MOST_LINES = 2000
@@ -49,6 +50,35 @@ class ResponseComparison(Model):
     """Otherwise, a unified diff."""
 
     notes: list[str] = []
+
+    def as_diff(self) -> list[str]:
+        """For reading. A line starts with `@` if it is a heading, and else with `-`, `+` or a space."""
+        headers = [change.replace(path=f"header {change.path}") for change in self.headers]
+        return [*_diff_lines(self.fields), *self.lines, *_diff_lines(headers)]
+
+    def figures(self) -> list[tuple[str, str, str]]:
+        """Each has its name, and what it was before and after."""
+        before, after = self.before, self.after
+        return [
+            ("Status", str(before.status or "none"), str(after.status or "none")),
+            ("Time", duration_text(before.duration_ms), duration_text(after.duration_ms)),
+            ("Size", size_text(before.body_bytes), size_text(after.body_bytes)),
+        ]
+
+    def summary(self) -> str:
+        if self.fields:
+            return f"{counted(len(self.fields), 'field')} of the body changed."
+        if self.same_body is None:
+            return "No difference was found in what was kept of the bodies."
+        return "The bodies are the same." if self.same_body else "The bodies differ."
+
+
+def _diff_lines(changes: list[Change]) -> Iterator[str]:
+    for change in changes:
+        yield f"@@ {change.path}"
+        for mark, value in (("-", change.before), ("+", change.after)):
+            if value is not None:
+                yield from (f"{mark} {line}" for line in value.split("\n"))
 
 
 def compare(before: Exchange, after: Exchange) -> ResponseComparison:
@@ -137,7 +167,7 @@ def _line_changes(before: str, after: str, notes: list[str]) -> list[str]:
     old, new = old[start : start + MOST_LINES], new[start : start + MOST_LINES]
     lines = []
     for hunk in difflib.SequenceMatcher(None, old, new).get_grouped_opcodes(2):
-        lines.append(f"@@ line {start + hunk[0][3] + 1} @@")
+        lines.append(f"@@ line {start + hunk[0][3] + 1}")
         for kind, old_from, old_to, new_from, new_to in hunk:
             lines += [(" " if kind == "equal" else "-") + line for line in old[old_from:old_to]]
             lines += ["+" + line for line in new[new_from:new_to] if kind != "equal"]

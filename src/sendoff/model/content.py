@@ -24,11 +24,20 @@ class Content:
     def of_bytes(cls, data: bytes | bytearray) -> Self:
         return cls(len(data), lambda offset, most: bytes(data[offset : offset + most]))
 
+    def first(self, most: int) -> Self:
+        size = min(self.size, most)
+        return type(self)(
+            size, lambda offset, wanted: self.read(offset, min(wanted, size - offset)), self.charset
+        )
+
     def chunks(self) -> Iterator[bytes]:
         return (self.read(offset, _PIECE_BYTES) for offset in range(0, self.size, _PIECE_BYTES))
 
     def texts(self) -> Iterator[str]:
         return codecs.iterdecode(self.chunks(), self.charset, errors="replace")
+
+    def text(self) -> str:
+        return "".join(self.texts())
 
 
 class LiveExchange(Exchange):

@@ -5,10 +5,11 @@ Reading them from the text keeps numbers, key order and repeated keys, and needs
 
 import json
 import re
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice, takewhile
 from typing import Literal
 
 from sendoff.model.exact_json import Location
@@ -17,8 +18,11 @@ from sendoff.model.long_text import LongText
 
 Kind = Literal["object", "array", "string", "number", "boolean", "null"]
 
+STRING = r'"(?:[^"\\\n]++|\\.)*+"'
+
 _LONGEST_HEAD = 4096
-_HEAD = re.compile(r' *(?:("(?:[^"\\\n]++|\\.)*+"): )?')
+_LONGEST_GLIMPSE = 300
+_HEAD = re.compile(rf" *(?:({STRING}): )?")
 _KINDS: dict[str, Kind] = {
     "{": "object",
     "[": "array",
@@ -45,7 +49,7 @@ class Node:
 
     @property
     def key(self) -> str | None:
-        return _unquoted(self._head[1]) if self._head[1] else None
+        return unquoted(self._head[1]) if self._head[1] else None
 
     @property
     def kind(self) -> Kind:
@@ -70,9 +74,22 @@ class Node:
         outdent = "\n" + " " * self.text.indent_of(self.line)
         return self.text.slice(*self.span).replace(outdent, "\n")
 
+    def glimpse(self) -> str:
+        """The start of it, on one line."""
+        if not self.has_children:
+            return self.summary[:_LONGEST_GLIMPSE]
+        start = self.line + self._head.end()
+        indent = " " * self.text.indent_of(self.line)
+        lines = self.text.slice(start, start + 4 * _LONGEST_GLIMPSE)
+        closed = re.match(rf"(?s).*?\n{indent}[}}\]]", lines)
+        return re.sub(r"\n *", " ", closed[0] if closed else lines)[:_LONGEST_GLIMPSE]
+
+    def count(self, most: int | None = None) -> int:
+        return sum(1 for _ in islice(self.child_lines(), most))
+
     def plain_text(self) -> str:
         """A string without its quotes and escapes, and anything else as JSON."""
-        return _unquoted(self.source()) if self.kind == "string" else self.source()
+        return unquoted(self.source()) if self.kind == "string" else self.source()
 
     def child_lines(self) -> Iterator[int]:
         if not self.has_children:
@@ -88,20 +105,18 @@ class Node:
     def children(self) -> Iterator["Node"]:
         return (Node(self.text, line) for line in self.child_lines())
 
-    def locate(self) -> Generator[None, None, Location]:
-        """Counting the items above takes many steps in a long array, so each is yielded."""
-        keys: list[str | int] = []
-        node = self
-        while (line := self.text.parent_of(node.line)) is not None:
-            parent, index = Node(self.text, line), 0
-            for sibling in parent.child_lines() if node.key is None else ():
-                if sibling >= node.line:
-                    break
-                index += 1
-                yield
-            keys.append(index if node.key is None else node.key)
-            node = parent
-        return tuple(reversed(keys))
+    def locate(self) -> Location:
+        """It counts the items above, which takes a while far down a long array."""
+        line = self.text.parent_of(self.line)
+        if line is None:
+            return ()
+        parent = Node(self.text, line)
+        if self.key is not None:
+            return (*parent.locate(), self.key)
+        return (
+            *parent.locate(),
+            sum(1 for _ in takewhile(lambda above: above < self.line, parent.child_lines())),
+        )
 
     @cached_property
     def _head(self) -> re.Match[str]:
@@ -110,7 +125,7 @@ class Node:
         return head
 
 
-def _unquoted(literal: str) -> str:
+def unquoted(literal: str) -> str:
     """One that is cut short, or that holds half a surrogate pair, stays as it is written."""
     with suppress(ValueError):
         text: str = json.loads(literal)

@@ -21,6 +21,7 @@ class Block(NamedTuple):
     line: int
     """The number of the line that it starts in, from 1."""
 
+    line_breaks: int
     starts_line: bool
     shallowest: int
     """The least indentation of a line that starts in it, by which a search for one skips most blocks."""
@@ -120,9 +121,10 @@ class LongText:
     def _add(self, text: str) -> None:
         starts_line = not self.blocks or self.blocks[-1].text.endswith("\n")
         shallowest = _shallowest("\n" + text if starts_line else text)
-        self.blocks.append(Block(text, self.size, self.line_count, starts_line, shallowest))
+        line_breaks = text.count("\n")
+        self.blocks.append(Block(text, self.size, self.line_count, line_breaks, starts_line, shallowest))
         self.size += len(text)
-        self.line_count += text.count("\n")
+        self.line_count += line_breaks
 
 
 def indent_of(line: str) -> int:

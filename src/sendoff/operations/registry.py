@@ -38,6 +38,7 @@ _MODULES = (
     "presets",
     "history",
     "responses",
+    "bodies",
     "importing",
     "datasets",
     "tokens",

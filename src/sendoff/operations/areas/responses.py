@@ -43,12 +43,21 @@ async def request_history(context: Context, arguments: RequestHistory) -> Page[H
 
 class EarlierResponses(Paged):
     ref: Ref | None = None
+    history_ids: list[str] = []
+    """For a request that is not saved, and so has no `ref`: what its tab has sent, newest first."""
 
 
 @operation(Effect.READS | Effect.PERSON_ONLY, example={})
 async def earlier_responses(context: Context, arguments: EarlierResponses) -> Page[HistoryEntry]:
     """As `request_history`, for a request that the window has open. Its file need no longer exist."""
-    return _responses_of(context, arguments.ref, arguments)
+    if arguments.ref:
+        return _responses_of(context, arguments.ref, arguments)
+
+    entries = []
+    for history_id in arguments.history_ids[: arguments.limit]:
+        with suppress(SendoffError):  # history has been cleared since
+            entries.append(context.workspace.history.entry(history_id))
+    return Page(items=entries, total=len(entries))
 
 
 def _responses_of(context: Context, ref: Ref | None, wanted: Paged) -> Page[HistoryEntry]:
@@ -93,8 +102,10 @@ async def compare_responses(context: Context, arguments: CompareResponses) -> Re
 
 
 class SuggestUses(Arguments):
-    part: Literal["body", "header", "cookie"]
-    location: Location
+    part: Literal["body", "text", "header", "cookie"]
+    """`body` is a value in JSON, and `text` a stretch of any body."""
+
+    location: Location = ()
     """The keys that lead to the value, or the name of the header or cookie."""
 
     value: Json = None
@@ -106,7 +117,7 @@ class Uses(Model):
     checks: list[Check] = []
     variable: str = ""
     source: str = ""
-    """Empty when the value cannot be named without giving a secret away."""
+    """Empty when there is no way to extract the value, or none that does not give a secret away."""
 
 
 @operation(
@@ -120,9 +131,17 @@ async def suggest_uses(context: Context, arguments: SuggestUses) -> Uses:
         found = suggestions.for_header(str(location[0]), arguments.value, redactor)
     elif arguments.part == "cookie":
         found = suggestions.for_cookie(str(location[0]), redactor)
+    elif arguments.part == "text":
+        found = suggestions.for_text(arguments.value, _stored(context, arguments.history_id), redactor)
     else:
-        stored = None
-        with suppress(SendoffError):
-            stored = context.workspace.history.exchange(arguments.history_id)
-        found = suggestions.for_field(location, arguments.value, arguments.length, stored, redactor)
+        stored = _stored(context, arguments.history_id)
+        found = await asyncio.to_thread(
+            suggestions.for_field, location, arguments.value, arguments.length, stored, redactor
+        )
     return Uses(**found._asdict()) if found else Uses()
+
+
+def _stored(context: Context, history_id: str) -> Exchange | None:
+    with suppress(SendoffError):
+        return context.workspace.history.exchange(history_id)
+    return None
