@@ -1,6 +1,5 @@
 """Names for new files and items: safe on Linux, macOS and Windows, and distinct from their neighbours."""
 
-import os
 import re
 import sys
 import unicodedata
@@ -53,6 +52,6 @@ def free_path(folder: Path, name: str, suffix: str = "") -> Path:
 
 def free_stem(folder: Path, wanted: str) -> str:
     """`wanted`, numbered if need be so that nothing in `folder` has it, under whatever suffix."""
-    names = os.listdir(folder) if folder.is_dir() else []
+    names = [path.name for path in folder.iterdir()] if folder.is_dir() else []
     dots = wanted.count(".")
     return distinct(wanted, (".".join(name.split(".")[: dots + 1]) for name in names), "-")

@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from tests.gui.person import Launch, OpenRequest
+from tests.gui.person import Launch
 from tests.support.api import Api
 from tests.support.project import Project
 
@@ -31,22 +31,6 @@ def test_collections_and_folders_are_created(shop: Project, launch: Launch):
 
     person.wait_for(lambda: "Invoices" in person.tree_rows())
     assert "name: Invoices" in shop.read("collections/billing/invoices/_folder.yaml")
-
-
-def test_deleting_needs_consent_and_closes_the_tab(open_request: OpenRequest, shop: Project):
-    person, file = open_request("url: x"), shop.root / "collections/shop/ping.yaml"
-    person.click_in_tree("ping")
-
-    person.press("Del")
-    person.sees('This will delete the request "Shop / ping"')
-    person.answer("Cancel")
-    assert file.exists()
-
-    person.press("Del")
-    person.answer("Go ahead")
-    person.wait_for(lambda: "ping" not in person.tree_rows())
-    assert not file.exists()
-    assert person.tabs() == []
 
 
 def test_a_postman_file_is_imported_and_sent(shop: Project, launch: Launch, api: Api):

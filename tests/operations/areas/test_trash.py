@@ -57,6 +57,6 @@ async def test_what_is_no_deletable_item_is_refused_with_the_reason(sample, ref,
 async def test_what_is_discarded_leaves_no_file(sample):
     deleted = await sample.call("delete_item", ref="folder:Orders", confirm=True)
 
-    await sample.run(discard_deleted, trash_ids=[deleted["trashId"]])
+    await sample.run(discard_deleted, trash_ids=[deleted["trashId"]], confirm=True)
 
     assert list(sample.root.glob(".sendoff/trash/*")) == []

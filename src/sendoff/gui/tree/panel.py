@@ -1,62 +1,58 @@
-"""The Collections area."""
+"""The Collections area: the tree, its filter and its commands."""
 
-from collections.abc import Awaitable
 from pathlib import Path
 
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt
+from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
+from PySide6.QtWidgets import QApplication
 
-from sendoff.gui import dialogs
 from sendoff.gui.actions import Actions, Command
 from sendoff.gui.backend import Backend, Place
-from sendoff.gui.tree import organising
+from sendoff.gui.tree.organising import Organiser
 from sendoff.gui.tree.view import CollectionTree
 from sendoff.gui.widgets.controls import IconButton
 from sendoff.gui.widgets.panel import Panel
+from sendoff.model.links import link_to
 from sendoff.model.refs import Ref
+
+_RUNNING = (Command.RUN, Command.SET_UP_RUN)
+_CREATING = (Command.NEW_REQUEST, Command.NEW_FOLDER, Command.NEW_COLLECTION)
+_TIDYING = (Command.COLLAPSE_ALL, Command.SHOW_TRASH)
+_FOR_A_PLACE = ((Command.NEW_REQUEST_HERE, Command.NEW_FOLDER), _RUNNING, (Command.OPEN_PLACE,))
+_FOR_ANY_ITEM = (
+    (Command.RENAME, Command.DUPLICATE, Command.COPY_LINK),
+    (Command.MOVE_UP, Command.MOVE_DOWN, Command.MOVE_TO),
+    (Command.DELETE,),
+)
 
 
 class CollectionsPanel(Panel):
     def __init__(self, backend: Backend, actions: Actions) -> None:
         tree = CollectionTree()
-        run, add = IconButton("play", "Run the selected collection or folder"), IconButton("plus", "Add")
-        super().__init__("Collections", [run, add], tree)
+        run = IconButton("play", "Run the selected collection or folder")
+        add, more = IconButton("plus", "Add"), IconButton("dots-three-bold", "More for the collections")
+        super().__init__("Collections", [run, add, more], tree)
         self.tree = tree
         self._run = run
+        self._add = add
         self._backend = backend
         self._actions = actions
+        self._organiser = Organiser(tree, backend)
+        self._last_current: Ref | None = None
 
         run.setToolTip(f"{run.toolTip()} ({Command.SET_UP_RUN.shortcut})")
-        creating = (Command.NEW_REQUEST, Command.NEW_FOLDER, Command.NEW_COLLECTION)
-        add.setMenu(actions.menu(add, creating, (Command.IMPORT,)))
-        self._context_menu = actions.menu(
-            self,
-            (Command.RUN, Command.SET_UP_RUN),
-            (Command.NEW_REQUEST_HERE, Command.NEW_FOLDER),
-            (Command.DELETE,),
-        )
-
-        self.tree.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        self.tree.customContextMenuRequested.connect(self._open_context_menu)
-        self.tree.currentItemChanged.connect(self._enable_commands)
-        self._run.clicked.connect(actions[Command.SET_UP_RUN].trigger)
-        self.filter.textChanged.connect(self._show)
-        self.tree.opened.connect(lambda item: backend.go_to(item.ref))
-        backend.refreshed.connect(self._show)
-
-        actions.bind({Command.DELETE: lambda: dialogs.attempt(self, self._delete())}, within=self.tree)
-        actions.bind(
-            {
-                Command.NEW_REQUEST_HERE: lambda: backend.go_to(self.selected_place, "new request"),
-                Command.NEW_FOLDER: lambda: self._add(organising.new_folder(self, backend, self._place())),
-                Command.NEW_COLLECTION: lambda: self._add(organising.new_collection(self, backend)),
-                Command.IMPORT: lambda: self._add(organising.import_postman(self, backend)),
-            },
-        )
+        add.setMenu(actions.menu(add, _CREATING, (Command.IMPORT,)))
+        more.setMenu(actions.menu(more, _TIDYING))
+        self._menu_for_nothing = actions.menu(self, (Command.NEW_COLLECTION, Command.IMPORT), _TIDYING)
+        self._menu_for_a_place = actions.menu(self, *_FOR_A_PLACE, *_FOR_ANY_ITEM)
+        self._menu_for_items = actions.menu(self, *_FOR_ANY_ITEM)
+        self._connect()
+        self._bind_commands()
 
     @property
     def selected_place(self) -> Ref | None:
         """The selected collection or folder, or the one around the selected request, or else the first."""
-        return self._place().ref if self._backend.collections else None
+        return self._place().ref if self.tree.outline.collections else None
 
     @property
     def open_folders(self) -> list[Ref]:
@@ -68,47 +64,148 @@ class CollectionsPanel(Panel):
 
     def reveal(self, ref: Ref) -> None:
         """Follow the current tab."""
-        self.tree.select(ref)
+        if ref not in self.tree.selection and not self.tree.is_renaming:
+            self.tree.select(ref)
 
     def import_file(self, file: Path) -> None:
-        self._add(organising.import_postman(self, self._backend, file))
+        self._organiser.import_file(file)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._enable_commands()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._enable_commands()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """In the filter, Down goes to the matches and Esc clears it."""
+        if not isinstance(event, QKeyEvent):
+            return False
+        if event.type() == QEvent.Type.KeyPress and event.key() == Qt.Key.Key_Down:
+            self._go_to_matches()
+        elif event.type() == QEvent.Type.ShortcutOverride and event.key() == Qt.Key.Key_Escape:
+            event.setAccepted(bool(self.filter.text()))
+            self.filter.clear()
+        else:
+            return False
+        return True
+
+    def _connect(self) -> None:
+        tree, backend, organiser = self.tree, self._backend, self._organiser
+        tree.opened.connect(backend.go_to)
+        tree.renamed.connect(organiser.rename)
+        tree.dropped.connect(organiser.move)
+        tree.menu_wanted.connect(self._open_menu)
+        tree.itemSelectionChanged.connect(self._follow_selection)
+        organiser.made.connect(self.filter.clear)
+        backend.moved.connect(tree.follow_move)
+        backend.refreshed.connect(self._show)
+        self._run.clicked.connect(self._actions[Command.SET_UP_RUN].trigger)
+        self.filter.textChanged.connect(self._narrow)
+        self.filter.returnPressed.connect(self._go_to_matches)
+        self.filter.installEventFilter(self)
+
+    def _bind_commands(self) -> None:
+        tree, backend, organiser, actions = self.tree, self._backend, self._organiser, self._actions
+        actions.bind(
+            {
+                Command.NEW_REQUEST_HERE: lambda: backend.go_to(self.selected_place, "new request"),
+                Command.NEW_FOLDER: lambda: organiser.new_folder(self._place()),
+                Command.NEW_COLLECTION: organiser.new_collection,
+                Command.IMPORT: organiser.import_file,
+                Command.OPEN_PLACE: lambda: backend.go_to(self.selected_place),
+                Command.COLLAPSE_ALL: lambda: tree.reopen([]),
+            }
+        )
+        actions.bind(
+            {
+                Command.RENAME: lambda: tree.begin_renaming(tree.selection[0]),
+                Command.DUPLICATE: lambda: organiser.duplicate(tree.selection),
+                Command.MOVE_UP: lambda: organiser.step(tree.selection, -1),
+                Command.MOVE_DOWN: lambda: organiser.step(tree.selection, 1),
+                Command.MOVE_TO: lambda: organiser.move_elsewhere(tree.selection),
+                Command.COPY_LINK: self._copy_links,
+                Command.DELETE: lambda: organiser.delete(tree.selection),
+            },
+            within=tree,
+        )
+        Actions(self).bind({Command.FIND: self.filter.setFocus}, within=tree)
+
+        # After the last collection has gone there is no tree to have the focus.
+        actions.bind({Command.UNDO_DELETE: organiser.undo_deletion}, within=self)
+        actions[Command.UNDO_DELETE].setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
 
     def _place(self) -> Place:
-        places, selected = self._backend.places(), self.tree.current_place
-        return next((place for place in places if place.ref == selected), places[0])
-
-    def _add(self, making: Awaitable[Ref | None]) -> None:
-        async def add() -> None:
-            made = await making
-            await self._backend.refresh()
-            if made:
-                self.tree.select(made)
-
-        dialogs.attempt(self, add())
-
-    async def _delete(self) -> None:
-        if item := self.tree.current:
-            self._backend.removed.emit(await organising.delete(self._backend, item.ref))
-            await self._backend.refresh()
+        outline, current = self.tree.outline, self._last_current
+        lineage = outline.lineage(current) if current and current in outline else []
+        places = [ref for ref in lineage if ref.kind != "request"] or [outline.collections[0].ref]
+        return Place(places[-1], tuple(outline[ref].name for ref in places))
 
     def _show(self) -> None:
         self.tree.show_collections(self._backend.collections)
-        self.tree.filter(self.filter.text())
+        self._show_whether_empty()
+        self._enable_commands()
+
+    def _narrow(self, text: str) -> None:
+        self.tree.filter(text)
+        self._show_whether_empty()
+        if not text and self._last_current:
+            self.tree.select(self._last_current)
+
+    def _show_whether_empty(self) -> None:
         if self._backend.collections:
             self.placeholder.say("magnifying-glass", "Nothing matches")
         else:
-            self.placeholder.say("stack", "No collections yet", "Press + to create or import one.")
-        self.set_empty(not self.tree.shows_anything)
+            detail = "Press + to create or import one."
+            self.placeholder.say("stack", "No collections yet", detail, keys=Command.NEW_COLLECTION.shortcut)
+
+        is_empty = not self.tree.topLevelItemCount()
+        if is_empty and self.tree.hasFocus():
+            self._add.setFocus()
+        self.set_empty(is_empty)
+
+    def _go_to_matches(self) -> None:
+        if shown := self.tree.shown:
+            self.tree.setFocus()
+            if self.filter.text():
+                self.tree.select(next((ref for ref in shown if ref.kind == "request"), shown[-1]))
+
+    def _follow_selection(self) -> None:
+        """What the filter hides for a while is still where the person is."""
+        if current := self.tree.current:
+            self._last_current = current.ref
         self._enable_commands()
 
     def _enable_commands(self) -> None:
-        has_collections, current = bool(self._backend.collections), self.tree.current
+        has_collections = bool(self.tree.outline.collections)
         self._run.setVisible(has_collections)
-        self._actions[Command.RUN].setEnabled(has_collections)
-        self._actions[Command.SET_UP_RUN].setEnabled(has_collections)
-        self._actions[Command.NEW_FOLDER].setEnabled(has_collections)
-        self._actions[Command.DELETE].setVisible(current is not None and current.ref.kind != "collection")
+        for command in (*_RUNNING, Command.NEW_FOLDER, Command.OPEN_PLACE, Command.COLLAPSE_ALL):
+            self._actions[command].setEnabled(has_collections)
 
-    def _open_context_menu(self, position: QPoint) -> None:
-        if self.tree.itemAt(position):
-            self._context_menu.popup(self.tree.viewport().mapToGlobal(position))
+        # The palette must not change a selection that is out of sight.
+        refs = self.tree.selection if self.isVisible() else []
+        are_sound = bool(refs) and not any(self.tree.outline[ref].problem for ref in refs)
+        are_possible = {
+            Command.RENAME: are_sound and len(refs) == 1,
+            Command.DUPLICATE: are_sound,
+            Command.MOVE_UP: are_sound,
+            Command.MOVE_DOWN: are_sound,
+            Command.MOVE_TO: are_sound and all(ref.kind != "collection" for ref in refs),
+            Command.COPY_LINK: bool(refs),
+            Command.DELETE: bool(refs),
+        }
+        for command, is_possible in are_possible.items():
+            self._actions[command].setEnabled(is_possible)
+
+    def _open_menu(self, point: QPoint) -> None:
+        match self.tree.selection:
+            case []:
+                self._menu_for_nothing.popup(point)
+            case [ref] if ref.kind != "request":
+                self._menu_for_a_place.popup(point)
+            case _:
+                self._menu_for_items.popup(point)
+
+    def _copy_links(self) -> None:
+        links = [link_to(ref, self._backend.workspace_id) for ref in self.tree.selection]
+        QApplication.clipboard().setText("\n".join(links))
+        self._backend.remark("Copied the link." if len(links) == 1 else "Copied the links.")

@@ -1,171 +1,173 @@
-"""The tree of collections, folders and requests."""
+"""The tree of collections, folders and requests, as the mouse and the keyboard work it."""
 
-from PySide6.QtCore import QRect, Qt, Signal
-from PySide6.QtGui import QFont, QKeyEvent, QPainter
-from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
+from typing import cast
 
-from sendoff.gui.look import theme
-from sendoff.gui.widgets.controls import plain_tooltip
-from sendoff.gui.widgets.rows import METHOD_WIDTH, Index, Line, RowDelegate, show_as_rows
+from PySide6.QtCore import QEvent, QPoint, Qt, Signal
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QAbstractItemDelegate, QApplication, QWidget
+
+from sendoff.gui.tree.dragging import Drag
+from sendoff.gui.tree.lazy_tree import LazyTree
+from sendoff.gui.tree.rows import Row, TreeDelegate, menu_button_of
+from sendoff.gui.widgets.rows import show_as_rows
 from sendoff.model.refs import Ref
+from sendoff.model.wording import counted
 from sendoff.operations.areas.collections import TreeItem
 
-_INDENT = 16
-_PROBLEM_HEIGHT = 18
-_FEW_ITEMS = 30
-"""In a tree with no more than this, folders start open."""
 
-
-class _Node(QTreeWidgetItem):
-    def __init__(self, item: TreeItem, depth: int) -> None:
-        super().__init__([item.name])
-        self.item = item
-        self.depth = depth
-        self.nodes = [_Node(child, depth + 1) for child in item.children]
-        self.addChildren(self.nodes)
-        self.setSizeHint(0, RowDelegate.row_size(_PROBLEM_HEIGHT if item.problem else 0))
-        self.setToolTip(0, plain_tooltip(item.name))
-        if problem := item.problem:
-            self.setToolTip(0, plain_tooltip(f"{problem.message}\n{problem.hint}"))
-            self.setData(0, Qt.ItemDataRole.AccessibleDescriptionRole, problem.message)
-
-    def with_descendants(self) -> list["_Node"]:
-        return [self, *(below for node in self.nodes for below in node.with_descendants())]
-
-    def filter(self, words: list[str]) -> bool:
-        """Show what has every word, in its own name or in those above it. Returns whether this is shown."""
-        label = f"{self.item.method} {self.item.name}".casefold()
-        missing = [word for word in words if word not in label]
-        shown_below = [node.filter(missing) for node in self.nodes]
-        is_shown = not missing or any(shown_below)
-        self.setHidden(not is_shown)
-        return is_shown
-
-
-class _NodeDelegate(RowDelegate):
-    def paint_content(self, painter: QPainter, area: QRect, index: Index) -> None:
-        tree = self.parent()
-        node = tree.itemFromIndex(index) if isinstance(tree, QTreeWidget) else None
-        if not isinstance(node, _Node):
-            return
-
-        for level in range(node.depth):
-            painter.fillRect(
-                area.left() + level * _INDENT + 5, area.top(), 1, area.height(), theme.colour("border")
-            )
-        area = area.adjusted(node.depth * _INDENT, 0, 0, 0)
-        self._paint_name(
-            Line(painter, QRect(area.left(), area.top(), area.width(), self.height), gap=6), node
-        )
-
-        if problem := node.item.problem:
-            cause = problem.message.partition(": ")[2] or problem.message  # the tooltip has the path
-            Line(painter, area.adjusted(0, self.height - 4, 0, -4)).text(cause, "bad", theme.text_font(11))
-
-    def _paint_name(self, line: Line, node: _Node) -> None:
-        item = node.item
-        is_request = item.ref.kind == "request"
-        if not is_request:
-            line.icon("caret-down" if node.isExpanded() else "caret-right", size=12)
-        if item.problem:
-            line.icon("warning", "bad", size=14, width=METHOD_WIDTH if is_request else 0)
-        elif is_request:
-            line.method(item.method)
-        line.text(
-            item.name, font=theme.text_font(13, QFont.Weight.Normal if node.depth else QFont.Weight.DemiBold)
-        )
-
-
-class CollectionTree(QTreeWidget):
+class CollectionTree(LazyTree):
     opened = Signal(object)
-    """Carries a request, or a folder whose own file is broken."""
+    """Carries a ref."""
+
+    renamed = Signal(object, str)
+    """Carries a ref, and the name that it should have."""
+
+    dropped = Signal(object, object)
+    """Carries refs, and the `Position` that they should have."""
+
+    menu_wanted = Signal(QPoint)
 
     def __init__(self) -> None:
         super().__init__()
-        self._roots: list[_Node] = []
-        self._nodes: dict[Ref, _Node] = {}
-        self._is_open: dict[Ref, bool] = {}
-        self._words: list[str] = []
+        self._pressed_at: QPoint | None = None
+        self._was_current = False
+        self._drag: Drag | None = None
+        self._held_back: list[TreeItem] | None = None
 
-        show_as_rows(self, "Collections", _NodeDelegate)
+        show_as_rows(self, "Collections", TreeDelegate)
         self.setHeaderHidden(True)
         self.setIndentation(0)  # the delegate indents, so that a selection spans the whole row
         self.setExpandsOnDoubleClick(False)
-        self.itemClicked.connect(self._activate)
-        self.itemExpanded.connect(self._remember)
-        self.itemCollapsed.connect(self._remember)
+        self.setSelectionMode(self.SelectionMode.ExtendedSelection)
+        cast(TreeDelegate, self.itemDelegate()).named.connect(self._take_name)
 
     @property
-    def current(self) -> TreeItem | None:
-        node = self.currentItem()
-        return node.item if isinstance(node, _Node) else None
-
-    @property
-    def current_place(self) -> Ref | None:
-        """The current collection or folder, or the one that the current request is in."""
-        node: QTreeWidgetItem | None = self.currentItem()
-        if isinstance(node, _Node) and node.item.ref.kind == "request":
-            node = node.parent()
-        return node.item.ref if isinstance(node, _Node) else None
-
-    @property
-    def shows_anything(self) -> bool:
-        return any(not root.isHidden() for root in self._roots)
-
-    @property
-    def open_folders(self) -> list[Ref]:
-        return [ref for ref, node in self._nodes.items() if self._is_open.get(ref, node.isExpanded())]
-
-    def reopen(self, refs: list[Ref]) -> None:
-        self._is_open = dict.fromkeys(self._nodes, False) | dict.fromkeys(refs, True)
-        self._apply_filter()
+    def is_renaming(self) -> bool:
+        return self.state() == self.State.EditingState
 
     def show_collections(self, collections: list[TreeItem]) -> None:
-        if collections == [root.item for root in self._roots]:
-            return
+        """A name that is being typed is not disturbed: the change is shown after it."""
+        self._held_back = collections if self.is_renaming else None
+        if not self.is_renaming:
+            super().show_collections(collections)
 
-        current, scrolled = self.current, self.verticalScrollBar().value()
-        self.clear()
-        self._roots = [_Node(collection, 0) for collection in collections]
-        self._nodes = {node.item.ref: node for root in self._roots for node in root.with_descendants()}
-        self.addTopLevelItems(self._roots)
-        self._apply_filter()
-        if current:
-            self.select(current.ref)
-        self.doItemsLayout()
-        self.verticalScrollBar().setValue(scrolled)
+    def begin_renaming(self, ref: Ref) -> None:
+        self.select(ref)
+        if row := self.row_of(ref):
+            row.setFlags(row.flags() | Qt.ItemFlag.ItemIsEditable)
+            self.setFocus()
+            self.editItem(row)
 
-    def filter(self, text: str) -> None:
-        if (words := text.casefold().split()) != self._words:
-            self._words = words
-            self._apply_filter()
+    def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
+        super().closeEditor(editor, QAbstractItemDelegate.EndEditHint.NoHint)  # Tab would rename the next
+        if self._held_back is not None:
+            self.show_collections(self._held_back)
 
-    def select(self, ref: Ref) -> None:
-        if ref in self._nodes:
-            self.setCurrentItem(self._nodes[ref])
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ShortcutOverride and self._drag:
+            event.accept()  # Esc is for the drag, and not for the open page
+            return True
+        return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self._activate(self.currentItem())
-        else:
+        if self._drag:
+            if event.key() == Qt.Key.Key_Escape:
+                self._end_drag()
+        elif event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             super().keyPressEvent(event)
+        elif isinstance(row := self.currentItem(), Row) and not self.is_renaming:
+            self._open(row)
 
-    def _apply_filter(self) -> None:
-        for root in self._roots:
-            root.filter(self._words)
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._end_drag()
+        point = event.position().toPoint()
+        row = self.row_at(point)
+        is_plain = event.button() == Qt.MouseButton.LeftButton and not event.modifiers()
+        if row and is_plain and row.is_place and point.x() < row.name_left:
+            row.setExpanded(not row.isExpanded())
+            return
 
-        self.blockSignals(True)  # this is not the person opening folders
-        for ref, node in self._nodes.items():
-            if node.nodes:
-                starts_open = not node.depth or len(self._nodes) <= _FEW_ITEMS
-                node.setExpanded(bool(self._words) or self._is_open.get(ref, starts_open))
-        self.blockSignals(False)
+        self._was_current = row is self.currentItem()
+        self._pressed_at = point if row and is_plain else None
+        super().mousePressEvent(event)
 
-    def _activate(self, node: QTreeWidgetItem | None) -> None:
-        if isinstance(node, _Node):
-            node.setExpanded(not node.isExpanded())
-            if node.item.ref.kind == "request" or node.item.problem:
-                self.opened.emit(node.item)
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        """The first click has opened the item. Only on a caret does a second mean more."""
+        point = event.position().toPoint()
+        if (row := self.row_at(point)) and point.x() < row.name_left:
+            self.mousePressEvent(event)
 
-    def _remember(self, node: _Node) -> None:
-        self._is_open[node.item.ref] = node.isExpanded()
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        point = event.position().toPoint()
+        if not event.buttons():
+            super().mouseMoveEvent(event)
+            return
+
+        start = self._pressed_at
+        if start is not None and (point - start).manhattanLength() >= QApplication.startDragDistance():
+            self._begin_drag()
+        if self._drag:
+            self._drag.move_to(point)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        drag, pressed_at = self._drag, self._pressed_at
+        self._end_drag()
+        if drag:
+            if drop := drag.drop:
+                self.dropped.emit(drag.refs, drop.position)
+        elif pressed_at is not None and (row := self.row_at(pressed_at)):
+            self._click(row, pressed_at, event)
+        elif event.modifiers():
+            super().mouseReleaseEvent(event)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        if event.reason() == QContextMenuEvent.Reason.Keyboard and (row := self.currentItem()):
+            self.scrollToItem(row)
+            self._ask_for_menu(self.visualItemRect(row).center())
+        else:
+            self._ask_for_menu(event.pos())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self._drag:
+            with QPainter(self.viewport()) as painter:
+                self._drag.paint(painter)
+
+    def _click(self, row: Row, point: QPoint, release: QMouseEvent) -> None:
+        if (button := menu_button_of(self.visualItemRect(row))).contains(point):
+            self._ask_for_menu(button.bottomLeft())
+            return
+
+        super().mouseReleaseEvent(release)
+        folds = self._was_current and row.isExpanded()
+        self._open(row)
+        if folds:
+            row.setExpanded(False)
+
+    def _open(self, row: Row) -> None:
+        if row.is_place:
+            row.setExpanded(True)
+        self.opened.emit(row.item.ref)
+
+    def _ask_for_menu(self, point: QPoint) -> None:
+        row = self.row_at(point)
+        if row is None:
+            self.clearSelection()
+        elif not row.isSelected():
+            self.setCurrentItem(row)
+        self.menu_wanted.emit(self.viewport().mapToGlobal(point))
+
+    def _take_name(self, row: Row, name: str) -> None:
+        row.item = row.item.replace(name=name)  # until the files have been read again
+        self.renamed.emit(row.item.ref, name)
+
+    def _begin_drag(self) -> None:
+        self._pressed_at = None
+        if refs := self.outline.outermost(self.selection):
+            label = self.outline[refs[0]].name if len(refs) == 1 else counted(len(refs), "item")
+            self._drag = Drag(self, refs, label)
+
+    def _end_drag(self) -> None:
+        if self._drag:
+            self._drag.end()
+        self._drag = self._pressed_at = None

@@ -1,14 +1,15 @@
 """Naming, moving and duplicating collections, folders and requests."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from pydantic import Field, StringConstraints
 
 from sendoff.model.base import Model
-from sendoff.model.documents import Folder, Request
+from sendoff.model.documents import Folder
+from sendoff.model.errors import UsageError
 from sendoff.model.refs import Ref
 from sendoff.model.tree import PATH_SEPARATOR
-from sendoff.operations.arguments import AnyText, Arguments, CollectionName, Name
+from sendoff.operations.arguments import AnyText, Arguments, CollectionName
 from sendoff.operations.definition import Context, Effect, Usage, operation
 from sendoff.operations.item_refs import ItemRef
 from sendoff.workspace.mentions import scripts_that_jump_to
@@ -55,22 +56,19 @@ def _rearranged(outcome: Outcome) -> Rearranged:
     )
 
 
-class CreateItem(Arguments):
+class AddFolder(Arguments):
     parent: Ref
-    kind: Literal["folder", "request"]
     name: ItemName
 
 
-@operation(_FOR_THE_APP, example={"parent": _SHOP, "kind": "folder", "name": "In/out"})
-async def create_item(context: Context, arguments: CreateItem) -> PlacedItem:
-    """Adds an empty folder or request under the very name given, in which a slash is not a path."""
-    collections, name = context.workspace.collections, arguments.name
+@operation(_FOR_THE_APP, example={"parent": _SHOP, "name": "In/out"})
+async def add_folder(context: Context, arguments: AddFolder) -> PlacedItem:
+    """Adds an empty folder under the very name given, in which a slash is not a path."""
+    collections = context.workspace.collections
     with context.workspace.store.lock():
         parent = collections.at(arguments.parent)
-        if arguments.kind == "request":
-            return _placed(collections.add_item(parent, Request(name=name, url="")))
-        refuse_taken_name(name, "folder", parent.children)
-        return _placed(collections.add_item(parent, Folder(name=name)))
+        refuse_taken_name(arguments.name, "folder", parent.children)
+        return _placed(collections.add_item(parent, Folder(name=arguments.name)))
 
 
 class RenameItem(Arguments):
@@ -105,12 +103,18 @@ async def rename_item(context: Context, arguments: RenameItem) -> Rearranged:
 
 class MoveRequest(Arguments):
     collection: CollectionName
-    request: Name = Field(description="The name, id or path of a request or a folder.")
+    request: AnyText = Field(
+        default="",
+        description="The name, id or path of a request or a folder. Without it, the collection itself moves.",
+    )
     to_collection: AnyText = Field(default="", description="Its name or id. By default, the same collection.")
     to_folder: AnyText = Field(
-        default="", description='A path such as "Orders / Refunds", made if missing. By default, the top.'
+        default="",
+        description='A path such as "Orders / Refunds", made if missing. By default, the top.',
     )
-    before: AnyText = Field(default="", description="The item there that it goes above. By default, last.")
+    before: AnyText = Field(
+        default="", description="The item that it goes above, wherever that is. By default, last."
+    )
 
 
 @operation(
@@ -127,13 +131,24 @@ async def move_request(context: Context, arguments: MoveRequest) -> Rearranged:
     """Moves a request or a folder within its collection or to another. It then inherits the auth, variables
     and scripts of its new place.
     """
+    if not arguments.request and (arguments.to_collection or arguments.to_folder or not arguments.before):
+        hint = "Name a request or a folder. A collection itself can only go before another."
+        raise UsageError("invalid_move", "There is nothing to move there.", hint)
+
     with rearranging(context.workspace) as tree:
         source = find_node(arguments.collection, tree.lookup.collections, "collection")
+        if not arguments.request:
+            collections = tree.lookup.collections
+            before = find_node(arguments.before, collections, "collection") if arguments.before else None
+            return _rearranged(tree.move([source], None, before))
+
         location = source.find(arguments.request, "request", "folder").location
         parent = tree.ensure_folder(arguments.to_collection or source.id, arguments.to_folder)
-        node = tree.lookup.by_location[location]
-        before = find_node(arguments.before, parent.children, "item there") if arguments.before else None
-        return _rearranged(tree.move([node], parent, before))
+        nearby = parent.children if arguments.to_folder else list(parent.descendants())
+        before = find_node(arguments.before, nearby, "item there") if arguments.before else None
+        return _rearranged(
+            tree.move([tree.lookup.by_location[location]], before.parent if before else parent, before)
+        )
 
 
 class MoveItems(Arguments):

@@ -9,6 +9,7 @@ from sendoff.model.base import Model
 from sendoff.model.errors import RefusedError
 from sendoff.model.refs import Ref
 from sendoff.model.tree import PATH_SEPARATOR
+from sendoff.model.wording import counted
 from sendoff.operations.arguments import Arguments, CollectionName, Confirmable, Name, Paged
 from sendoff.operations.definition import Context, Effect, Usage, operation
 from sendoff.operations.item_refs import ItemRef
@@ -17,6 +18,7 @@ from sendoff.operations.request_views import RequestSummary
 from sendoff.workspace import deleting
 from sendoff.workspace.deleting import Deletable
 from sendoff.workspace.outline import Node
+from sendoff.workspace.trash import Deleted
 
 _FOR_THE_APP = Effect.WRITES | Effect.PERSON_ONLY | Effect.UNMASKED
 
@@ -54,7 +56,11 @@ class DeletedItem(Model):
 
 def _what_is_deleted(context: Context, arguments: DeleteRequest | DeleteItem) -> str:
     record = deleting.record_of(arguments.find(context))
-    inside = f" and the {record.requests} requests in it" if record.kind in ("folder", "collection") else ""
+    inside = (
+        f" and the {counted(record.requests, 'request')} in it"
+        if record.kind in ("folder", "collection")
+        else ""
+    )
     return f'delete the {record.kind} "{PATH_SEPARATOR.join([*record.trail, record.name])}"{inside}'
 
 
@@ -216,15 +222,36 @@ async def restore_items(context: Context, arguments: TrashIds) -> RestoredItems:
     return RestoredItems(items=_restore(context, arguments.trash_ids))
 
 
+class DiscardDeleted(Confirmable):
+    trash_ids: list[str] | None = None
+    """None for all."""
+
+    def find(self, context: Context) -> list[Deleted]:
+        trash = context.workspace.trash
+        return trash.entries() if self.trash_ids is None else trash.find(self.trash_ids)
+
+
 class Discarded(Model):
     items: int
 
 
-@operation(_FOR_THE_APP | Effect.DESTROYS, example={"trash_ids": ["last"]})
-async def discard_deleted(context: Context, arguments: TrashIds) -> Discarded:
+def _what_is_discarded(context: Context, arguments: DiscardDeleted) -> str | None:
+    if not (entries := arguments.find(context)):
+        return None
+    what = (
+        f'the {entries[0].kind} "{entries[0].name}"' if len(entries) == 1 else counted(len(entries), "item")
+    )
+    return f"delete {what} for good"
+
+
+@operation(
+    _FOR_THE_APP | Effect.DESTROYS,
+    consent=_what_is_discarded,
+    example={"trash_ids": ["last"], "confirm": True},
+)
+async def discard_deleted(context: Context, arguments: DiscardDeleted) -> Discarded:
     """Removes items from the trash for good. That is for a person, so that what an agent deletes stays."""
-    trash = context.workspace.trash
     with context.workspace.store.lock():
-        entries = trash.find(arguments.trash_ids)
-        trash.discard(entries)
+        entries = arguments.find(context)
+        context.workspace.trash.discard(entries)
     return Discarded(items=len(entries))

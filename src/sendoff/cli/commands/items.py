@@ -1,0 +1,124 @@
+"""`sendoff item`."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+from sendoff.cli import options
+
+if TYPE_CHECKING:
+    from sendoff.cli.terminal import Terminal
+    from sendoff.model.refs import Ref
+
+
+@click.group()
+def item() -> None:
+    """Create, rename, copy, move and delete collections, folders and requests.
+
+    ITEM is a name, a path such as "Shop / Orders / Create order", an id, or a file of the workspace.
+    """
+
+
+@item.command()
+@click.argument("collection")
+@click.argument("folder", required=False)
+@options.common
+def create(collection: str, folder: str | None, workspace: str | None, as_json: bool) -> None:
+    """Make a collection, or a FOLDER such as "Orders / Refunds" in one that exists."""
+    from sendoff.cli.display import say
+    from sendoff.cli.terminal import Terminal, finish
+    from sendoff.operations.areas import collections
+    from sendoff.operations.arguments import parse_arguments
+
+    terminal = Terminal.on(workspace)
+    if folder is None:
+        named = parse_arguments(collections.CreateCollection, {"name": collection})
+        made = terminal.run(collections.create_collection, named)
+        finish(made, lambda _: say(f'Made the collection "{made.name}".'), as_json=as_json)
+
+    placed = parse_arguments(collections.CreateFolder, {"collection": collection, "folder": folder})
+    found = terminal.run(collections.create_folder, placed)
+    finish(found, lambda _: say(f'The folder "{found.path}" is ready.'), as_json=as_json)
+
+
+@item.command()
+@click.argument("name", metavar="ITEM")
+@click.argument("new_name")
+@options.common
+def rename(name: str, new_name: str, workspace: str | None, as_json: bool) -> None:
+    """Rename an item and its file."""
+    from sendoff.cli.display import say
+    from sendoff.cli.terminal import Terminal, finish
+    from sendoff.operations.areas.organising import RenameItem, rename_item
+    from sendoff.operations.arguments import parse_arguments
+
+    terminal = Terminal.on(workspace)
+    arguments = parse_arguments(RenameItem, {"ref": _ref_of(terminal, name).as_written(), "name": new_name})
+    renamed = terminal.run(rename_item, arguments)
+    text = f'It is now "{renamed.items[0].path}", in {renamed.items[0].file}.'
+    finish(renamed, lambda _: say(text), as_json=as_json, warnings=renamed.notes or ())
+
+
+@item.command()
+@click.argument("name", metavar="ITEM")
+@options.common
+def duplicate(name: str, workspace: str | None, as_json: bool) -> None:
+    """Copy an item, with all that is in it."""
+    from sendoff.cli.display import say
+    from sendoff.cli.terminal import Terminal, finish
+    from sendoff.operations.areas.organising import DuplicateItem, duplicate_item
+
+    terminal = Terminal.on(workspace)
+    copy = terminal.run(duplicate_item, DuplicateItem(ref=_ref_of(terminal, name)))
+    finish(copy, lambda _: say(f'Made "{copy.path}", in {copy.file}.'), as_json=as_json)
+
+
+@item.command()
+@click.argument("name", metavar="ITEM")
+@click.option("--collection", default="", metavar="NAME", help="By default the one that it is in.")
+@click.option("--folder", default="", metavar="PATH", help="It is made if need be. By default the top.")
+@click.option("--before", default="", metavar="NAME", help="The item that it goes above. By default last.")
+@options.common
+def move(name: str, collection: str, folder: str, before: str, workspace: str | None, as_json: bool) -> None:
+    """Put an item in another place, or in another order."""
+    from sendoff.cli.display import say
+    from sendoff.cli.terminal import Terminal, finish
+    from sendoff.operations.areas.organising import MoveRequest, move_request
+
+    if not (collection or folder or before):
+        raise click.UsageError("Say where it goes, with --collection, --folder or --before.")
+    terminal = Terminal.on(workspace)
+    ref = _ref_of(terminal, name)
+    if not ref.collection_id:
+        raise click.UsageError(f'"{name}" is not a collection, a folder or a request.')
+
+    arguments = MoveRequest(
+        collection=ref.collection_id,
+        request=ref.request_id or ref.folder_id or "",
+        to_collection=collection,
+        to_folder=folder,
+        before=before,
+    )
+    moved = terminal.run(move_request, arguments)
+    finish(moved, lambda _: say(f'Moved "{moved.items[0].path}".'), as_json=as_json)
+
+
+@item.command()
+@click.argument("name", metavar="ITEM")
+@options.common
+def delete(name: str, workspace: str | None, as_json: bool) -> None:
+    """Move an item or an environment to the trash."""
+    from sendoff.cli.display import say
+    from sendoff.cli.terminal import Terminal, finish
+    from sendoff.operations.areas.trash import DeleteItem, delete_item
+
+    terminal = Terminal.on(workspace)
+    gone = terminal.run(delete_item, DeleteItem(ref=_ref_of(terminal, name), confirm=True))
+    text = f'Deleted the {gone.kind} "{gone.name}". To undo that: sendoff trash restore {gone.trash_id}'
+    finish(gone, lambda _: say(text), as_json=as_json)
+
+
+def _ref_of(terminal: "Terminal", name: str) -> "Ref":
+    from sendoff.operations.areas.items import NamesItem, resolve_ref
+
+    return terminal.run(resolve_ref, NamesItem(name=name)).ref
