@@ -31,7 +31,7 @@ def bind_saved_secrets(
     session: Session,
     names: Iterable[str],
     owner: Environment | None,
-    drafts: Sequence[Request] = (),
+    drafts: Sequence[Step] = (),
     *,
     only_where_used: bool = False,
 ) -> None:
@@ -66,10 +66,10 @@ def bind_supplied_secrets(session: Session) -> None:
 class _Survey:
     """Where the workspace, as it stands, sends what."""
 
-    def __init__(self, session: Session, drafts: Sequence[Request] = ()) -> None:
+    def __init__(self, session: Session, drafts: Sequence[Step] = ()) -> None:
         self.environments: list[Environment | None] = [None, *session.workspace.environments.usable()]
         self._session = session
-        self._drafts = [Step(draft) for draft in drafts]
+        self._drafts = drafts
         self._views: dict[str, _View] = {}
 
     def origins(self, environments: Sequence[Environment | None], is_wanted: IsWanted) -> set[str]:

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 
 from sendoff.engine.binding import bind_saved_secrets
 from sendoff.engine.session import Session
-from sendoff.model.documents import Environment, Request
+from sendoff.model.documents import Environment
 from sendoff.model.errors import NotFoundError, RefusedError, StorageError, UsageError
 from sendoff.model.origins import origin_pattern
 from sendoff.model.templates import is_variable_name, names_in
+from sendoff.model.tree import Step
 from sendoff.safety.grants import Slot
 from sendoff.safety.names import is_literal
 from sendoff.safety.placeholders import Placeholder
@@ -52,7 +53,7 @@ def save_secrets(
     session: Session,
     values: Mapping[str, str],
     owner: Environment | None,
-    drafts: Sequence[Request] = (),
+    drafts: Sequence[Step] = (),
     *,
     only_where_used: bool = False,
 ) -> None:

@@ -40,7 +40,7 @@ class Window(QMainWindow):
         self._is_entering = False
         self._may_close = False
 
-        self.setWindowTitle("Sendoff")
+        self._show_title()
         self.setMinimumSize(960, 560)
         self.resize(self.screen().availableSize().boundedTo(_SIZE))
         if self._geometry.contains("geometry"):
@@ -108,8 +108,11 @@ class Window(QMainWindow):
         )
         Actions(screen).bind({Command.NEW_REQUEST: screen.scratch_wanted.emit})
         self.setCentralWidget(screen)
-        self.setWindowTitle("Sendoff")
+        self._show_title()
         return screen
+
+    def _show_title(self) -> None:
+        self.setWindowTitle(f"{self._workbench.backend.name} - Sendoff" if self._workbench else "Sendoff")
 
     def _offer_recent(self) -> None:
         if workbench := self._workbench:
@@ -158,11 +161,9 @@ class Window(QMainWindow):
             await self._engine.compute(lambda: self._sample.enter_context(opening.running_demo(keep=True)))
             self._is_sample_served = True
 
-        workbench = await self._enter(partial(opening.open_workspace, root, remember=True))
-        if ref:
-            workbench.backend.go_to(ref)
+        await self._enter(partial(opening.open_workspace, root, remember=True), ref)
 
-    async def _enter(self, opener: Callable[[], Dispatcher]) -> Workbench:
+    async def _enter(self, opener: Callable[[], Dispatcher], ref: Ref | None = None) -> Workbench:
         if self._is_entering:  # a double click
             raise CancelledError
         self._is_entering = True
@@ -170,6 +171,7 @@ class Window(QMainWindow):
             if self._workbench:
                 await self._workbench.settle()
             workbench = await self._build(opener)
+            state = await workbench.memory.read()  # before it shows, or this could undo a quick first click
             await self._leave()
         finally:
             self._is_entering = False
@@ -177,8 +179,9 @@ class Window(QMainWindow):
         self._workbench = workbench
         self._presence.announce(workbench.backend.root)
         self.setCentralWidget(workbench)
-        self.setWindowTitle(f"{workbench.backend.name} - Sendoff")
-        await workbench.resume()
+        workbench.backend.refreshed.connect(self._show_title)
+        self._show_title()
+        await workbench.resume(state, ref)
         return workbench
 
     async def _build(self, opener: Callable[[], Dispatcher]) -> Workbench:

@@ -87,6 +87,10 @@ class Request(Item):
         return self
 
 
+WHAT_IS_SENT = ("method", "url", "path_params", "params", "headers", "cookies", "auth", "body", "json_body")
+"""The keys of a request that a server sees."""
+
+
 class Folder(Item):
     """A folder or a collection: what the requests inside it inherit."""
 

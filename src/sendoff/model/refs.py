@@ -6,7 +6,7 @@ from sendoff.model.base import Model
 
 
 class Ref(Model):
-    kind: Literal["collection", "folder", "request", "environment", "history", "run"]
+    kind: Literal["workspace", "collection", "folder", "request", "environment", "history", "run"]
     collection_id: str | None = None
     folder_id: str | None = None
     request_id: str | None = None

@@ -19,6 +19,7 @@ _MODULES = (
     "collections",
     "requests",
     "editing",
+    "credentials",
     "folders",
     "examples",
     "organising",

@@ -14,6 +14,7 @@ from sendoff.model.bodies import Body, FormBody, GraphqlBody, MultipartBody, Tex
 from sendoff.model.documents import Auth, Check, Folder, Request
 from sendoff.model.entries import Entry
 from sendoff.model.exact_json import Json
+from sendoff.model.settings import HttpSettings
 from sendoff.model.templates import placeholder_for
 from sendoff.safety.fields import replace_fields
 from sendoff.safety.names import CredentialNames, is_literal, split_scheme
@@ -62,6 +63,7 @@ class Placeholders:
             json_body=self._data(request.json_body, "", f"the body of {where}"),
             vars=self.variables(request.vars, where),
             assertions=tuple(self._check(check, f"a check of {where}") for check in request.assertions),
+            settings=self.settings(request.settings, where),
         )
 
     def folder(self, folder: Folder) -> Folder:
@@ -69,7 +71,20 @@ class Placeholders:
             variables=self.variables(folder.variables, folder.name),
             headers=self._headers(folder.headers, f"a header of {folder.name}"),
             auth=self._auth(folder.auth, f"the auth of {folder.name}"),
+            settings=self.settings(folder.settings, folder.name),
         )
+
+    def settings(self, settings: HttpSettings, owner: str) -> HttpSettings:
+        where = f"the settings of {owner}"
+        if settings.proxy:
+            settings = settings.replace(proxy=self._text(settings.proxy, where, unquote_plus))
+        if settings.client_certificates:
+            certificates = tuple(
+                each.replace(passphrase=self._swap("passphrase", each.passphrase, where))
+                for each in settings.client_certificates
+            )
+            settings = settings.replace(client_certificates=certificates)
+        return settings
 
     def variables(self, variables: tuple[Entry, ...], owner: str) -> tuple[Entry, ...]:
         """A credential variable is left empty, which defers to the secret of the same name."""

@@ -4,7 +4,6 @@ import hashlib
 import os
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cached_property
 from pathlib import Path
 
 import platformdirs
@@ -16,6 +15,7 @@ from sendoff.workspace import disk
 from sendoff.workspace.files import DocumentFiles
 
 _REMEMBERED_WORKSPACES = 50
+_DEFAULTS = UserSettings()
 
 
 class KnownWorkspace(Model):
@@ -37,23 +37,26 @@ class Home:
         )
         self.settings_file = self.root / "settings.yaml"
         self.files = DocumentFiles(self.root, Limits())
+        self._settings = _DEFAULTS
+        self._settings_version: tuple[int, ...] = ()
 
-    @cached_property
+    @property
     def settings(self) -> UserSettings:
-        return (
-            self.files.read(self.settings_file, UserSettings)
-            if self.settings_file.exists()
-            else UserSettings()
-        )
+        """As the file has them now, so that a running server follows a change that was made in the app."""
+        try:
+            status = self.settings_file.stat()
+        except (FileNotFoundError, NotADirectoryError):
+            return _DEFAULTS
+
+        version = (status.st_ino, status.st_mtime_ns, status.st_size)
+        if version != self._settings_version:
+            self._settings = self.files.read(self.settings_file, UserSettings)
+            self._settings_version = version
+        return self._settings
 
     def edit_settings(self, change: Callable[[UserSettings], UserSettings]) -> None:
         with disk.locked(self.root / "settings.lock"):
-            self.files.write(self.settings_file, change(self.reread_settings()))
-        self.reread_settings()
-
-    def reread_settings(self) -> UserSettings:
-        self.settings = Home(self.root).settings
-        return self.settings
+            self.files.write(self.settings_file, change(self.settings))
 
     def folder_for(self, workspace: Path) -> Path:
         """Keyed by path, not by id: a cloned workspace chooses its own id."""

@@ -8,7 +8,7 @@ from sendoff.model.refs import Ref
 from sendoff.model.tree import PATH_SEPARATOR
 from sendoff.workspace.environments import EnvironmentFile
 from sendoff.workspace.outline import Node, pick
-from sendoff.workspace.workspace import Workspace
+from sendoff.workspace.workspace import MANIFEST, Workspace
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,8 @@ class Found:
 
 def at(workspace: Workspace, ref: Ref) -> Found:
     match ref.kind:
+        case "workspace":
+            return Found(Ref(kind="workspace"), workspace.manifest().name, file=MANIFEST)
         case "environment":
             return _pick(ref.environment_id or "", _environments(workspace), "environment")
         case "history":

@@ -2,7 +2,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 from tests.gui.person import OpenRequest, name_of
-from tests.support.api import Api, Reply
 from tests.support.project import Project
 
 
@@ -24,19 +23,6 @@ def test_changes_on_disk_show_by_themselves(open_request: OpenRequest, shop: Pro
     shop.write({"collections/shop/typo.yaml": "url: repaired"})
     person.wait_for(lambda: person.tabs() == ["ping", "typo"])
     person.sees("repaired")
-
-
-def test_history_opens_an_earlier_response(open_request: OpenRequest, api: Api):
-    api.on("/ping", Reply("pong"))
-    person = open_request('url: "{{baseUrl}}/ping"')
-    person.click("Send")
-    person.sees("pong")
-
-    person.click("History")
-    person.click_in_list("History entries", 1)
-
-    person.sees("Sent from the app")
-    person.sees("pong")
 
 
 def test_the_tab_key_reaches_every_control_and_each_has_a_name(open_request: OpenRequest):

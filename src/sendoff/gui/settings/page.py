@@ -1,26 +1,53 @@
-"""Settings."""
+"""Settings: the person's own, and the workspace's."""
 
+from functools import partial
 from typing import Self
 
 from sendoff.gui.backend import Backend
 from sendoff.gui.destination import Destination
-from sendoff.gui.page import Page
-from sendoff.gui.widgets.tabs import Caption
+from sendoff.gui.editing.draft import Draft
+from sendoff.gui.editing.page import EditingPage
+from sendoff.gui.look import theme
+from sendoff.gui.settings.sections import OwnSection, PermissionsSection, SharedSection
+from sendoff.gui.widgets.controls import Label
+from sendoff.gui.widgets.layouts import PADDING, STRETCH, column, row
+from sendoff.gui.widgets.tabs import Caption, Sections
+from sendoff.model.refs import Ref
+from sendoff.operations.areas.settings import SaveSettings, Settings, open_settings, save_settings
+from sendoff.operations.arguments import Arguments
 
 
-class SettingsPage(Page):
-    def __init__(self, backend: Backend, destination: Destination) -> None:
-        super().__init__()
-        self._destination = destination
+class SettingsPage(EditingPage[Settings]):
+    def __init__(self, backend: Backend, settings: Settings) -> None:
+        super().__init__(backend, Draft(settings, Ref(kind="workspace")), "page")
+        makers = {
+            "Yours": partial(OwnSection, self.draft),
+            "This workspace": partial(SharedSection, self.draft, backend.root),
+            "Permissions": partial(PermissionsSection, self.draft),
+        }
+        sections = Sections("Kinds of settings", makers, "Yours")
+        heading = row(Label("Settings", role="title"), STRETCH, self.save_button)
+        top = column(heading, self.notices, margins=(PADDING, 12, PADDING, 0))
+        self.setLayout(column(top, sections, grows=sections))
+        self.draft.edited.connect(lambda: theme.choose(self.draft.value.theme))
 
     @classmethod
     async def open(cls, backend: Backend, destination: Destination) -> Self:
-        return cls(backend, destination)
+        return cls(backend, await backend.run(open_settings, Arguments()))
 
     @property
     def destination(self) -> Destination:
-        return self._destination
+        return Destination(screen="settings")
 
     @property
     def caption(self) -> Caption:
-        return Caption("SettingsPage")
+        return Caption("Settings", icon="gear-six", is_unsaved=self.draft.is_modified)
+
+    async def read(self, ref: Ref) -> Settings:
+        return await self.backend.run(open_settings, Arguments())
+
+    async def write(self, ref: Ref, base: Settings, edited: Settings) -> Settings:
+        return await self.backend.run(save_settings, SaveSettings(base=base, draft=edited))
+
+    def leave(self) -> None:
+        theme.choose(self.draft.base.theme)  # one that was only tried out

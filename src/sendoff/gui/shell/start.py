@@ -139,7 +139,7 @@ class StartScreen(QWidget):
         self._new = _NewWorkspace()
         self._ways = self._tiles()
         self._left = Switch(self._ways, self._new)
-        self._left.setFixedSize(440, 332)
+        self._left.setFixedWidth(440)
 
         title = column(
             Label("Sendoff", role="display"),

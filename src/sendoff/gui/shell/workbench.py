@@ -65,16 +65,15 @@ class Workbench(QWidget):
         self._bind_page_commands()
         self._bind_window_commands()
 
-    async def resume(self) -> None:
-        """Put everything as it was left, or on a first visit open the first request."""
-        state = await self.memory.read()
+    async def resume(self, state: WorkbenchState | None, ref: Ref | None) -> None:
+        """Put everything as it was left, and go to `ref`, or on a first visit to the first request."""
         self._layout.restore((state or WorkbenchState()).layout)
         if state:
             if state.open_folders is not None:
                 self._collections.reopen(state.open_folders)
             await self._navigator.restore(state.tabs, state.current_tab)
-        elif first := next(self._readable_requests(), None):
-            self._navigator.go_to(Destination(ref=first))
+        if wanted := ref or (None if state else next(self._readable_requests(), None)):
+            self._navigator.go_to(Destination(ref=wanted))
         self._collections.tree.setFocus()
         self.memory.begin()
         self.refresher.begin()
@@ -193,7 +192,7 @@ class Workbench(QWidget):
         pages, current = self._documents.pages, self._documents.current
         return WorkbenchState(
             layout=self._layout.state,
-            open_folders=getattr(self._collections, "open_folders", None),
+            open_folders=self._collections.open_folders,
             tabs=[state_of(page) for page in pages],
             current_tab=pages.index(current) if current else 0,
         )

@@ -1,6 +1,5 @@
 """Any item, by its ref: whether it exists, the link to it, and what there is to know about it."""
 
-
 from pydantic import Field
 
 from sendoff.model import links

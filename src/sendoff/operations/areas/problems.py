@@ -68,7 +68,7 @@ def _empty_secrets(context: Context, arguments: InEnvironment) -> Iterator[Findi
                 place=owner.name if owner else "Workspace",
                 message=f'The secret "{name}" has no value.',
                 hint="Give it one, unless a request extracts it.",
-                ref=Ref(kind="environment", environment_id=owner.id) if owner else None,
+                ref=Ref(kind="environment", environment_id=owner.id) if owner else Ref(kind="workspace"),
             )
 
 

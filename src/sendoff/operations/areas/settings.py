@@ -1,5 +1,142 @@
-"""The person's own settings, and the workspace's."""
+"""The person's own settings, and the workspace's. None is a tool: a proxy would see what an agent sends."""
 
-from sendoff.operations.definition import Effect
+from pathlib import Path
+
+from pydantic import ValidationError
+from pydantic.alias_generators import to_camel, to_snake
+
+from sendoff.model import exact_json
+from sendoff.model.base import Model, Text
+from sendoff.model.errors import NotFoundError, RefusedError, UsageError
+from sendoff.model.revisions import combine_or_refuse
+from sendoff.model.settings import HttpSettings, RedactionRules, Theme
+from sendoff.model.validation import explain
+from sendoff.operations.areas.secrets import Permit, permit
+from sendoff.operations.arguments import Arguments
+from sendoff.operations.definition import Context, Effect, operation
+from sendoff.safety.placeholders import Placeholders
 
 _FOR_THE_EDITOR = Effect.PERSON_ONLY | Effect.UNMASKED
+
+
+class Settings(Model):
+    theme: Theme = "system"
+    own: HttpSettings = HttpSettings()
+    """For every workspace of this person."""
+
+    workspace_name: Text = ""
+    shared: HttpSettings = HttpSettings()
+    """For everybody who has this workspace. They win over a person's own."""
+
+    redact: RedactionRules = RedactionRules()
+    allowed_variables: tuple[str, ...] = ()
+    allowed_paths: tuple[str, ...] = ()
+
+
+def _stored(context: Context) -> Settings:
+    own, granted = context.session.home.settings, context.session.grants.read()
+    manifest = context.workspace.manifest()
+    return Settings(
+        theme=own.theme,
+        own=own.http,
+        workspace_name=manifest.name,
+        shared=manifest.settings,
+        redact=manifest.redact,
+        allowed_variables=tuple(granted.environment_variables),
+        allowed_paths=tuple(granted.paths),
+    )
+
+
+@operation(Effect.READS | _FOR_THE_EDITOR, example={})
+async def open_settings(context: Context, arguments: Arguments) -> Settings:
+    """Reads the settings exactly as their files have them."""
+    return _stored(context)
+
+
+@operation(Effect.READS | Effect.PERSON_ONLY, example={})
+async def list_settings(context: Context, arguments: Arguments) -> Settings:
+    """Gives the settings, with any credential in them masked."""
+    return _stored(context)
+
+
+class SaveSettings(Arguments):
+    base: Settings
+    """As they were when the editing began."""
+
+    draft: Settings
+
+
+@operation(Effect.WRITES | _FOR_THE_EDITOR, example={"base": {}, "draft": {"theme": "dark"}})
+async def save_settings(context: Context, arguments: SaveSettings) -> Settings:
+    """Saves edited settings. What others changed is merged in, and a clash is refused."""
+    stored = _stored(context)
+    return await _save(context, stored, combine_or_refuse(arguments.base, arguments.draft, stored))
+
+
+class ChangeSetting(Arguments):
+    key: str
+    value: str | None = None
+    """None goes back to the default. A list is written as JSON."""
+
+    is_shared: bool = False
+
+
+@operation(Effect.WRITES | Effect.PERSON_ONLY, example={"key": "timeout", "value": "10s"})
+async def change_setting(context: Context, arguments: ChangeSetting) -> Settings:
+    """Sets one connection setting, for this person or for the workspace."""
+    stored, value = _stored(context), _value_of(arguments.key, arguments.value)
+    change = {to_snake(arguments.key): value}
+    if arguments.is_shared:
+        return await _save(context, stored, stored.replace(shared=stored.shared.replace(**change)))
+    return await _save(context, stored, stored.replace(own=stored.own.replace(**change)))
+
+
+def _value_of(key: str, text: str | None) -> object:
+    if to_snake(key) not in HttpSettings.model_fields:
+        raise NotFoundError("setting", key, map(to_camel, HttpSettings.model_fields))
+    try:
+        value = exact_json.loads(text) if text and text.startswith("[") else text
+        return getattr(HttpSettings.model_validate({to_camel(to_snake(key)): value}), to_snake(key))
+    except ValidationError as error:
+        complaint = explain(error, HttpSettings, noun="setting")
+        raise UsageError("invalid_arguments", complaint.message, complaint.hint) from None
+    except ValueError as error:
+        raise UsageError(
+            "invalid_arguments", f"That list is not JSON: {error}", 'Write ["a", "b"].'
+        ) from None
+
+
+async def _save(context: Context, stored: Settings, wanted: Settings) -> Settings:
+    """Only a file with a change in it is written."""
+    if wanted.shared != stored.shared:
+        _refuse_credentials(context, wanted.shared)
+
+    shared = {"name": wanted.workspace_name, "settings": wanted.shared, "redact": wanted.redact}
+    manifest = context.workspace.manifest()
+    if changes := {key: value for key, value in shared.items() if value != getattr(manifest, key)}:
+        context.workspace.edit_manifest(lambda written: written.replace(**changes))
+    if (wanted.theme, wanted.own) != (stored.theme, stored.own):
+        context.session.home.edit_settings(lambda own: own.replace(theme=wanted.theme, http=wanted.own))
+
+    await _permit_difference(context, stored, wanted, revoke=True)
+    await _permit_difference(context, wanted, stored, revoke=False)
+    return _stored(context)
+
+
+async def _permit_difference(context: Context, more: Settings, fewer: Settings, *, revoke: bool) -> None:
+    variables = set(more.allowed_variables) - set(fewer.allowed_variables)
+    paths = set(more.allowed_paths) - set(fewer.allowed_paths)
+    if variables or paths:
+        located = [context.workspace.root / Path(path).expanduser() for path in paths]
+        await permit.function(context, Permit(variables=list(variables), paths=located, revoke=revoke))
+
+
+def _refuse_credentials(context: Context, shared: HttpSettings) -> None:
+    placeholders = Placeholders(context.session.redactor.names)
+    placeholders.settings(shared, "the workspace")
+    if placeholders.found:
+        raise RefusedError(
+            "secret_refused",
+            "The workspace's settings are shared, so they cannot hold a password or a passphrase.",
+            "Write a secret's {{name}} in its place, or put it in your own settings.",
+        )

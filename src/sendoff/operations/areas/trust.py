@@ -16,6 +16,9 @@ class ListScripts(Arguments):
     ref: Ref | None = None
     """Only those that run for this request, or inside this folder or collection."""
 
+    looks_inside: bool = True
+    """Without it, a folder or collection has only its own scripts and those above it."""
+
 
 class Script(Model):
     fingerprint: str
@@ -55,7 +58,12 @@ def _steps(context: Context, arguments: ListScripts) -> list[Step]:
     if arguments.ref is None and not arguments.collection:
         return collections.steps()
     node = collections.at(arguments.ref) if arguments.ref else collections.find(arguments.collection)
-    return collections.branch(node.lineage[0]).select((node.id,) if node.parent else ())
+    if node.kind == "request":
+        return [collections.step(node)]
+
+    folders = collections.folders_around(node)
+    inside = collections.branch(node).steps(folders[:-1]) if arguments.looks_inside else ()
+    return [Step(Request(url=""), folders), *inside]
 
 
 def _scripts_of(owner: Folder | Request) -> dict[str, str]:
@@ -63,7 +71,7 @@ def _scripts_of(owner: Folder | Request) -> dict[str, str]:
     return {kind: source for kind, source in scripts.items() if source.strip()}
 
 
-def trust_typed(context: Context, draft: Request, base: Request | None) -> None:
+def trust_typed(context: Context, draft: Folder | Request, base: Folder | Request | None) -> None:
     """Trust the scripts that a person typed in the editor: those that differ from what it opened."""
     opened = _scripts_of(base).values() if base else ()
     typed = (source for source in _scripts_of(draft).values() if source not in opened)

@@ -6,13 +6,13 @@ from sendoff.engine.secret_management import refuse_credentials
 from sendoff.engine.surroundings import Surroundings
 from sendoff.engine.variables import Verbatim
 from sendoff.model.base import Model
-from sendoff.model.documents import Request
+from sendoff.model.documents import Folder, Request
 from sendoff.model.errors import NotFoundError, SendoffError
 from sendoff.model.refs import Ref
 from sendoff.model.templates import names_in, placeholder_for
-from sendoff.model.tree import Step
 from sendoff.operations.arguments import Arguments
 from sendoff.operations.definition import Context, Effect, operation
+from sendoff.operations.inheritance import step_of_draft
 from sendoff.safety.redaction import MASK
 from sendoff.safety.secrets import Secret
 
@@ -25,7 +25,7 @@ class DescribeVariables(InEnvironment):
     ref: Ref | None = None
     """The request, folder or collection whose variables are in scope too."""
 
-    draft: Request | None = None
+    draft: Request | Folder | None = None
 
 
 class VariableInfo(Model):
@@ -44,9 +44,7 @@ class VariablesInScope(Model):
 @operation(Effect.READS | Effect.PERSON_ONLY, example={})
 async def describe_variables(context: Context, arguments: DescribeVariables) -> VariablesInScope:
     """Gives each variable that is in scope or that the draft uses, with where its value comes from."""
-    collections, draft = context.workspace.collections, arguments.draft or Request(url="")
-    folders = collections.folders_around(collections.at(arguments.ref)) if arguments.ref else ()
-    step = Step(draft, folders)
+    step = step_of_draft(context.workspace.collections, arguments.ref, arguments.draft)
     surroundings = Surroundings(context.session, context.workspace.environment(arguments.environment))
     scopes = surroundings.scopes(step)
 
@@ -62,7 +60,8 @@ async def describe_variables(context: Context, arguments: DescribeVariables) -> 
             name=name, scope=found.scope if found else "", value=value, is_resolved=is_resolved
         )
 
-    names = dict.fromkeys((*scopes.names(), *names_in(draft.model_dump_json()), *DYNAMIC_VARIABLES))
+    used = names_in(arguments.draft.model_dump_json()) if arguments.draft else ()
+    names = dict.fromkeys((*scopes.names(), *used, *DYNAMIC_VARIABLES))
     return VariablesInScope(variables=[describe(name) for name in names])
 
 

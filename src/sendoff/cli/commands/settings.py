@@ -1,0 +1,73 @@
+"""`sendoff settings`."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+from sendoff.cli import options
+
+if TYPE_CHECKING:
+    from sendoff.operations.areas.settings import Settings
+
+_shared = click.option("--shared", is_flag=True, help="For the workspace, and not for you alone.")
+
+
+@click.group()
+def settings() -> None:
+    """See and change how requests travel: timeout, proxy, certificates.
+
+    Your own settings apply in every workspace, unless the workspace has the same one.
+    """
+
+
+@settings.command("list")
+@options.common
+def list_(workspace: str | None, as_json: bool) -> None:
+    """List the settings that differ from the defaults."""
+    from sendoff.cli.terminal import Terminal, finish
+    from sendoff.operations.areas.settings import list_settings
+    from sendoff.operations.arguments import Arguments
+
+    finish(Terminal.on(workspace).run(list_settings, Arguments()), _show, as_json=as_json)
+
+
+@settings.command("set")
+@click.argument("key")
+@click.argument("value")
+@_shared
+@options.common
+def set_(key: str, value: str, shared: bool, workspace: str | None, as_json: bool) -> None:
+    """Set one, such as `timeout 10s`. Write a list as JSON."""
+    _change(key, value, shared, workspace, as_json)
+
+
+@settings.command()
+@click.argument("key")
+@_shared
+@options.common
+def unset(key: str, shared: bool, workspace: str | None, as_json: bool) -> None:
+    """Go back to the default for one."""
+    _change(key, None, shared, workspace, as_json)
+
+
+def _change(key: str, value: str | None, shared: bool, workspace: str | None, as_json: bool) -> None:
+    from sendoff.cli.terminal import Terminal, finish
+    from sendoff.operations.areas.settings import ChangeSetting, change_setting
+
+    change = ChangeSetting(key=key, value=value, is_shared=shared)
+    finish(Terminal.on(workspace).run(change_setting, change), _show, as_json=as_json)
+
+
+def _show(shown: "Settings") -> None:
+    from sendoff.cli.display import say, show_table
+    from sendoff.model.exact_json import text_of
+
+    rows = [
+        (key, text_of(value), owner)
+        for owner, http in (("you", shown.own), ("the workspace", shown.shared))
+        for key, value in http.as_written().items()
+    ]
+    if rows:
+        show_table(("Setting", "Value", "Set by"), rows)
+    else:
+        say("Every setting has its default.")
