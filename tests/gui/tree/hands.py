@@ -66,9 +66,12 @@ class Hands:
 
     def open_menu(self, name: str) -> QMenu:
         self.click(QPoint(self.tree.viewport().width() - 20, self.point(name).y()))
+        QApplication.processEvents()
         return self.person.wait_for(QApplication.activePopupWidget)
 
     def pick(self, name: str, title: str) -> None:
         menu = self.open_menu(name)
         (action,) = (action for action in menu.actions() if action.text() == title)
         QTest.mouseClick(menu, LEFT, PLAIN, menu.actionGeometry(action).center())
+        if not QApplication.activeModalWidget():
+            self.person.focus_window()  # off screen, a menu takes the focus and does not give it back

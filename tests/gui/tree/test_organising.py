@@ -136,6 +136,7 @@ def test_a_place_to_move_to_is_chosen_by_keyboard(hands: Hands):
     hands.pick("B", "Move to…")
     hands.person.type("Filter the places", "sho")
     assert hands.person.find("Places").count() == 2
+    hands.person.wait_for(hands.person.find("Filter the places").hasFocus)
 
     hands.person.press("Down")
     hands.person.press("Return")

@@ -68,20 +68,19 @@ def test_a_change_on_disk_keeps_selection_scroll_and_open_folders(shop: Project,
     hands.tree.scrollToItem(person.tree_rows()["150"], hands.tree.ScrollHint.PositionAtCenter)
     for name in ("150", "152"):
         hands.click(hands.point(name), CTRL)
-    was_at = hands.point("150")
+    was_at = hands.point("150").y()
 
     shop.write({"collections/shop/open/000.yaml": "url: x", "collections/shop/b.yaml": "url: x"})
 
     person.wait_for(lambda: {"000", "b"} <= person.tree_rows().keys())
     assert hands.selected() == ["150", "152", "a"]
-    assert hands.point("150") == was_at
+    assert hands.point("150").y() == was_at
     assert "x" not in person.tree_rows()
 
 
 def test_open_folders_come_back_after_a_restart(hands: Hands, shop: Project, launch: Launch):
     hands.fold("Orders")
-    hands.person.window.close()
-    hands.person.wait_for(hands.person.window.isHidden)
+    hands.person.window.shut_down()
 
     person = launch(shop.root)
     person.find("Address")

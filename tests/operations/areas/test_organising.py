@@ -221,3 +221,18 @@ async def test_a_move_under_an_auth_takes_its_secret_nowhere_new(project, api, m
     with pytest.raises(RefusedError, match="not allowed to go to"):
         await project.call("send_request", AGENT, collection="bank", request="collect")
     assert api.received == []
+
+
+async def test_a_move_above_an_item_goes_to_its_folder(shop):
+    moved = await shop.call("move_request", collection="Shop", request="A", before="list")
+
+    assert moved["items"][0]["path"] == "Shop / Orders / A"
+
+
+async def test_a_collection_only_moves_above_another(shop):
+    with pytest.raises(UsageError, match="nothing to move"):
+        await shop.call("move_request", collection="Staff", to_collection="Shop")
+
+    await shop.call("move_request", collection="Staff", before="Shop")
+
+    assert [item["name"] for item in (await shop.call("list_collections"))["items"]] == ["Staff", "Shop"]

@@ -60,5 +60,8 @@ def empty(yes: bool, workspace: str | None, as_json: bool) -> None:
     from sendoff.model.wording import counted
     from sendoff.operations.areas.trash import DiscardDeleted, discard_deleted
 
-    gone = Terminal.on(workspace).run(discard_deleted, DiscardDeleted(confirm=yes))
+    terminal = Terminal.on(workspace)
+    if not (yes or terminal.caller.ask):
+        raise click.UsageError("There is no terminal to ask at. Pass --yes.")
+    gone = terminal.run(discard_deleted, DiscardDeleted(confirm=yes))
     finish(gone, lambda _: say(f"Deleted {counted(gone.items, 'item')} for good."), as_json=as_json)
