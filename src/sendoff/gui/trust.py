@@ -31,9 +31,16 @@ class TrustNotice(Banner):
         self._untrusted: list[Script] = []
         review.clicked.connect(lambda: dialogs.attempt(self, self._review()))
 
-    def check(self, ref: Ref | None, matters: Callable[[Script], bool] = lambda _: True) -> None:
+    def check(
+        self,
+        ref: Ref | None,
+        matters: Callable[[Script], bool] = lambda _: True,
+        *,
+        looks_inside: bool = True,
+    ) -> None:
         async def read() -> None:
-            scripts = (await self._backend.run(list_scripts, ListScripts(ref=ref))).scripts
+            wanted = ListScripts(ref=ref, looks_inside=looks_inside)
+            scripts = (await self._backend.run(list_scripts, wanted)).scripts
             self._show([script for script in scripts if not script.is_trusted and matters(script)])
 
         # Sending meets the same problem, and reports it.

@@ -6,8 +6,10 @@ from functools import reduce
 from sendoff.engine.session import Session
 from sendoff.model.base import Model
 from sendoff.model.documents import Auth, Folder, Request
+from sendoff.model.refs import Ref
 from sendoff.model.settings import HttpSettings
 from sendoff.model.tree import Step
+from sendoff.workspace.collections import Collections
 
 
 class InheritedHeader(Model):
@@ -24,6 +26,14 @@ class Inheritance(Model):
     auth_source: str | None = None
     headers: list[InheritedHeader] = []
     settings: HttpSettings = HttpSettings()
+
+
+def step_of_draft(collections: Collections, ref: Ref | None, draft: Request | Folder | None) -> Step:
+    """A draft in its place. That of a folder stands in for the saved one, above an empty request."""
+    folders = collections.folders_around(collections.at(ref)) if ref else ()
+    if isinstance(draft, Folder):
+        return Step(Request(url=""), (*folders[:-1], draft))
+    return Step(draft or Request(url=""), folders)
 
 
 def inheritance_from(session: Session, folders: Sequence[Folder]) -> Inheritance:

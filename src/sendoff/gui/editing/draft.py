@@ -53,10 +53,11 @@ class Draft(QObject, Generic[D]):
         self.base = stored
         self.replace(combined)
 
+    def take_rework(self, sent: D, reworked: D) -> None:
+        """Take what an operation made of `sent`, and keep what was typed while it ran."""
+        self.replace(reworked if self.value is sent else combine(sent, self.value, reworked)[0])
+
     def mark_saved(self, sent: D, stored: D) -> None:
         """`stored` may have others' changes merged in. What was typed during the save stays unsaved."""
-        if self.value is sent:
-            self.reset(stored)
-        else:
-            self.base = sent
-            self.rebase(stored)
+        self.base = stored
+        self.take_rework(sent, stored)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from sendoff.gui import tasks
 from sendoff.gui.backend import Backend
 from sendoff.gui.request.auth_fields import choice_of, input_for, matters, values_with_defaults
-from sendoff.gui.request.draft import Draft
+from sendoff.gui.request.draft import Inheriting, InheritingDraft
 from sendoff.gui.request.identity import IdentityPanel
 from sendoff.gui.request.sections import Section, note
 from sendoff.gui.widgets.layouts import PADDING, Slot, column, form, frame, labelled
@@ -22,8 +22,8 @@ from sendoff.operations.arguments import Arguments
 _INHERIT = "inherit"
 
 
-class AuthSection(Section):
-    def __init__(self, draft: Draft, backend: Backend) -> None:
+class AuthSection(Section[Inheriting]):
+    def __init__(self, draft: InheritingDraft[Inheriting], backend: Backend) -> None:
         super().__init__(draft)
         self._backend = backend
         self._titles = {_INHERIT: "Inherit"}
@@ -41,7 +41,7 @@ class AuthSection(Section):
         self._form.hide()
 
         self._type.chosen.connect(self._switch)
-        draft.inheritance_changed.connect(self.show_draft)
+        draft.inheritance_changed.connect(self._follow_inheritance)
         backend.refreshed.connect(self._read)
         self._read()
 
@@ -52,9 +52,13 @@ class AuthSection(Section):
             self._fields.put(frame(column(*self._contents(), spacing=PADDING)))
             self._follow_choices()
 
+    def _follow_inheritance(self) -> None:
+        if self._kind == _INHERIT:
+            self.show_draft()
+
     @property
     def _kind(self) -> str:
-        auth = self.draft.request.auth
+        auth = self.draft.value.auth
         return auth.type if auth else _INHERIT
 
     def _read(self) -> None:
@@ -76,7 +80,7 @@ class AuthSection(Section):
         tasks.start(self, read(), self._banner.report)
 
     def _contents(self) -> list[QWidget]:
-        auth = self.draft.request.auth
+        auth = self.draft.value.auth
         if auth is None or auth.type == _INHERIT:
             return [note(self._inheritance_text())]
         if auth.type == "none":
@@ -97,14 +101,14 @@ class AuthSection(Section):
         return input_for(field, value, self.draft.variables, change)
 
     def _follow_choices(self) -> None:
-        auth, fields = self.draft.request.auth, self._fields_of.get(self._kind, ())
+        auth, fields = self.draft.value.auth, self._fields_of.get(self._kind, ())
         values = values_with_defaults(fields, auth.options if auth else {})
         for field in fields:
             self._inputs[field.key].setVisible(matters(field, values))
         self._identity.follow_auth()
 
     def _set(self, key: str, value: Json) -> None:
-        auth = self.draft.request.auth
+        auth = self.draft.value.auth
         written = (auth.as_written() if auth else {}) | {key: value}
         if value is None:
             del written[key]
@@ -113,15 +117,17 @@ class AuthSection(Section):
 
     def _switch(self, kind: str) -> None:
         """What was typed for another type comes back if the person does."""
-        self._set_aside[self._kind] = self.draft.request.auth
+        self._set_aside[self._kind] = self.draft.value.auth
         self.draft.edit(auth=self._set_aside.get(kind, None if kind == _INHERIT else Auth(type=kind)))
         self.show_draft()
 
     def _inheritance_text(self) -> str:
-        inheritance = self.draft.inheritance
-        if inheritance is None:
+        inherited = self.draft.inherited
+        if not inherited.trail and self.draft.ref:
+            return "No credentials are sent, unless a folder or a request has its own."
+        if not inherited.trail:
             return "It uses the auth of the folder or collection that it is saved in."
-        if inheritance.auth is None or inheritance.auth.type == "none":
+        if inherited.auth is None or inherited.auth.type == "none":
             return "Its folders and collection have no auth, so none is sent."
-        title = self._titles.get(inheritance.auth.type, inheritance.auth.type)
-        return f'It uses the auth of "{inheritance.source}": {title}.'
+        title = self._titles.get(inherited.auth.type, inherited.auth.type)
+        return f'It uses the auth of "{inherited.auth_source}": {title}.'

@@ -6,18 +6,20 @@ from typing import get_args
 
 from PySide6.QtWidgets import QWidget
 
-from sendoff.gui.request.draft import Draft
+from sendoff.gui.request.draft import RequestDraft
 from sendoff.gui.request.entries import BulkEditableTable, Wording, filled
-from sendoff.gui.request.files import browse_button, parts_table
+from sendoff.gui.request.parts import parts_table
 from sendoff.gui.request.sections import Section, note
-from sendoff.gui.widgets.code.editor import CodeEditor
+from sendoff.gui.widgets.code.pane import CodePane
 from sendoff.gui.widgets.editors import LineEditor
 from sendoff.gui.widgets.layouts import PADDING, STRETCH, Slot, column, form, frame, labelled, row
 from sendoff.gui.widgets.notices import Placeholder
+from sendoff.gui.widgets.paths import browse_button
 from sendoff.gui.widgets.popups import Alternative, Choice
 from sendoff.model import exact_json
 from sendoff.model.bodies import FileBody, FormBody, GraphqlBody, MultipartBody, TextBody, TextKind, text_body
 from sendoff.model.documents import Request
+from sendoff.model.revisions import is_same
 
 AnyBody = TextBody | FormBody | MultipartBody | FileBody | GraphqlBody
 
@@ -51,6 +53,10 @@ def _body_of(request: Request) -> AnyBody | None:
     return text_body(request.body) if isinstance(request.body, str) else request.body
 
 
+def _only_body(request: Request) -> Request:
+    return Request(url="").replace(body=request.body, json_body=request.json_body)
+
+
 def _spelled_like(original: Request, body: AnyBody | None) -> dict[str, object]:
     """The keys that hold `body`, in the spelling that `original` used for as long as that can express it."""
     if isinstance(body, TextBody):
@@ -63,11 +69,12 @@ def _spelled_like(original: Request, body: AnyBody | None) -> dict[str, object]:
     return {"body": body, "json_body": None}
 
 
-class BodySection(Section):
-    def __init__(self, draft: Draft, root: Path) -> None:
+class BodySection(Section[Request]):
+    def __init__(self, draft: RequestDraft, root: Path) -> None:
         super().__init__(draft)
         self._root = root
         self._body: AnyBody | None = None
+        self._shown: Request | None = None
         self._set_aside: dict[str, AnyBody] = {}
         self._kind = Choice("Body type", (Alternative(key, title) for key, title in _TITLES.items()), "quiet")
         self._editor = Slot()
@@ -77,7 +84,11 @@ class BodySection(Section):
         self._kind.chosen.connect(self._switch)
 
     def show_draft(self) -> None:
-        self._body = _body_of(self.draft.request)
+        if self._shown and is_same(self._shown, _only_body(self.draft.value)):
+            return  # a new editor would lose the caret, and what can be undone
+
+        self._shown = _only_body(self.draft.value)
+        self._body = _body_of(self.draft.value)
         self._kind.select(self._body.type if self._body else "none")
         self._editor.put(self._editor_for(self._body))
 
@@ -95,6 +106,7 @@ class BodySection(Section):
     def _set(self, body: AnyBody | None) -> None:
         self._body = body
         self.draft.edit(**_spelled_like(self.draft.base, body))
+        self._shown = _only_body(self.draft.value)
 
     def _change(self, **changes: object) -> None:
         self._set(self._body and self._body.replace(**changes))
@@ -119,7 +131,7 @@ class BodySection(Section):
                 )
 
     def _form_editor(self, body: FormBody) -> QWidget:
-        table = BulkEditableTable(self.draft.variables, Wording("field"))
+        table = BulkEditableTable(self.draft.variables, Wording("field"), "Sent URL-encoded")
         table.show_values(body.fields)
         table.edited.connect(lambda fields: self._change(fields=filled(fields)))
         return form(table, margins=_MARGINS)
@@ -138,16 +150,15 @@ class BodySection(Section):
     def _graphql_editor(self, body: GraphqlBody) -> QWidget:
         query = labelled("Query", self._code("query", "GraphQL query", body.query, "graphql"))
         variables = self._code("variables", "GraphQL variables", body.variables, "json")
-        variables.setMaximumHeight(120)
+        variables.setMaximumHeight(136)
         name = self._line(
             "operation_name", "Operation name", body.operation_name, "Needed if there are several"
         )
         fields = (query, labelled("Variables", variables), labelled("Operation name", name))
         return frame(column(*fields, spacing=PADDING, margins=_MARGINS, grows=query))
 
-    def _code(self, key: str, name: str, text: str, language: str) -> CodeEditor:
-        editor = CodeEditor(name, self.draft.variables, _EXAMPLES.get(language, ""), language)
-        editor.show_text(text)
+    def _code(self, key: str, name: str, text: str, language: str) -> CodePane:
+        editor = CodePane(name, self.draft.variables, _EXAMPLES.get(language, ""), language, text)
         editor.edited.connect(lambda typed: self._change(**{key: typed}))
         return editor
 

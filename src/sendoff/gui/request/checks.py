@@ -2,16 +2,15 @@
 
 from PySide6.QtWidgets import QWidget
 
-from sendoff.gui.request.draft import Draft
+from sendoff.gui.request.draft import RequestDraft
 from sendoff.gui.request.sections import Section, note
-from sendoff.gui.widgets.controls import Label
 from sendoff.gui.widgets.editors import LineEditor
 from sendoff.gui.widgets.highlighting import Variables
-from sendoff.gui.widgets.layouts import Slot, column, form, frame, row, top_aligned_row
+from sendoff.gui.widgets.layouts import Slot, column, form, frame, top_aligned_row
 from sendoff.gui.widgets.popups import Alternative, Choice
-from sendoff.gui.widgets.tables import ROW_HEIGHT, Row, Table, table_head
+from sendoff.gui.widgets.tables import ROW_HEIGHT, Row, Table, keyed_cell, table_head
 from sendoff.model import exact_json
-from sendoff.model.documents import Check
+from sendoff.model.documents import Check, Request
 from sendoff.model.exact_json import Json
 from sendoff.operations.areas.editing import CheckOption, CheckType
 
@@ -64,14 +63,12 @@ class _CheckRow(Row[Check]):
         self._fields.put(frame(column(*map(self._field, shown))))
 
     def _field(self, option: CheckOption) -> QWidget:
-        key = Label(option.name, tone="muted", role="note")
-        key.setFixedWidth(_KEY_WIDTH)
         editor = LineEditor(f"Check {option.name}", self._variables, option.example, "cell")
         if option.name in self.value.options:
             value = self.value.options[option.name]
             editor.show_text(exact_json.text_of(value) if option.is_text else _text_of(value))
         editor.edited.connect(lambda text: self._set(option, text))
-        return frame(row(key, editor, margins=(8, 0, 0, 0)))
+        return keyed_cell(option.name, _KEY_WIDTH, editor)
 
     def _set(self, option: CheckOption, text: str) -> None:
         written = self.value.as_written() | {option.name: text if option.is_text else _value_of(text)}
@@ -88,8 +85,8 @@ class _CheckRow(Row[Check]):
         self._show_options()
 
 
-class ChecksSection(Section):
-    def __init__(self, draft: Draft, types: list[CheckType]) -> None:
+class ChecksSection(Section[Request]):
+    def __init__(self, draft: RequestDraft, types: list[CheckType]) -> None:
         super().__init__(draft)
         self._table = Table(
             table_head(("Check", _TYPE_SHARE), ("Options", _OPTIONS_SHARE)),
@@ -101,4 +98,4 @@ class ChecksSection(Section):
         self._table.edited.connect(lambda checks: draft.edit(assertions=checks))
 
     def show_draft(self) -> None:
-        self._table.show_values(self.draft.request.assertions)
+        self._table.show_values(self.draft.value.assertions)

@@ -1,6 +1,7 @@
 """Tables of names and values: parameters, headers, form fields and the like."""
 
 import re
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from PySide6.QtCore import Signal
@@ -8,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from sendoff.gui.look import theme
 from sendoff.gui.widgets.code.editor import CodeEditor
-from sendoff.gui.widgets.controls import Button, plain_tooltip
+from sendoff.gui.widgets.controls import Button, Label, plain_tooltip
 from sendoff.gui.widgets.editors import LineEditor
 from sendoff.gui.widgets.highlighting import Variables
 from sendoff.gui.widgets.layouts import STRETCH, Switch, column, row, top_aligned_row
@@ -26,6 +27,11 @@ class Wording(NamedTuple):
     name_example: str = "name"
     value_example: str = "value"
     titles: tuple[str, str] = ("Name", "Value")
+    usual: Mapping[str, Sequence[str]] = {}
+    """Names to complete, each with its usual values."""
+
+    def usual_values(self, name: str) -> Sequence[str]:
+        return next((values for known, values in self.usual.items() if known.lower() == name.lower()), ())
 
 
 class _EntryRow(Row[Entry]):
@@ -40,6 +46,8 @@ class _EntryRow(Row[Entry]):
         self.setToolTip(plain_tooltip(entry.description))
         name.show_text(entry.name)
         value.show_text(entry.value)
+        name.suggest = lambda: list(wording.usual)
+        value.suggest = lambda: wording.usual_values(name.text)
 
         self.tick.toggled.connect(lambda is_on: self.change(self.value.replace(enabled=is_on)))
         name.edited.connect(lambda text: self.change(self.value.replace(name=text)))
@@ -62,7 +70,7 @@ class BulkEditableTable(QWidget):
 
     edited = Signal(object)
 
-    def __init__(self, variables: Variables, wording: Wording) -> None:
+    def __init__(self, variables: Variables, wording: Wording, caption: str = "") -> None:
         super().__init__()
         self._entries: tuple[Entry, ...] = ()
         self._by_line: dict[str, Entry] = {}
@@ -74,7 +82,8 @@ class BulkEditableTable(QWidget):
         self._toggle.setFont(theme.text_font(12))
         self._toggle.setAccessibleName(f"Bulk edit the {wording.noun}s")
         self._toggle.setCheckable(True)
-        self.setLayout(column(self._switch, row(STRETCH, self._toggle), spacing=4))
+        title = Label(caption, tone="muted", role="caption")
+        self.setLayout(column(row(title, STRETCH, self._toggle), self._switch, spacing=6))
 
         self._table.edited.connect(self._adopt)
         self._text.edited.connect(self._adopt_text)

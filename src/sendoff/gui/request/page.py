@@ -1,102 +1,104 @@
 """A request beside its response."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable
 from typing import Self
 
-from PySide6.QtCore import QTimer
-from PySide6.QtGui import QShowEvent
-
 from sendoff.gui import tasks
-from sendoff.gui.actions import Command
-from sendoff.gui.backend import Backend, Place
+from sendoff.gui.backend import Backend
 from sendoff.gui.destination import Destination
-from sendoff.gui.page import Page
+from sendoff.gui.editing.page import NOTICE_MARGINS
 from sendoff.gui.panes import Panes
 from sendoff.gui.request import snippets
-from sendoff.gui.request.draft import Draft, Inheritance
+from sendoff.gui.request.draft import RequestDraft
 from sendoff.gui.request.editor import RequestEditor
-from sendoff.gui.request.saving import Saver
+from sendoff.gui.request.inheriting_page import InheritingPage
+from sendoff.gui.request.keeping import Keeper
+from sendoff.gui.request.naming import ask_name_and_place
 from sendoff.gui.request.url_bar import UrlBar
 from sendoff.gui.response.live import LiveResponse
 from sendoff.gui.tasks import Task
-from sendoff.gui.trust import TrustNotice
-from sendoff.gui.widgets.controls import Button, ElidedLabel
+from sendoff.gui.widgets.controls import ElidedLabel
 from sendoff.gui.widgets.layouts import PADDING, column, frame, row
 from sendoff.gui.widgets.notices import Banner
 from sendoff.gui.widgets.tabs import Caption
 from sendoff.model.documents import Request
-from sendoff.model.errors import Problem, SendoffError
+from sendoff.model.errors import SendoffError
 from sendoff.model.refs import Ref
 from sendoff.model.tree import PATH_SEPARATOR
-from sendoff.operations.areas.editing import OpenedRequest, OpenRequest, open_request
+from sendoff.operations.areas.editing import (
+    AddDraft,
+    OpenedRequest,
+    OpenRequest,
+    SaveDraft,
+    add_draft,
+    open_request,
+    save_draft,
+)
+from sendoff.operations.areas.folders import OpenFolder, open_folder
 from sendoff.operations.areas.sending import SendDraft
 from sendoff.operations.areas.snippets import GivesSnippet, SnippetDraft, draft_from_snippet
-from sendoff.operations.areas.trust import Script
-from sendoff.operations.areas.variables import DescribeVariables, describe_variables
+from sendoff.operations.inheritance import Inheritance
 
-_TYPING_PAUSE_MS = 250
 _UNTITLED = "Untitled"
+_NARROWEST_EDITOR = 360
 
 
-class RequestPage(Page):
-    def __init__(self, backend: Backend, request: Request, ref: Ref | None, trail: Sequence[str]) -> None:
-        super().__init__()
-        self._backend = backend
-        self._trail = trail
-        self._draft = Draft(self, request, ref)
-        self._saver = Saver(self, backend, self._draft)
-        self._is_saving = False
+class RequestPage(InheritingPage[Request]):
+    draft: RequestDraft
 
+    def __init__(self, backend: Backend, draft: RequestDraft) -> None:
+        super().__init__(backend, draft, "request")
         self._breadcrumb = ElidedLabel(tone="muted", role="note")
         self._copy_button = snippets.copy_button()
-        self._save_button = Button("Save", kind="quiet", tooltip=Command.SAVE.tooltip)
-        self._banner = Banner(margins=(0, 8, 0, 0))
-        self._remark = Banner(margins=(0, 8, 0, 0))
-        self._trust = TrustNotice(backend, margins=(0, 8, 0, 0))
-        self._url_bar = UrlBar(self._draft)
-        self._editor = RequestEditor(self._draft, backend)
+        self._remark = Banner(NOTICE_MARGINS)
+        self._url_bar = UrlBar(draft)
+        self._editor = RequestEditor(draft, backend)
         self._response = LiveResponse(backend)
-        self._typing_pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
+        self._keeper = Keeper(draft, backend)
+        self._followed: Ref | None = None
 
         self._lay_out()
         self._connect()
-        self._show_title()
+        self._show_place()
 
     @classmethod
     async def open(cls, backend: Backend, destination: Destination) -> Self:
-        if destination.screen == "new request" or destination.ref is None:
-            return cls.new(backend, next((p for p in backend.places() if p.ref == destination.ref), None))
+        ref = destination.ref
+        if destination.screen == "new request" or ref is None:
+            place = next((known.ref for known in backend.places() if known.ref == ref), None)
+            return cls(backend, RequestDraft(Request(url=""), place, await _passed_on_by(backend, place)))
 
-        opened = await backend.run(open_request, OpenRequest(ref=destination.ref))
-        page = cls(backend, opened.request, opened.ref, opened.trail)
-        page._settle_at(opened)
-        return page
+        opened = await backend.run(open_request, OpenRequest(ref=ref))
+        draft = RequestDraft(opened.request, opened.ref, opened.inherited)
+        draft.count_examples(opened.examples)
+        return cls(backend, draft)
 
-    @classmethod
-    def new(cls, backend: Backend, place: Place | None) -> Self:
-        return cls(backend, Request(url=""), place.ref if place else None, place.trail if place else ())
+    @property
+    def file_ref(self) -> Ref | None:
+        return self.draft.saved_ref
 
     @property
     def destination(self) -> Destination:
-        return Destination(screen="item" if self._has_file else "new request", ref=self._draft.ref)
+        return Destination(screen="item" if self.file_ref else "new request", ref=self.draft.ref)
 
     @property
     def key(self) -> Hashable:
-        return self.destination if self._has_file else self
+        return self.destination if self.file_ref else self
 
     @property
     def caption(self) -> Caption:
-        request = self._draft.request
-        return Caption(request.name or _UNTITLED, method=request.method, is_unsaved=self._draft.is_modified)
+        request = self.draft.value
+        return Caption(request.name or _UNTITLED, method=request.method, is_unsaved=self.draft.is_modified)
 
     def send(self) -> None:
+        draft = self.draft
         self._response.send(
             SendDraft(
-                draft=self._draft.request,
-                base=self._draft.base,
-                sender=self._draft.other_sender,
-                ref=self._draft.ref,
-                environment=self._backend.environment_id,
+                draft=draft.value,
+                base=draft.base,
+                sender=draft.other_sender,
+                ref=draft.ref,
+                environment=self.backend.environment_id,
             )
         )
 
@@ -106,138 +108,129 @@ class RequestPage(Page):
     def focus_address(self) -> None:
         self._url_bar.focus_address()
 
-    async def save(self) -> None:
-        if self._is_saving:
-            return
-        self._is_saving = True
-        try:
-            self._settle_at(await self._saver.save(self._draft.ref))
-        except SendoffError as error:
-            self._banner.report(error.problem)
-            return
-        finally:
-            self._is_saving = False
-        await self._backend.refresh()
+    async def read(self, ref: Ref) -> Request:
+        return self._take_in(await self.backend.run(open_request, OpenRequest(ref=ref)))
 
-    def showEvent(self, event: QShowEvent) -> None:
-        self._refresh_variables()
-        self._check_trust()
+    async def write(self, ref: Ref, base: Request, edited: Request) -> Request:
+        return self._take_in(await self.backend.run(save_draft, SaveDraft(ref=ref, base=base, draft=edited)))
+
+    async def store(self) -> None:
+        if self.file_ref is None:
+            return await self._add()
+
+        await self.credentials.ask_before_saving()
+        try:
+            await super().store()
+        except SendoffError as error:
+            if error.problem.code != "not_found":
+                raise
+            await self._add()  # its file is gone, and the draft is all that is left
+
+    async def _add(self) -> None:
+        draft = self.draft
+        name, parent = await ask_name_and_place(self, self.backend, draft.value.name, self._place)
+        draft.ref = parent
+        draft.replace(draft.value.replace(name=name))
+        await self.credentials.ask_before_saving(is_new=True)
+
+        sent = draft.value
+        added = await self.backend.run(add_draft, AddDraft(parent=parent, draft=sent, base=draft.base))
+        draft.ref = added.ref
+        draft.mark_saved(sent, self._take_in(added))
 
     @property
-    def _has_file(self) -> bool:
-        return self._draft.ref is not None and self._draft.ref.kind == "request"
+    def _place(self) -> Ref | None:
+        """Its collection or folder."""
+        if self.file_ref is None:
+            return self.draft.ref
+        place = self.backend.place_at(self.draft.inherited.trail)
+        return place.ref if place else None
+
+    def _take_in(self, opened: OpenedRequest) -> Request:
+        """All but the request itself, which may have to wait for the person's word."""
+        self.draft.inherit(opened.inherited)
+        self.draft.count_examples(opened.examples)
+        return opened.request
 
     def _lay_out(self) -> None:
-        title = row(self._breadcrumb, self._copy_button, self._save_button, spacing=8, margins=(0, 0, 0, 4))
-        top = frame(
-            column(
-                title,
-                self._url_bar,
-                self._banner,
-                self._remark,
-                self._trust,
-                margins=(PADDING, 4, PADDING, 12),
-            ),
-            "strip",
-        )
-        self._editor.setMinimumWidth(360)
-        panes = Panes(self._backend.arrangement, self._editor, self._response)
+        title = row(self._breadcrumb, self._copy_button, self.save_button, spacing=8, margins=(0, 0, 0, 4))
+        notices = (self.notices, self._remark, self.trust)
+        top = frame(column(title, self._url_bar, *notices, margins=(PADDING, 4, PADDING, 12)), "strip")
+        editing = frame(column(self._editor, self.credentials, grows=self._editor))
+        editing.setMinimumWidth(_NARROWEST_EDITOR)
+        panes = Panes(self.backend.arrangement, editing, self._response)
         self.setLayout(column(top, panes, grows=panes))
 
     def _connect(self) -> None:
-        self._response.sending_changed.connect(self._show_sending)
         self._url_bar.send_wanted.connect(self.send)
         self._url_bar.cancel_wanted.connect(self.cancel)
         self._url_bar.command_pasted.connect(lambda text: self._attempt(self._paste(text)))
         self._copy_button.chosen.connect(lambda language: self._attempt(self._copy_as(language)))
-        self._draft.edited.connect(self._remark.hide)
-        self._save_button.clicked.connect(lambda: tasks.start(self, self.save(), self._banner.report))
-        self._draft.edited.connect(self._show_title)
-        self._draft.edited.connect(self._typing_pause.start)
-        self._typing_pause.timeout.connect(self._refresh_variables)
-        self._backend.variables_changed.connect(self._refresh_variables)
-        self._backend.refreshed.connect(self._reload)
-        self._backend.trust_changed.connect(self._check_trust)
 
-    def _settle_at(self, opened: OpenedRequest) -> None:
-        self._draft.ref, self._trail = opened.ref, opened.trail
-        self._draft.inherit(Inheritance(opened.inherited_auth, opened.inherited_from))
-        self._banner.hide()
-        self._show_title()
-        self._check_trust()
-
-    def _show_title(self) -> None:
-        path = PATH_SEPARATOR.join([*self._trail, self._draft.request.name or _UNTITLED])
-        sender = self._draft.other_sender
-        self._breadcrumb.setText(f"{path}  ·  sent as {sender}" if sender else path)
-        self.changed.emit()
-
-    def _attempt(self, task: Task) -> None:
-        tasks.start(self, task, self._remark.report)
-
-    async def _paste(self, text: str) -> None:
-        snippet = await self._backend.run(draft_from_snippet, GivesSnippet(snippet=text))
-        if await snippets.belongs_here(self, self._draft.request):
-            self._adopt(snippet)
-            return
-
-        page = RequestPage.new(self._backend, self._backend.place_at(self._trail))
-        self.page_made.emit(page)
-        page._adopt(snippet)
-
-    def _adopt(self, snippet: SnippetDraft) -> None:
-        self._draft.replace(snippets.with_snippet(self._draft.request, snippet.draft))
-        self._remark.warn("\n".join(snippet.notes))
-
-    async def _copy_as(self, language: str) -> None:
-        self._remark.inform(
-            await snippets.copy_as(self._backend, language, self._draft.request, self._draft.ref)
+        self._response.sending_changed.connect(self._show_sending)
+        self._response.check_wanted.connect(self._keeper.add_check)
+        self._response.extract_wanted.connect(self._keeper.add_extract)
+        self._response.example_wanted.connect(
+            lambda history_id: self._attempt(self._keep_example(history_id))
         )
+        self._response.sending_changed.connect(self._keeper.note_sending)
+        self._keeper.kept.connect(self._editor.bring_forward)
+
+        self.draft.edited.connect(self._remark.hide)
+        self.draft.inheritance_changed.connect(self._show_place)
+        self.changed.connect(self._show_place)
+        self.backend.refreshed.connect(self._follow_place)
+
+    def _show_place(self) -> None:
+        draft = self.draft
+        path = PATH_SEPARATOR.join([*draft.inherited.trail, draft.value.name or _UNTITLED])
+        self._breadcrumb.setText(f"{path}  ·  sent as {draft.other_sender}" if draft.other_sender else path)
+        if self.file_ref and self.file_ref != self._followed:
+            self._followed = self.file_ref
+            self._response.follow(self.file_ref)
+
+    def _follow_place(self) -> None:
+        """A request without a file still inherits from the folder that it was begun in."""
+
+        async def follow(place: Ref) -> None:
+            self.draft.inherit(await _passed_on_by(self.backend, place))
+
+        if self.draft.ref and self.file_ref is None:
+            self._attempt(follow(self.draft.ref))
 
     def _show_sending(self, is_sending: bool) -> None:
         self._url_bar.show_sending(is_sending)
         if is_sending:
             self._remark.hide()
         else:
-            self._check_trust()
+            self.check_trust()
 
-    def _check_trust(self) -> None:
-        if self.isVisible():
-            self._trust.check(self._draft.ref, self._runs)
+    def _attempt(self, task: Task) -> None:
+        tasks.start(self, task, self._remark.report)
 
-    def _runs(self, script: Script) -> bool:
-        """A new request's folder also lists its neighbours' scripts, and an edit replaces a saved one."""
-        request = self._draft.request
-        above = {PATH_SEPARATOR.join(self._trail[: depth + 1]) for depth in range(len(self._trail))}
-        is_inherited = any(place.rpartition(" (")[0] in above for place in script.places)
-        return is_inherited or script.source in (request.pre_request_script, request.test_script)
+    async def _paste(self, text: str) -> None:
+        snippet = await self.backend.run(draft_from_snippet, GivesSnippet(snippet=text))
+        if await snippets.belongs_here(self, self.draft.value):
+            self._adopt(snippet)
+            return
 
-    def _refresh_variables(self) -> None:
-        async def describe() -> None:
-            arguments = DescribeVariables(
-                ref=self._draft.ref, draft=self._draft.request, environment=self._backend.environment_id
-            )
-            self._draft.variables.learn((await self._backend.run(describe_variables, arguments)).variables)
+        page = await RequestPage.open(self.backend, Destination(screen="new request", ref=self._place))
+        self.page_made.emit(page)
+        page._adopt(snippet)
 
-        # Variables then just have no colour. Send and Save meet the same problem, and report it.
-        if self.isVisible():
-            tasks.start(self, describe(), lambda _: self._draft.variables.learn(()))
+    def _adopt(self, snippet: SnippetDraft) -> None:
+        self.draft.replace(snippets.with_snippet(self.draft.value, snippet.draft))
+        self._editor.show_what_matters()
+        self._remark.warn("\n".join(snippet.notes))
 
-    def _reload(self) -> None:
-        """Follow the file, unless there are edits. Those are merged with it when they are saved."""
+    async def _copy_as(self, language: str) -> None:
+        self._remark.inform(await snippets.copy_as(self.backend, language, self.draft.value, self.draft.ref))
 
-        async def reload(ref: Ref) -> None:
-            base = self._draft.base
-            opened = await self._backend.run(open_request, OpenRequest(ref=ref))
-            if self._draft.base is base and not self._draft.is_modified:
-                self._draft.reset(opened.request)
-                self._settle_at(opened)
+    async def _keep_example(self, history_id: str) -> None:
+        if self.file_ref is None:
+            await self.save()
+        await self._keeper.add_example(history_id)
 
-        if self._draft.ref and self._has_file:
-            tasks.start(self, reload(self._draft.ref), self._report_unreadable)
 
-    def _report_unreadable(self, problem: Problem) -> None:
-        if problem.code == "not_found":
-            self._banner.warn("This request's file was removed or is broken. Save keeps it as a new request.")
-        else:
-            self._banner.report(problem)
+async def _passed_on_by(backend: Backend, place: Ref | None) -> Inheritance:
+    return (await backend.run(open_folder, OpenFolder(ref=place))).passed_on if place else Inheritance()

@@ -6,15 +6,12 @@ from PySide6.QtWidgets import QWidget
 from sendoff.gui.backend import Backend
 from sendoff.gui.dialogs import CANCEL, Dialog, Option
 from sendoff.gui.widgets.controls import MenuButton
-from sendoff.model.documents import Request
+from sendoff.model.documents import WHAT_IS_SENT, Request
 from sendoff.model.refs import Ref
 from sendoff.operations.areas.snippets import DraftSnippet, snippet_from_draft
 
 _LANGUAGES = {"curl": "cURL", "python": "Python", "fetch": "fetch", "powershell": "PowerShell"}
 _REPLACE, _NEW_TAB = Option("Replace"), Option("Open in a new tab", "primary")
-_WHAT_IS_SENT = (
-    "method", "url", "path_params", "params", "headers", "cookies", "auth", "body", "json_body", "settings",
-)  # fmt: skip
 
 
 async def belongs_here(page: QWidget, request: Request) -> bool:
@@ -30,7 +27,7 @@ async def belongs_here(page: QWidget, request: Request) -> bool:
 
 
 def with_snippet(request: Request, pasted: Request) -> Request:
-    return request.replace(**{key: getattr(pasted, key) for key in _WHAT_IS_SENT})
+    return request.replace(**{key: getattr(pasted, key) for key in (*WHAT_IS_SENT, "settings")})
 
 
 async def copy_as(backend: Backend, language: str, request: Request, ref: Ref | None) -> str:

@@ -12,7 +12,7 @@ from sendoff.gui.widgets.controls import Label, text_field
 from sendoff.gui.widgets.editors import LineEditor
 from sendoff.gui.widgets.fold import Fold
 from sendoff.gui.widgets.highlighting import Variables
-from sendoff.gui.widgets.layouts import PADDING, column, frame, row
+from sendoff.gui.widgets.layouts import PADDING, column, row
 from sendoff.gui.widgets.popups import Alternative, Choice
 from sendoff.gui.widgets.tables import Table
 from sendoff.model.settings import ClientCertificate, HttpSettings

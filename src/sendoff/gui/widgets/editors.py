@@ -10,7 +10,6 @@ from PySide6.QtGui import (
     QFontMetrics,
     QHelpEvent,
     QKeyEvent,
-    QMouseEvent,
     QTextCursor,
 )
 from PySide6.QtWidgets import QMenu, QPlainTextEdit, QSizePolicy, QToolTip
@@ -75,7 +74,7 @@ class Editor(QPlainTextEdit):
         if variable is None:
             return ""
         source = variable.scope if variable.is_resolved else "not resolved"
-        advice = "\nClick it to give it a value." if self._can_set(variable) else ""
+        advice = "\nRight-click it to give it a value." if self._can_set(variable) else ""
         return f"{variable.name} · {source}\n{variable.value[:_LONGEST_HOVER]}{advice}"
 
     def add_to_menu(self, menu: QMenu) -> None:
@@ -94,14 +93,6 @@ class Editor(QPlainTextEdit):
             if event.text() or self.is_completing:
                 self._completer.follow_typing(self.suggest())
 
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        super().mouseReleaseEvent(event)
-        cursor = self.textCursor()
-        variable = self._variable_at(cursor)
-        is_click = event.button() == Qt.MouseButton.LeftButton and not cursor.hasSelection()
-        if is_click and variable and self._can_set(variable):
-            self._variables.value_wanted.emit(variable.name, False)
-
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         menu = self.createStandardContextMenu()
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -112,7 +103,7 @@ class Editor(QPlainTextEdit):
         )
         if variable and self._can_set(variable):
             title = without_mnemonic(f"Give {placeholder_for(variable.name)} a value…")
-            menu.addAction(title, lambda: self._variables.value_wanted.emit(variable.name, True))
+            menu.addAction(title, lambda: self._variables.value_wanted.emit(variable.name))
         self.add_to_menu(menu)
         menu.popup(event.globalPos())
 

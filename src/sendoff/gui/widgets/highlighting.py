@@ -20,8 +20,8 @@ class Variables(QObject):
 
     changed = Signal()
 
-    value_wanted = Signal(str, bool)
-    """Carries the name of one that does not resolve, and whether the person asked outright to set it."""
+    value_wanted = Signal(str)
+    """Carries the name of one that does not resolve, which the person wants to set."""
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)

@@ -153,5 +153,5 @@ class Table(QFrame, Generic[T]):
 def _are_alike(left: object, right: object) -> bool:
     """To `==` alone, `1.10` is `1.1` and `true` is `1`."""
     if isinstance(left, Model) and isinstance(right, Model):
-        return is_same(left, right)
+        return type(left) is type(right) and is_same(left, right)
     return left == right

@@ -12,14 +12,16 @@ from sendoff.engine.auth.forms import AuthType, describe_auth_types
 from sendoff.engine.auth.held import HeldToken
 from sendoff.engine.auth.held import TokenStatus as TokenStatus  # for the window
 from sendoff.engine.auth.interactive import Invitation
+from sendoff.engine.auth.source import TOKEN_TYPES as TOKEN_TYPES  # for the window
 from sendoff.engine.options import SendOptions
 from sendoff.model.base import Model
-from sendoff.model.documents import Request
+from sendoff.model.documents import Folder, Request
 from sendoff.model.errors import UsageError
 from sendoff.model.refs import Ref
 from sendoff.model.tree import Step
 from sendoff.operations.arguments import AnyText, Arguments, EnvironmentName, Paged
 from sendoff.operations.definition import Context, Effect, Usage, operation
+from sendoff.operations.inheritance import step_of_draft
 from sendoff.operations.paging import Page
 
 
@@ -112,7 +114,7 @@ class NamesAuth(NamesSender):
 
     collection: str = ""
     request: str = ""
-    draft: Request | None = None
+    draft: Request | Folder | None = None
     ref: Ref | None = None
 
     def step(self, context: Context) -> Step:
@@ -122,7 +124,7 @@ class NamesAuth(NamesSender):
 
         collections = context.workspace.collections
         if self.draft:
-            return Step(self.draft, collections.folders_around(collections.at(self.ref)) if self.ref else ())
+            return step_of_draft(collections, self.ref, self.draft)
         if self.request:
             return collections.step(collections.find_request(self.collection, self.request))
         return accounts.provider_step(self.provider)

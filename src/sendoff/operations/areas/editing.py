@@ -6,19 +6,15 @@ from typing import get_type_hints
 import yaml
 
 from sendoff.engine.checks import CHECK_TYPES
-from sendoff.engine.secret_management import names_in_use, save_secrets
 from sendoff.model.base import Model
-from sendoff.model.documents import Auth, Request
-from sendoff.model.errors import UsageError
+from sendoff.model.documents import Request
 from sendoff.model.exact_json import text_of
-from sendoff.model.merge import merge
 from sendoff.model.refs import Ref
-from sendoff.model.tree import Step
+from sendoff.model.revisions import combine_or_refuse
 from sendoff.operations.areas.trust import trust_typed
 from sendoff.operations.arguments import Arguments
 from sendoff.operations.definition import Context, Effect, operation
-from sendoff.operations.request_views import PlaceholderNote
-from sendoff.safety.placeholders import Placeholders
+from sendoff.operations.inheritance import Inheritance, inheritance_from
 from sendoff.workspace.outline import Node
 
 _FOR_THE_EDITOR = Effect.PERSON_ONLY | Effect.UNMASKED
@@ -29,22 +25,17 @@ _EXAMPLE_DRAFT = {"name": "Health", "url": "{{baseUrl}}/health"}
 class OpenedRequest(Model):
     ref: Ref
     request: Request
-    trail: list[str]
-    """The names of its collection and folders."""
-
-    inherited_auth: Auth | None
-    inherited_from: str | None
+    inherited: Inheritance
+    examples: int
 
 
 def _opened(context: Context, node: Node) -> OpenedRequest:
     step = context.workspace.collections.step(node)
-    source = Step(Request(url=""), step.ancestors).auth_source
     return OpenedRequest(
         ref=node.ref,
         request=step.request,
-        trail=[folder.name for folder in step.ancestors],
-        inherited_auth=source.auth if source else None,
-        inherited_from=source.name if source else None,
+        inherited=inheritance_from(context.session, step.ancestors),
+        examples=node.examples.examples if node.examples else 0,
     )
 
 
@@ -64,8 +55,6 @@ class SaveDraft(Arguments):
     """The request as it was when the editing began."""
 
     draft: Request
-    overwrite: bool = False
-    """Let the draft win where someone else changed the same thing."""
 
 
 @operation(
@@ -74,25 +63,9 @@ class SaveDraft(Arguments):
 )
 async def save_draft(context: Context, arguments: SaveDraft) -> OpenedRequest:
     """Saves an edited request. What others changed meanwhile is merged in, and a clash is refused."""
-
-    def change(stored: Request) -> Request:
-        merged, conflicts = merge(
-            arguments.base.as_written(), arguments.draft.as_written(), stored.as_written()
-        )
-        if "body" in merged and "json" in merged:
-            conflicts.append("body")
-            del merged["body" if arguments.draft.body is None else "json"]
-        if conflicts and not arguments.overwrite:
-            raise UsageError(
-                "edit_conflict",
-                f'"{stored.name}" was changed elsewhere while you edited it: {", ".join(conflicts)}.',
-                "Keep your version, or take the one on disk. Nothing has been saved.",
-            )
-        return Request.model_validate(merged)
-
-    collections = context.workspace.collections
-    collections.edit(collections.at(arguments.ref), change)
-    trust_typed(context, arguments.draft, arguments.base)
+    base, draft, collections = arguments.base, arguments.draft, context.workspace.collections
+    collections.edit(collections.at(arguments.ref), lambda stored: combine_or_refuse(base, draft, stored))
+    trust_typed(context, draft, base)
     return _opened(context, collections.at(arguments.ref))
 
 
@@ -116,28 +89,6 @@ async def add_draft(context: Context, arguments: AddDraft) -> OpenedRequest:
     folder = parent.id if parent.kind == "folder" else ""
     trust_typed(context, arguments.draft, arguments.base)
     return _opened(context, collections.add_request(parent.lineage[0], folder, arguments.draft))
-
-
-class ProtectCredentials(Arguments):
-    draft: Request
-    environment: str | None = None
-    dry_run: bool = False
-
-
-class ProtectedDraft(Model):
-    draft: Request
-    placeholders: list[PlaceholderNote]
-
-
-@operation(Effect.WRITES | _FOR_THE_EDITOR, example={"draft": _EXAMPLE_DRAFT, "dry_run": True})
-async def protect_credentials(context: Context, arguments: ProtectCredentials) -> ProtectedDraft:
-    """Moves the credentials typed into a draft to the keyring, and puts variables in their place."""
-    placeholders = Placeholders(context.session.redactor.names, names_in_use(context.session))
-    draft = placeholders.request(arguments.draft)
-    if placeholders.found and not arguments.dry_run:
-        values = {placeholder.name: placeholder.value for placeholder in placeholders.found}
-        save_secrets(context.session, values, context.workspace.environment(arguments.environment), [draft])
-    return ProtectedDraft(draft=draft, placeholders=PlaceholderNote.all_of(placeholders.found))
 
 
 class CheckOption(Model):

@@ -2,7 +2,7 @@
 
 from sendoff.model import exact_json
 from sendoff.model.base import Model
-from sendoff.model.documents import Example, Request
+from sendoff.model.documents import WHAT_IS_SENT, Example, Request
 from sendoff.model.entries import Entry
 from sendoff.model.errors import UsageError
 from sendoff.model.refs import Ref
@@ -16,8 +16,6 @@ from sendoff.workspace.naming import distinct
 
 _AS_THE_FILE_HAS_THEM = Effect.PERSON_ONLY | Effect.UNMASKED
 _EXAMPLE_REF = {"kind": "request", "collectionId": "Shop", "requestId": "Health"}
-
-WHAT_IS_SENT = ("method", "url", "path_params", "params", "headers", "cookies", "auth", "body", "json_body")
 
 
 class ListExamples(Arguments):

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from sendoff.engine.secret_management import refuse_credentials
 from sendoff.model.base import Model
-from sendoff.model.documents import Folder, Request
+from sendoff.model.documents import Folder
 from sendoff.model.entries import values_of, with_values
 from sendoff.model.errors import NotFoundError, UsageError
 from sendoff.model.refs import Ref
@@ -63,12 +63,8 @@ async def save_folder(context: Context, arguments: SaveFolder) -> OpenedFolder:
     base, draft, workspace = arguments.base, arguments.draft, context.workspace
     node = workspace.collections.at(arguments.ref)
     edit_folder(workspace.store, node, lambda stored: combine_or_refuse(base, draft, stored))
-    trust_typed(context, _scripts_of(draft), _scripts_of(base))
+    trust_typed(context, draft, base)
     return _opened(context, arguments.ref)
-
-
-def _scripts_of(folder: Folder) -> Request:
-    return Request(url="", pre_request_script=folder.pre_request_script, test_script=folder.test_script)
 
 
 class SetCollectionVariable(Arguments):
