@@ -4,7 +4,11 @@ import json
 
 import pytest
 
+from sendoff.model.documents import Request
 from sendoff.model.errors import ConsentRequiredError
+from sendoff.model.settings import ClientCertificate, HttpSettings
+from sendoff.safety.names import CredentialNames
+from sendoff.safety.placeholders import Placeholders
 from tests.support.project import AGENT
 
 KEY = "abc123typed"
@@ -77,3 +81,13 @@ async def test_the_shared_key_of_a_jwt_check_is_not_shown(project):
     (check,) = (await project.call("get_request", AGENT, collection="c", request="a"))["checks"]
 
     assert check["key"] == "{{signingKey}}"
+
+
+def test_a_proxys_password_and_a_certificates_passphrase_become_variables():
+    certificate = ClientCertificate(host="*", cert="client.pem", passphrase="opensesame")
+    settings = HttpSettings(proxy=f"http://ada:{KEY}@localhost:3128", client_certificates=(certificate,))
+
+    safe = Placeholders(CredentialNames()).request(Request(url="x", settings=settings)).settings
+
+    assert safe.proxy == "http://ada:{{password}}@localhost:3128"
+    assert safe.client_certificates[0].passphrase == "{{passphrase}}"
