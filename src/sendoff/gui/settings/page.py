@@ -1,7 +1,10 @@
 """Settings: the person's own, and the workspace's."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Self
+
+from PySide6.QtWidgets import QWidget
 
 from sendoff.gui.backend import Backend
 from sendoff.gui.destination import Destination
@@ -20,7 +23,7 @@ from sendoff.operations.arguments import Arguments
 class SettingsPage(EditingPage[Settings]):
     def __init__(self, backend: Backend, settings: Settings) -> None:
         super().__init__(backend, Draft(settings, Ref(kind="workspace")), "page")
-        makers = {
+        makers: dict[str, Callable[[], QWidget]] = {
             "Yours": partial(OwnSection, self.draft),
             "This workspace": partial(SharedSection, self.draft, backend.root),
             "Permissions": partial(PermissionsSection, self.draft),
