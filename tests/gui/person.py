@@ -127,8 +127,11 @@ class Person:
     def open_tab(self, bar_name: str, title: str) -> None:
         bar = self.find(bar_name)
         assert isinstance(bar, QTabBar)
-        place = bar.tabRect(self.tabs(bar_name).index(title)).center()
-        QTest.mouseClick(bar, Qt.MouseButton.LeftButton, pos=place)
+        index = self.tabs(bar_name).index(title)
+        if not bar.isTabVisible(index) and self.all_named("More sections"):
+            self.find("More sections").menu().actions()[index].trigger()
+        else:
+            QTest.mouseClick(bar, Qt.MouseButton.LeftButton, pos=bar.tabRect(index).center())
 
     def open_section(self, title: str) -> None:
         self.open_tab("Parts of the request", title)
