@@ -9,6 +9,7 @@ from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 
 from sendoff.model.documents import Environment, Examples, Folder, Manifest, Request
 from sendoff.model.settings import UserSettings
+from sendoff.model.setups import Preset
 
 FOLDER = Path(__file__).parents[1] / "src" / "sendoff" / "schemas"
 MODELS: dict[str, tuple[str, type[BaseModel]]] = {
@@ -16,6 +17,7 @@ MODELS: dict[str, tuple[str, type[BaseModel]]] = {
     "folder": ("A Sendoff collection or folder", Folder),
     "examples": ("The saved responses of a Sendoff request", Examples),
     "environment": ("A Sendoff environment", Environment),
+    "preset": ("A Sendoff run preset", Preset),
     "workspace": ("A Sendoff workspace", Manifest),
     "settings": ("A person's own Sendoff settings", UserSettings),
 }

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from sendoff.cli.newman_spelling import Reporting, reporting
 from sendoff.cli.running import Presentation
@@ -16,6 +17,7 @@ from sendoff.operations.sources import Location, url_in
 @dataclass(frozen=True)
 class Choices:
     collection: str
+    preset: str
     environment: str | None
     globals: str | None
     iteration_data: str | None
@@ -31,11 +33,12 @@ class Choices:
 
     iteration_count: int | None
     folders: tuple[str, ...]
+    requests: tuple[str, ...]
     bail: str
-    parallel: int
+    parallel: int | None
     shard: str
     rerun_failed: bool
-    retries: int
+    retries: int | None
     delay_request: int | None
     timeout: int | None
     timeout_request: int | None
@@ -70,33 +73,26 @@ class Choices:
 
     def arguments(self) -> RunFromTerminal:
         return RunFromTerminal(
+            **self._chosen(),
+            preset=self.preset,
             collection=self.collection,
             collection_source=self._postman_source(self.collection, "collections"),
-            environment=self.environment,
             environment_source=self._postman_source(self.environment, "environments"),
             globals_source=self._source(self.globals),
             data_source=self._source(self.iteration_data),
-            query=self.query,
             variables=dict(self.env_var),
             global_variables=dict(self.global_var),
             postman_api_key=self.postman_api_key,
             working_folder=Path(self.working_dir),
             stays_in_working_folder=not self.insecure_file_read,
             cookie_jar=self._file(self.cookie_jar),
-            sender=self.sender,
             trust_scripts=self.trust_scripts,
-            iterations=self.iteration_count,
             folders=self.folders,
-            bail="failure" in self._bail_modifiers,
             bail_at_error="folder" in self._bail_modifiers,
-            parallel=self.parallel,
             shard=self.shard,
             rerun_failed=self.rerun_failed,
-            retries=self.retries,
-            delay_ms=self.delay_request or 0,
             timeout_ms=self.timeout or 0,
             script_timeout_ms=self.timeout_script or 0,
-            require_checks=self.require_checks,
             settings=self._settings(),
             certificate_list=self._file(self.ssl_client_cert_list),
             reports=self._reporting.files,
@@ -129,6 +125,22 @@ class Choices:
             ],
             suppresses_exit_code=self.suppress_exit_code,
         )
+
+    def _chosen(self) -> dict[str, Any]:
+        """Of the choices that a preset can make, those that a flag has made."""
+        choices = {
+            "requests": self.requests or None,
+            "environment": self.environment,
+            "iterations": self.iteration_count,
+            "query": self.query or None,
+            "sender": self.sender or None,
+            "bail": "failure" in self._bail_modifiers if self.bail else None,
+            "delay_ms": self.delay_request,
+            "retries": self.retries,
+            "parallel": self.parallel,
+            "require_checks": self.require_checks or None,
+        }
+        return {name: value for name, value in choices.items() if value is not None}
 
     @cached_property
     def _reporting(self) -> Reporting:

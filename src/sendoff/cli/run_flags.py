@@ -21,9 +21,15 @@ def _switch(flag: str, meaning: str) -> Callable[[F], F]:
     return click.option(flag, is_flag=True, help=meaning)
 
 
+def chosen_requests(command: F) -> F:
+    meaning = "Only this request. Repeat it in the order to send them."
+    return click.option("--request", "requests", metavar="NAME", multiple=True, help=meaning)(command)
+
+
 def inputs(command: F) -> F:
     pair = options.Pair("=")
     return options.combined(
+        click.option("--preset", default="", metavar="NAME", help="Run a preset. Other flags override it."),
         click.option(
             "-e", "--environment", metavar="NAME|FILE|URL", help='By default the active one; "" is none.'
         ),
@@ -56,17 +62,14 @@ def course(command: F) -> F:
         click.option(
             "--folder", "folders", metavar="NAME", multiple=True, help="Only this folder or request."
         ),
+        chosen_requests,
         click.option(
             "--bail", default="", metavar="[folder]", help="Stop at the first failure, or only error."
         ),
-        click.option(
-            "--parallel", type=click.IntRange(1, 64), default=1, metavar="N", help="Iterations at once."
-        ),
+        click.option("--parallel", type=click.IntRange(1, 64), metavar="N", help="Iterations at once."),
         click.option("--shard", default="", metavar="I/N", help="Only this share of the run."),
         _switch("--rerun-failed", "Only what failed the last time."),
-        click.option(
-            "--retries", type=click.IntRange(0), default=0, metavar="N", help="Repeat what is safe to."
-        ),
+        click.option("--retries", type=click.IntRange(0), metavar="N", help="Repeat what is safe to."),
         _milliseconds("--delay-request", "A pause between requests."),
         _milliseconds("--timeout", "A limit for the whole run."),
         _milliseconds("--timeout-request", "By default 30000; 0 means none."),

@@ -1,8 +1,8 @@
 """What a run is to send: which requests, with which rows, in which order."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence, Set
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import sha256
@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 from sendoff.engine.datasets import Dataset
 from sendoff.engine.options import Row, Turn
-from sendoff.model.results import Outcome
+from sendoff.model.results import Outcome, RequestResult
+from sendoff.model.setups import RunSetup
 from sendoff.model.tree import Step
 
 Failures = Mapping[int, Set[str]]
@@ -53,6 +54,9 @@ class Plan:
     repeats_set_up: bool = False
     """Whether `only` also takes the earlier requests that set a variable, for a run that kept no values."""
 
+    setup: RunSetup | None = None
+    """The choices that would make this plan again, which are stored with the run."""
+
     @property
     def iteration_count(self) -> int:
         return self.iterations or len(self.rows) or 1
@@ -71,6 +75,17 @@ class Plan:
             seen[path := (step.folder, step.request.name)] += 1
             keys.append(sha256(ascii((path, seen[path])).encode()).hexdigest()[:16])
         return keys
+
+    def failures_among(self, failed: Iterable[RequestResult]) -> Failures:
+        """What `only` must be to send these again. A request that is gone has a key that no step has."""
+        keys = defaultdict[str, set[str]](set)
+        for step, key in zip(self.steps, self.keys, strict=True):
+            keys[step.request.id].add(key)
+
+        failures = defaultdict[int, set[str]](set)
+        for result in failed:
+            failures[result.iteration] |= keys.get((result.ref and result.ref.request_id) or "", {"gone"})
+        return dict(failures)
 
     def includes(self, failures: Failures) -> bool:
         known = set(self.keys)

@@ -18,6 +18,7 @@ from sendoff.model.errors import StorageError, UsageError
 from sendoff.model.events import RequestFinished, RequestStarted, RunEvent, RunFinished, RunStarted
 from sendoff.model.refs import Ref
 from sendoff.model.results import BAD_OUTCOMES, CheckResult, Exchange, RequestResult, Run, RunState, Verdict
+from sendoff.model.setups import RunOrigin
 from sendoff.model.tree import Step
 from sendoff.model.wording import duration_text
 from sendoff.workspace.history import timestamp
@@ -55,6 +56,7 @@ class Runner:
         self._session = session
         self._plan = plan
         self._environment = options.environment.name if options.environment else None
+        self._origin = RunOrigin(caller=caller.name, setup=plan.setup)
         self._notes = notes
         self._failures: dict[int, set[str]] = {}
         self._last_checks: dict[int, list[CheckResult]] = {}
@@ -66,6 +68,7 @@ class Runner:
         self._started_at = timestamp()
         self._began = self._saved_at = perf_counter()
         self._saved_results = 0
+        self._late_save: asyncio.TimerHandle | None = None
 
     async def admit(self) -> None:
         for lane in self.lanes:
@@ -174,9 +177,15 @@ class Runner:
         self._has_bailed |= result.outcome in plan.stop_at
         listener(RequestFinished(result, sent.exchange))
 
+        self._save_in_time()
+        return sent.scripted.jump
+
+    def _save_in_time(self) -> None:
+        """Between requests, where it adds to no response time. But a slow one must not hold results back."""
         if perf_counter() - self._saved_at > _SAVE_EVERY_SECONDS:
             self._save()
-        return sent.scripted.jump
+        elif self._late_save is None:
+            self._late_save = asyncio.get_running_loop().call_later(2 * _SAVE_EVERY_SECONDS, self._save)
 
     def _with_shared_checks(self, result: RequestResult, position: int) -> RequestResult:
         """Checks mostly end as they did in the iteration before, and are most of a long run's memory."""
@@ -203,10 +212,15 @@ class Runner:
         return target
 
     def _save(self) -> None:
+        if self._late_save:
+            self._late_save.cancel()
+            self._late_save = None
         for lane in self.lanes:
             self.warn(lane.save())
         try:
-            self._session.workspace.runs.save(self.summary(), self.results[self._saved_results :])
+            self._session.workspace.runs.save(
+                self.summary(), self.results[self._saved_results :], self._origin
+            )
             self._saved_results = len(self.results)
         except StorageError as error:
             self.warn([f"The run was not saved. {error} {error.problem.hint}"])

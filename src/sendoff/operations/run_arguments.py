@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal, Self
 
 from pydantic import Field
 
@@ -12,28 +12,54 @@ from sendoff.engine.plan import Plan, Shard
 from sendoff.model.errors import UsageError
 from sendoff.model.results import BAD_OUTCOMES
 from sendoff.model.settings import HttpSettings
+from sendoff.model.setups import MOST_LANES, RunSetup
 from sendoff.model.tree import Step
-from sendoff.operations.arguments import AllowProduction, AnyText, Arguments, EnvironmentName, Variables
+from sendoff.operations.arguments import (
+    AllowProduction,
+    AnyText,
+    Arguments,
+    Decoded,
+    EnvironmentName,
+    Name,
+    Variables,
+)
+from sendoff.operations.run_setups import in_order
 from sendoff.operations.sources import Location
 
 Export = Literal["environment", "globals", "collection", "cookie-jar"]
 
+FolderName = Annotated[AnyText, Field(description="Only this one, by name, id or path.")]
+DataName = Annotated[AnyText, Field(description="A data file in the workspace, or a database's env:NAME.")]
+PresetName = Annotated[Name, Field(description="The preset's name or path.")]
+
 _SHARD = re.compile(r"\s*(\d{1,6})\s*/\s*(\d{1,6})\s*")
 
 
-class RunSettings(Arguments):
+class RunChoices(Arguments):
+    """Those that a preset keeps."""
+
+    requests: Annotated[tuple[Name, ...], Decoded] = Field(
+        default=(), description="Only these, in this order."
+    )
     environment: EnvironmentName = None
     iterations: int | None = Field(default=None, ge=1, description="By default, one for each data row.")
     query: AnyText = Field(default="", description="SQL, for a database.")
-    variables: Variables = Field(default={}, description="Values for this run only.")
     sender: AnyText = Field(default="", description="The identity to send as.")
     bail: bool = Field(default=False, description="Stop at the first failure.")
     delay_ms: int = Field(default=0, ge=0, description="A pause between requests.")
     retries: int = Field(default=0, ge=0, description="Only where it is safe.")
-    parallel: int = Field(default=1, ge=1, le=64, description="Iterations at once.")
+    parallel: int = Field(default=1, ge=1, le=MOST_LANES, description="Iterations at once.")
+    require_checks: bool = Field(default=False, description="Fail if nothing is checked.")
+
+    def setup(self, collection: str, **others: str) -> RunSetup:
+        choices = {name: getattr(self, name) for name in RunChoices.model_fields}
+        return RunSetup.model_validate(choices | others | {"collection": collection})
+
+
+class RunSettings(RunChoices):
+    variables: Variables = Field(default={}, description="Values for this run only.")
     shard: AnyText = Field(default="", description='Only a share, such as "1/3".')
     rerun_failed: bool = Field(default=False, description="Only what failed last time.")
-    require_checks: bool = Field(default=False, description="Fail if nothing is checked.")
     allow_production: AllowProduction = False
 
     def plan(self, name: str, steps: Sequence[Step], rows: Dataset | None) -> Plan:
@@ -41,7 +67,7 @@ class RunSettings(Arguments):
             raise UsageError("invalid_arguments", "A query needs data to run on.", "Name the database too.")
         return Plan(
             name,
-            steps,
+            in_order(steps, self.requests),
             rows or (),
             self.iterations,
             delay_ms=self.delay_ms,
@@ -53,11 +79,15 @@ class RunSettings(Arguments):
 
 
 class RunFromTerminal(RunSettings):
+    preset: str = ""
     collection: str = ""
     collection_source: Location | None = None
     environment_source: Location | None = None
     globals_source: Location | None = None
     data_source: Location | None = None
+    workspace_data: str = ""
+    """A preset's data. A file of the workspace names it, so it is confined, as `data_source` is not."""
+
     postman_api_key: str = ""
     folders: tuple[str, ...] = ()
     global_variables: dict[str, str] = {}
@@ -76,6 +106,20 @@ class RunFromTerminal(RunSettings):
     exports: dict[Export, Path] = {}
     lists_results: bool = True
     """A terminal has shown each result as it came, and wants only the failures again."""
+
+    def over(self, preset: RunSetup) -> Self:
+        """With the preset's choice wherever the person made none."""
+        taken = {
+            name: getattr(preset, name) for name in RunChoices.model_fields.keys() - self.model_fields_set
+        }
+        taken |= {"collection": preset.collection, "workspace_data": preset.data}
+        if self.folders or self.requests:
+            taken.pop("requests", None)
+        elif preset.folder:
+            taken["folders"] = (preset.folder,)
+        if self.data_source:
+            taken.pop("query", None)
+        return self.model_copy(update=taken)
 
 
 def _shard_in(text: str) -> Shard:

@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple, Self
 
+from sendoff.engine.datasets import Dataset
 from sendoff.engine.options import SendOptions
 from sendoff.engine.pipeline import Pipeline
 from sendoff.engine.plan import Plan
@@ -24,7 +25,8 @@ from sendoff.model.results import Outcome, Verdict
 from sendoff.model.settings import HttpSettings
 from sendoff.operations.definition import Context
 from sendoff.operations.run_arguments import Export, RunFromTerminal
-from sendoff.operations.sources import Location, Sources
+from sendoff.operations.run_setups import narrowed, preset_setup
+from sendoff.operations.sources import Location, Sources, dataset_of
 from sendoff.reports.report import RunReport
 from sendoff.reports.reporters import masked_report, reporter_named, write_report
 from sendoff.reports.saving import destination, save
@@ -45,6 +47,8 @@ class TerminalRun:
     @classmethod
     async def read(cls, context: Context, arguments: RunFromTerminal) -> Self:
         session, collections = context.session, context.workspace.collections
+        if arguments.preset:
+            arguments = arguments.over(preset_setup(context.workspace, arguments.preset))
         _learn_credentials(session, arguments)
         reach = HttpSettings(verify_tls=arguments.settings.verify_tls, ca_files=arguments.settings.ca_files)
         sources = Sources(context, reach, arguments.postman_api_key)
@@ -60,10 +64,13 @@ class TerminalRun:
         shared = await _scope(sources, arguments.globals_source, arguments.global_variables)
         options = await _options(sources, arguments, values_of(shared.written) | shared.overrides)
 
-        rows = (
-            await sources.dataset(arguments.data_source, arguments.query) if arguments.data_source else None
-        )
-        plan = arguments.plan(branch.folder.name, steps, rows)
+        plan = arguments.plan(branch.folder.name, steps, await _rows(sources, arguments))
+        if _is_of_the_workspace(arguments):
+            environment = options.environment.id if options.environment else ""
+            data = _data_name(arguments, context.workspace.root)
+            setup = arguments.setup(branch.folder.id, environment=environment, data=data)
+            plan = replace(plan, setup=narrowed(setup, branch, arguments.folders, plan.steps))
+
         stop_at = plan.stop_at or ((Outcome.ERROR,) if arguments.bail_at_error else ())
         plan = replace(plan, timeout_ms=arguments.timeout_ms, stop_at=stop_at)
         return cls(session, arguments, options, plan, source, shared.written)
@@ -121,6 +128,36 @@ class TerminalRun:
         return exported_scope(
             kind, kind, final, self.globals if kind == "globals" else (), self.session.redactor
         )
+
+
+async def _rows(sources: Sources, arguments: RunFromTerminal) -> Dataset | None:
+    if arguments.data_source:
+        return await sources.dataset(arguments.data_source, arguments.query)
+    data = arguments.workspace_data
+    return await dataset_of(sources.context, data, arguments.query) if data else None
+
+
+def _is_of_the_workspace(arguments: RunFromTerminal) -> bool:
+    """Whether a setup says all that decides what it sends."""
+    from_outside = (
+        arguments.collection_source,
+        arguments.environment_source,
+        arguments.globals_source,
+        arguments.global_variables,
+        arguments.cookie_jar,
+        arguments.certificate_list,
+        arguments.settings != HttpSettings(),
+        isinstance(arguments.data_source, str),
+    )
+    return not any(from_outside)
+
+
+def _data_name(arguments: RunFromTerminal, root: Path) -> str:
+    source = arguments.data_source
+    if not isinstance(source, Path) or not source.exists():
+        return str(source or arguments.workspace_data)
+    path = source.resolve()
+    return (path.relative_to(root) if path.is_relative_to(root) else path).as_posix()
 
 
 class _Scope(NamedTuple):

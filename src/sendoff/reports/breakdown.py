@@ -70,7 +70,7 @@ def break_down(results: Sequence[RequestResult]) -> Breakdown:
         outcomes=[Count(label=outcome, count=outcomes[outcome]) for outcome in Outcome if outcomes[outcome]],
         statuses=[Count(label=status, count=count) for status, count in sorted(statuses.items())],
         response_times=[Count(label=label, count=bands[band]) for band, label in enumerate(_BANDS)],
-        percentiles=_percentiles(times) if times else None,
+        percentiles=percentiles_of(times) if times else None,
         slowest=sorted(timed, key=lambda request: request.median_ms or 0, reverse=True)[:_TOP],
         flaky=[request for request in requests if request.passed and request.failed],
         most_failed_checks=_most_failed_checks(results),
@@ -102,7 +102,8 @@ def _figures(title: str, results: Sequence[RequestResult]) -> RequestFigures:
     )
 
 
-def _percentiles(times: Sequence[float]) -> Percentiles:
+def percentiles_of(times: Sequence[float]) -> Percentiles:
+    """`times` is sorted, and not empty."""
     p50, p95, p99 = (times[ceil(len(times) * percent / 100) - 1] for percent in (50, 95, 99))
     return Percentiles(p50_ms=p50, p95_ms=p95, p99_ms=p99, max_ms=times[-1])
 

@@ -52,6 +52,7 @@ MIGRATIONS: tuple[str, ...] = (
         duration_ms REAL NOT NULL
     );
     """,
+    "ALTER TABLE runs ADD COLUMN origin TEXT NOT NULL DEFAULT '{}'",
 )
 """Each script takes the schema from the version that is its index to the next. Only ever append."""
 

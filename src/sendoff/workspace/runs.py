@@ -8,7 +8,12 @@ from filelock import FileLock
 
 from sendoff.model.errors import UsageError
 from sendoff.model.results import Outcome, RequestResult, Run, Verdict
+from sendoff.model.setups import RunOrigin
 from sendoff.workspace.database import Database
+
+_UNKNOWN_ORIGIN = RunOrigin()
+_HAS_WORD = """instr(casefold(printf('%s %s %s',
+    json_extract(run, '$.name'), json_extract(run, '$.environment'), json_extract(run, '$.verdict'))), ?)"""
 
 
 class Runs:
@@ -29,11 +34,13 @@ class Runs:
             with suppress(OSError):
                 Path(lock.lock_file).unlink()
 
-    def save(self, run: Run, new_results: Sequence[RequestResult] = ()) -> None:
+    def save(
+        self, run: Run, new_results: Sequence[RequestResult] = (), origin: RunOrigin = _UNKNOWN_ORIGIN
+    ) -> None:
         with self._database.transaction() as connection:
             connection.execute(
-                "INSERT INTO runs VALUES (?, ?, ?) ON CONFLICT (run_id) DO UPDATE SET run = excluded.run",
-                (run.run_id, run.started_at, run.model_dump_json()),
+                "INSERT INTO runs VALUES (?, ?, ?, ?) ON CONFLICT (run_id) DO UPDATE SET run = excluded.run",
+                (run.run_id, run.started_at, run.model_dump_json(), origin.model_dump_json()),
             )
             connection.executemany(
                 "INSERT INTO run_results VALUES (?, ?, ?)",
@@ -42,7 +49,25 @@ class Runs:
 
     def get(self, run_id: str) -> Run:
         """The run with this id, or the newest one for `last`."""
-        run = self._stored(run_id)
+        return self._as_it_stands(self._stored(run_id))
+
+    def origin(self, run: Run) -> RunOrigin:
+        rows = self._database.rows("SELECT origin FROM runs WHERE run_id = ?", [run.run_id])
+        return RunOrigin.model_validate_json(rows[0][0]) if rows else _UNKNOWN_ORIGIN
+
+    def search(self, text: str, limit: int, offset: int) -> tuple[list[Run], int]:
+        """A page of the runs that have every word of `text`, newest first, and how many there are."""
+        self._database.insist_on_file()
+        words = text.casefold().split()
+        where = " AND ".join([_HAS_WORD] * len(words)) or "1"
+        total = self._database.rows(f"SELECT count(*) FROM runs WHERE {where}", words)[0][0]
+        rows = self._database.rows(
+            f"SELECT run FROM runs WHERE {where} ORDER BY rowid DESC LIMIT ? OFFSET ?",
+            [*words, limit, offset],
+        )
+        return [self._as_it_stands(Run.model_validate_json(row[0])) for row in rows], total
+
+    def _as_it_stands(self, run: Run) -> Run:
         if run.state != "running" or self._is_going(run.run_id):
             return run
 
@@ -62,11 +87,14 @@ class Runs:
         )
         return Run.model_validate_json(rows[0][0]) if rows else None
 
-    def results(self, run_id: str, outcomes: Sequence[Outcome] = tuple(Outcome)) -> list[RequestResult]:
+    def results(
+        self, run_id: str, outcomes: Sequence[Outcome] = tuple(Outcome), *, offset: int = 0, limit: int = -1
+    ) -> list[RequestResult]:
         marks = ", ".join("?" * len(outcomes))
         rows = self._database.rows(
-            f"SELECT result FROM run_results WHERE run_id = ? AND outcome IN ({marks}) ORDER BY rowid",
-            [run_id, *outcomes],
+            f"SELECT result FROM run_results WHERE run_id = ? AND outcome IN ({marks}) "
+            "ORDER BY rowid LIMIT ? OFFSET ?",
+            [run_id, *outcomes, limit, offset],
         )
         return [RequestResult.model_validate_json(row[0]) for row in rows]
 

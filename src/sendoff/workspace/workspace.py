@@ -15,6 +15,7 @@ from sendoff.workspace.environments import Environments
 from sendoff.workspace.files import read_json
 from sendoff.workspace.history import History
 from sendoff.workspace.home import Home
+from sendoff.workspace.presets import Presets
 from sendoff.workspace.runs import Runs
 from sendoff.workspace.shelves import Shelf
 from sendoff.workspace.store import Store
@@ -30,6 +31,7 @@ class Workspace:
         self.root = self.store.root
         self.collections = Collections(self.store)
         self.environments = Environments(self.store)
+        self.presets = Presets(self.store)
         self.trash = Trash(self.store)
         self.manifest()
 

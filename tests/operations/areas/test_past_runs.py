@@ -1,7 +1,15 @@
 import time
+from contextlib import closing
 
+from sendoff.model.refs import Ref
+from sendoff.model.results import Run
+from sendoff.operations.areas.past_runs import open_run
+from sendoff.operations.areas.running import run_from_app
+from sendoff.workspace.database import MIGRATIONS, Database
+from sendoff.workspace.history import timestamp
 from tests.engine.sending import save_requests
 from tests.support.api import Reply
+from tests.support.project import AGENT
 
 IS_OK = [{"type": "status", "expected": 200}]
 
@@ -63,3 +71,51 @@ async def test_a_comparison_passes_only_when_there_is_something_to_compare(proje
 
     assert (alone["verdict"], alone["passed"]) == ("UNVERIFIABLE", False)
     assert (with_itself["verdict"], with_itself["passed"]) == ("CLEAN", True)
+
+
+async def test_runs_are_listed_newest_first_with_who_made_them(project, api):
+    save(project, api, "a")
+    await project.call("run_collection", AGENT, collection="api")
+    api.on("/a", Reply(status=500))
+    await project.call("run_collection", collection="api")
+
+    first = await project.call("list_runs", limit=1)
+    second = await project.call("list_runs", cursor=first["nextCursor"])
+
+    listed = [(run["verdict"], run["caller"]) for run in (*first["items"], *second["items"])]
+    assert listed == [("FINDINGS", "test"), ("CLEAN", "test agent")]
+    assert (await project.call("list_runs", query="API clean"))["items"] == second["items"]
+
+
+async def test_what_failed_in_an_older_run_is_sent_again_with_its_choices(project, api):
+    save(project, api, "a", "b", "c")
+    statuses = iter([200, 500, 200, 200])
+    api.on("/b", lambda _: Reply(status=next(statuses)))
+    older = await project.call("run_collection", collection="api", requests=["c", "b"], iterations=2)
+    await project.call("run_collection", collection="api")
+    setup = (await project.run(open_run, run_id=older["runId"])).origin.setup
+
+    await project.run(run_from_app, setup=setup, failures_of=older["runId"])
+
+    rerun = await project.run(open_run, run_id="last")
+    assert [(result.name, result.iteration) for result in rerun.results] == [("b", 2)]
+
+
+async def test_a_run_with_values_of_its_own_keeps_no_setup(project, api):
+    save(project, api, "a")
+    await project.call("run_collection", collection="api", variables={"region": "eu"})
+
+    assert (await project.run(open_run, run_id="last")).origin.setup is None
+
+
+async def test_a_run_from_before_origins_were_kept_is_still_listed(project):
+    ref = Ref(kind="run", run_id="old")
+    run = Run(run_id="old", name="Shop", state="finished", verdict="CLEAN", started_at=timestamp(), ref=ref)
+    (project.root / ".sendoff").mkdir()
+    former = Database(project.root / ".sendoff/state.sqlite", MIGRATIONS[:1])
+    with closing(former), former.transaction() as connection:
+        connection.execute("INSERT INTO runs VALUES ('old', ?, ?)", [run.started_at, run.model_dump_json()])
+
+    (listed,) = (await project.call("list_runs"))["items"]
+
+    assert (listed["runId"], listed["caller"]) == ("old", "")

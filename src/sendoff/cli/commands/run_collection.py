@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 @click.command("run-collection", cls=NewmanCommand)
-@click.argument("collection", metavar="NAME|FILE|URL")
+@click.argument("collection", metavar="NAME|FILE|URL", default="")
 @run_flags.inputs
 @run_flags.course
 @run_flags.connections
@@ -33,6 +33,11 @@ def run_collection(**given: Any) -> None:
     from sendoff.cli.run_choices import Choices
     from sendoff.cli.terminal import Terminal
     from sendoff.model.caller import NetworkPolicy
+
+    if not given["collection"] and not given["preset"]:
+        raise click.UsageError("Missing argument 'NAME|FILE|URL', or else --preset.")
+    if given["collection"] and given["preset"]:
+        raise click.UsageError("A preset names its own collection. Give one or the other.")
 
     choices = Choices(**given)
     arguments = choices.arguments()

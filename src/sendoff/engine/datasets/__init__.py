@@ -13,9 +13,13 @@ from sendoff.model.caller import NetworkPolicy
 from sendoff.model.errors import UsageError
 from sendoff.model.settings import Limits
 
-__all__ = ["Dataset", "Row", "open_dataset"]
+__all__ = ["Dataset", "Row", "is_database_url", "open_dataset"]
 
 _DATABASE_URL = re.compile(rf"(?:{'|'.join(DRIVERS)})(?:\+\w+)?:[/\\]", re.IGNORECASE)
+
+
+def is_database_url(text: str) -> bool:
+    return bool(_DATABASE_URL.match(text))
 
 
 def open_dataset(
@@ -27,7 +31,7 @@ def open_dataset(
     Either may be `env:NAME`, a variable that holds a database's URL.
     """
     name, query = str(source), query.strip()
-    if _DATABASE_URL.match(name):
+    if is_database_url(name):
         hint = "Put it in an environment variable, run `sendoff allow env NAME`, and give env:NAME."
         raise UsageError("database_url_refused", "A database's URL is a secret, and is not taken here.", hint)
     if name.startswith(PREFIX):

@@ -23,6 +23,8 @@ from sendoff.operations.definition import Context, Effect, Usage, operation
 from sendoff.operations.paging import Page
 from sendoff.safety.redaction import Redactor
 
+__all__ = ["format_of"]  # the window asks for a query or a sheet by it
+
 FOLDER = "datasets"
 
 

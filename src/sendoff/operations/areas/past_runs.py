@@ -8,6 +8,7 @@ from pydantic import Field
 from sendoff.model.base import Model
 from sendoff.model.errors import NotFoundError, UsageError
 from sendoff.model.results import BAD_OUTCOMES, Outcome, RequestResult, Run
+from sendoff.model.setups import RunOrigin
 from sendoff.operations.arguments import AnyText, Arguments, Name, Paged, Sized
 from sendoff.operations.definition import Context, Effect, Usage, operation
 from sendoff.operations.paging import Page
@@ -16,9 +17,63 @@ from sendoff.reports.comparison import Comparison, compare, without_base
 from sendoff.reports.reporters import REPORTERS, Reporter, masked_report, reporter_named, write_report
 from sendoff.reports.saving import destination
 
+_RESULTS_AT_ONCE = 250
+
 
 class NamesRun(Arguments):
     run_id: Name = Field(description='The runId, or "last" for the newest run.')
+
+
+class ListRuns(Paged):
+    query: AnyText = Field(default="", description="Words that its name, environment or verdict must have.")
+
+
+class ListedRun(Run):
+    caller: str
+    """Who started it: app, cli, or an agent's name."""
+
+
+@operation(
+    Effect.READS,
+    usage=Usage(
+        title="List runs",
+        when="to find an earlier run, by anyone, and see how it ended.",
+        when_not="for one run's results; use get_run.",
+        keywords="past previous recent history results verdicts",
+    ),
+    example={"limit": 10},
+)
+async def list_runs(context: Context, arguments: ListRuns) -> Page[ListedRun]:
+    """Lists the runs made from the app, the terminal and agents, newest first, with verdicts and totals."""
+    runs, end = context.workspace.runs, arguments.position + arguments.limit
+    found, total = runs.search(arguments.query, arguments.limit, arguments.position)
+    return Page[ListedRun](
+        items=[ListedRun(**dict(run), caller=runs.origin(run).caller) for run in found],
+        total=total,
+        next_cursor=str(end) if end < total else None,
+    )
+
+
+class OpenRun(NamesRun):
+    offset: int = 0
+    """How many of its results the caller has already."""
+
+
+class OpenedRun(Model):
+    run: Run
+    origin: RunOrigin
+    results: list[RequestResult]
+    has_more: bool
+
+
+@operation(Effect.READS | Effect.PERSON_ONLY, example={"run_id": "last"})
+async def open_run(context: Context, arguments: OpenRun) -> OpenedRun:
+    """Gives a run, who started it and with which choices, and its next results."""
+    runs = context.workspace.runs
+    run = runs.get(arguments.run_id)
+    results = runs.results(run.run_id, offset=arguments.offset, limit=_RESULTS_AT_ONCE)
+    has_more = len(results) == _RESULTS_AT_ONCE
+    return OpenedRun(run=run, origin=runs.origin(run), results=results, has_more=has_more)
 
 
 class GetRun(Sized, Paged, NamesRun):

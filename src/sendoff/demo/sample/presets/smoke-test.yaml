@@ -1,0 +1,4 @@
+name: Smoke test
+collection: Shop
+requests: [Health, Log in, Orders / List orders]
+bail: true

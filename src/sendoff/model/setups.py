@@ -1,0 +1,47 @@
+"""The choices that make up a run, as a preset's file and a past run keep them."""
+
+from pydantic import Field
+
+from sendoff.model.base import Document, Model, Text
+
+MOST_LANES = 64
+
+
+class RunSetup(Document):
+    """It has no place for a variable's value or a permission, so it is safe to keep and to share."""
+
+    collection: Text = Field(min_length=1)
+    folder: Text = ""
+    requests: tuple[Text, ...] = ()
+    """In the order to send them. With none, it is all that the folder or collection holds at the time."""
+
+    environment: Text | None = None
+    """None is whichever is active, and the empty text is no environment."""
+
+    data: Text = ""
+    query: Text = ""
+    iterations: int | None = Field(default=None, ge=1)
+    delay_ms: int = Field(default=0, ge=0)
+    retries: int = Field(default=0, ge=0)
+    parallel: int = Field(default=1, ge=1, le=MOST_LANES)
+    sender: Text = ""
+    bail: bool = False
+    require_checks: bool = False
+
+
+class _Named(Document):
+    name: Text = ""
+
+
+class Preset(RunSetup, _Named):
+    """A run's choices, saved under a name."""
+
+    @property
+    def setup(self) -> RunSetup:
+        return RunSetup(**{name: value for name, value in self if name != "name"})
+
+
+class RunOrigin(Model):
+    caller: str = ""
+    setup: RunSetup | None = None
+    """Absent when the run took something that is not kept, such as a Postman file or a variable's value."""
