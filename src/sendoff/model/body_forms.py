@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from typing import Literal, Self
 from urllib.parse import unquote
 
-from sendoff.model.content import Content, content_of
+from sendoff.model.content import Content, content_of, has_whole_body
 from sendoff.model.event_stream import is_event_stream
 from sendoff.model.json_layout import starts_as_json
 from sendoff.model.results import Exchange
@@ -54,7 +54,7 @@ def _form_of(exchange: Exchange, content: Content) -> Form:
 
     texts = content.texts()
     start, has_more = next(texts, "").lstrip(), next(texts, None) is not None
-    is_whole = not has_more and (exchange.body_state == "complete" or content.size == exchange.body_bytes)
+    is_whole = not has_more and has_whole_body(exchange)
     if start.startswith(("{", "[")) and starts_as_json(start, is_whole=is_whole):
         return "json"
 

@@ -51,3 +51,8 @@ def content_of(exchange: Exchange) -> Content:
     if isinstance(exchange, LiveExchange) and exchange.content:
         return exchange.content
     return Content.of_bytes(exchange.body.encode(errors="replace"))
+
+
+def has_whole_body(exchange: Exchange) -> bool:
+    is_live = isinstance(exchange, LiveExchange) and exchange.content is not None
+    return is_live or exchange.body_state == "complete"

@@ -74,6 +74,7 @@ class Node:
         outdent = "\n" + " " * self.text.indent_of(self.line)
         return self.text.slice(*self.span).replace(outdent, "\n")
 
+    @cached_property
     def glimpse(self) -> str:
         """The start of it, on one line."""
         if not self.has_children:

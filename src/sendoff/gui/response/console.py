@@ -1,8 +1,6 @@
 """What scripts did beside their tests: their errors, their logs, and the requests sent on the side."""
 
 from sendoff.gui.look.tokens import Token, status_tone
-from sendoff.gui.widgets.layouts import Switch
-from sendoff.gui.widgets.notices import Placeholder
 from sendoff.gui.widgets.sheet import Fact, Group, Sheet
 from sendoff.model.results import Exchange, SideRequest
 
@@ -14,26 +12,21 @@ def console_entries(exchange: Exchange) -> int:
     return len(exchange.script_errors) + len(exchange.script_logs) + len(exchange.side_requests)
 
 
-class ConsoleView(Switch):
+class ConsoleView(Sheet):
     def __init__(self) -> None:
-        empty = Placeholder("terminal", "Nothing was logged", "What a script gives console.log appears here.")
-        super().__init__(empty)
-        self._empty = empty
-        self._sheet = Sheet("Console")
-        self.add(self._sheet)
+        super().__init__("Console")
 
     def show_exchange(self, exchange: Exchange) -> None:
         errors = [Fact("✗", problem.message, "bad", problem.hint) for problem in exchange.script_errors]
         logs = [Fact(line.level, line.text, _LEVEL_TONES[line.level]) for line in exchange.script_logs]
         sent = [_fact_of(request) for request in exchange.side_requests]
-        self._sheet.show_groups(
+        self.show_groups(
             [
                 Group("Errors", errors, are_names_marks=True),
                 Group("Log", logs, name_width=_NAME_WIDTH),
                 Group("Side requests", sent, name_width=_NAME_WIDTH),
             ]
         )
-        self.show_only(self._sheet if console_entries(exchange) else self._empty)
 
 
 def _fact_of(request: SideRequest) -> Fact:

@@ -1,16 +1,25 @@
-"""Sending a draft, and showing what comes of it."""
+"""Sending a draft, and showing what comes of it, or what came of it before."""
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QPoint, Signal
+from shiboken6 import isValid
 
-from sendoff.gui import tasks
+from sendoff.gui import dialogs, tasks
 from sendoff.gui.actions import Command
 from sendoff.gui.backend import Backend
 from sendoff.gui.engine_thread import Job
+from sendoff.gui.response.earlier import how_it_went, when
 from sendoff.gui.response.pane import ResponsePane
+from sendoff.gui.response.values import ValueMenus
+from sendoff.gui.response.view import ResponseView
 from sendoff.gui.tasks import CancelledError
+from sendoff.gui.widgets.controls import Button, IconButton, without_mnemonic
+from sendoff.gui.widgets.menus import passing_menu
+from sendoff.model.content import LiveExchange
 from sendoff.model.errors import SendoffError
+from sendoff.model.events import EventsArrived, ResponseArrived, RunEvent
 from sendoff.model.refs import Ref
-from sendoff.model.results import Exchange
+from sendoff.model.results import Exchange, HistoryEntry
+from sendoff.operations.areas.history import NamesEntry, open_exchange
 from sendoff.operations.areas.sending import SendDraft, send_draft
 
 
@@ -27,27 +36,55 @@ class LiveResponse(ResponsePane):
     """Carries the history id of the response that the person wants to keep as an example."""
 
     def __init__(self, backend: Backend) -> None:
-        super().__init__(backend)
-        self._backend = backend
-        self._sending: Job[Exchange] | None = None
+        show_last = Button("Show the last response", kind="link")
+        super().__init__(backend, show_last)
+        self._show_last = show_last
         self._ref: Ref | None = None
+        self._sending: Job[LiveExchange] | None = None
+        self._early: ResponseArrived | None = None
+        self._latest: LiveExchange | None = None
+        self._shown_id = ""
+
+        self.destroyed.connect(lambda: self._end_stream())  # Qt would drop a bound method first
+        show_last.hide()
+        show_last.clicked.connect(lambda: tasks.start(self, self._recall_last(), self.report))
         self.say("paper-plane-tilt", "Send the request to see its response", keys=Command.SEND.shortcut)
 
     def follow(self, ref: Ref | None) -> None:
         """Say which saved request the pane belongs to, so that it can offer its earlier responses."""
-        self._ref = ref if ref and ref.kind == "request" else None
+        saved = ref if ref and ref.kind == "request" else None
+        if saved != self._ref:
+            self._ref = saved
+            self._look_for_earlier()
 
     def send(self, arguments: SendDraft) -> None:
         if self._sending is None:
+            self.follow(arguments.ref)
             tasks.start(self, self._send(arguments), self.report)
 
     def cancel(self) -> None:
         if self._sending:
             self._sending.cancel()
 
+    def _make_view(self) -> ResponseView:
+        menus = ValueMenus(self, self._backend, has_request=True)
+        menus.check_wanted.connect(self.check_wanted)
+        menus.extract_wanted.connect(self.extract_wanted)
+
+        keep = IconButton("bookmark-simple", "Save as an example")
+        keep.clicked.connect(lambda: self.example_wanted.emit(self._shown_id))
+        earlier = IconButton("clock-counter-clockwise", "Earlier responses")
+        earlier.clicked.connect(lambda: dialogs.attempt(self, self._list_earlier(earlier)))
+        for tool in (keep, earlier):
+            tool.setDisabled(self._sending is not None)
+            self.sending_changed.connect(tool.setDisabled)
+        return ResponseView(self._backend, menus, self._earlier, (keep, earlier))
+
     async def _send(self, arguments: SendDraft) -> None:
-        self._sending = self._backend.run(send_draft, arguments)
+        self._early = None
+        self._sending = self._backend.run(send_draft, arguments, self._hear)
         self.sending_changed.emit(True)
+        self._show_last.hide()
         self.say("hourglass", "Waiting for the response…", "To cancel, press", keys=Command.CANCEL.shortcut)
         try:
             exchange = await self._sending
@@ -56,9 +93,73 @@ class LiveResponse(ResponsePane):
         except SendoffError as error:
             self.report(error.problem)
         else:
-            self.show_exchange(exchange)
-            self._backend.exchanged.emit(exchange)
+            self._conclude(exchange)
 
         self._sending = None
         self.sending_changed.emit(False)
         self._backend.announce_sends()
+
+    def _hear(self, event: RunEvent) -> None:
+        if isinstance(event, ResponseArrived):
+            self._early = event
+        if not isValid(self):
+            self._end_stream()
+        elif isinstance(event, ResponseArrived):
+            self._view.show_early(event.exchange, is_streaming=event.is_streaming)
+            self.show_only(self._view)
+        elif isinstance(event, EventsArrived):
+            self._view.add_events(event.events)
+
+    def _end_stream(self) -> None:
+        """It has no end of its own, and so must not outlast its tab. Any other send goes on into history."""
+        if self._early and self._early.is_streaming:
+            self.cancel()
+
+    def _conclude(self, exchange: LiveExchange) -> None:
+        self._latest, self._shown_id = exchange, exchange.history_id
+        self._earlier.remember(exchange.history_id)
+        if self._early and not exchange.error:
+            self._view.conclude(exchange)
+        else:
+            self.show_exchange(exchange)
+        self._backend.exchanged.emit(exchange)
+
+    def _look_for_earlier(self) -> None:
+        async def look() -> None:
+            has_earlier = bool(await self._earlier.of(self._ref))
+            self._show_last.setVisible(has_earlier and not (self._sending or self._shown_id))
+
+        # History that cannot be read is reported where it is wanted, and not each time a request opens.
+        tasks.start(self, look(), lambda _: self._show_last.hide())
+
+    async def _recall_last(self) -> None:
+        self._show_last.hide()
+        if entries := await self._earlier.of(self._ref):
+            await self._recall(entries[0])
+
+    async def _list_earlier(self, button: IconButton) -> None:
+        menu = passing_menu(button)
+        for entry in await self._earlier.of(self._ref):
+            item = menu.addAction(without_mnemonic(f"{when(entry)}\t{how_it_went(entry)}"))
+            item.setCheckable(True)
+            item.setChecked(entry.history_id == self._shown_id)
+            item.triggered.connect(lambda _=False, entry=entry: dialogs.attempt(self, self._recall(entry)))
+        if menu.isEmpty():
+            menu.addAction("History has none").setEnabled(False)
+        corner = button.mapToGlobal(button.rect().bottomRight())
+        menu.popup(corner - QPoint(menu.sizeHint().width(), 0))
+
+    async def _recall(self, entry: HistoryEntry) -> None:
+        if self._latest and entry.history_id == self._latest.history_id:
+            exchange: Exchange = self._latest
+        else:
+            exchange = await self._backend.run(open_exchange, NamesEntry(history_id=entry.history_id))
+        if self._sending:
+            return
+
+        # An error is shown inside the view too, which has the way back to the other responses.
+        self._shown_id = exchange.history_id
+        self._view.show_exchange(exchange)
+        self.show_only(self._view)
+        if exchange is not self._latest:
+            self._view.notice.inform(f"{when(entry)}, from history. Secrets are masked.")

@@ -1,14 +1,23 @@
-"""What `pm.visualizer` rendered, shown where it can run nothing, load nothing and follow no link."""
+"""HTML from a server or from `pm.visualizer`, where it can run nothing, load nothing and follow no link."""
+
+import re
 
 from PySide6.QtCore import QEvent, Qt, QUrl
 from PySide6.QtGui import QImage, QTextDocument
 from PySide6.QtWidgets import QTextEdit, QWidget
 
 from sendoff.gui.look import theme
-from sendoff.gui.widgets.controls import Label
-from sendoff.gui.widgets.layouts import PADDING, column
+from sendoff.gui.response.footnote import Footnote
+from sendoff.gui.widgets.layouts import column
+from sendoff.model.results import Exchange
 
-_LONGEST_PAGE = 500_000
+LONGEST_SOURCE = 1_000_000
+
+_MOST_TAGS = 2000
+_MOST_TEXT = 100_000
+_UNSEEN = re.compile(
+    r"<(script|svg|template)\b.*?(?:</\1\s*>|\Z)|<!--.*?(?:-->|\Z)", re.DOTALL | re.IGNORECASE
+)
 _IMAGE = "\N{OBJECT REPLACEMENT CHARACTER}"
 _REMARK = "Text and tables only. Its scripts, images and links are off."
 
@@ -34,13 +43,13 @@ class _SealedDocument(QTextDocument):
 class _Paper(QTextEdit):
     """White in either theme, since that is what a template's own colours were chosen for."""
 
-    def __init__(self) -> None:
+    def __init__(self, name: str) -> None:
         super().__init__()
         self.page = _SealedDocument(self)
         self.page.setDefaultFont(theme.text_font())
         self.page.setDocumentMargin(12)
         self.setDocument(self.page)
-        self.setAccessibleName("Visualisation")
+        self.setAccessibleName(name)
         self.setProperty("role", "paper")
         self.setReadOnly(True)
         self.setUndoRedoEnabled(False)
@@ -54,12 +63,21 @@ class _Paper(QTextEdit):
 
 
 class VisualView(QWidget):
-    def __init__(self) -> None:
+    def __init__(self, name: str) -> None:
         super().__init__()
-        self._paper = _Paper()
-        self._remark = Label(tone="muted", role="note", wraps=True)
-        self.setLayout(column(self._paper, self._remark, spacing=8, margins=PADDING, grows=self._paper))
+        self._paper = _Paper(name)
+        self._footnote = Footnote(_REMARK)
+        paper = column(self._paper, margins=(12, 8, 12, 8))
+        self.setLayout(column(paper, self._footnote, grows=paper))
+        self.setFocusProxy(self._paper)
+
+    def show_exchange(self, exchange: Exchange) -> None:
+        self.show_html(exchange.visualization.html if exchange.visualization else "")
 
     def show_html(self, html: str) -> None:
-        self._paper.page.show_without_images(html[:_LONGEST_PAGE])
-        self._remark.setText(_REMARK + (" Only its start is shown." if len(html) > _LONGEST_PAGE else ""))
+        """Qt reads and lays out a page in one go, so it gets no more than it can manage in a moment."""
+        seen = _UNSEEN.sub("", html[:LONGEST_SOURCE])
+        start = "<".join(seen[:_MOST_TEXT].split("<")[: _MOST_TAGS + 1])
+        self._paper.page.show_without_images(start)
+        is_cut = len(start) < len(seen) or len(html) >= LONGEST_SOURCE
+        self._footnote.say(_REMARK + (" Only its start is shown." if is_cut else ""))

@@ -1,18 +1,29 @@
 """A page of headings and facts to read. Long values wrap, and any of it can be selected and copied."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QFont, QTextBlockFormat, QTextCharFormat, QTextCursor, QTextLength, QTextTableFormat
+from PySide6.QtGui import (
+    QFont,
+    QTextBlockFormat,
+    QTextCharFormat,
+    QTextCursor,
+    QTextFormat,
+    QTextLength,
+    QTextTableFormat,
+)
 from PySide6.QtWidgets import QTextEdit
 
 from sendoff.gui.look import theme
 from sendoff.gui.look.tokens import Token
+from sendoff.gui.widgets.chores import Chore
 from sendoff.gui.widgets.controls import is_theme_change
 
 _LONGEST_VALUE = 20_000
 _MARK_WIDTH = 24
+_FACTS_IN_A_TABLE = 20
+_FIRST_FACT = QTextFormat.Property.UserProperty
 
 
 class Fact(NamedTuple):
@@ -38,6 +49,7 @@ class Sheet(QTextEdit):
     def __init__(self, name: str) -> None:
         super().__init__()
         self._groups: list[Group] = []
+        self._writing = Chore(self)
         self.setAccessibleName(name)
         self.setReadOnly(True)
         self.setUndoRedoEnabled(False)
@@ -49,29 +61,49 @@ class Sheet(QTextEdit):
     def show_groups(self, groups: Iterable[Group]) -> None:
         self._groups = [group for group in groups if group.facts]
         self.clear()
-        cursor = self.textCursor()
-        cursor.beginEditBlock()
-        for group in self._groups:
-            _write_group(cursor, group)
-        cursor.endEditBlock()
+        self._writing.start(self._write())
         self.moveCursor(QTextCursor.MoveOperation.Start)
+
+    def fact_at(self, cursor: QTextCursor) -> Fact | None:
+        table = cursor.currentTable()
+        if table is None:
+            return None
+        facts = [fact for group in self._groups for fact in group.facts]
+        return facts[table.format().intProperty(_FIRST_FACT) + table.cellAt(cursor).row()]
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
         if is_theme_change(event) and self._groups:
             self.show_groups(self._groups)
 
+    def _write(self) -> Iterator[None]:
+        """A table for every few facts, since Qt lays a whole table out at once."""
+        cursor, written = QTextCursor(self.document()), 0
+        for group in self._groups:
+            for start in range(0, len(group.facts), _FACTS_IN_A_TABLE):
+                cursor.beginEditBlock()
+                _write_part(cursor, group, start, written + start)
+                cursor.endEditBlock()
+                yield
+            written += len(group.facts)
 
-def _write_group(cursor: QTextCursor, group: Group) -> None:
-    if group.heading:
+
+def _write_part(cursor: QTextCursor, group: Group, start: int, number: int) -> None:
+    """`number` is that of its first fact, among all on the sheet."""
+    facts, shape = group.facts[start : start + _FACTS_IN_A_TABLE], _table_format(group)
+    shape.setProperty(_FIRST_FACT, number)
+    if start + len(facts) == len(group.facts):
+        shape.setBottomMargin(16)
+    if group.heading and not start:
         spacing = QTextBlockFormat()
         spacing.setLeftMargin(4)
         cursor.setBlockFormat(spacing)
         cursor.insertText(group.heading, _style("text", theme.text_font(12, QFont.Weight.DemiBold)))
+        shape.setTopMargin(4)
 
-    table = cursor.insertTable(len(group.facts), 2, _table_format(group))
+    table = cursor.insertTable(len(facts), 2, shape)
     font = theme.text_font() if group.are_names_marks else theme.data_font()
-    for index, fact in enumerate(group.facts):
+    for index, fact in enumerate(facts):
         table.cellAt(index, 0).firstCursorPosition().insertText(fact.name, _style(fact.tone, font))
         cell = table.cellAt(index, 1).firstCursorPosition()
         cell.insertText(_shortened(fact.value), _style("text", font))
@@ -90,8 +122,6 @@ def _table_format(group: Group) -> QTextTableFormat:
     table.setBorder(0)
     table.setCellSpacing(0)
     table.setCellPadding(4)
-    table.setTopMargin(4 if group.heading else 0)
-    table.setBottomMargin(16)
     table.setWidth(QTextLength(share, 100))
     table.setColumnWidthConstraints(widths)
     return table

@@ -1,68 +1,87 @@
-"""Read-only text of any length."""
+"""Read-only text of any length, with colours, line numbers, folding, selection and search."""
 
-from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtGui import QTextCursor
-from PySide6.QtWidgets import QPlainTextEdit
+from collections.abc import Iterable
 
-from sendoff.gui.look import theme
-from sendoff.gui.widgets.controls import is_theme_change
-from sendoff.gui.widgets.highlighting import Highlighter
+from PySide6.QtCore import QPoint, QTimer, Signal
+from PySide6.QtWidgets import QFrame, QMenu
 
-_PORTION = 32_000
+from sendoff.gui.actions import Actions, Command
+from sendoff.gui.widgets.chores import Chore
+from sendoff.gui.widgets.layouts import column
+from sendoff.gui.widgets.menus import passing_menu
+from sendoff.gui.widgets.reader.finder import Finder
+from sendoff.gui.widgets.reader.reader import Reader
+from sendoff.model.long_text import LongText
+
+_GROWTH_SHOWN_MS = 120
 
 
-class TextViewer(QPlainTextEdit):
-    """Qt takes seconds to lay out megabytes, so it gets a portion at a time, as the reader nears the end."""
-
-    portion_shown = Signal()
+class TextViewer(QFrame):
+    filled = Signal()
+    """All of the text is in."""
 
     def __init__(self, name: str) -> None:
         super().__init__()
-        self._text = ""
-        self._shown = 0
-        self._highlighter = Highlighter(self.document())
+        self.reader = Reader(name)
+        self._filling = Chore(self)
+        self._rest = QTimer(self, singleShot=True, interval=_GROWTH_SHOWN_MS)
+        self._finder: Finder | None = None
+        self._layout = column(self.reader)
+        self.setLayout(self._layout)
+        self.setFocusProxy(self.reader)
 
-        self.setAccessibleName(name)
-        self.setProperty("role", "bare")
-        self.setFont(theme.data_font())
-        self.setReadOnly(True)
-        self.setUndoRedoEnabled(False)
-        self.setTextInteractionFlags(
-            Qt.TextInteractionFlag.TextSelectableByMouse | Qt.TextInteractionFlag.TextSelectableByKeyboard
-        )
-        self.setViewportMargins(12, 0, 0, 0)
-        self.verticalScrollBar().valueChanged.connect(self._keep_ahead, Qt.ConnectionType.QueuedConnection)
+        self._actions = Actions(self)
+        self._actions.bind({Command.FIND: self.open_search}, within=self.reader)
+        self._filling.progressed.connect(self._take_in_growth)
+        self.reader.menu_wanted.connect(self.offer_menu)
 
     @property
-    def is_whole(self) -> bool:
-        return self._shown >= len(self._text)
+    def text(self) -> LongText:
+        return self.reader.rows.text
 
     def show_text(self, text: str, language: str = "") -> None:
-        self._text, self._shown = text, 0
-        self._highlighter.language = language
-        self.setPlainText(self._next_portion())
-        self.portion_shown.emit()
+        self.show_pieces([text], language)
 
-    def changeEvent(self, event: QEvent) -> None:
-        super().changeEvent(event)
-        if is_theme_change(event) and self._text:
-            self._highlighter.rehighlight()
+    def show_pieces(self, pieces: Iterable[str], language: str = "") -> None:
+        """The start shows at once, and the rest is taken in between the window's events."""
+        text = LongText()
+        self.reader.show_long_text(text, language)
+        if self._finder:
+            self._finder.search_anew()
+        self._rest.stop()
+        self._filling.start(text.fill(pieces))
 
-    def _keep_ahead(self) -> None:
-        bar = self.verticalScrollBar()
-        if not self.is_whole and bar.value() >= bar.maximum() - bar.pageStep():
-            end = QTextCursor(self.document())
-            end.movePosition(QTextCursor.MoveOperation.End)
-            end.insertText("\n" + self._next_portion())
-            self.portion_shown.emit()
+    def open_search(self) -> None:
+        if self._finder is None:
+            self._finder = Finder(self.reader)
+            self._layout.insertWidget(0, self._finder)
+        self._finder.open()
 
-    def _next_portion(self) -> str:
-        """Whole lines where it can. A longer line is broken, or Qt would lay all of it out each time."""
-        portion = self._text[self._shown : self._shown + _PORTION]
-        is_last = self._shown + _PORTION >= len(self._text)
-        line_end = -1 if is_last else portion.rfind("\n")
-        if line_end < _PORTION // 2:
-            self._shown += len(portion)
-            return portion
-        self._shown += line_end + 1
-        return portion[:line_end]
+    def offer_menu(self, offset: int, place: QPoint) -> None:
+        menu = passing_menu(self)
+        self.add_commands(menu)
+        menu.popup(place)
+
+    def add_commands(self, menu: QMenu) -> None:
+        """What can be done with any text."""
+        menu.addSeparator()
+        if self.reader.selection:
+            menu.addAction("Copy the selection", self.reader.copy)
+        menu.addAction("Select all", self.reader.select_all)
+        menu.addAction(self._actions[Command.FIND])
+        if self.reader.rows.folds:
+            menu.addAction("Unfold all", self.reader.unfold_all)
+        elif self.reader.rows.top_sections(most=1):
+            menu.addAction("Fold the top level", self.reader.fold_top_level)
+
+    def _take_in_growth(self) -> None:
+        """A repaint after every slice would take longer than the slices do."""
+        if self._rest.isActive() and not self.text.is_complete:
+            return
+        self.reader.take_in_growth()
+        if self._finder:
+            self._finder.search_on()
+        if self.text.is_complete:
+            self.filled.emit()
+        elif self.text.blocks:
+            self._rest.start()

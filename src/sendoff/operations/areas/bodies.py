@@ -2,8 +2,9 @@
 
 import asyncio
 from pathlib import Path
+from typing import Annotated
 
-from pydantic import InstanceOf
+from pydantic import BeforeValidator, InstanceOf
 
 from sendoff.engine.filtering import filter_json
 from sendoff.model.base import Model
@@ -13,11 +14,18 @@ from sendoff.operations.arguments import Arguments
 from sendoff.operations.definition import Context, Effect, operation
 from sendoff.workspace import disk
 
-_EXAMPLE = Content.of_bytes(b'{"items": [{"id": 1}, {"id": 2}]}')
+_EXAMPLE = '{"items": [{"id": 1}, {"id": 2}]}'
+
+
+def _as_content(value: object) -> object:
+    return Content.of_bytes(value.encode()) if isinstance(value, str) else value
+
+
+ContentOrText = Annotated[InstanceOf[Content], BeforeValidator(_as_content)]
 
 
 class FilterBody(Arguments):
-    content: InstanceOf[Content]
+    content: ContentOrText
     path: str
 
 
@@ -48,7 +56,7 @@ async def filter_body(context: Context, arguments: FilterBody) -> FilteredBody:
 
 
 class SaveBody(Arguments):
-    content: InstanceOf[Content]
+    content: ContentOrText
     file: Path
 
 

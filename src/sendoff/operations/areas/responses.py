@@ -57,17 +57,17 @@ async def earlier_responses(context: Context, arguments: EarlierResponses) -> Pa
     for history_id in arguments.history_ids[: arguments.limit]:
         with suppress(SendoffError):  # history has been cleared since
             entries.append(context.workspace.history.entry(history_id))
-    return Page(items=entries, total=len(entries))
+    return Page[HistoryEntry](items=entries, total=len(entries))
 
 
 def _responses_of(context: Context, ref: Ref | None, wanted: Paged) -> Page[HistoryEntry]:
     if ref is None or not ref.request_id:
-        return Page(items=[], total=0)
+        return Page[HistoryEntry](items=[], total=0)
     found = context.workspace.history.search(
         request_id=ref.request_id, limit=wanted.limit, before=wanted.position
     )
     more = str(found.next_before) if found.next_before else None
-    return Page(items=found.entries, total=found.total, next_cursor=more)
+    return Page[HistoryEntry](items=found.entries, total=found.total, next_cursor=more)
 
 
 class CompareResponses(Sized):

@@ -1,0 +1,136 @@
+"""The status line, above a tab for each part of the response."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from sendoff.gui.backend import Backend
+from sendoff.gui.response.body.view import BodyView
+from sendoff.gui.response.checks import ChecksView, made_checks
+from sendoff.gui.response.comparing import CompareView
+from sendoff.gui.response.console import ConsoleView, console_entries
+from sendoff.gui.response.earlier import Earlier
+from sendoff.gui.response.headers import NamedValues, cookies_of
+from sendoff.gui.response.status import StatusLine
+from sendoff.gui.response.timeline import TimelineView
+from sendoff.gui.response.values import ValueMenus
+from sendoff.gui.response.visual import VisualView
+from sendoff.gui.widgets.layouts import PADDING, Switch, column
+from sendoff.gui.widgets.notices import Banner, Placeholder
+from sendoff.gui.widgets.tabs import Sections
+from sendoff.model.content import content_of
+from sendoff.model.event_stream import ServerEvent
+from sendoff.model.results import Exchange, Outcome
+from sendoff.model.wording import size_text
+
+_BANNER_MARGINS = (PADDING, 8, PADDING, 0)
+
+_Part = NamedValues | TimelineView | ChecksView | ConsoleView | VisualView | CompareView
+
+
+class ResponseView(QWidget):
+    _exchange: Exchange
+
+    def __init__(
+        self, backend: Backend, menus: ValueMenus, earlier: Earlier, tools: Sequence[QWidget]
+    ) -> None:
+        super().__init__()
+        self.notice = Banner(_BANNER_MARGINS)
+        """It is cleared by the next response."""
+
+        self._menus = menus
+        self._parts: list[_Part] = []
+        self._status = StatusLine(*tools)
+        self._warnings = Banner(_BANNER_MARGINS)
+        self._body = BodyView(backend, menus)
+        self._no_body = Placeholder()
+        self._answer = Switch(self._body, self._no_body)
+
+        makers: dict[str, Callable[[], _Part]] = {
+            "Headers": partial(NamedValues, "header", menus),
+            "Cookies": partial(NamedValues, "cookie", menus),
+            "Timeline": TimelineView,
+            "Checks": partial(ChecksView, menus),
+            "Console": ConsoleView,
+            "Visual": partial(VisualView, "Visualisation"),
+            "Compare": partial(CompareView, backend, earlier),
+        }
+        pages = {title: partial(self._open, make) for title, make in makers.items()}
+        self._sections = Sections("Parts of the response", {"Body": lambda: self._answer, **pages}, "Body")
+        self.setLayout(
+            column(self._status, self.notice, self._warnings, self._sections, grows=self._sections)
+        )
+
+    def show_exchange(self, exchange: Exchange) -> None:
+        self._show_answer(exchange)
+        self._show_all_but_the_body(exchange, is_final=True)
+
+    def show_early(self, exchange: Exchange, *, is_streaming: bool) -> None:
+        """A stream that has just opened, or a large body whose checks are still to come."""
+        self._answer.show_only(self._body)
+        if is_streaming:
+            self._body.begin_stream(exchange)
+        else:
+            self._body.show_exchange(exchange)
+        self._show_all_but_the_body(exchange, is_final=False)
+        self._status.show_unfinished(exchange, is_streaming=is_streaming)
+
+    def add_events(self, events: list[ServerEvent]) -> None:
+        self._body.add_events(events)
+
+    def conclude(self, exchange: Exchange) -> None:
+        """Complete what was shown early, without moving the body under its reader."""
+        self._body.conclude(exchange)
+        self._show_all_but_the_body(exchange, is_final=True)
+
+    def _open(self, make: Callable[[], _Part]) -> QWidget:
+        self._parts.append(part := make())
+        part.show_exchange(self._exchange)
+        return part
+
+    def _show_answer(self, exchange: Exchange) -> None:
+        has_answer = exchange.status is not None and not exchange.error
+        has_body = has_answer and content_of(exchange).size > 0
+        self._answer.show_only(self._body if has_body else self._no_body)
+        if has_body:
+            self._body.show_exchange(exchange)
+        elif has_answer and exchange.body_state == "binary":
+            title = f"The body was {size_text(exchange.body_bytes)}, and not text"
+            self._no_body.say("file", title, "History keeps only text. Send the request again to see it.")
+        elif has_answer:
+            self._no_body.say("file-dotted", "The response has no body")
+        elif exchange.outcome is Outcome.SKIPPED:
+            self._no_body.say("skip-forward-circle", "Not sent", exchange.reason or "")
+        elif exchange.error and exchange.error not in exchange.script_errors:
+            self._no_body.report(exchange.error)
+        else:
+            self._no_body.say("warning-circle", "Not sent", "A script failed. See Console.", tone="bad")
+
+    def _show_all_but_the_body(self, exchange: Exchange, *, is_final: bool) -> None:
+        self._exchange, self._menus.history_id = exchange, exchange.history_id
+        self.notice.hide()
+        self._status.show_exchange(exchange)
+        self._warnings.warn("\n".join(exchange.warnings))
+        self._show_tabs(exchange, is_final=is_final)
+        for part in self._parts:
+            if is_final or not isinstance(part, CompareView):
+                part.show_exchange(exchange)
+
+    def _show_tabs(self, exchange: Exchange, *, is_final: bool) -> None:
+        sections, checks = self._sections, made_checks(exchange)
+        passed = sum(check.passed for check in checks)
+        cookies, entries = len(cookies_of(exchange)), console_entries(exchange)
+        sections.set_count("Headers", len(exchange.headers))
+        sections.set_count("Cookies", cookies)
+        sections.set_count(
+            "Checks", f"{passed}/{len(checks)}" if checks else "", "good" if passed == len(checks) else "bad"
+        )
+        sections.set_count("Console", entries, "bad" if exchange.script_errors else "muted")
+
+        sections.set_offered("Cookies", cookies > 0)
+        sections.set_offered("Console", entries > 0)
+        sections.set_offered("Visual", exchange.visualization is not None)
+        sections.set_offered("Compare", is_final)  # until then, history does not have it
+        if exchange.script_errors and exchange.status is None:
+            sections.bring_forward("Console")
