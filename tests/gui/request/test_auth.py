@@ -85,11 +85,11 @@ def test_a_login_by_device_code_shows_the_code_and_can_be_cancelled(open_request
     person.choose("Grant", "device code")
     person.type("Device authorisation URL", f"{api.url}/device")
 
-    person.click("Log in")
+    person.click("Get token")
     person.sees(f"WXYZ-1234 at\n{api.url}/enter")
     person.click("Cancel the login")
 
-    person.find("Log in")
+    person.find("Get token")
     assert "WXYZ-1234" not in person.everything_shown()
 
 
@@ -107,8 +107,26 @@ def test_a_login_in_the_browser_gives_the_token_that_is_then_sent(
     person.type("Parameter name", "audience")
     person.type("Parameter value", "shop")
 
-    person.click("Log in")
+    person.click("Get token")
 
-    person.sees("Logged in")
+    person.sees("Has a token")
     assert b"audience=shop" in api.received[0].body
     assert authorization_sent(person, api) == "Bearer issued-token"
+
+
+def test_a_token_is_got_shown_as_held_and_forgotten(open_request: OpenRequest, api: Api):
+    api.on("/token", Reply({"access_token": "issued-token", "expires_in": 3600}))
+    person = open_auth(open_request, type="oauth2", grant="client_credentials", clientId="app")
+    person.click("Get token")
+    person.sees("tokenUrl")
+
+    person.type("Token URL", "{{baseUrl}}/token")
+    person.sees("No token yet. Send fetches one.")
+    person.click("Get token")
+    person.sees("Has a token, until")
+    assert "issued-token" not in person.everything_shown()
+    assert authorization_sent(person, api) == "Bearer issued-token"
+    assert [seen.path for seen in api.received] == ["/token", "/ping"]
+
+    person.click("Forget it")
+    person.sees("No token yet")

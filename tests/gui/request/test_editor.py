@@ -1,3 +1,7 @@
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
 from tests.gui.person import OpenRequest, Person
 from tests.support.api import Api, Reply, Seen
 from tests.support.project import Project
@@ -82,3 +86,111 @@ def test_a_snapshot_is_typed_as_json(open_request: OpenRequest, api: Api):
     person.click("Send")
 
     person.sees("1 check passed")
+
+
+def texts(person: Person, name: str) -> list[str]:
+    return [field.text for field in person.all_named(name)]
+
+
+def test_the_address_and_the_parameters_keep_in_step(open_request: OpenRequest, api: Api, shop: Project):
+    person = open_request(PING + "params: [{name: page, value: 1, description: Which page}]\n")
+    address = person.find("Address")
+    assert address.text == "{{baseUrl}}/ping?page=1"
+
+    QTest.keyClick(address, Qt.Key.Key_End)
+    QTest.keyClicks(address, "0&sort=name")
+    person.wait_for(lambda: texts(person, "Parameter value") == ["10", "name", ""])
+    assert address.text == "{{baseUrl}}/ping?page=10&sort=name"
+
+    person.type("Parameter value", "a&b", 1)
+    person.click("Use this parameter", 0)
+    assert address.text == "{{baseUrl}}/ping?sort=a%26b"
+    assert send(person, api).target == "/ping?sort=a%26b"
+    person.press("Ctrl+S")
+    person.wait_for(lambda: person.tabs() == ["ping"])
+    assert "Which page" in shop.read("collections/shop/ping.yaml")
+
+
+def test_headers_are_completed_and_inherited_ones_show_until_overridden(
+    open_request: OpenRequest, api: Api, shop: Project
+):
+    shop.write({"collections/shop/_collection.yaml": "name: Shop\nheaders: { Accept-Language: fr-CH }"})
+    person = open_request(PING)
+    person.open_section("Headers")
+    person.sees("fr-CH")
+
+    person.type("Header name", "accept-l")
+    QTest.keyClick(person.wait_for(QApplication.activePopupWidget), Qt.Key.Key_Return)
+    person.type("Header value", "de")
+    person.type("Cookie name", "theme")
+    person.type("Cookie value", "dark")
+
+    assert "fr-CH" not in person.everything_shown()
+    seen = send(person, api)
+    assert (seen.header("Accept-Language"), seen.header("Cookie")) == ("de", "theme=dark")
+
+
+def test_any_method_can_be_named(open_request: OpenRequest, api: Api):
+    person = open_request(PING)
+
+    person.choose("Method", "Other…")
+    person.type("Method name", "propfind")
+    person.answer("Use it")
+
+    assert send(person, api).method == "PROPFIND"
+
+
+def test_a_part_can_have_a_content_type(open_request: OpenRequest, api: Api):
+    person = open_request(PING + "body: { type: multipart, parts: [{name: meta, value: '[1]'}] }")
+
+    person.choose("Part kind", "JSON")
+
+    assert b"Content-Type: application/json\r\n\r\n[1]" in send(person, api).body
+
+
+def test_variables_and_settings_of_the_request_are_used(open_request: OpenRequest, api: Api):
+    api.on("/moved", Reply("", 302, {"Location": "/ping"}))
+    person = open_request('url: "{{baseUrl}}/{{where}}"')
+    person.open_section("Variables")
+    person.type("Variable name", "where")
+    person.type("Variable value", "moved")
+    person.open_section("Settings")
+    person.choose("Follow redirects", "Off")
+
+    person.click("Send")
+
+    person.sees("302 Found")
+
+
+def test_tabs_that_do_not_fit_go_into_a_menu(open_request: OpenRequest):
+    person = open_request(PING + "params: {a: 1}\nheaders: {b: 2}\njson: {}\nextract: {c: $.c}")
+    person.window.resize(1280, 720)
+    bar = person.find("Parts of the request")
+
+    for title in person.tabs("Parts of the request"):
+        person.open_section(title)
+
+        assert bar.accessibleTabName(bar.currentIndex()) == title
+        person.wait_for(
+            lambda: all(bar.tabRect(index).right() <= bar.width() for index in range(bar.count()))
+        )
+    assert bar.width() <= 500
+
+
+def test_a_body_too_long_to_edit_quickly_is_shown_and_sent_whole(open_request: OpenRequest, api: Api):
+    person = open_request(PING + f"body: {'x' * 60_000}")
+
+    person.find("Edit anyway")
+
+    assert len(send(person, api).body) == 60_000
+
+
+def test_every_row_of_a_long_table_is_kept_by_an_edit_made_while_it_fills(
+    open_request: OpenRequest, api: Api
+):
+    person = open_request(PING + f"params: {{ {', '.join(f'p{number}: 1' for number in range(60))} }}")
+
+    person.click("Delete this parameter")
+
+    assert send(person, api).target == "/ping?" + "&".join(f"p{number}=1" for number in range(1, 60))
+    person.wait_for(lambda: len(person.all_named("Parameter name")) == 60)

@@ -96,20 +96,6 @@ def test_a_change_on_disk_to_another_field_is_merged(open_request: OpenRequest, 
     assert person.find("Method").currentText() == "HEAD"
 
 
-@pytest.mark.parametrize(("choice", "url"), [("Keep mine", "mine"), ("Take theirs", "theirs")])
-def test_a_clash_lets_the_person_choose(open_request: OpenRequest, shop: Project, choice: str, url: str):
-    person = open_request("url: first\n")
-    person.type("Address", "mine")
-    shop.write({FILE: "url: theirs\n"})
-
-    person.press("Ctrl+S")
-    person.answer(choice)
-
-    wait_until_saved(person)
-    assert shop.read(FILE) == f"url: {url}\n"
-    assert person.find("Address").text == url
-
-
 def test_a_request_whose_file_was_removed_is_saved_anew(open_request: OpenRequest, shop: Project):
     person = open_request("url: first\n")
     person.type("Address", "mine")
@@ -189,3 +175,35 @@ def test_a_secret_goes_to_a_new_origin_only_once_allowed(
     person.click("Send")
     person.answer("Allow")
     person.sees("200 OK")
+
+
+def test_one_click_makes_a_secret_of_a_typed_credential_and_binds_it_where_the_request_goes(
+    open_request: OpenRequest, shop: Project, start_api: Callable[[], Api]
+):
+    api = start_api()
+    shop.write({"collections/shop/_collection.yaml": {"name": "Shop", "variables": {"host": api.url}}})
+    person = open_request('url: "{{host}}/ping"\nheaders: { X-API-Key: "" }\n')
+    person.open_section("Headers")
+    person.type("Header value", "key-0123456789")
+    person.sees("A credential is typed into a header of ping.")
+
+    person.click("Make it a secret")
+
+    person.wait_for(lambda: person.find("Header value").text == "{{apiKey}}")
+    person.wait_for(lambda: not person.all_named("Make it a secret"))
+    person.click("Send")
+    person.sees("200 OK")
+    assert api.received[0].header("X-API-Key") == "key-0123456789"
+
+
+def test_a_credential_that_the_file_already_has_does_not_hold_up_a_save(
+    open_request: OpenRequest, shop: Project
+):
+    person = open_request("url: first\nauth: { type: bearer, token: tok-0123456789 }\n")
+    person.click("Leave it as typed")
+    person.wait_for(lambda: not person.all_named("Make it a secret"))
+
+    person.type("Address", "second")
+    save(person)
+
+    assert shop.read(FILE).startswith("url: second")

@@ -1,12 +1,15 @@
+import pytest
 from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from sendoff.gui.look import theme
 from sendoff.gui.look.tokens import DARK, LIGHT
 from sendoff.gui.widgets.editors import Editor
-from tests.gui.person import OpenRequest
+from tests.gui.person import OpenRequest, Person
 from tests.support.api import Api
+from tests.support.project import Project
 
 
 def colours(editor: Editor) -> list[tuple[int, str, bool]]:
@@ -55,3 +58,53 @@ def test_two_braces_open_completion(open_request: OpenRequest, api: Api):
 
     assert address.text == "{{baseUrl}}"
     assert not api.received
+
+
+def ask_to_set_the_last_variable(person: Person) -> None:
+    address = person.find("Address")
+    place = point_at(address, len(address.text) - 3)
+    person.wait_for(lambda: "Right-click it" in address.description_at(place))
+    QApplication.sendEvent(
+        address.viewport(), QContextMenuEvent(QContextMenuEvent.Reason.Mouse, place, place)
+    )
+    menu = person.wait_for(QApplication.activePopupWidget)
+    menu.close()
+    menu.actions()[-1].trigger()
+
+
+@pytest.mark.parametrize(
+    ("home", "is_in_the_file"), [("The collection", True), ("This computer only", False)]
+)
+def test_a_variable_is_given_a_value_where_it_stands(
+    open_request: OpenRequest, api: Api, shop: Project, home: str, is_in_the_file: bool
+):
+    person = open_request('url: "{{baseUrl}}/{{region}}"')
+
+    ask_to_set_the_last_variable(person)
+    person.type("Value", "europe")
+    person.choose("Keep it in", home)
+    person.answer("Set")
+
+    person.wait_for(lambda: colours(person.find("Address"))[-1][1] == LIGHT["good"])
+    person.click("Send")
+    person.sees("200 OK")
+    assert api.received[0].path == "/europe"
+    assert ("europe" in shop.read("collections/shop/_collection.yaml")) == is_in_the_file
+
+
+def test_a_credential_is_refused_as_a_plain_variable_and_can_go_to_the_keyring_instead(
+    open_request: OpenRequest, api: Api
+):
+    person = open_request('url: "{{baseUrl}}/{{apiKey}}"')
+    ask_to_set_the_last_variable(person)
+    person.type("Value", "key-0123456789")
+    person.answer("Set")
+
+    person.sees("cannot be a plain variable")
+    person.choose("Keep it in", "My keyring, as a secret")
+    person.answer("Set")
+
+    person.wait_for(lambda: colours(person.find("Address"))[-1][1] == LIGHT["good"])
+    person.click("Send")
+    person.sees("200 OK")
+    assert api.received[0].path == "/key-0123456789"

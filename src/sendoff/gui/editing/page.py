@@ -72,11 +72,7 @@ class EditingPage(Page, Generic[D]):
             with self._saving():
                 await self.store()
         except SendoffError as error:
-            if error.problem.code == "edit_conflict":
-                self._conflict.warn(f"Nothing was saved. {error.problem.message}")
-                self._follow_file()
-            else:
-                self.banner.report(error.problem)
+            await self._report_unsaved(error.problem)
             return
 
         self._drop_conflict()
@@ -109,6 +105,14 @@ class EditingPage(Page, Generic[D]):
             yield
         finally:
             self._is_saving = False
+
+    async def _report_unsaved(self, problem: Problem) -> None:
+        if problem.code == "edit_conflict" and self.file_ref:
+            await self._read_again(self.file_ref)
+        if problem.code == "edit_conflict" and self._theirs:
+            self._conflict.warn(f"Nothing was saved. {problem.message}")
+        else:
+            self.banner.report(problem)
 
     def _follow_move(self, old: Ref, new: Ref) -> None:
         if self.draft.ref == old:

@@ -1,6 +1,6 @@
 """Getting the token of an auth that fetches one, and saying how it stands."""
 
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Any, Generic
 
 from PySide6.QtWidgets import QWidget
@@ -118,6 +118,7 @@ def _wording_of(status: TokenStatus) -> tuple[str, Token]:
                 "warning",
             )
         case "valid" if status.renew_at:
-            return f"Has a token, until {datetime.fromtimestamp(status.renew_at):%d %b %H:%M}.", "good"
+            until = datetime.fromtimestamp(status.renew_at, UTC).astimezone()
+            return f"Has a token, until {until:%d %b %H:%M}.", "good"
         case _:
             return "Has a token.", "good"

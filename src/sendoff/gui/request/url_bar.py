@@ -46,6 +46,7 @@ class UrlBar(QFrame):
         super().__init__()
         self._draft = draft
         self._is_sending = False
+        self._before_typing = self._as_typed = draft.query
 
         methods = [Alternative(name, name, method_tone(name)) for name in _METHODS]
         self._method = Choice("Method", [*methods, Alternative(_OTHER, _OTHER, "muted")], "quiet")
@@ -98,7 +99,11 @@ class UrlBar(QFrame):
         self._draft.edit(method=name.text().strip().upper())
 
     def _edit_address(self, typed: str) -> None:
-        self._draft.edit_query(with_address(self._draft.query, typed))
+        """It is read against how the typing began, since a half-typed pair can hold no description."""
+        if self._draft.query != self._as_typed:
+            self._before_typing = self._draft.query
+        self._as_typed = with_address(self._before_typing, typed)
+        self._draft.edit_query(self._as_typed)
 
     def _show(self) -> None:
         self._method.select(self._draft.value.method)

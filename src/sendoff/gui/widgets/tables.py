@@ -1,9 +1,10 @@
 """Editable tables: a checkbox, cells, delete on hover, and a faint last row in place of an Add button."""
 
+from collections import deque
 from collections.abc import Callable, Iterable
 from typing import Generic, TypeVar
 
-from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QEnterEvent, QPaintEvent
 from PySide6.QtWidgets import QFrame, QLayout, QPlainTextEdit, QWidget
 
@@ -16,6 +17,8 @@ T = TypeVar("T")
 
 TICK_WIDTH = 32
 ROW_HEIGHT = 32
+_BUILT_AT_ONCE = 12
+_BUILDING_PAUSE_MS = 5
 
 
 class _DeleteButton(IconButton):
@@ -100,21 +103,41 @@ class Table(QFrame, Generic[T]):
         self.setLayout(self._layout)
         self._add_faint_row()
 
+        self._waiting = deque[T]()
+        self._building = QTimer(self, singleShot=True, interval=_BUILDING_PAUSE_MS)
+        self._building.timeout.connect(self._build_more)
+
     @property
     def values(self) -> tuple[T, ...]:
-        return tuple(each.value for each in self._rows)
+        return (*(each.value for each in self._rows), *self._waiting)
 
     def show_values(self, values: Iterable[T]) -> None:
-        """A row that already shows its value stays, since rows are slow to build."""
-        old_rows, self._rows = self._rows, []
-        for place, value in enumerate(values):
+        """Rows are slow to build. So one that already shows its value stays, and many arrive by degrees."""
+        old_rows, self._rows, self._waiting = self._rows, [], deque(values)
+        to_build = _BUILT_AT_ONCE
+        while self._waiting and to_build:
+            value, place = self._waiting.popleft(), len(self._rows)
             kept = next((old for old in old_rows if _are_alike(old.value, value)), None)
             if kept:
                 old_rows.remove(kept)
                 self._layout.insertWidget(place + 1, kept)
+            else:
+                to_build -= 1
             self._rows.append(kept or self._insert(value, place))
         for old in old_rows:
             self._drop(old)
+        self._await_the_rest()
+
+    def _build_more(self) -> None:
+        for _ in range(min(len(self._waiting), _BUILT_AT_ONCE)):
+            self._rows.append(self._insert(self._waiting.popleft(), len(self._rows)))
+        self._await_the_rest()
+
+    def _await_the_rest(self) -> None:
+        if self._faint_row:
+            self._faint_row.setHidden(bool(self._waiting))
+        if self._waiting:
+            self._building.start()
 
     def focus_last(self) -> None:
         """Put the caret in the last filled row, which scrolls it into view."""

@@ -1,8 +1,9 @@
 """A page of code."""
 
 from collections.abc import Callable
+from typing import cast
 
-from PySide6.QtCore import QEvent, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QMimeData, Qt, QTimer, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QResizeEvent, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QMenu, QTextEdit
 
@@ -79,9 +80,16 @@ class CodeEditor(Editor):
             return
 
         if formatted != text:
+            if len(formatted) > _LONGEST_COLOURED:
+                self._highlighter.language = ""
             self.selectAll()
             self.insertPlainText(formatted)  # which, unlike setting the text, can be undone
             self.moveCursor(QTextCursor.MoveOperation.Start)
+
+    def insertFromMimeData(self, source: QMimeData) -> None:
+        if len(source.text()) > _LONGEST_COLOURED:
+            self._highlighter.language = ""
+        super().insertFromMimeData(source)
 
     def press_enter(self) -> None:
         self._apply(keystrokes.break_line)
@@ -90,19 +98,10 @@ class CodeEditor(Editor):
         menu.addActions(self.actions())
 
     def event(self, event: QEvent) -> bool:
-        if isinstance(event, QKeyEvent) and event.type() != QEvent.Type.KeyRelease and self.hasFocus():
-            is_tab = event.key() in _TAB_KEYS and not event.modifiers() & Qt.KeyboardModifier.ControlModifier
-            if not is_tab and event.key() not in _MODIFIER_KEYS:
-                self._tab_indents = event.key() != Qt.Key.Key_Escape
-            elif (
-                is_tab
-                and self._tab_indents
-                and event.type() == QEvent.Type.KeyPress
-                and not self.is_completing
-            ):
-                is_backward = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
-                self._apply(keystrokes.unindent if is_backward else keystrokes.indent)
-                return True
+        is_key = isinstance(event, QKeyEvent) and event.type() != QEvent.Type.KeyRelease and self.hasFocus()
+        if is_key and not self.is_completing and self._takes(cast(QKeyEvent, event)):
+            event.accept()
+            return True
         return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -128,6 +127,23 @@ class CodeEditor(Editor):
     def _plain_text(self) -> str:
         """With one character to a line break, as Qt counts positions."""
         return self.text.replace("\r\n", "\n")
+
+    def _takes(self, key: QKeyEvent) -> bool:
+        """Tab and Esc, which Qt would give to the window. A key comes first as an offer, then as a press."""
+        is_press, modifiers = key.type() == QEvent.Type.KeyPress, key.modifiers()
+        if key.key() in _TAB_KEYS and not modifiers & Qt.KeyboardModifier.ControlModifier:
+            if self._tab_indents and is_press:
+                is_backward = modifiers & Qt.KeyboardModifier.ShiftModifier
+                self._apply(keystrokes.unindent if is_backward else keystrokes.indent)
+            return self._tab_indents
+
+        if key.key() not in _MODIFIER_KEYS:
+            self._tab_indents = key.key() != Qt.Key.Key_Escape
+        if key.key() == Qt.Key.Key_Escape and self._search and self._search.isVisible():
+            if is_press:
+                self._search.shut()
+            return True
+        return False
 
     def _apply(self, change: Callable[[QTextCursor], None]) -> None:
         cursor = self.textCursor()

@@ -38,7 +38,7 @@ class SearchBar(QFrame):
         self._exact_case.toggled.connect(self._search_from_here)
         previous.clicked.connect(lambda: self._step(is_backward=True))
         following.clicked.connect(lambda: self._step())
-        close.clicked.connect(self._close)
+        close.clicked.connect(self.shut)
         replace.clicked.connect(self._replace)
         replace_all.clicked.connect(self._replace_all)
 
@@ -71,7 +71,7 @@ class SearchBar(QFrame):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Gets the keys that its fields leave, and keeps them all from the editor around it."""
         if event.key() == Qt.Key.Key_Escape:
-            self._close()
+            self.shut()
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             if self._replacement.hasFocus():
                 self._replace()
@@ -129,7 +129,7 @@ class SearchBar(QFrame):
         whole.endEditBlock()
         self.count_again()
 
-    def _close(self) -> None:
+    def shut(self) -> None:
         self._editor.setFocus()
         self.hide()
         self.count_again()
