@@ -13,6 +13,7 @@ from sendoff.gui.widgets.tabs import Sections
 class FoldingSections(Sections):
     def __init__(self, name: str, makers: Mapping[str, Callable[[], QWidget]], first: str) -> None:
         super().__init__(name, makers, first)
+        self._withheld: set[int] = set()
         self._more = IconButton("dots-three-bold", "More sections")
         self._menu = QMenu(self._more)
         self._more.setMenu(self._menu)
@@ -31,6 +32,16 @@ class FoldingSections(Sections):
             self._items[index].setText(f"{title}\t{count}" if count else title)
             self._fold()
 
+    def set_offered(self, title: str, is_offered: bool) -> None:
+        index = self._titles.index(title)
+        if is_offered:
+            self._withheld.discard(index)
+        else:
+            self._withheld.add(index)
+            self._items[index].setVisible(False)
+            super().set_offered(title, is_offered)
+        self._fold()
+
     def bring_forward(self, title: str) -> None:
         self._unfold(self._titles.index(title))
 
@@ -44,11 +55,12 @@ class FoldingSections(Sections):
     def _fold(self) -> None:
         """The current tab always shows, and as many others as fit, from the first on."""
         bar, margins = self._bar, self.strip.contentsMargins()
-        widths = [bar.tabSizeHint(index).width() for index in range(bar.count())]
+        offered = (index for index in range(bar.count()) if index not in self._withheld)
+        widths = {index: bar.tabSizeHint(index).width() for index in offered}
         room = self.width() - margins.left() - margins.right()
-        is_crowded = sum(widths) > room
+        is_crowded = sum(widths.values()) > room
         room -= widths[bar.currentIndex()] + (self._more.width() if is_crowded else 0)
-        for index, width in enumerate(widths):
+        for index, width in widths.items():
             is_current = index == bar.currentIndex()
             room -= 0 if is_current else width
             self._set_visible(index, is_visible=is_current or room >= 0)
@@ -56,4 +68,4 @@ class FoldingSections(Sections):
 
     def _set_visible(self, index: int, *, is_visible: bool) -> None:
         self._items[index].setVisible(not is_visible)
-        self.set_offered(self._titles[index], is_visible)
+        super().set_offered(self._titles[index], is_visible)

@@ -12,7 +12,7 @@ from sendoff.model.templates import PLACEHOLDER, name_in
 from sendoff.operations.areas.variables import VariableInfo
 
 # Green and red are kept for variables.
-_TONES: dict[str, Token] = {"key": "blue", "string": "warning", "literal": "violet", "comment": "faint"}
+KIND_TONES: dict[str, Token] = {"key": "blue", "string": "warning", "literal": "violet", "comment": "faint"}
 
 
 class Variables(QObject):
@@ -53,8 +53,8 @@ class Highlighter(QSyntaxHighlighter):
         pieces, state = pieces_of(text, self.language, self.previousBlockState())
         self.setCurrentBlockState(state)
         for start, end, kind in pieces:
-            if kind in _TONES:
-                self._colour(text, start, end, _TONES[kind])
+            if kind in KIND_TONES:
+                self._colour(text, start, end, KIND_TONES[kind])
 
         if self._variables and len(text) <= LONGEST_LINE:
             for match in PLACEHOLDER.finditer(text):

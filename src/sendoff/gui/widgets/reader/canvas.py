@@ -54,7 +54,7 @@ class Canvas(QAbstractScrollArea):
     def margin(self) -> float:
         """The room for line numbers and the marks of folds."""
         digits = 0 if self.language in _UNNUMBERED else max(len(str(self.rows.text.line_count)), 2)
-        return 8 + digits * self._metrics.horizontalAdvance("0") + (_FOLD_WIDTH if digits else 8)
+        return 12 + digits * self._metrics.horizontalAdvance("0") + (_FOLD_WIDTH if digits else 4)
 
     @property
     def columns(self) -> int:

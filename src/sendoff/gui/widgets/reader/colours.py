@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from sendoff.gui.look.tokens import Token
 from sendoff.gui.widgets.code.grammars import pieces_of
+from sendoff.gui.widgets.highlighting import KIND_TONES
 from sendoff.gui.widgets.reader.rows import Row, Segment
 
-_KIND_TONES: dict[str, Token] = {"key": "blue", "string": "warning", "literal": "violet", "comment": "faint"}
 _DIFF_TONES: dict[str, Token] = {"+": "good", "-": "bad", "@": "blue"}
 _NO_STATE = -1
 _OUTSIDE_A_STRING = re.compile(r'[-+\d\s,.:\[\]{}Etruefalsn]*+(?:"|$)')
@@ -47,7 +47,7 @@ def _colours_in(segment: Segment, language: str) -> list[Tinted]:
         text = '"' * shift + text + ("" if segment.ends_line else ' "')
     pieces, _ = pieces_of(text, language, _NO_STATE)
     return [
-        Tinted(start - shift, end - shift, _KIND_TONES[kind])
+        Tinted(start - shift, end - shift, KIND_TONES[kind])
         for start, end, kind in pieces
-        if kind in _KIND_TONES
+        if kind in KIND_TONES
     ]
