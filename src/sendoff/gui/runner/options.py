@@ -1,120 +1,198 @@
-"""What can be chosen before a run."""
+"""The form that sets a run up: its requests on one side, and how to send them on the other."""
 
-from PySide6.QtCore import QRegularExpression
-from PySide6.QtGui import QRegularExpressionValidator
+from PySide6.QtCore import QRegularExpression, Signal
+from PySide6.QtGui import QRegularExpressionValidator, QShowEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
+from sendoff.gui import tasks
 from sendoff.gui.backend import Backend
-from sendoff.gui.widgets.controls import Tick, text_field
-from sendoff.gui.widgets.layouts import PADDING, column, labelled, row, ticked
+from sendoff.gui.runner.chooser import RequestChooser, candidates_in
+from sendoff.gui.runner.data import DataChooser
+from sendoff.gui.runner.desk import Desk
+from sendoff.gui.widgets.controls import Tick, restyle
+from sendoff.gui.widgets.fold import Fold
+from sendoff.gui.widgets.layouts import column, form, frame, labelled, row, side_by_side, ticked
 from sendoff.gui.widgets.popups import Alternative, Choice
-from sendoff.model.exact_json import Json
-from sendoff.model.wording import size_text
+from sendoff.model.errors import UsageError
+from sendoff.model.setups import MOST_LANES, RunSetup
+from sendoff.model.wording import counted
 from sendoff.operations.areas.auth import ListSenders, list_senders
-from sendoff.operations.areas.datasets import DatasetFile, list_datasets
-from sendoff.operations.arguments import Paged
 
-_NO_DATA = Alternative("none", "No data")
-_SERVER = Alternative("env:", "A PostgreSQL or MySQL database")
+_ACTIVE, _NO_ENVIRONMENT = "\0active", "\0none"
+"""Keys that no environment's id can be."""
+
 _OWN_AUTH = Alternative("own", "Each request's own auth")
-_FIELD_SPACING = 12
+_MOST_DIGITS = 7
 
 
-class RunOptions(QWidget):
-    def __init__(self, backend: Backend) -> None:
-        super().__init__()
-        self._backend = backend
-        self._files: dict[str, DatasetFile] = {}
-
-        self._data = Choice("Data", [_NO_DATA])
-        self._variable = text_field("Database variable", "DATABASE_URL")
-        self._query = text_field("Query")
-        self._sender = Choice("Send as", [_OWN_AUTH])
-        self._bail = Tick("Stop at the first failure")
-        self._numbers = {
-            "iterations": _number_field("Iterations", "1"),
-            "delay_ms": _number_field("Delay in ms", "0"),
-            "retries": _number_field("Retries", "0"),
-            "parallel": _number_field("Iterations at once", "1"),
-        }
-
-        self._variable_field = labelled("Environment variable with its URL", self._variable)
-        self._query_field = labelled("Query", self._query)
-        self._sheet = text_field("Sheet")
-        self._sheet_field = labelled("Sheet", self._sheet)
-        self._sender_field = labelled("Send as", self._sender)
-        self._lay_out()
-
-        self._data.chosen.connect(self._follow_data)
-        self._follow_data()
+class _NumberField(QLineEdit):
+    def __init__(self, name: str, least: int, most: int = 10**_MOST_DIGITS - 1) -> None:
+        """Left blank, it stands for `least`."""
+        super().__init__(placeholderText=str(least))
+        self._least, self._most = least, most
+        self.setAccessibleName(name)
+        self.setValidator(QRegularExpressionValidator(QRegularExpression(f"[0-9]{{0,{_MOST_DIGITS}}}"), self))
 
     @property
-    def chosen(self) -> dict[str, Json]:
-        """As arguments of `run_collection`."""
-        chosen: dict[str, Json] = {key: field.text() or None for key, field in self._numbers.items()}
-        chosen["bail"] = self._bail.isChecked()
-        if self._sender.key != _OWN_AUTH.key:
-            chosen["sender"] = self._sender.key
-        if self._data.key != _NO_DATA.key:
-            variable = self._variable.text().strip() if self._data.key == _SERVER.key else ""
-            chosen["data"] = self._data.key + variable
-        if self._is_database or self._format == "xlsx":
-            chosen["query"] = (self._query if self._is_database else self._sheet).text().strip()
-        return chosen
+    def value(self) -> int:
+        value = int(self.text() or self._least)
+        if not self._least <= value <= self._most:
+            limit = f"at least {self._least}" if value < self._least else f"at most {self._most:,}"
+            raise UsageError("invalid_arguments", f"{self.accessibleName()} must be {limit}.", "")
+        return value
 
-    async def read_choices(self) -> None:
-        """What was chosen stays chosen even if it is gone, so that the run says so."""
-        files = (await self._backend.run(list_datasets, Paged(limit=500))).items
-        self._files = {file.path: file for file in files}
-        self._data.renew([_NO_DATA, *map(_alternative_of, files), _SERVER])
+    def show_value(self, value: int) -> None:
+        self.setText("" if value == self._least else str(value))
 
-        wanted = ListSenders(environment=self._backend.environment_id, limit=500)
+
+class SetupForm(QWidget):
+    edited = Signal()
+    failed = Signal(object)
+
+    def __init__(self, backend: Backend, desk: Desk) -> None:
+        super().__init__()
+        self._backend = backend
+        self._desk = desk
+        self._requests = RequestChooser()
+        self._environment = Choice("Run in", [Alternative(_ACTIVE, "")])
+        self._data = DataChooser(backend, desk.chosen_files)
+        self._iterations = _NumberField("Iterations", 1)
+        self._delay = _NumberField("Delay in ms", 0)
+        self._retries = _NumberField("Retries", 0)
+        self._lanes = _NumberField("Iterations at once", 1, MOST_LANES)
+        self._sender = Choice("Send as", [_OWN_AUTH])
+        self._sender_field = labelled("Send as", self._sender)
+        self._bail = Tick("Stop at the first failure")
+        self._require_checks = Tick("Fail if nothing is checked")
+        self._rare = Fold("More options", _pair(self._retries, self._lanes), ticked(self._require_checks))
+        self._lay_out()
+
+        self._offer_requests()
+        self._offer_environments()
+        self._connect()
+
+    @property
+    def setup(self) -> RunSetup:
+        """Raises if the form does not describe a run."""
+        chosen, environment = self._requests.chosen, self._environment.key
+        if chosen == ():
+            raise UsageError("empty_run", "No request is chosen.", "Tick at least one.")
+        return self._desk.plain_setup.replace(
+            requests=chosen or (),
+            environment={_ACTIVE: None, _NO_ENVIRONMENT: ""}.get(environment, environment),
+            data=self._data.data,
+            query=self._data.query,
+            iterations=self._iterations.value if self._iterations.text() else None,
+            delay_ms=self._delay.value,
+            retries=self._retries.value,
+            parallel=self._lanes.value,
+            sender="" if self._sender.key == _OWN_AUTH.key else self._sender.key,
+            bail=self._bail.isChecked(),
+            require_checks=self._require_checks.isChecked(),
+        )
+
+    @property
+    def extent(self) -> str:
+        """How much a run would send."""
+        requests = counted(self._requests.count, "request")
+        times = int(self._iterations.text() or self._data.row_count or 1)
+        if times > 1:
+            return f"{requests}, {times:,} times: {self._requests.count * times:,} in all"
+        return requests
+
+    def show_setup(self, setup: RunSetup) -> None:
+        self.blockSignals(True)
+        self._requests.choose(setup.requests)
+        self._environment.select(
+            _ACTIVE if setup.environment is None else setup.environment or _NO_ENVIRONMENT
+        )
+        self._data.choose(setup.data, setup.query)
+        self._iterations.setText(str(setup.iterations or ""))
+        self._delay.show_value(setup.delay_ms)
+        self._retries.show_value(setup.retries)
+        self._lanes.show_value(setup.parallel)
+        self._sender.select(setup.sender or _OWN_AUTH.key)
+        self._bail.setChecked(setup.bail)
+        self._require_checks.setChecked(setup.require_checks)
+        self.blockSignals(False)
+
+        if setup.retries or setup.parallel > 1 or setup.require_checks:
+            self._rare.unfold()
+        self._follow_environment()
+        self.edited.emit()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._read_workspace()
+
+    def _lay_out(self) -> None:
+        self._sender_field.hide()
+        fields = form(
+            labelled("Environment", self._environment),
+            self._sender_field,
+            self._data,
+            _pair(self._iterations, self._delay),
+            ticked(self._bail),
+            self._rare,
+        )
+        fields.setMinimumWidth(340)
+        self.setLayout(column(side_by_side(self._requests, fields, (520, 470))))
+
+    def _connect(self) -> None:
+        changes = (
+            *(field.textChanged for field in (self._iterations, self._delay, self._retries, self._lanes)),
+            *(part.edited for part in (self._requests, self._data)),
+            *(choice.chosen for choice in (self._environment, self._sender)),
+            *(tick.toggled for tick in (self._bail, self._require_checks)),
+        )
+        for change in changes:
+            change.connect(self.edited)
+        self._data.edited.connect(self._follow_data)
+        self._environment.chosen.connect(self._follow_environment)
+        self._backend.variables_changed.connect(self._offer_environments)
+        self._backend.refreshed.connect(self._offer_requests)
+        self._backend.refreshed.connect(self._read_workspace)
+
+    def _offer_requests(self) -> None:
+        place = next((item for item, _ in self._backend.items() if item.ref == self._desk.place.ref), None)
+        self._requests.offer(list(candidates_in(place)) if place else [])
+
+    def _offer_environments(self) -> None:
+        known, active = self._backend.environments, self._backend.environment_id
+        name = next((found.name for found in known if found.id == active), "none")
+        others = (Alternative(found.id, found.name, note="production" * found.production) for found in known)
+        if not self._environment.view().isVisible():
+            following = Alternative(_ACTIVE, f"The active one ({name})")
+            self._environment.renew([following, Alternative(_NO_ENVIRONMENT, "No environment"), *others])
+        self._follow_environment()
+
+    @property
+    def _environment_id(self) -> str:
+        key = self._environment.key
+        return {_ACTIVE: self._backend.environment_id, _NO_ENVIRONMENT: ""}.get(key, key)
+
+    def _follow_environment(self) -> None:
+        known = self._backend.environments
+        is_production = any(found.production for found in known if found.id == self._environment_id)
+        if is_production != bool(self._environment.property("production")):
+            restyle(self._environment, production=is_production)
+        if self.isVisible():
+            tasks.start(self, self._read_senders(), self.failed.emit)
+
+    def _follow_data(self) -> None:
+        self._iterations.setPlaceholderText("One for each row" if self._data.data else "1")
+
+    def _read_workspace(self) -> None:
+        if self.isVisible():
+            self._follow_environment()
+            tasks.start(self, self._data.read_choices(), self.failed.emit)
+
+    async def _read_senders(self) -> None:
+        wanted = ListSenders(environment=self._environment_id, limit=500)
         senders = (await self._backend.run(list_senders, wanted)).items
         names = (f"{sender.provider}/{sender.name}" for sender in senders)
         self._sender.renew([_OWN_AUTH, *(Alternative(name, name) for name in names)])
         self._sender_field.setHidden(self._sender.count() == 1)
 
-    @property
-    def _format(self) -> str:
-        file = self._files.get(self._data.key)
-        return file.format if file else ""
 
-    @property
-    def _is_database(self) -> bool:
-        return self._format == "sqlite" or self._data.key == _SERVER.key
-
-    def _lay_out(self) -> None:
-        data = row(spacing=_FIELD_SPACING)
-        data.addWidget(labelled("Data", self._data), 1)
-        data.addWidget(self._variable_field, 1)
-        data.addWidget(self._query_field, 2)
-        data.addWidget(self._sheet_field, 1)
-
-        pace = row(spacing=_FIELD_SPACING)
-        for field in self._numbers.values():
-            pace.addWidget(labelled(field.accessibleName(), field), 1)
-        pace.addWidget(self._sender_field, 2)
-        self._sender_field.hide()
-        self.setLayout(column(data, pace, ticked(self._bail), spacing=12, margins=(0, PADDING, 0, 0)))
-
-    def _follow_data(self) -> None:
-        file = self._files.get(self._data.key)
-        table = file.tables[0] if file and file.tables else "orders"
-        self._query.setPlaceholderText(f"SELECT * FROM {table}")
-        self._sheet.setPlaceholderText(table)
-        self._numbers["iterations"].setPlaceholderText("1" if self._data.key == _NO_DATA.key else "One a row")
-        self._variable_field.setHidden(self._data.key != _SERVER.key)
-        self._query_field.setHidden(not self._is_database)
-        self._sheet_field.setHidden(self._format != "xlsx")
-
-
-def _number_field(name: str, default: str) -> QLineEdit:
-    field = text_field(name, default)
-    field.setValidator(QRegularExpressionValidator(QRegularExpression("[0-9]{0,9}"), field))
-    return field
-
-
-def _alternative_of(file: DatasetFile) -> Alternative:
-    if file.problem:
-        return Alternative(file.path, file.path, note="unreadable", tooltip=file.problem.message)
-    return Alternative(file.path, file.path, note=size_text(file.size_bytes or 0))
+def _pair(*fields: QLineEdit) -> QWidget:
+    return frame(row(*(labelled(field.accessibleName(), field) for field in fields), spacing=12))

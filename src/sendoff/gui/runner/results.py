@@ -1,107 +1,150 @@
-"""The results of a run, as a list and as totals."""
+"""The results of a run, as a list that can be narrowed."""
 
-from PySide6.QtCore import QRect, Qt, Signal
+from collections.abc import Sequence
+from typing import Any
+
+from PySide6.QtCore import QAbstractListModel, QModelIndex, QRect, Qt, Signal
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from sendoff.gui.look import theme
 from sendoff.gui.look.tokens import OUTCOME_MARKS, status_tone
-from sendoff.gui.widgets.rows import METHOD_WIDTH, SUBJECT, Index, Line, RowDelegate, show_as_rows
-from sendoff.model.results import Outcome, RequestResult, Run
-from sendoff.model.tree import PATH_SEPARATOR
-from sendoff.model.wording import counted, duration_text
+from sendoff.gui.runner.record import RunRecord
+from sendoff.gui.runner.table import RowTable
+from sendoff.gui.widgets.rows import METHOD_WIDTH, SUBJECT, Index, Line, RowDelegate
+from sendoff.model.results import BAD_OUTCOMES, Outcome, RequestResult
+from sendoff.model.wording import duration_text
+from sendoff.reports.report import messages_of, title_of
 
-_COMPLAINT_HEIGHT = 20
-
-
-def totals_text(run: Run) -> str:
-    totals = run.totals
-    shortfalls = {
-        "without a response": totals.requests_failed,
-        "unverified": totals.unverified,
-        "unchecked": totals.unchecked,
-    }
-    parts = (
-        _with_details(counted(totals.requests, "request"), shortfalls),
-        _with_details(counted(totals.checks, "check"), {"failed": totals.checks_failed}),
-        f"{totals.skipped:,} skipped" if totals.skipped else "",
-        counted(totals.script_errors, "script error") if totals.script_errors else "",
-        duration_text(run.duration_ms),
-    )
-    return "  ·  ".join(filter(None, parts))
+_TOP = QModelIndex()
+_LONGEST_LINE = 300
 
 
-def _with_details(total: str, counts: dict[str, int]) -> str:
-    details = ", ".join(f"{count:,} {words}" for words, count in counts.items() if count)
-    return f"{total} ({details})" if details else total
-
-
-def _title(result: RequestResult) -> str:
-    return PATH_SEPARATOR.join(filter(None, (result.folder, result.name)))
+def label_of(result: RequestResult, record: RunRecord) -> str:
+    return title_of(result) + (f"  #{result.iteration}" if record.is_repeated else "")
 
 
 def _complaint(result: RequestResult) -> str:
     """The first thing that went wrong, if anything did."""
-    problems = (result.error, *result.script_errors, *(side.error for side in result.side_requests))
-    if problem := next(filter(None, problems), None):
-        return problem.message
+    doubt = result.reason if result.outcome is Outcome.UNVERIFIED else None
+    return next(iter(messages_of(result)), doubt or "")[:_LONGEST_LINE].partition("\n")[0]
 
-    check = next((check for check in result.checks if check.status not in ("passed", "skipped")), None)
-    if check is None:
-        return ""
-    # A declared check's message repeats its name. A script's says only what was unequal.
-    is_named_apart = check.type == "script" and check.message
-    return f"{check.name}: {check.message}" if is_named_apart else check.message or check.name
+
+class _ResultModel(QAbstractListModel):
+    def __init__(self, record: RunRecord) -> None:
+        super().__init__()
+        self.positions: list[int] = []
+        """Where in the run each row's result is."""
+
+        self._record = record
+        self._considered = 0
+        self._only_failures = False
+        self._words: Sequence[str] = ()
+
+    def rowCount(self, parent: Index = _TOP) -> int:
+        return len(self.positions)
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        result = self._record.results[self.positions[index.row()]]
+        if role == Qt.ItemDataRole.DisplayRole:
+            return label_of(result, self._record)
+        if role == Qt.ItemDataRole.AccessibleTextRole:
+            return f"{label_of(result, self._record)}: {result.outcome}. {_complaint(result)}"
+        return result if role == SUBJECT else None
+
+    def narrow(self, *, only_failures: bool, words: Sequence[str]) -> None:
+        self.beginResetModel()
+        self._only_failures, self._words = only_failures, words
+        self.positions, self._considered = [], 0
+        self.endResetModel()
+        self.catch_up()
+
+    def catch_up(self) -> None:
+        results = self._record.results
+        new = [place for place in range(self._considered, len(results)) if self._is_wanted(results[place])]
+        self._considered = len(results)
+        if new:
+            self.beginInsertRows(_TOP, len(self.positions), len(self.positions) + len(new) - 1)
+            self.positions += new
+            self.endInsertRows()
+
+    def _is_wanted(self, result: RequestResult) -> bool:
+        if self._only_failures and result.outcome not in BAD_OUTCOMES:
+            return False
+        if not self._words:
+            return True
+        text = (
+            f"{result.method} {label_of(result, self._record)} {result.url} {result.status or ''}".casefold()
+        )
+        return all(word in text for word in self._words)
 
 
 class _ResultDelegate(RowDelegate):
-    height = 32
+    height = 44
 
     def paint_content(self, painter: QPainter, area: QRect, index: Index) -> None:
         result: RequestResult = index.data(SUBJECT)
-        line = Line(painter, QRect(area.left(), area.top(), area.width(), self.height))
-        line.icon(*OUTCOME_MARKS[result.outcome])
-        line.method(result.method)
+        first = Line(painter, area.adjusted(0, 4, 0, -20))
+        first.icon(*OUTCOME_MARKS[result.outcome])
+        first.method(result.method)
         if result.status is not None:
-            line.text(duration_text(result.duration_ms), "muted", theme.data_font(11), width=56, at_end=True)
-            line.text(str(result.status), status_tone(result.status), theme.data_font(11), at_end=True)
+            first.text(duration_text(result.duration_ms), "muted", theme.data_font(11), width=56, at_end=True)
+            first.text(str(result.status), status_tone(result.status), theme.data_font(11), at_end=True)
         elif result.outcome is Outcome.SKIPPED:
-            line.text("skipped", "muted", theme.data_font(11), at_end=True)
-        line.text(index.data())
+            first.text("skipped", "muted", theme.data_font(11), at_end=True)
+        first.text(index.data())
 
+        second = Line(painter, area.adjusted(32 + METHOD_WIDTH, 23, 0, -4))
         if complaint := _complaint(result):
-            below = area.adjusted(32 + METHOD_WIDTH, self.height - 6, 0, -6)
-            Line(painter, below).text(complaint, "bad", theme.text_font(12))
+            second.text(complaint, OUTCOME_MARKS[result.outcome][1], theme.text_font(12))
+        else:
+            second.text(result.url[:_LONGEST_LINE], "muted", theme.data_font(11))
 
 
-class ResultList(QListWidget):
-    selected = Signal(object)
+class ResultList(RowTable):
+    """While a run goes on, it keeps the newest result in view, until the person picks one or scrolls up."""
 
-    def __init__(self) -> None:
-        super().__init__()
-        show_as_rows(self, "Results", _ResultDelegate)
-        self.setViewportMargins(0, 8, 0, 0)
-        self.setMinimumWidth(320)
-        self.currentItemChanged.connect(self._announce)
+    selected = Signal(int)
+    """Carries the result's position in the run."""
+
+    def __init__(self, record: RunRecord) -> None:
+        self._results = _ResultModel(record)
+        super().__init__("Results", self._results, _ResultDelegate)
+        self._record = record
+        self._last_end = 0
+        self.selectionModel().selectionChanged.connect(self._announce)
         self.verticalScrollBar().rangeChanged.connect(self._follow_the_end)
 
     @property
-    def current(self) -> RequestResult | None:
-        item = self.currentItem()
-        return item.data(SUBJECT) if item else None
+    def is_empty(self) -> bool:
+        return not self._results.positions
 
-    def add(self, result: RequestResult, *, is_repeated: bool) -> None:
-        complaint = _complaint(result)
-        item = QListWidgetItem(_title(result) + (f"  #{result.iteration}" if is_repeated else ""))
-        item.setData(SUBJECT, result)
-        item.setData(Qt.ItemDataRole.AccessibleTextRole, f"{item.text()}: {result.outcome}. {complaint}")
-        item.setSizeHint(_ResultDelegate.row_size(_COMPLAINT_HEIGHT if complaint else 0))
-        self.addItem(item)
+    @property
+    def position(self) -> int | None:
+        chosen = self.selectedIndexes()
+        return self._results.positions[chosen[0].row()] if chosen else None
+
+    def catch_up(self) -> None:
+        self._results.catch_up()
+
+    def narrow(self, *, only_failures: bool, text: str) -> None:
+        position = self.position
+        self._results.narrow(only_failures=only_failures, words=text.casefold().split())
+        if position is not None:
+            self.select(position)
+
+    def select(self, position: int) -> bool:
+        """False if that result is filtered out."""
+        is_listed = position in self._results.positions
+        if is_listed:
+            self.go_to_row(self._results.positions.index(position))
+        return is_listed
 
     def _announce(self) -> None:
-        if self.current:
-            self.selected.emit(self.current)
+        if self.position is not None:
+            self.selected.emit(self.position)
 
     def _follow_the_end(self, _: int, end: int) -> None:
-        if self.current is None:
-            self.verticalScrollBar().setValue(end)
+        bar = self.verticalScrollBar()
+        if self._record.is_going and self.position is None and bar.value() >= self._last_end:
+            bar.setValue(end)
+        self._last_end = end

@@ -1,0 +1,85 @@
+"""A run from the list of past runs, whoever made it."""
+
+from typing import Self
+
+from sendoff.gui import dialogs
+from sendoff.gui.actions import Command
+from sendoff.gui.backend import Backend
+from sendoff.gui.destination import Destination
+from sendoff.gui.history.rows import SENDERS
+from sendoff.gui.page import Page
+from sendoff.gui.runner.live import LiveRuns
+from sendoff.gui.runner.record import OwnRun, RunRecord, StoredRun
+from sendoff.gui.runner.view import RunView
+from sendoff.gui.runner.wording import SEPARATOR, start_of, when_text
+from sendoff.gui.widgets.controls import Button, ElidedLabel
+from sendoff.gui.widgets.layouts import PADDING, column, frame, row
+from sendoff.gui.widgets.tabs import Caption
+from sendoff.model.results import Run
+from sendoff.operations.areas.past_runs import OpenRun, open_run
+
+_NOT_REPEATABLE = "It took files or values that are not kept, so it cannot be run again from here"
+
+
+class PastRunPage(Page):
+    def __init__(self, backend: Backend, runs: LiveRuns, record: RunRecord, run: Run) -> None:
+        super().__init__()
+        self._runs = runs
+        self._record = record
+        self._run = run
+        self._again = Button("Run again", kind="primary", tooltip=Command.SEND.tooltip)
+        self._stop = Button("Stop", tooltip=Command.CANCEL.tooltip)
+
+        caller = record.origin.caller
+        facts = (when_text(run), SENDERS.get(caller, caller), "" if record.origin.setup else _NOT_REPEATABLE)
+        origin = ElidedLabel(SEPARATOR.join(filter(None, facts)), tone="muted", role="note")
+        titles = column(ElidedLabel(run.name, role="title"), origin, spacing=2)
+        heading = row(titles, self._again, self._stop, spacing=8, margins=(PADDING, 12, PADDING, 12))
+        view = RunView(backend, runs, record)
+        self.setLayout(column(frame(heading, "strip"), view, grows=view))
+
+        self._again.clicked.connect(self.send)
+        self._stop.clicked.connect(self.cancel)
+        record.changed.connect(self._show_buttons)
+        self._show_buttons()
+
+    @classmethod
+    async def open(cls, backend: Backend, run_id: str, runs: LiveRuns) -> Self:
+        if (own := runs.find(run_id)) and own.run:
+            return cls(backend, runs, own, own.run)
+
+        first = await backend.run(open_run, OpenRun(run_id=run_id))
+        page = cls(backend, runs, stored := StoredRun(backend, first), first.run)
+        stored.setParent(page)
+        return page
+
+    @property
+    def destination(self) -> Destination:
+        return Destination(ref=self._run.ref)
+
+    @property
+    def key(self) -> str:
+        return "past run"  # browsing them reuses one tab
+
+    @property
+    def caption(self) -> Caption:
+        return Caption(f"{self._run.name} {start_of(self._run):%H:%M}", icon="play-circle")
+
+    def send(self) -> None:
+        async def repeat() -> None:
+            self._runs.repeat(self._record, only_failures=False)
+
+        if not self._record.is_going:
+            dialogs.attempt(self, repeat())
+
+    def cancel(self) -> None:
+        if isinstance(self._record, OwnRun):
+            self._record.stop()
+
+    def leave(self) -> None:
+        """The run goes on."""
+
+    def _show_buttons(self) -> None:
+        record = self._record
+        self._again.setVisible(record.origin.setup is not None and not record.is_going)
+        self._stop.setVisible(isinstance(record, OwnRun) and record.is_going)

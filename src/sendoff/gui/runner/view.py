@@ -1,0 +1,195 @@
+"""One run, going on or past: its verdict, its response times, its results and each one's response."""
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QProgressBar, QWidget
+
+from sendoff.gui import dialogs, tasks
+from sendoff.gui.backend import Backend
+from sendoff.gui.response.pane import ResponsePane
+from sendoff.gui.runner.chart import LatencyChart
+from sendoff.gui.runner.live import LiveRuns
+from sendoff.gui.runner.record import RunRecord
+from sendoff.gui.runner.results import ResultList
+from sendoff.gui.runner.wording import SEPARATOR, progress_text, standing_now, totals_text
+from sendoff.gui.widgets.controls import Button, ElidedLabel, FilterField, Label, MenuButton
+from sendoff.gui.widgets.layouts import PADDING, STRETCH, Switch, column, frame, row, side_by_side
+from sendoff.gui.widgets.notices import Banner, Placeholder
+from sendoff.gui.widgets.tabs import HEIGHT, Caption, TabBar
+from sendoff.model.errors import Problem
+from sendoff.model.wording import duration_text
+from sendoff.operations.areas.history import NamesEntry, open_exchange
+from sendoff.operations.areas.past_runs import SaveReport, save_report
+from sendoff.reports.breakdown import percentiles_of
+
+_REPORT_TITLES = {".html": "HTML", ".xml": "JUnit", ".json": "JSON", ".md": "Markdown"}
+_ALL, _FAILED = 0, 1
+_RETRY_MS = 200
+_WARNINGS_SHOWN = 3
+
+
+class RunView(QWidget):
+    def __init__(self, backend: Backend, runs: LiveRuns, record: RunRecord) -> None:
+        super().__init__()
+        self._backend = backend
+        self._runs = runs
+        self._record = record
+        self._opened: int | None = None
+
+        self._verdict = Label(role="pill")
+        self._totals = ElidedLabel(tone="muted")
+        self._rerun = Button("Rerun failed", kind="quiet")
+        self._export = MenuButton.offering("Export report", _REPORT_TITLES)
+        self._banner = Banner(margins=(PADDING, 0, PADDING, 12))
+        self._progress = QProgressBar(textVisible=False)
+        self._figures = Label(tone="muted", role="note")
+        self._chart = LatencyChart(record)
+        self._kinds = TabBar("Results to show", padding=(6, 6))
+        self._filter = FilterField("Filter the results")
+        self._results = ResultList(record)
+        self._nothing = Placeholder()
+        self._listing = Switch(self._results, self._nothing)
+        self._response = ResponsePane(backend)
+        self._retry = QTimer(self, singleShot=True, interval=_RETRY_MS)
+        self._lay_out()
+
+        self._rerun.clicked.connect(lambda: dialogs.attempt(self, self._rerun_failed()))
+        self._export.chosen.connect(lambda suffix: dialogs.attempt(self, self._export_report(suffix)))
+        self._kinds.currentChanged.connect(self._narrow)
+        self._filter.textChanged.connect(self._narrow)
+        self._results.selected.connect(self._open)
+        self._chart.picked.connect(self._reveal)
+        self._retry.timeout.connect(self._load_response)
+        record.changed.connect(self._catch_up)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._catch_up()
+
+    def _lay_out(self) -> None:
+        self._verdict.setAccessibleName("Verdict")
+        self._totals.setAccessibleName("Totals")
+        self._progress.setAccessibleName("Progress")
+        self._filter.setFixedWidth(180)
+        for _ in (_ALL, _FAILED):
+            self._kinds.addTab("")
+        self._response.say("cursor", "Choose a request to see its response")
+
+        actions = row(self._rerun, self._export, spacing=4)
+        summary = row(self._verdict, self._totals, actions, spacing=12, margins=(PADDING, 0, 12, 0))
+        caption = row(Label("Response time", role="caption"), STRETCH, self._figures)
+        chart = column(caption, self._chart, spacing=4, margins=(PADDING, 12, PADDING, 0))
+        tools = frame(row(self._kinds, STRETCH, self._filter, margins=(10, 0, 8, 0)), "strip", HEIGHT + 1)
+        listing = column(self._listing, margins=(0, 4, 0, 0))
+        left = frame(column(chart, tools, listing, grows=listing))
+        left.setMinimumWidth(360)
+        panes = side_by_side(left, self._response, (520, 470))
+        self.setLayout(column(frame(summary, height=48), self._banner, self._progress, panes, grows=panes))
+
+    def _catch_up(self) -> None:
+        if not self.isVisible():
+            return
+        record = self._record
+        record.is_end_seen = not record.is_going
+        self._results.catch_up()
+        self._chart.catch_up()
+        self._show_standing()
+        self._show_figures()
+        self._show_listing()
+
+    def _show_standing(self) -> None:
+        record, run, standing = self._record, self._record.run, standing_now(self._record)
+        if self._verdict.text() != standing.word:
+            self._verdict.say(standing.word, standing.tone)
+        self._export.setVisible(run is not None and not record.is_going)
+        self._rerun.setVisible(bool(record.failures and record.origin.setup) and not record.is_going)
+        self._progress.setRange(0, record.planned or 1)
+        self._progress.setValue(min(len(record.results), record.planned) if record.is_going else 0)
+
+        if record.is_going:
+            self._totals.setText(SEPARATOR.join(filter(None, (progress_text(record), record.now_sending))))
+        else:
+            self._totals.setText(totals_text(run) if run else "Nothing was sent")
+        if record.problem:
+            self._banner.report(record.problem)
+        elif run and not record.is_going:
+            reason = None if run.state == "cancelled" else run.reason
+            self._banner.warn(_first_few([*dict.fromkeys(filter(None, (reason, *run.warnings)))]))
+
+    def _show_figures(self) -> None:
+        record = self._record
+        self._kinds.set_caption(_ALL, Caption("All", count=f"{len(record.results):,}"))
+        failed = Caption(
+            "Failed", count=f"{record.failures:,}", count_tone="bad" if record.failures else "muted"
+        )
+        self._kinds.set_caption(_FAILED, failed)
+        if record.response_times:
+            found = percentiles_of(record.response_times)
+            named = {"median": found.p50_ms, "p95": found.p95_ms, "slowest": found.max_ms}
+            self._figures.setText(
+                SEPARATOR.join(f"{name} {duration_text(time)}" for name, time in named.items())
+            )
+            self._chart.setAccessibleDescription(self._figures.text())
+
+    def _show_listing(self) -> None:
+        is_filtered_out = self._results.is_empty and bool(self._record.results)
+        self._listing.show_only(self._nothing if is_filtered_out else self._results)
+        if is_filtered_out and self._filter.text():
+            self._nothing.say("magnifying-glass", "Nothing matches")
+        elif is_filtered_out:
+            self._nothing.say("check-circle", "Nothing has failed")
+
+    def _narrow(self) -> None:
+        self._results.narrow(only_failures=self._kinds.currentIndex() == _FAILED, text=self._filter.text())
+        self._show_listing()
+
+    def _reveal(self, position: int) -> None:
+        if not self._results.select(position):
+            self._kinds.setCurrentIndex(_ALL)
+            self._filter.clear()
+            self._results.select(position)
+        self._results.setFocus()
+
+    def _open(self, position: int) -> None:
+        if position != self._opened:
+            self._opened = position
+            self._chart.mark(position)
+            self._load_response()
+
+    def _load_response(self) -> None:
+        position, was_going = self._opened, self._record.is_going
+
+        async def load(history_id: str) -> None:
+            exchange = await self._backend.run(open_exchange, NamesEntry(history_id=history_id))
+            if position == self._opened:
+                self._response.show_exchange(exchange)
+
+        def report(problem: Problem) -> None:
+            if position != self._opened:
+                return
+            if problem.code != "not_found":
+                self._response.report(problem)
+            elif was_going:  # a run writes to history in batches
+                self._response.say("hourglass", "Reading the response")
+                self._retry.start()
+            else:
+                self._response.say("clock-counter-clockwise", "History no longer has this response")
+
+        if position is not None:
+            tasks.start(self, load(self._record.results[position].history_id), report)
+
+    async def _rerun_failed(self) -> None:
+        self._runs.repeat(self._record, only_failures=True)
+
+    async def _export_report(self, suffix: str) -> None:
+        if run := self._record.run:
+            suggested = self._backend.root / f"run-report{suffix}"
+            path = await dialogs.choose_destination(self, "Export the report", suggested)
+            arguments = SaveReport(run_id=run.run_id, path=path, format=_REPORT_TITLES[suffix].lower())
+            saved = await self._backend.run(save_report, arguments)
+            self._backend.remark(f"The report is in {saved.path}")
+
+
+def _first_few(warnings: list[str]) -> str:
+    more = len(warnings) - _WARNINGS_SHOWN
+    rest = [f"The report has {more} more."] if more > 0 else []
+    return "\n".join([*warnings[:_WARNINGS_SHOWN], *rest])
