@@ -1,5 +1,7 @@
 """Which page shows each destination."""
 
+from collections.abc import Awaitable, Callable
+
 from sendoff.gui.backend import Backend
 from sendoff.gui.destination import Destination
 from sendoff.gui.environments.cookies import CookiesPage
@@ -17,7 +19,7 @@ from sendoff.gui.shell.state import TabState
 from sendoff.gui.tree.trash import TrashPage
 from sendoff.model.errors import SendoffError
 
-_PAGES = {
+_PAGES: dict[str, Callable[[Backend, Destination], Awaitable[Page]]] = {
     "new request": RequestPage.open,
     "request": RequestPage.open,
     "collection": FolderPage.open,
