@@ -33,6 +33,8 @@ def test_every_type_has_a_form(open_request: OpenRequest):
 
     for known in describe_auth_types():
         person.choose("Auth type", known.label)
+        if any(field.is_rare for field in known.fields):
+            person.click("More options")
 
         for field in known.fields:
             if not field.shown_when and known.type != "provider":
@@ -104,6 +106,7 @@ def test_a_login_in_the_browser_gives_the_token_that_is_then_sent(
     api.on("/token", TOKEN)
     addresses = {"tokenUrl": "{{baseUrl}}/token", "authUrl": "{{baseUrl}}/authorize"}
     person = open_auth(open_request, type="oauth2", grant="authorization_code", clientId="app", **addresses)
+    person.click("More options")
     person.type("Parameter name", "audience")
     person.type("Parameter value", "shop")
 

@@ -23,6 +23,7 @@ class DigestAuth(Signer):
     """With `realm` and `nonce`, the first attempt already answers the challenge that they describe."""
 
     label = "Digest"
+    rare = ("realm", "nonce", "algorithm", "qop", "opaque", "answersChallenge")
 
     username: Text = ""
     password: Confidential = ""

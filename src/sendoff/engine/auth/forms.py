@@ -19,6 +19,7 @@ class AuthField(Model):
     default: str | bool | int | None
     is_secret: bool
     is_required: bool
+    is_rare: bool
     shown_when: dict[str, list[str]]
     """Other keys, and the values of each with which this field matters. Empty when it always does."""
 
@@ -46,6 +47,7 @@ def _described(name: str) -> AuthType:
             default=field.default if isinstance(field.default, str | bool | int) else None,
             is_secret=CONFIDENTIAL in field.metadata,
             is_required=field.is_required(),
+            is_rare=(field.alias or key) in scheme.rare,
             shown_when=scheme.shown_when.get(key, {}),
         )
         for key, field in ordered

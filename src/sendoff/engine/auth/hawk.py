@@ -11,6 +11,7 @@ from sendoff.model.base import Text
 
 class HawkAuth(Signer):
     label = "Hawk"
+    rare = ("extraData", "app", "delegation", "nonce", "timestamp")
 
     auth_id: Text = Field(default="", title="ID")
     auth_key: Confidential = Field(default="", title="Key")

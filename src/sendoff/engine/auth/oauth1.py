@@ -27,6 +27,16 @@ Method = Literal[
 
 class OAuth1Auth(Signer):
     label = "OAuth 1"
+    rare = (
+        "realm",
+        "callback",
+        "verifier",
+        "version",
+        "nonce",
+        "timestamp",
+        "includeBodyHash",
+        "includeEmptyToken",
+    )
     shown_when = {"private_key": {"signatureMethod": [name for name in get_args(Method) if "RSA" in name]}}
 
     consumer_key: Text = ""

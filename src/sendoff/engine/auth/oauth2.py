@@ -39,6 +39,7 @@ _NEEDED: dict[Grant, tuple[str, ...]] = {
 
 class OAuth2Auth(TokenScheme):
     label = "OAuth 2"
+    rare = ("refreshUrl", "clientAuth", "tokenParams", "authParams", "accessToken", *TokenScheme.rare)
     shown_when = {
         "username": {"grant": ["password"]},
         "password": {"grant": ["password"]},

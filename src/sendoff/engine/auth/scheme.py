@@ -69,6 +69,9 @@ class AuthScheme(Model):
     shown_when: ClassVar[dict[str, dict[str, list[str]]]] = {}
     """For forms: the fields that matter only while another has one of some values."""
 
+    rare: ClassVar[tuple[str, ...]] = ()
+    """For forms: the keys of the fields to fold away."""
+
     def credentials(self) -> Credentials:
         """Those that are the same for every request."""
         return Credentials()
@@ -82,6 +85,8 @@ class NoAuth(AuthScheme):
 
 class TokenScheme(AuthScheme):
     """Auth by a token that has to be fetched first. These fields say only where the token goes."""
+
+    rare: ClassVar[tuple[str, ...]] = ("in", "name", "prefix")
 
     place: Place = Field(default="header", alias="in", title="Add to")
     name: Text = Field(default="", title="Header, parameter or cookie")

@@ -32,6 +32,7 @@ _WITH_SECRET = ["HS256", "HS384", "HS512"]
 
 class JwtAuth(Signer):
     label = "Signed JWT"
+    rare = ("header", "in", "name", "prefix")
     shown_when = {
         "secret": {"algorithm": _WITH_SECRET},
         "is_secret_base64_encoded": {"algorithm": _WITH_SECRET},

@@ -13,7 +13,7 @@ from sendoff.gui.widgets.layouts import STRETCH, frame, row
 from sendoff.gui.widgets.tabs import Sections
 from sendoff.model.documents import Folder
 
-_WIDEST_SECTION = 880
+_WIDEST_SECTION = 760
 _ABOUT_VARIABLES = {
     "collection": "Every request inside can use them. An environment's variable of the same name wins.",
     "folder": "Every request inside can use them. They win over the environment's and the collection's.",

@@ -11,6 +11,7 @@ from sendoff.gui.request.auth_fields import choice_of, input_for, matters, value
 from sendoff.gui.request.draft import Inheriting, InheritingDraft
 from sendoff.gui.request.identity import IdentityPanel
 from sendoff.gui.request.sections import Section, note
+from sendoff.gui.widgets.fold import Fold
 from sendoff.gui.widgets.layouts import PADDING, Slot, column, form, frame, labelled
 from sendoff.gui.widgets.notices import Banner
 from sendoff.gui.widgets.popups import Alternative, Choice
@@ -30,6 +31,7 @@ class AuthSection(Section[Inheriting]):
         self._fields_of: dict[str, Sequence[AuthField]] = {}
         self._providers: list[str] = []
         self._inputs: dict[str, QWidget] = {}
+        self._shown: Auth | None = None
         self._set_aside: dict[str, Auth | None] = {}
 
         self._type = Choice("Auth type")
@@ -46,7 +48,12 @@ class AuthSection(Section[Inheriting]):
         self._read()
 
     def show_draft(self) -> None:
+        if self.draft.value.auth != self._shown:  # a new form would take the caret away
+            self._build_form()
+
+    def _build_form(self) -> None:
         if self._fields_of:
+            self._shown = self.draft.value.auth
             self._type.select(self._kind)
             self._inputs = {}
             self._fields.put(frame(column(*self._contents(), spacing=PADDING)))
@@ -54,7 +61,7 @@ class AuthSection(Section[Inheriting]):
 
     def _follow_inheritance(self) -> None:
         if self._kind == _INHERIT:
-            self.show_draft()
+            self._build_form()
 
     @property
     def _kind(self) -> str:
@@ -74,7 +81,7 @@ class AuthSection(Section[Inheriting]):
             self._titles |= {known.type: known.label for known in types}
             self._fields_of = {known.type: known.fields for known in types}
             self._type.offer(Alternative(key, title) for key, title in self._titles.items())
-            self.show_draft()
+            self._build_form()
             self._form.show()
 
         tasks.start(self, read(), self._banner.report)
@@ -88,9 +95,16 @@ class AuthSection(Section[Inheriting]):
         if auth.type not in self._fields_of:
             return [note("Sendoff does not know this type of auth. It stays in the file as it is.")]
 
-        self._inputs = {field.key: self._input(field, auth) for field in self._fields_of[auth.type]}
-        explanation = [note("Providers and their senders are named in workspace.json.")]
-        return [*self._inputs.values(), *(explanation if auth.type == "provider" else ())]
+        fields = self._fields_of[auth.type]
+        self._inputs = {field.key: self._input(field, auth) for field in fields}
+        contents = [self._inputs[field.key] for field in fields if not field.is_rare]
+        if rare := [field.key for field in fields if field.is_rare]:
+            contents.append(fold := Fold("More options", *(self._inputs[key] for key in rare)))
+            if auth.options.keys() & rare:
+                fold.unfold()
+        if auth.type == "provider":
+            contents.append(note("Providers and their senders are named in workspace.json."))
+        return contents
 
     def _input(self, field: AuthField, auth: Auth) -> QWidget:
         value, change = auth.options.get(field.key), partial(self._set, field.key)
@@ -112,14 +126,15 @@ class AuthSection(Section[Inheriting]):
         written = (auth.as_written() if auth else {}) | {key: value}
         if value is None:
             del written[key]
-        self.draft.edit(auth=Auth.model_validate(written))
+        self._shown = Auth.model_validate(written)
+        self.draft.edit(auth=self._shown)
         self._follow_choices()
 
     def _switch(self, kind: str) -> None:
         """What was typed for another type comes back if the person does."""
         self._set_aside[self._kind] = self.draft.value.auth
         self.draft.edit(auth=self._set_aside.get(kind, None if kind == _INHERIT else Auth(type=kind)))
-        self.show_draft()
+        self._build_form()
 
     def _inheritance_text(self) -> str:
         inherited = self.draft.inherited

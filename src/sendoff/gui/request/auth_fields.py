@@ -20,6 +20,17 @@ Setter = Callable[[Json], None]
 """Takes a field's new value, or None to leave it out."""
 
 _MULTILINE_HEIGHT = 104
+_EXAMPLES = {
+    "username": "{{username}}",
+    "tokenUrl": "https://auth.example.com/oauth/token",
+    "authUrl": "https://auth.example.com/authorize",
+    "deviceUrl": "https://auth.example.com/device",
+    "refreshUrl": "The token URL, by default",
+    "clientId": "{{clientId}}",
+    "scope": "orders:read orders:write",
+    "payload": '{"sub": "{{username}}"}',
+    "request": "The name of a saved request, such as Log in",
+}
 
 
 def values_with_defaults(fields: Iterable[AuthField], options: Mapping[str, Json]) -> dict[str, str]:
@@ -67,6 +78,7 @@ def _pairs(field: AuthField, value: Json, variables: Variables, change: Setter) 
 
 def _text(field: AuthField, value: Json, variables: Variables, change: Setter) -> QWidget:
     example = placeholder_for(field.key) if field.is_secret else text_of(field.default or "")
+    example = example or _EXAMPLES.get(field.key, "")
     editor: CodeEditor | LineEditor
     if field.kind == "multiline":
         editor = CodeEditor(field.label, variables, example, "" if field.is_secret else "json")

@@ -12,6 +12,7 @@ from sendoff.gui.request.parts import parts_table
 from sendoff.gui.request.sections import Section, note
 from sendoff.gui.widgets.code.pane import CodePane
 from sendoff.gui.widgets.editors import LineEditor
+from sendoff.gui.widgets.fold import Fold
 from sendoff.gui.widgets.layouts import PADDING, STRETCH, Slot, column, form, frame, labelled, row
 from sendoff.gui.widgets.notices import Placeholder
 from sendoff.gui.widgets.paths import browse_button
@@ -150,12 +151,17 @@ class BodySection(Section[Request]):
     def _graphql_editor(self, body: GraphqlBody) -> QWidget:
         query = labelled("Query", self._code("query", "GraphQL query", body.query, "graphql"))
         variables = self._code("variables", "GraphQL variables", body.variables, "json")
-        variables.setMaximumHeight(136)
         name = self._line(
-            "operation_name", "Operation name", body.operation_name, "Needed if there are several"
+            "operation_name", "GraphQL operation", body.operation_name, "Needed if there are several"
         )
-        fields = (query, labelled("Variables", variables), labelled("Operation name", name))
-        return frame(column(*fields, spacing=PADDING, margins=_MARGINS, grows=query))
+        naming = Fold("Operation name", name)
+        if body.operation_name:
+            naming.unfold()
+        layout = column(spacing=4, margins=_MARGINS)
+        layout.addWidget(query, 2)
+        layout.addWidget(labelled("Variables", variables), 1)
+        layout.addWidget(naming)
+        return frame(layout)
 
     def _code(self, key: str, name: str, text: str, language: str) -> CodePane:
         editor = CodePane(name, self.draft.variables, _EXAMPLES.get(language, ""), language, text)

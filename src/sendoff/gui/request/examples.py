@@ -1,5 +1,7 @@
 """The Examples section: the responses that are saved with a request."""
 
+from contextlib import suppress
+
 from shiboken6 import isValid
 
 from sendoff.gui import dialogs, tasks
@@ -7,6 +9,7 @@ from sendoff.gui.backend import Backend
 from sendoff.gui.dialogs import CANCEL, Dialog, Option
 from sendoff.gui.look.tokens import status_tone
 from sendoff.gui.request.draft import RequestDraft
+from sendoff.gui.widgets.code.formatting import MalformedError, format_json
 from sendoff.gui.widgets.controls import Button, IconButton, Label, text_field
 from sendoff.gui.widgets.layouts import PADDING, STRETCH, Switch, column, frame, labelled, row
 from sendoff.gui.widgets.notices import Placeholder
@@ -16,10 +19,11 @@ from sendoff.model.bodies import text_body
 from sendoff.model.documents import WHAT_IS_SENT, Example
 from sendoff.model.errors import Problem
 from sendoff.model.refs import Ref
-from sendoff.operations.areas.examples import ListExamples, ReplaceExample, list_examples, replace_example
+from sendoff.operations.areas.examples import NamesRequest, ReplaceExample, list_examples, replace_example
 
 _RENAME = Option("Rename", "primary")
-_HOW_TO_ADD = "Send the saved request, and keep its response as an example."
+_LONGEST_LAID_OUT = 200_000
+_HOW_TO_ADD = "Send the request, then choose the bookmark above its response."
 
 
 class ExamplesSection(Switch):
@@ -59,7 +63,7 @@ class ExamplesSection(Switch):
 
     def _read(self) -> None:
         async def read(ref: Ref) -> None:
-            self._show((await self._backend.run(list_examples, ListExamples(ref=ref))).examples)
+            self._show((await self._backend.run(list_examples, NamesRequest(ref=ref))).examples)
 
         if ref := self._draft.saved_ref:
             tasks.start(self, read(ref), self._report)
@@ -92,7 +96,7 @@ class ExamplesSection(Switch):
         self._status.say(f"{example.status or ''} {example.status_text}".strip(), status_tone(example.status))
         self._use.setVisible(example.request is not None)
         if self._part.key == "Body":
-            self._viewer.show_text(example.body, text_body(example.body).type)
+            self._viewer.show_text(_laid_out(example.body), text_body(example.body).type)
         else:
             self._viewer.show_text("\n".join(f"{header.name}: {header.value}" for header in example.headers))
 
@@ -132,6 +136,12 @@ class ExamplesSection(Switch):
 async def _change(backend: Backend, change: ReplaceExample) -> None:
     await backend.run(replace_example, change)
     await backend.refresh()
+
+
+def _laid_out(body: str) -> str:
+    with suppress(MalformedError):
+        return format_json(body) if len(body) <= _LONGEST_LAID_OUT else body
+    return body
 
 
 def _plain(title: str) -> Alternative:

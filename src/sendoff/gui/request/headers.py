@@ -52,7 +52,7 @@ class HeadersSection(Section[Inheriting]):
         self._headers = self.table_for("headers", Wording("header", usual=_USUAL_HEADERS), "Headers")
         self._inherited: list[InheritedHeader] = []
         self._inherited_table = Slot()
-        self._inherited_field = labelled("Inherited. One of the same name above wins", self._inherited_table)
+        self._inherited_field = labelled("Inherited", self._inherited_table)
         fields: list[QWidget] = [self._headers, self._inherited_field]
         if isinstance(draft.value, Request):
             self._cookies = self.table_for("cookies", Wording("cookie"), "Cookies")

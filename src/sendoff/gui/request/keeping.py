@@ -42,7 +42,7 @@ class Keeper(QObject):
 
     async def add_example(self, history_id: str) -> None:
         if ref := self._draft.saved_ref:
-            example = KeepExample(ref=ref, history_id=history_id, request=self._sent.get(history_id))
+            example = KeepExample(ref=ref, history_id=history_id, sent=self._sent.get(history_id))
             await self._backend.run(keep_example, example)
             await self._backend.refresh()
             self.kept.emit("Examples")

@@ -1,6 +1,7 @@
 """Rendered Markdown. It shows no raw HTML, loads nothing, and opens a web link only on a click."""
 
 from collections.abc import Iterator
+from itertools import product
 
 from PySide6.QtCore import QEvent, QUrl
 from PySide6.QtGui import (
@@ -11,6 +12,7 @@ from PySide6.QtGui import (
     QTextCursor,
     QTextDocument,
     QTextFormat,
+    QTextFrameFormat,
     QTextTable,
 )
 from PySide6.QtWidgets import QTextBrowser, QToolTip
@@ -74,13 +76,28 @@ def _dress(page: QTextDocument) -> None:
         block = block.next()
 
     for table in page.findChildren(QTextTable):
-        style_of_table = table.format()
-        style_of_table.setBorderBrush(theme.colour("border"))
-        style_of_table.setBorder(1)
-        style_of_table.setBorderCollapse(True)
-        style_of_table.setCellSpacing(0)
-        style_of_table.setCellPadding(6)
-        table.setFormat(style_of_table)
+        _dress_table(table)
+
+
+def _dress_table(table: QTextTable) -> None:
+    style = table.format()
+    style.setBorder(0)
+    style.setBorderCollapse(True)
+    style.setCellSpacing(0)
+    style.setCellPadding(6)
+    style.setTopMargin(8)
+    style.setBottomMargin(16)
+    table.setFormat(style)
+
+    for row, column in product(range(table.rows()), range(table.columns())):
+        cell = table.cellAt(row, column)
+        outline = cell.format().toTableCellFormat()
+        outline.setBorder(1)
+        outline.setBorderStyle(QTextFrameFormat.BorderStyle.BorderStyle_Solid)
+        outline.setBorderBrush(theme.colour("outline"))
+        if not row:
+            outline.setBackground(theme.colour("panel"))
+        cell.setFormat(outline)
 
 
 def _fragments_of(block: QTextBlock) -> Iterator[tuple[QTextCursor, QTextCharFormat]]:
@@ -100,8 +117,10 @@ def _dress_block(block: QTextBlock) -> None:
     if _is_code(block):
         style.setBackground(theme.colour("hover"))
         style.setNonBreakableLines(False)
+        style.setTextIndent(8)
         style.setBottomMargin(0 if _is_code(block.next()) else 12)
     elif not cursor.currentTable():
+        style.setLeftMargin(min(style.leftMargin(), 16))  # of a quotation
         style.setTopMargin(16 if style.headingLevel() and block.blockNumber() else 0)
         style.setBottomMargin(4 if block.textList() and block.next().textList() else 10)
     cursor.setBlockFormat(style)

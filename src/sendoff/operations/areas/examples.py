@@ -13,13 +13,24 @@ from sendoff.safety.placeholders import Placeholders
 from sendoff.safety.redaction import Redactor
 from sendoff.workspace.examples import edit_examples, read_examples
 from sendoff.workspace.naming import distinct
+from sendoff.workspace.outline import Node
 
 _AS_THE_FILE_HAS_THEM = Effect.PERSON_ONLY | Effect.UNMASKED
 _EXAMPLE_REF = {"kind": "request", "collectionId": "Shop", "requestId": "Health"}
 
 
-class ListExamples(Arguments):
-    ref: Ref
+class NamesRequest(Arguments):
+    """By its ref, or by its name."""
+
+    ref: Ref | None = None
+    collection: str = ""
+    request: str = ""
+
+    def node(self, context: Context) -> Node:
+        collections = context.workspace.collections
+        return (
+            collections.at(self.ref) if self.ref else collections.find_request(self.collection, self.request)
+        )
 
 
 class SavedExamples(Model):
@@ -27,15 +38,15 @@ class SavedExamples(Model):
 
 
 @operation(Effect.READS | _AS_THE_FILE_HAS_THEM, example={"ref": _EXAMPLE_REF})
-async def list_examples(context: Context, arguments: ListExamples) -> SavedExamples:
+async def list_examples(context: Context, arguments: NamesRequest) -> SavedExamples:
     """Gives a request's saved responses."""
     workspace = context.workspace
-    return SavedExamples(examples=read_examples(workspace.store, workspace.collections.at(arguments.ref)))
+    return SavedExamples(examples=read_examples(workspace.store, arguments.node(context)))
 
 
-class KeepExample(ListExamples):
+class KeepExample(NamesRequest):
     history_id: str
-    request: Request | None = None
+    sent: Request | None = None
     """The request as it stood when it was sent. By default, as it is saved."""
 
 
@@ -43,8 +54,8 @@ class KeepExample(ListExamples):
 async def keep_example(context: Context, arguments: KeepExample) -> SavedExamples:
     """Saves a response from history as a request's last example, named for its status."""
     workspace = context.workspace
-    node = workspace.collections.at(arguments.ref)
-    request = _masked(arguments.request or workspace.collections.request(node), context.session.redactor)
+    node = arguments.node(context)
+    request = _masked(arguments.sent or workspace.collections.request(node), context.session.redactor)
     example = _example_of(workspace.history.exchange(arguments.history_id), request)
 
     def add(examples: list[Example]) -> None:
@@ -75,7 +86,7 @@ def _masked(request: Request, redactor: Redactor) -> Request:
     return Request.model_validate(exact_json.map_strings(written, redactor.values))
 
 
-class ReplaceExample(ListExamples):
+class ReplaceExample(NamesRequest):
     position: int
     old: Example | None = None
     """What the caller saw at that position. Without it, `new` is put in there."""
@@ -101,6 +112,4 @@ async def replace_example(context: Context, arguments: ReplaceExample) -> SavedE
         examples[start : start + len(old)] = new
 
     workspace = context.workspace
-    return SavedExamples(
-        examples=edit_examples(workspace.store, workspace.collections.at(arguments.ref), replace)
-    )
+    return SavedExamples(examples=edit_examples(workspace.store, arguments.node(context), replace))

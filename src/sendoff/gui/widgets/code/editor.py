@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import cast
 
-from PySide6.QtCore import QEvent, QMimeData, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QMimeData, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QResizeEvent, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QMenu, QTextEdit
 
@@ -15,6 +15,7 @@ from sendoff.gui.widgets.code.brackets import pair_at
 from sendoff.gui.widgets.code.formatting import FORMATTERS, Fault, MalformedError, json_fault
 from sendoff.gui.widgets.code.gutter import Gutter
 from sendoff.gui.widgets.code.search import SearchBar
+from sendoff.gui.widgets.controls import is_theme_change
 from sendoff.gui.widgets.editors import Editor
 from sendoff.gui.widgets.highlighting import Variables, qt_length
 
@@ -62,6 +63,9 @@ class CodeEditor(Editor):
         self._highlighter.language = self._language if len(text) <= _LONGEST_COLOURED else ""
         super().show_text(text)
         self._review()
+
+    def sizeHint(self) -> QSize:
+        return self.minimumSizeHint()  # so that editors share room by their layout's stretch alone
 
     def open_search(self) -> None:
         if self._search is None:
@@ -118,6 +122,11 @@ class CodeEditor(Editor):
         if event.reason() not in (Qt.FocusReason.PopupFocusReason, Qt.FocusReason.ActiveWindowFocusReason):
             self._tab_indents = False
         self._mark()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if is_theme_change(event) and self.extraSelections():
+            self._mark()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

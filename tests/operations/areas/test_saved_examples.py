@@ -1,0 +1,48 @@
+import pytest
+
+from sendoff.model.errors import SendoffError
+from sendoff.operations.areas.examples import keep_example, list_examples, replace_example
+from tests.support.api import Api, Reply
+from tests.support.process import sendoff
+from tests.support.project import Project
+
+EXAMPLES = "collections/shop/ping.examples.yaml"
+
+
+@pytest.fixture
+def shop(project: Project, api: Api) -> Project:
+    request = {"url": f"{api.url}/ping", "auth": {"type": "bearer", "token": "tok-0123456789"}}
+    project.write({"collections/shop/ping.yaml": request})
+    return project
+
+
+async def test_a_response_is_kept_and_read_from_the_terminal(shop: Project, api: Api):
+    api.on("/ping", Reply('{"price":1.10}'))
+    await shop.call("send_request", request="ping")
+    await shop.run(keep_example, request="ping", history_id="last")
+
+    kept = sendoff("example", "keep", "ping", "last", "-w", shop.root)
+    shown = sendoff("example", "show", "ping", "200 ok", "-w", shop.root)
+
+    assert "200 OK 2" in kept.out
+    assert shown.out.splitlines()[-1] == '{"price":1.10}'
+    assert "tok-0123456789" not in shop.read(EXAMPLES)
+
+
+async def test_a_body_that_is_not_text_is_no_example(shop: Project, api: Api):
+    api.on("/ping", Reply(b"\x89PNG\0\xff", headers={"Content-Type": "image/png"}))
+    await shop.call("send_request", request="ping")
+
+    with pytest.raises(SendoffError, match="is not text"):
+        await shop.run(keep_example, request="ping", history_id="last")
+
+
+async def test_only_the_example_that_was_seen_is_deleted_and_the_file_goes_with_the_last(shop: Project):
+    shop.write({EXAMPLES: "examples: [{name: Found}]"})
+    (found,) = (await shop.run(list_examples, request="ping")).examples
+
+    with pytest.raises(SendoffError, match="changed elsewhere"):
+        await shop.run(replace_example, request="ping", position=0, old={"name": "Another"})
+    await shop.run(replace_example, request="ping", position=0, old=found)
+
+    assert not (shop.root / EXAMPLES).exists()
