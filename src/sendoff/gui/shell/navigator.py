@@ -27,6 +27,7 @@ class Navigator(QObject):
         self._runs = runs
         self._closed: list[Destination] = []
         self._waking: set[Page] = set()
+        self._last_wanted: Destination | None = None
         self._pages_on_the_way = 0
         self._held_back: list[Callable[[Page], object]] = []
         self._is_restoring = False
@@ -39,6 +40,7 @@ class Navigator(QObject):
         documents.closed.connect(self._note_closed)
 
     def go_to(self, destination: Destination) -> None:
+        self._last_wanted = destination
         dialogs.attempt(self._documents, self._open(destination))
 
     def reopen_closed(self) -> None:
@@ -76,7 +78,8 @@ class Navigator(QObject):
                 made.deleteLater()
                 self._documents.bring_forward(opened)
                 return
-            self._documents.add(made)
+            # A slow page must not cover one that was asked for after it.
+            self._documents.add(made, is_shown=destination == self._last_wanted)
             if destination.screen == "new request":
                 made.focus_address()
 
