@@ -43,6 +43,7 @@ def test_a_preset_written_by_hand_is_run_and_deleted_from_the_runs_area(
 
     click_row(person, AREA, "smoke")
     assert ticked(person) == ["list", "health"]
+    assert person.find("Presets").text() == "smoke"
     person.press("Delete")
     person.answer("Go ahead")
     person.wait_for(lambda: "Presets" not in rows(person, AREA))

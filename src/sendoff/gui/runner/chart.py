@@ -141,10 +141,11 @@ class LatencyChart(QWidget):
         height = max(1, slot.height() * min(self._times[bar.slowest] / top, 1))
         area = QRectF(slot.center().x() - width / 2, slot.bottom() - height, width, height)
         if self._marked is not None and self._marked in bar.positions:
-            painter.setBrush(theme.colour("highlight"))
+            painter.setBrush(theme.colour("selected"))
             painter.drawRoundedRect(QRectF(area.left() - 3, slot.top(), width + 6, slot.height()), 2, 2)
 
-        painter.setBrush(theme.colour("accent_fill" if bar.first_failure is None else "bad"))
+        painter.setBrush(theme.colour("bad" if self._has_failed[bar.slowest] else "accent_fill"))
         painter.drawRoundedRect(area, min(2, width / 4), min(2, width / 4))
         if bar.first_failure is not None:  # colour alone would not tell everyone
+            painter.setBrush(theme.colour("bad"))
             painter.drawEllipse(QPointF(slot.center().x(), slot.bottom() + 7), 2, 2)

@@ -159,6 +159,7 @@ class RequestChooser(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._candidates: list[Candidate] = []
+        self._was_given_a_list = False
         self._model = _EntryModel()
         self._list = _EntryList(self._model)
         self._count = Label(tone="muted", role="note")
@@ -176,7 +177,8 @@ class RequestChooser(QWidget):
     def chosen(self) -> tuple[str, ...] | None:
         """Their ids in order, or None for all of them as they stand in the tree."""
         chosen = tuple(entry.request.id for entry in self._model.entries if entry.is_chosen)
-        return None if chosen == tuple(candidate.id for candidate in self._candidates) else chosen
+        is_whole = chosen == tuple(candidate.id for candidate in self._candidates)
+        return None if is_whole and not self._was_given_a_list else chosen
 
     def offer(self, candidates: list[Candidate]) -> None:
         """Once the person has made a choice, it stays, and a new request is not part of it."""
@@ -190,7 +192,8 @@ class RequestChooser(QWidget):
             self._arrange([(entry.request.id, entry.is_chosen) for entry in self._model.entries])
 
     def choose(self, ids: Sequence[str]) -> None:
-        """With none, all are chosen."""
+        """With none, all are chosen. A list stays a list, also if it names all that there are today."""
+        self._was_given_a_list = bool(ids)
         self._arrange([(wanted, True) for wanted in ids or (candidate.id for candidate in self._candidates)])
 
     def _arrange(self, first: list[tuple[str, bool]]) -> None:

@@ -122,6 +122,8 @@ class RunPage(Page):
         )
 
     def _show_part(self) -> None:
+        if self._desk.shows_results and self._form.isAncestorOf(self.focusWidget() or self):
+            self._button.setFocus()  # or hiding the form would send the focus out of the page
         self._sections.bring_forward(_RESULTS if self._desk.shows_results else _SET_UP)
 
     def _show_latest(self) -> None:

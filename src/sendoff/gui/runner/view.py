@@ -69,6 +69,7 @@ class RunView(QWidget):
         self._verdict.setAccessibleName("Verdict")
         self._totals.setAccessibleName("Totals")
         self._progress.setAccessibleName("Progress")
+        self._verdict.setFixedHeight(24)
         self._filter.setFixedWidth(180)
         for _ in (_ALL, _FAILED):
             self._kinds.addTab("")
