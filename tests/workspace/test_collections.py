@@ -138,3 +138,15 @@ def test_the_collections_folder_may_not_lead_outside(project, workspace, tmp_pat
     (project.root / "collections").symlink_to(tmp_path / "outside")
     with pytest.raises(RefusedError):
         workspace.collections.outline()
+
+
+def test_an_outline_is_built_anew_only_for_a_collection_that_changed(project, workspace):
+    project.write({"collections/a/ping.yaml": "url: x\n", "collections/b/orders/list.yaml": "url: x\n"})
+    untouched, before = workspace.collections.outline()
+
+    project.write({"collections/b/orders/list.yaml": "name: All\nurl: x\n"})
+    again, after = workspace.collections.outline()
+
+    assert again is untouched
+    assert [node.name for node in before.requests()[0].lineage] == ["b", "orders", "list"]
+    assert [node.name for node in after.requests()[0].lineage] == ["b", "orders", "All"]

@@ -36,8 +36,12 @@ class Collections:
     def _index(self) -> Index:
         return Index(self._store.local_path("index.json"), self._store.files)
 
+    @cached_property
+    def _scanner(self) -> Scanner:
+        return Scanner(self._index)
+
     def outline(self) -> list[Node]:
-        collections = Scanner(self._store.path("collections"), self._index).collections()
+        collections = self._scanner.collections(self._store.path("collections"))
         self._index.save()
         return collections
 

@@ -1,5 +1,6 @@
 """Names for new files and items: safe on Linux, macOS and Windows, and distinct from their neighbours."""
 
+import os
 import re
 import sys
 import unicodedata
@@ -52,6 +53,9 @@ def free_path(folder: Path, name: str, suffix: str = "") -> Path:
 
 def free_stem(folder: Path, wanted: str) -> str:
     """`wanted`, numbered if need be so that nothing in `folder` has it, under whatever suffix."""
-    names = [path.name for path in folder.iterdir()] if folder.is_dir() else []
+    # A folder may hold thousands, and each of many arrivals asks. Making a `Path` of each would take seconds.
+    listing = os.listdir(folder) if folder.is_dir() else []  # noqa: PTH208
+    start = _folded(wanted)
+    names = [name for name in listing if _folded(name).startswith(start)]
     dots = wanted.count(".")
     return distinct(wanted, (".".join(name.split(".")[: dots + 1]) for name in names), "-")

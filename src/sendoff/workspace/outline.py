@@ -5,8 +5,10 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from operator import attrgetter
 from pathlib import Path
 from typing import Literal, TypeVar
+from weakref import WeakValueDictionary
 
 from sendoff.model.documents import Examples, Folder, Request
 from sendoff.model.errors import BrokenFileError, NotFoundError, Problem, UsageError
@@ -24,8 +26,10 @@ YAML_SUFFIXES = (".yaml", ".yml")
 Kind = Literal["collection", "folder", "request"]
 T = TypeVar("T")
 
+_facts_of = attrgetter("kind", "id", "name", "location", "summary", "examples")
 
-@dataclass(eq=False, slots=True)
+
+@dataclass(eq=False, slots=True, weakref_slot=True)
 class Node:
     kind: Kind
     id: str
@@ -150,23 +154,37 @@ def pick(
 
 
 class Scanner:
-    """Walks `collections/` once."""
+    """Walks `collections/`."""
 
-    def __init__(self, folder: Path, index: Index) -> None:
-        self._top = folder
+    def __init__(self, index: Index) -> None:
         self._index = index
+        self._latest = WeakValueDictionary[str, Node]()
 
-    def collections(self) -> list[Node]:
+    def collections(self, top: Path) -> list[Node]:
         try:
-            folders = [entry for entry in _listing(self._top) if entry.is_dir()]
+            folders = [entry for entry in _listing(top) if entry.is_dir()]
         except OSError as error:
-            raise disk.unreadable(self._top, error) from error
+            raise disk.unreadable(top, error) from error
 
         collections = _in_order(self._folder(entry, "collections", "collection") for entry in folders)
         _make_ids_distinct(collections)
         for collection in collections:
             _make_ids_distinct(collection.descendants())
-        return collections
+        return list(map(self._linked, collections))
+
+    def _linked(self, collection: Node) -> Node:
+        """Links to parents make cycles, which only a garbage collection frees, and that pauses the window.
+
+        So a collection that has not changed is given as the nodes that were linked last time.
+        """
+        latest = self._latest.get(collection.location)
+        if latest and _is_same(latest, collection):
+            return latest
+        for node in collection.with_descendants():
+            for child in node.children:
+                child.parent = node
+        self._latest[collection.location] = collection
+        return collection
 
     def _folder(self, directory: os.DirEntry[str], above: str, kind: Kind) -> Node:
         location = f"{above}/{directory.name}"
@@ -191,8 +209,6 @@ class Scanner:
                 children.append(self._request(name, entries, folder))
 
         folder.children = _in_order(children)
-        for child in children:
-            child.parent = folder
         return folder
 
     def _request(self, name: str, entries: dict[str, os.DirEntry[str]], folder: Node) -> Node:
@@ -231,6 +247,14 @@ def _is_request_file(name: str) -> bool:
 
 def _node(kind: Kind, location: str, stem: str, summary: Summary) -> Node:
     return Node(kind, summary.id or location, summary.name or stem, location, summary)
+
+
+def _is_same(first: Node, second: Node) -> bool:
+    return (
+        _facts_of(first) == _facts_of(second)
+        and len(first.children) == len(second.children)
+        and all(map(_is_same, first.children, second.children))
+    )
 
 
 def _in_order(nodes: Iterable[Node]) -> list[Node]:

@@ -71,9 +71,7 @@ class Rearrangement:
             [node for node in part if node not in moving] for part in (siblings[:place], siblings[place:])
         )
         arrivals = [node for node in nodes if node.parent is not parent]
-        if arrivals and before is None and not all(node.summary.order for node in _readable(above)):
-            self._reorder(nodes, [""] * len(nodes))  # as for a new item there, file names decide
-        elif [*above, *nodes, *below] != siblings:
+        if [*above, *nodes, *below] != siblings:
             self._reorder([*_readable(above), *nodes, *_readable(below)], _orders(above, len(nodes), below))
 
         locations = {node: node.location for node in nodes}

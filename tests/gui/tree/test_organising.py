@@ -72,6 +72,7 @@ def test_several_are_duplicated_at_once(hands: Hands):
         ("C", "A", TOP, ["Shop", " C", " A", " B", " Orders", "  List", "Staff"]),
         ("A", "B", BOTTOM, ["Shop", " B", " A", " C", " Orders", "  List", "Staff"]),
         ("B", "List", TOP, ["Shop", " A", " C", " Orders", "  B", "  List", "Staff"]),
+        ("A", "Orders", MIDDLE, ["Shop", " B", " C", " Orders", "  List", "  A", "Staff"]),
         ("Orders", "Staff", MIDDLE, ["Shop", " A", " B", " C", "Staff", " Orders", "  List"]),
         ("Staff", "Shop", TOP, ["Staff", "Shop", " A", " B", " C", " Orders", "  List"]),
     ],
@@ -141,7 +142,7 @@ def test_a_place_to_move_to_is_chosen_by_keyboard(hands: Hands):
     hands.person.press("Down")
     hands.person.press("Return")
 
-    hands.sees_rows("Shop", " A", " C", " Orders", "  B", "  List", "Staff")
+    hands.sees_rows("Shop", " A", " C", " Orders", "  List", "  B", "Staff")
 
 
 def test_a_deletion_closes_the_tab_and_is_undone_from_its_remark(hands: Hands, shop: Project):

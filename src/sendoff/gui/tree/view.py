@@ -1,5 +1,6 @@
 """The tree of collections, folders and requests, as the mouse and the keyboard work it."""
 
+from dataclasses import replace
 from typing import cast
 
 from PySide6.QtCore import QEvent, QPoint, Qt, Signal
@@ -158,7 +159,7 @@ class CollectionTree(LazyTree):
         self.menu_wanted.emit(self.viewport().mapToGlobal(point))
 
     def _take_name(self, row: Row, name: str) -> None:
-        row.item = row.item.replace(name=name)  # until the files have been read again
+        row.item = replace(row.item, name=name)  # until the files have been read again
         self.renamed.emit(row.item.ref, name)
 
     def _begin_drag(self) -> None:

@@ -1,5 +1,6 @@
 """Collections and folders."""
 
+from dataclasses import dataclass
 from functools import lru_cache
 
 from pydantic import Field
@@ -116,7 +117,10 @@ async def create_folder(context: Context, arguments: CreateFolder) -> FolderSumm
     return FolderSummary(id=node.id, name=node.name, path=path, ref=node.ref)
 
 
-class TreeItem(Model):
+@dataclass(frozen=True, slots=True)
+class TreeItem:
+    """The window holds thousands, and a model would take ten times the memory."""
+
     ref: Ref
     name: str
     method: str
