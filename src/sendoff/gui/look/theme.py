@@ -4,11 +4,11 @@ from functools import cache
 from importlib.resources import files
 from string import Template
 
-import qtawesome
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
+from sendoff.gui.look.icons import phosphor
 from sendoff.gui.look.tokens import DARK, LIGHT, Token
 from sendoff.model.settings import Theme
 
@@ -79,14 +79,7 @@ def colour(token: Token) -> QColor:
 
 
 def icon(name: str, tone: Token = "muted") -> QIcon:
-    """One of the Phosphor icons."""
-    return _icon(name, _colours[tone], _colours["outline"])
-
-
-@cache
-def _icon(name: str, enabled: str, disabled: str) -> QIcon:
-    found: QIcon = qtawesome.icon(f"ph.{name}", color=enabled, color_disabled=disabled)
-    return found
+    return phosphor(name, _colours[tone], _colours["outline"])
 
 
 def text_font(size: int = 13, weight: QFont.Weight = QFont.Weight.Normal) -> QFont:

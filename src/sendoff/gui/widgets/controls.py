@@ -14,6 +14,9 @@ from PySide6.QtWidgets import (
     QMenu,
     QPushButton,
     QSizePolicy,
+    QStyle,
+    QStyleOptionButton,
+    QStylePainter,
     QToolButton,
     QWidget,
 )
@@ -154,8 +157,14 @@ class MenuButton(Button):
         self.setText(without_mnemonic(fitted))
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        super().paintEvent(event)
-        with QPainter(self) as painter:
+        option = QStyleOptionButton()
+        self.initStyleOption(option)
+        with QStylePainter(self) as painter:
+            painter.drawControl(QStyle.ControlElement.CE_PushButtonBevel, option)
+            # Qt would ignore the padding of a button that has a menu.
+            painter.setPen(theme.colour("text" if self.isEnabled() else "faint"))
+            flags = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextHideMnemonic
+            painter.drawText(self.rect().adjusted(8, 0, -20, 0), flags, self.text())
             theme.icon("caret-down").paint(
                 painter, QRect(self.width() - 20, (self.height() - 12) // 2, 12, 12)
             )

@@ -134,10 +134,15 @@ class Switch(QWidget):
         widget.hide()
 
     def show_only(self, widget: QWidget) -> None:
-        if widget is not self._shown:
-            self._shown.hide()
-            self._shown = widget
-            widget.show()
+        if widget is self._shown:
+            return
+
+        focused = self.window().focusWidget()
+        if focused and self._shown.isAncestorOf(focused):  # or Qt would hand it to some button far away
+            (widget.focusWidget() or widget).setFocus()
+        self._shown.hide()
+        self._shown = widget
+        widget.show()
 
 
 def order_focus_as_laid_out(root: QWidget) -> None:
