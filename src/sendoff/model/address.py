@@ -140,7 +140,7 @@ def _pair_of(row: Entry) -> str:
 
 
 def _escaped(text: str, characters: str) -> str:
-    for character in characters:
+    for character in set(characters).intersection(text):
         text = _replaced(text, character, quote(character))
     return text
 
@@ -157,6 +157,8 @@ def _parsed(url: str) -> _Address:
 
 def _split(text: str, separator: str) -> list[str]:
     """As `str.split`, but never inside a `{{variable}}`."""
+    if "{{" not in text:
+        return text.split(separator)
     pieces, start = [], 0
     for match in re.finditer(f"{PLACEHOLDER.pattern}|{re.escape(separator)}", text):
         if match[0] == separator:
@@ -171,4 +173,4 @@ def _partition(text: str, separator: str) -> tuple[str, str, str]:
 
 
 def _replaced(text: str, character: str, replacement: str) -> str:
-    return replacement.join(_split(text, character)) if character in text else text
+    return replacement.join(_split(text, character))

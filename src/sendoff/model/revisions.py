@@ -15,7 +15,10 @@ _PLACING = {"id", "name", "order"}
 
 def is_same(left: Model, right: Model) -> bool:
     """Stricter than `==`, to which `1.10` is `1.1` and `true` is `1`."""
-    return left is right or identical(left.as_written(), right.as_written())
+    if left is right:
+        return True
+    ours, theirs = left.as_written(), right.as_written()
+    return ours == theirs and identical(ours, theirs)  # the quick test settles most
 
 
 def has_same_content(left: Model, right: Model) -> bool:

@@ -194,3 +194,13 @@ def test_every_row_of_a_long_table_is_kept_by_an_edit_made_while_it_fills(
 
     assert send(person, api).target == "/ping?" + "&".join(f"p{number}=1" for number in range(1, 60))
     person.wait_for(lambda: len(person.all_named("Parameter name")) == 60)
+
+
+def test_a_saved_check_is_given_another_type_and_keeps_the_options_that_fit(open_request: OpenRequest):
+    person = open_request(PING + "assertions: [{type: equals, path: $.id, expected: 7}]")
+
+    person.click("Check type")
+    person.wait_for(QApplication.activePopupWidget).close()
+    person.choose("Check type", "exists")
+
+    assert (texts(person, "Check path"), texts(person, "Check expected")) == (["$.id"], [])

@@ -97,6 +97,19 @@ def test_a_comment_over_several_lines_is_coloured_as_one(open_editor: OpenEditor
     assert [span.format.foreground().color().name() for span in spans] == [LIGHT["faint"], LIGHT["blue"]]
 
 
+def test_a_long_text_is_coloured_to_its_end_without_counting_as_an_edit(
+    open_editor: OpenEditor, qtbot: QtBot
+):
+    editor = open_editor("json", "1\n" * 2000 + "true")
+    edits: list[str] = []
+    editor.edited.connect(edits.append)
+
+    qtbot.waitUntil(lambda: bool(editor.document().lastBlock().layout().formats()))
+
+    assert all(editor.document().findBlockByNumber(line).layout().formats() for line in range(2000))
+    assert not edits
+
+
 def test_a_bracket_is_paired_past_those_in_strings(open_editor: OpenEditor):
     editor = open_editor("json", '["😀]",\n[]]')
 

@@ -27,10 +27,16 @@ class Draft(QObject, Generic[D]):
         """As it was last read or saved."""
 
         self.ref = ref
+        self._compared = (value, value, False)
 
     @property
     def is_modified(self) -> bool:
-        return not is_same(self.value, self.base)
+        """Worked out once for each edit, since tabs ask often and a body can be long."""
+        value, base, is_modified = self._compared
+        if value is not self.value or base is not self.base:
+            is_modified = not is_same(self.value, self.base)
+            self._compared = (self.value, self.base, is_modified)
+        return is_modified
 
     def edit(self, **changes: object) -> None:
         self.value = self.value.replace(**changes)

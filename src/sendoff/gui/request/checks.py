@@ -1,5 +1,6 @@
 """The Checks section: a row for each check, with the fields that its type takes."""
 
+from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QWidget
 
 from sendoff.gui.request.draft import RequestDraft
@@ -33,6 +34,30 @@ def _text_of(value: Json) -> str:
     return value if needs_no_quotes else exact_json.dumps(value)
 
 
+class _TypeChoice(Choice):
+    """In a filled row it is given its alternatives only when they are wanted, since they are slow to add."""
+
+    def __init__(self, chosen: str, types: list[CheckType]) -> None:
+        super().__init__("Check type", role="quiet", prompt="Add a check")
+        self._types = types
+        self.setFixedHeight(ROW_HEIGHT)
+        self.select(chosen)
+        if not chosen:
+            self._fill()
+
+    def showPopup(self) -> None:
+        self._fill()
+        super().showPopup()
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self._fill()
+        super().focusInEvent(event)
+
+    def _fill(self) -> None:
+        if self.count() < len(self._types):
+            self.renew(Alternative(known.name, known.name, tooltip=known.summary) for known in self._types)
+
+
 class _CheckRow(Row[Check]):
     def __init__(self, check: Check, variables: Variables, types: list[CheckType]) -> None:
         super().__init__(check, "check")
@@ -40,10 +65,7 @@ class _CheckRow(Row[Check]):
         self._options_of = {known.name: known.options for known in types}
         self._fields = Slot()
 
-        alternatives = (Alternative(known.name, known.name, tooltip=known.summary) for known in types)
-        kind = Choice("Check type", alternatives, "quiet", prompt="Add a check")
-        kind.setFixedHeight(ROW_HEIGHT)
-        kind.select(check.type)
+        kind = _TypeChoice(check.type, types)
         self.lay_out(top_aligned_row((kind, _TYPE_SHARE), (self._fields, _OPTIONS_SHARE)))
         self.tick.setChecked(check.enabled)
         self._show_options()

@@ -64,10 +64,6 @@ class Editor(QPlainTextEdit):
             self.setPlainText(text)
             self._is_loading = False
 
-    def set_language(self, language: str) -> None:
-        self._highlighter.language = language
-        self._highlighter.rehighlight()
-
     def description_at(self, position: QPoint) -> str:
         """The scope and value of the variable under the pointer, if there is one."""
         variable = self._variable_at(self.cursorForPosition(position))
@@ -115,8 +111,8 @@ class Editor(QPlainTextEdit):
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
-        if is_theme_change(event) and not self.document().isEmpty():
-            self._highlighter.rehighlight()
+        if is_theme_change(event):
+            self._highlighter.follow_theme()
 
     @cached_property
     def _completer(self) -> Completer:

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QSyntaxHighlighter, QTextCharFormat, QTextDocument
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtGui import QSyntaxHighlighter, QTextBlock, QTextCharFormat, QTextCursor, QTextDocument
 
 from sendoff.gui.look import theme
 from sendoff.gui.look.tokens import Token
@@ -13,6 +13,9 @@ from sendoff.operations.areas.variables import VariableInfo
 
 # Green and red are kept for variables.
 KIND_TONES: dict[str, Token] = {"key": "blue", "string": "warning", "literal": "violet", "comment": "faint"}
+_LINES_AT_ONCE = 400
+_PUT_OFF = -2
+"""The state of a line that is still to be coloured."""
 
 
 class Variables(QObject):
@@ -42,14 +45,48 @@ def qt_length(text: str) -> int:
 
 
 class Highlighter(QSyntaxHighlighter):
+    """Qt would colour a whole text at once. This puts most of a long one off, to between events."""
+
     def __init__(self, document: QTextDocument, variables: Variables | None = None) -> None:
         super().__init__(document)
         self.language = ""
         self._variables = variables
+        self._text_colour = theme.colour("text")
+        self._allowance = _LINES_AT_ONCE
+        self._resume_at: QTextCursor | None = None
         if variables:
             variables.changed.connect(self._recolour_variables)
 
+    def follow_theme(self) -> None:
+        """Qt also reports a new style each time that a widget gets a new parent."""
+        previous, self._text_colour = self._text_colour, theme.colour("text")
+        if previous != self._text_colour:
+            self.rehighlight()
+
     def highlightBlock(self, text: str) -> None:
+        if self._allowance == _LINES_AT_ONCE:
+            QTimer.singleShot(0, self, self._resume)
+        if self._allowance:
+            self._allowance -= 1
+            self._colour_line(text)
+        else:
+            self.setCurrentBlockState(_PUT_OFF)
+            if self._resume_at is None:
+                self._resume_at = QTextCursor(self.currentBlock())
+
+    def _resume(self) -> None:
+        resume_at, self._resume_at, self._allowance = self._resume_at, None, _LINES_AT_ONCE
+        if resume_at is not None:
+            self._colour_from(resume_at.block())
+            self._colour_from(self.document().begin())  # an edit may have put off lines above it too
+
+    def _colour_from(self, line: QTextBlock) -> None:
+        while line.isValid() and self._resume_at is None:
+            if line.userState() == _PUT_OFF:
+                self.rehighlightBlock(line)  # and Qt goes on for as long as the lines' states change
+            line = line.next()
+
+    def _colour_line(self, text: str) -> None:
         pieces, state = pieces_of(text, self.language, self.previousBlockState())
         self.setCurrentBlockState(state)
         for start, end, kind in pieces:

@@ -41,7 +41,10 @@ class MarkdownView(QTextBrowser):
         page.setUndoRedoEnabled(False)
         page.setDefaultFont(theme.text_font())
         page.setMarkdown(source if len(source) <= _LONGEST else source[:_LONGEST] + "…", _FEATURES)
+        whole = QTextCursor(page)
+        whole.beginEditBlock()
         _dress(page)
+        whole.endEditBlock()
         self.setDocument(page)
         if self._page:
             self._page.deleteLater()
@@ -101,15 +104,24 @@ def _dress_table(table: QTextTable) -> None:
 
 
 def _fragments_of(block: QTextBlock) -> Iterator[tuple[QTextCursor, QTextCharFormat]]:
+    """Those that need dressing."""
+    is_special = _is_code(block) or block.blockFormat().headingLevel() or _is_quoted(block)
     for span in block.textFormats():
+        style = span.format
+        if not (is_special or style.isImageFormat() or style.isAnchor() or style.fontFixedPitch()):
+            continue
         cursor = QTextCursor(block)
         cursor.setPosition(block.position() + span.start)
         cursor.setPosition(block.position() + span.start + span.length, QTextCursor.MoveMode.KeepAnchor)
-        yield cursor, QTextCharFormat(span.format)
+        yield cursor, QTextCharFormat(style)
 
 
 def _is_code(block: QTextBlock) -> bool:
     return block.blockFormat().hasProperty(QTextFormat.Property.BlockCodeLanguage)
+
+
+def _is_quoted(block: QTextBlock) -> bool:
+    return block.blockFormat().hasProperty(QTextFormat.Property.BlockQuoteLevel)
 
 
 def _dress_block(block: QTextBlock) -> None:
@@ -142,6 +154,6 @@ def _dress_fragment(cursor: QTextCursor, style: QTextCharFormat, block: QTextBlo
         style.setBackground(theme.colour("hover"))
     if style.isAnchor():
         style.setForeground(theme.colour("accent"))
-    elif block.blockFormat().hasProperty(QTextFormat.Property.BlockQuoteLevel):
+    elif _is_quoted(block):
         style.setForeground(theme.colour("muted"))
     cursor.setCharFormat(style)

@@ -17,7 +17,7 @@ T = TypeVar("T")
 
 TICK_WIDTH = 32
 ROW_HEIGHT = 32
-_BUILT_AT_ONCE = 12
+_BUILT_AT_ONCE, _BUILT_LATER = 8, 3
 _BUILDING_PAUSE_MS = 5
 
 
@@ -120,16 +120,18 @@ class Table(QFrame, Generic[T]):
             kept = next((old for old in old_rows if _are_alike(old.value, value)), None)
             if kept:
                 old_rows.remove(kept)
-                self._layout.insertWidget(place + 1, kept)
             else:
                 to_build -= 1
             self._rows.append(kept or self._insert(value, place))
         for old in old_rows:
             self._drop(old)
+        for place, each in enumerate(self._rows, start=1):
+            if self._layout.indexOf(each) != place:
+                self._layout.insertWidget(place, each)
         self._await_the_rest()
 
     def _build_more(self) -> None:
-        for _ in range(min(len(self._waiting), _BUILT_AT_ONCE)):
+        for _ in range(min(len(self._waiting), _BUILT_LATER)):
             self._rows.append(self._insert(self._waiting.popleft(), len(self._rows)))
         self._await_the_rest()
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import cast
 
-from PySide6.QtCore import QEvent, QMimeData, QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QResizeEvent, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QMenu, QTextEdit
 
@@ -20,7 +20,6 @@ from sendoff.gui.widgets.editors import Editor
 from sendoff.gui.widgets.highlighting import Variables, qt_length
 
 _TYPING_PAUSE_MS = 300
-_LONGEST_COLOURED = 100_000  # Qt colours a whole text at once, and the window would wait
 _LONGEST_CHECKED = 1_000_000
 _TAB_KEYS = (Qt.Key.Key_Tab, Qt.Key.Key_Backtab)
 _MODIFIER_KEYS = (Qt.Key.Key_Shift, Qt.Key.Key_Control, Qt.Key.Key_Alt, Qt.Key.Key_Meta)
@@ -44,7 +43,7 @@ class CodeEditor(Editor):
         self.document().setDocumentMargin(8)
         self.setTabStopDistance(self.fontMetrics().horizontalAdvance(" " * 4))
         self.setAccessibleDescription("Tab indents. Press Esc and then Tab to move on.")
-        self.set_language(language)
+        self._highlighter.language = language
 
         handlers = {Command.FIND: self.open_search}
         if language in FORMATTERS:
@@ -60,7 +59,6 @@ class CodeEditor(Editor):
         self._make_room()
 
     def show_text(self, text: str) -> None:
-        self._highlighter.language = self._language if len(text) <= _LONGEST_COLOURED else ""
         super().show_text(text)
         self._review()
 
@@ -84,16 +82,9 @@ class CodeEditor(Editor):
             return
 
         if formatted != text:
-            if len(formatted) > _LONGEST_COLOURED:
-                self._highlighter.language = ""
             self.selectAll()
             self.insertPlainText(formatted)  # which, unlike setting the text, can be undone
             self.moveCursor(QTextCursor.MoveOperation.Start)
-
-    def insertFromMimeData(self, source: QMimeData) -> None:
-        if len(source.text()) > _LONGEST_COLOURED:
-            self._highlighter.language = ""
-        super().insertFromMimeData(source)
 
     def press_enter(self) -> None:
         self._apply(keystrokes.break_line)

@@ -16,7 +16,7 @@ from sendoff.gui.widgets.layouts import Switch, column, discard, row
 from sendoff.gui.widgets.viewer import TextViewer
 
 # Qt's editor lays a whole text out at once, and a whole line again at each key.
-_LONGEST_TEXT = 500_000
+_LONGEST_TEXT = 200_000
 _LONGEST_LINE = 50_000
 
 
