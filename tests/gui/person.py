@@ -128,8 +128,9 @@ class Person:
         bar = self.find(bar_name)
         assert isinstance(bar, QTabBar)
         index = self.tabs(bar_name).index(title)
-        if not bar.isTabVisible(index) and self.all_named("More sections"):
-            self.find("More sections").menu().actions()[index].trigger()
+        folded = [more for more in self.all_named("More sections") if more.parent() is bar.parent()]
+        if folded and not bar.isTabVisible(index):
+            folded[0].menu().actions()[index].trigger()
         else:
             QTest.mouseClick(bar, Qt.MouseButton.LeftButton, pos=bar.tabRect(index).center())
 
