@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 
 from sendoff.gui.actions import Command
@@ -14,6 +15,7 @@ from sendoff.gui.runner.options import SetupForm
 from sendoff.gui.runner.past import PastRunPage
 from sendoff.gui.runner.presets import PresetButton
 from sendoff.gui.runner.view import RunView
+from sendoff.gui.tasks import Pending
 from sendoff.gui.trust import TrustNotice
 from sendoff.gui.widgets.controls import Button, ElidedLabel
 from sendoff.gui.widgets.layouts import PADDING, Slot, column, row
@@ -26,8 +28,14 @@ _MISSING_NAMED = 3
 _NOTICE_MARGINS = (PADDING, 0, PADDING, 8)
 
 
+def _next_turn() -> Pending[None]:
+    turn = Pending[None]()
+    QTimer.singleShot(0, lambda: turn.resolve(None))
+    return turn
+
+
 class RunPage(Page):
-    def __init__(self, backend: Backend, runs: LiveRuns, desk: Desk) -> None:
+    def __init__(self, backend: Backend, runs: LiveRuns, desk: Desk, form: SetupForm) -> None:
         super().__init__()
         self._backend = backend
         self._runs = runs
@@ -36,7 +44,7 @@ class RunPage(Page):
         self._title = ElidedLabel(desk.title, role="title")
         self._extent = ElidedLabel(tone="muted", role="note")
         self._button = Button("Run", kind="primary", tooltip=Command.SEND.tooltip)
-        self._form = SetupForm(backend, desk)
+        self._form = form
         self._presets = PresetButton(backend, runs, desk, lambda: self._form.setup)
         self._banner = Banner(margins=_NOTICE_MARGINS)
         self._trust = TrustNotice(backend, margins=_NOTICE_MARGINS)
@@ -64,7 +72,14 @@ class RunPage(Page):
     async def open(cls, backend: Backend, destination: Destination, runs: LiveRuns) -> Page:
         if destination.ref and destination.ref.run_id:
             return await PastRunPage.open(backend, destination.ref.run_id, runs)
-        return cls(backend, runs, runs.desk_at(destination.ref))
+
+        # With thousands of requests to list, doing all of this at once would be a pause.
+        desk = runs.desk_at(destination.ref)
+        form = SetupForm(backend, desk)
+        await _next_turn()
+        page = cls(backend, runs, desk, form)
+        await _next_turn()
+        return page
 
     @property
     def destination(self) -> Destination:
