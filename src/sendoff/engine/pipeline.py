@@ -74,7 +74,11 @@ class Pipeline:
         if sent.view or (self._options.as_newman and sent.error and not sent.scripted.is_halted):
             await self._scripting.after(sent)
         # Checking and masking a large body take a while, and this loop carries the news to the window.
-        record = await asyncio.to_thread(self._conclude, sent) if is_shown_early else self._conclude(sent)
+        if is_shown_early and sent.view:
+            record = await asyncio.to_thread(self._conclude, sent)
+            await asyncio.to_thread(sent.view.forget_json)
+        else:
+            record = self._conclude(sent)
         self._unsaved_records.append(record)
         return sent
 

@@ -19,6 +19,8 @@ from sendoff.workspace import disk
 
 NOT_JSON = object()
 
+_LEVELS_TAKEN_APART = 6
+_MANY_MEMBERS = 100
 _BINARY_TYPES = ("image/", "audio/", "video/", "font/", "application/pdf", "application/zip")
 _NOT_CHARSETS = ("punycode", "raw-unicode-escape", "unicode-escape", "utf-7")  # they can give invalid text
 _MARKS = {
@@ -98,6 +100,10 @@ class View:
     def hides_something(self) -> bool:
         return False
 
+    def forget_json(self) -> None:
+        """Freeing millions of objects in one step would keep the interpreter from every other thread."""
+        _take_apart(vars(self).pop("json", None), _LEVELS_TAKEN_APART)
+
     def header(self, name: str) -> list[str]:
         return [value for found, value in self.headers if found.lower() == name.lower()]
 
@@ -121,6 +127,13 @@ class MaskedView(View):
     @property
     def hides_something(self) -> bool:
         return self.headers != self._real.headers or self.text != self._real.text
+
+
+def _take_apart(value: Json, levels: int) -> None:
+    while levels and isinstance(value, dict | list) and value:
+        part = value.popitem()[1] if isinstance(value, dict) else value.pop()
+        if len(value) < _MANY_MEMBERS:  # or else each one is small
+            _take_apart(part, levels - 1)
 
 
 def content_type_of(headers: list[tuple[str, str]]) -> str:

@@ -23,6 +23,7 @@ STRING = r'"(?:[^"\\\n]++|\\.)*+"'
 _LONGEST_HEAD = 4096
 _LONGEST_GLIMPSE = 300
 _HEAD = re.compile(rf" *(?:({STRING}): )?")
+_ESCAPES = re.compile(r"\\\\|(?:\\u[0-9a-fA-F]{4})+")
 _KINDS: dict[str, Kind] = {
     "{": "object",
     "[": "array",
@@ -76,14 +77,14 @@ class Node:
 
     @cached_property
     def glimpse(self) -> str:
-        """The start of it, on one line."""
+        """The start of it, on one line, with letters in place of their escapes."""
         if not self.has_children:
-            return self.summary[:_LONGEST_GLIMPSE]
+            return _readable(self.summary[:_LONGEST_GLIMPSE])
         start = self.line + self._head.end()
         indent = " " * self.text.indent_of(self.line)
         lines = self.text.slice(start, start + 4 * _LONGEST_GLIMPSE)
         closed = re.match(rf"(?s).*?\n{indent}[}}\]]", lines)
-        return re.sub(r"\n *", " ", closed[0] if closed else lines)[:_LONGEST_GLIMPSE]
+        return _readable(re.sub(r"\n *", " ", closed[0] if closed else lines)[:_LONGEST_GLIMPSE])
 
     def count(self, most: int | None = None) -> int:
         return sum(1 for _ in islice(self.child_lines(), most))
@@ -124,6 +125,14 @@ class Node:
         head = _HEAD.match(self.text.slice(self.line, self.line + _LONGEST_HEAD).partition("\n")[0])
         assert head  # it also matches nothing
         return head
+
+
+def _readable(source: str) -> str:
+    def unescaped(escapes: re.Match[str]) -> str:
+        text: str = json.loads(f'"{escapes[0]}"')
+        return text if text.isprintable() and not text.isascii() else escapes[0]
+
+    return _ESCAPES.sub(unescaped, source)
 
 
 def unquoted(literal: str) -> str:

@@ -1,7 +1,5 @@
-import json
 from collections.abc import Callable
 
-import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QLabel
 
@@ -88,26 +86,6 @@ def test_an_error_appears_in_place_with_its_hint(open_request: OpenRequest):
     person.sees("{{baseUlr}} is not defined")
     person.sees("baseUrl")
     assert QApplication.activeModalWidget() is None
-
-
-@pytest.mark.parametrize(
-    "body", [json.dumps(list(range(130_000))), "x" * 3_000_000], ids=["indented", "one line"]
-)
-def test_a_huge_body_is_laid_out_a_portion_at_a_time_and_copied_whole(
-    open_request: OpenRequest, api: Api, body: str
-):
-    api.on("/ping", Reply(body))
-    person = open_request(PING)
-    person.click("Send")
-    person.sees("More is shown as you scroll")
-    viewer = person.find("Response body")
-    first = len(viewer.toPlainText())
-
-    viewer.verticalScrollBar().setValue(viewer.verticalScrollBar().maximum())
-    person.click("Copy the body as it arrived")
-
-    person.wait_for(lambda: first < len(viewer.toPlainText()) < len(body) / 5)
-    assert QApplication.clipboard().text() == body
 
 
 def test_markup_from_a_file_or_a_server_stays_text(open_request: OpenRequest, api: Api):

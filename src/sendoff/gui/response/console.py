@@ -14,7 +14,7 @@ def console_entries(exchange: Exchange) -> int:
 
 class ConsoleView(Sheet):
     def __init__(self) -> None:
-        super().__init__("Console")
+        super().__init__("Script output")
 
     def show_exchange(self, exchange: Exchange) -> None:
         errors = [Fact("✗", problem.message, "bad", problem.hint) for problem in exchange.script_errors]

@@ -1,6 +1,6 @@
 """Sending a draft, and showing what comes of it, or what came of it before."""
 
-from PySide6.QtCore import QPoint, Signal
+from PySide6.QtCore import QPoint, QTimer, Signal
 from shiboken6 import isValid
 
 from sendoff.gui import dialogs, tasks
@@ -75,10 +75,11 @@ class LiveResponse(ResponsePane):
         keep.clicked.connect(lambda: self.example_wanted.emit(self._shown_id))
         earlier = IconButton("clock-counter-clockwise", "Earlier responses")
         earlier.clicked.connect(lambda: dialogs.attempt(self, self._list_earlier(earlier)))
+        view = ResponseView(self._backend, menus, self._earlier, (keep, earlier))
         for tool in (keep, earlier):
-            tool.setDisabled(self._sending is not None)
-            self.sending_changed.connect(tool.setDisabled)
-        return ResponseView(self._backend, menus, self._earlier, (keep, earlier))
+            tool.setHidden(self._sending is not None)
+            self.sending_changed.connect(tool.setHidden)
+        return view
 
     async def _send(self, arguments: SendDraft) -> None:
         self._early = None
@@ -86,6 +87,7 @@ class LiveResponse(ResponsePane):
         self.sending_changed.emit(True)
         self._show_last.hide()
         self.say("hourglass", "Waiting for the response…", "To cancel, press", keys=Command.CANCEL.shortcut)
+        QTimer.singleShot(0, self, lambda: self._view.ensurePolished())  # while there is nothing else to do
         try:
             exchange = await self._sending
         except CancelledError:

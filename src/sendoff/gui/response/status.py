@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
+from sendoff.gui.actions import Command
 from sendoff.gui.look.tokens import OUTCOME_MARKS, status_tone
 from sendoff.gui.response.checks import made_checks
 from sendoff.gui.widgets.controls import ElidedLabel, Glyph, Label
@@ -47,7 +48,7 @@ class StatusLine(QWidget):
     def show_unfinished(self, exchange: Exchange, *, is_streaming: bool) -> None:
         """Its checks are still to come, and a stream has no time or size yet."""
         if is_streaming:
-            self._figures.setText(exchange.http_version)
+            self._figures.setText(f"{Command.CANCEL.shortcut} ends the stream")
         self._mark.become("broadcast" if is_streaming else "hourglass", "accent")
         self._outcome.say("Streaming" if is_streaming else "Checking…", "accent")
 

@@ -16,9 +16,9 @@ from sendoff.gui.response.status import StatusLine
 from sendoff.gui.response.timeline import TimelineView
 from sendoff.gui.response.values import ValueMenus
 from sendoff.gui.response.visual import VisualView
+from sendoff.gui.widgets.folding_tabs import FoldingSections
 from sendoff.gui.widgets.layouts import PADDING, Switch, column
 from sendoff.gui.widgets.notices import Banner, Placeholder
-from sendoff.gui.widgets.tabs import Sections
 from sendoff.model.content import content_of
 from sendoff.model.event_stream import ServerEvent
 from sendoff.model.results import Exchange, Outcome
@@ -57,7 +57,9 @@ class ResponseView(QWidget):
             "Compare": partial(CompareView, backend, earlier),
         }
         pages = {title: partial(self._open, make) for title, make in makers.items()}
-        self._sections = Sections("Parts of the response", {"Body": lambda: self._answer, **pages}, "Body")
+        self._sections = FoldingSections(
+            "Parts of the response", {"Body": lambda: self._answer, **pages}, "Body"
+        )
         self.setLayout(
             column(self._status, self.notice, self._warnings, self._sections, grows=self._sections)
         )

@@ -46,13 +46,12 @@ class Pages(Switch):
     def take(self, body: Received, events: EventsView | None = None) -> None:
         """`events` holds those of the body that were seen to arrive."""
         self._put(self._waiting)
-        self._wanted = Layout.RAW
-        for page in self._pages.values():
+        outdated, self._pages, self._body = self._pages, {}, body
+        for page in outdated.values():
             if isinstance(page, BodyText):
                 page.clear()
             elif page is not events:
                 discard(page)
-        self._body, self._pages = body, {}
         if events:
             self._adopt(Layout.EVENTS, events)
 

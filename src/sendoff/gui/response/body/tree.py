@@ -77,7 +77,7 @@ class _Delegate(RowDelegate):
             line.skip(12)
         if subject.size:
             line.text(subject.size, "faint", theme.text_font(11), at_end=True)
-        line.text(subject.label, "faint" if node.key is None else "blue", font)
+        line.text(subject.label + ":" * (not is_open), "faint" if node.key is None else "blue", font)
         if not is_open:
             line.text(node.glimpse, VALUE_TONES[node.kind], font)
 
