@@ -56,8 +56,8 @@ def path_variables_in(url: str) -> list[str]:
 
 def with_rows(query: Query, rows: Iterable[Entry]) -> Query:
     """`query` after its table was edited."""
-    in_url, params = _divided([row for row in rows if row.name or row.value])
     address = _parsed(query.url)
+    in_url, params = _divided([row for row in rows if row.name or row.value or row in _blank_rows(address)])
     if in_url == [pair for pair in address.pairs if pair]:
         return Query(query.url, params)
     return Query(str(address._replace(pairs=in_url)), params)
@@ -74,6 +74,11 @@ def with_address(query: Query, typed: str) -> Query:
     if address_of(result) == typed:
         return result
     return Query(typed, tuple(param for param in query.params if not _is_sent(param)))
+
+
+def _blank_rows(address: _Address) -> list[Entry]:
+    """A lone `=` was typed on purpose, unlike a row that was emptied."""
+    return [_inline(pair) for pair in address.pairs if pair == "="]
 
 
 def _realigned(rows: Sequence[Entry], pairs: list[str]) -> Iterator[Entry]:

@@ -203,4 +203,5 @@ def test_a_saved_check_is_given_another_type_and_keeps_the_options_that_fit(open
     person.wait_for(QApplication.activePopupWidget).close()
     person.choose("Check type", "exists")
 
-    assert (texts(person, "Check path"), texts(person, "Check expected")) == (["$.id"], [])
+    assert person.find("Check path").text == "$.id"
+    assert not person.all_named("Check expected")

@@ -6,7 +6,7 @@ from typing import Generic, TypeVar
 
 from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QEnterEvent, QPaintEvent
-from PySide6.QtWidgets import QFrame, QLayout, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QFrame, QLayout, QWidget
 
 from sendoff.gui.widgets.controls import IconButton, Label, Tick
 from sendoff.gui.widgets.layouts import column, discard, frame, row
@@ -140,11 +140,6 @@ class Table(QFrame, Generic[T]):
             self._faint_row.setHidden(bool(self._waiting))
         if self._waiting:
             self._building.start()
-
-    def focus_last(self) -> None:
-        """Put the caret in the last filled row, which scrolls it into view."""
-        if self._rows and (field := self._rows[-1].findChild(QPlainTextEdit)):
-            field.setFocus(Qt.FocusReason.TabFocusReason)
 
     def _insert(self, value: T, place: int) -> Row[T]:
         made = self._make_row(value)

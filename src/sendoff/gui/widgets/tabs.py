@@ -134,10 +134,6 @@ class Sections(QWidget):
 
         self.setLayout(column(frame(self.strip, "strip", HEIGHT + 1), self._switch, grows=self._switch))
 
-    @property
-    def current(self) -> QWidget:
-        return self._pages[self._titles[self._bar.currentIndex()]]
-
     def set_count(self, title: str, count: int | str, tone: Token = "muted") -> None:
         caption = Caption(title, count=str(count or ""), count_tone=tone)
         self._bar.set_caption(self._titles.index(title), caption)
