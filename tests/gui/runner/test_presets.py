@@ -65,7 +65,9 @@ def test_an_open_preset_follows_its_file_and_asks_when_both_changed(person: Pers
 
 
 def test_a_preset_says_which_of_its_requests_is_gone(person: Person, shop: Project):
-    open_preset(person, shop, "collection: Shop\nrequests: [Refund, Health]")
+    shop.write({"rows.csv": "id\n1\n"})
+    open_preset(person, shop, "collection: Shop\nrequests: [Refund, Health]\ndata: rows.csv")
 
+    person.find("Rows of data")
     person.sees('There is no request "Refund"')
     assert ticked(person) == ["health"]

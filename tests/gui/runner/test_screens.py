@@ -28,6 +28,7 @@ def test_the_runner(showcase: Project, launch: Launch, camera: Camera):
     person.click("Run")
     person.sees("Findings")
     person.press("Ctrl+3")
+    person.find(RESULTS).scrollToTop()
     click_row(person, RESULTS, "Orders / Create order")
     person.sees("201 Created")
     camera.shoot(person, "runner-results")

@@ -105,6 +105,7 @@ class RunPage(Page):
 
     async def save(self) -> None:
         await self._presets.save()
+        self._show_what_is_missing()
 
     def show_options(self) -> None:
         self._sections.bring_forward(_SET_UP)
@@ -130,8 +131,10 @@ class RunPage(Page):
         self.setLayout(column(heading, *notices, self._sections, grows=self._sections))
 
     def _show_setup(self) -> None:
-        preset = self._desk.preset
         self._form.show_setup(self._desk.setup)
+
+    def _show_what_is_missing(self) -> None:
+        preset = self._desk.preset
         self._banner.warn(
             " ".join(problem.message for problem in preset.missing[:_MISSING_NAMED]) if preset else ""
         )
@@ -157,7 +160,7 @@ class RunPage(Page):
     def _follow_edit(self) -> None:
         with suppress(UsageError):  # it is reported when the person runs or saves
             self._desk.setup = self._form.setup
-            self._banner.hide()
+        self._show_what_is_missing()
         self._extent.setText(self._form.extent)
         self._presets.show_state()
 
