@@ -158,6 +158,17 @@ def test_a_deletion_closes_the_tab_and_is_undone_from_its_remark(hands: Hands, s
     assert shop.read("collections/shop/a.yaml") == "name: A\nurl: x\n"
 
 
+def test_what_is_selected_while_a_deletion_goes_on_stays_selected(hands: Hands):
+    hands.person.press("Del")
+    hands.click(hands.point("C"), CTRL)
+
+    hands.person.sees('Deleted "A".')
+    hands.person.wait_for(lambda: " A" not in hands.rows())
+    hands.person.press("Ctrl+D")
+
+    hands.sees_rows("Shop", " B", " C", " C copy", " Orders", "  List", "Staff")
+
+
 def test_deletions_are_undone_in_turn_even_after_the_last_collection(hands: Hands):
     person = hands.person
     hands.pick("Orders", "Delete")

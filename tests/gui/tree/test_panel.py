@@ -20,6 +20,7 @@ def test_the_filter_keeps_matches_and_what_is_above_them(shop: Project, launch: 
 
 def test_collections_and_folders_are_created(shop: Project, launch: Launch):
     person = launch(shop.root)
+    person.sees("Nothing is open")
 
     person.press("Ctrl+Shift+N")
     person.type("Name", "Billing")
@@ -51,6 +52,7 @@ def test_a_postman_file_is_imported_and_sent(shop: Project, launch: Launch, api:
 def test_a_file_that_cannot_be_imported_says_why(shop: Project, launch: Launch, tmp_path: Path):
     (tmp_path / "notes.json").write_text("{")
     person = launch(shop.root)
+    person.sees("Nothing is open")
 
     person.press("Ctrl+I")
     person.pick_file(tmp_path / "notes.json")

@@ -26,6 +26,7 @@ class LazyTree(QTreeWidget):
         self._rows: dict[Ref, Row] = {}
         self._contents: _Contents = {}
         self._is_open: dict[Ref, bool] = {}
+        self._successors: dict[Ref, Ref] = {}
         self._words: list[str] = []
         self._closed_while_filtered: set[Ref] = set()
 
@@ -95,6 +96,14 @@ class LazyTree(QTreeWidget):
     def follow_move(self, old: Ref, new: Ref) -> None:
         if old in self._is_open:
             self._is_open[new] = self._is_open[old]
+        self._successors[old] = new
+        self._successors.pop(new, None)
+
+    def latest(self, ref: Ref) -> Ref:
+        """What an item goes by now, after any moves."""
+        while ref not in self.outline and ref in self._successors:
+            ref = self._successors[ref]
+        return ref
 
     def _shows_inside(self, place: Ref) -> bool:
         return place not in self._closed_while_filtered if self._words else self._is_open[place]
@@ -117,7 +126,10 @@ class LazyTree(QTreeWidget):
             scrolled = self.verticalScrollBar().value()
 
             self._regroup(rows, contents)
-            self._mark(selection, self._nearest_shown(current.ref) if current else None)
+            self._mark(
+                map(self.latest, selection),
+                self._nearest_shown(self.latest(current.ref)) if current else None,
+            )
 
             self.executeDelayedItemsLayout()
             if top and top.item.ref in rows:

@@ -45,7 +45,8 @@ class Organiser(QObject):
         self._backend = backend
         self._queue: deque[Change] = deque()
         self._deletions: list[list[str]] = []
-        self._new_refs: dict[Ref, Ref] = {}
+        self._has_person_moved_on = False
+        tree.navigated.connect(self._note_navigation)
 
     def new_collection(self) -> None:
         async def create() -> list[Ref]:
@@ -79,8 +80,8 @@ class Organiser(QObject):
             renamed = await self._backend.run(rename_item, RenameItem(ref=ref, name=name))
             if renamed.notes:
                 self._backend.remark(" ".join(renamed.notes))
-            refs = self._announce(renamed)
-            return refs if ref in self._tree.selection else []  # a click elsewhere ends the typing too
+            self._announce(renamed)
+            return []
 
         self._enqueue(rename)
 
@@ -153,7 +154,6 @@ class Organiser(QObject):
 
     def _announce(self, change: Rearranged) -> list[Ref]:
         for refs in change.changed_refs:
-            self._new_refs[refs.old] = refs.new
             self._backend.moved.emit(refs.old, refs.new)
         return [item.ref for item in change.items]
 
@@ -164,7 +164,7 @@ class Organiser(QObject):
         """By its turn, an earlier change may have moved or deleted what was selected."""
 
         async def change_what_is_left() -> list[Ref]:
-            left = self._tree.outline.outermost(self._new_refs.get(ref, ref) for ref in refs)
+            left = self._tree.outline.outermost(map(self._tree.latest, refs))
             return await change(left) if left else []
 
         self._enqueue(change_what_is_left)
@@ -182,14 +182,18 @@ class Organiser(QObject):
                 self._queue.popleft()
         finally:
             self._queue.clear()
-            self._new_refs.clear()
+
+    def _note_navigation(self) -> None:
+        self._has_person_moved_on = True
 
     async def _make(self, change: Change) -> None:
+        """What the person selects meanwhile stays selected: their next command is meant for that."""
+        self._has_person_moved_on = False
         try:
             selection = await change()
         except SendoffError:
             self._tree.show_collections(self._backend.collections)  # a refused name is still on its row
             raise
         await self._backend.refresh()
-        if not self._tree.is_renaming:
+        if not (self._has_person_moved_on or self._tree.is_renaming):
             self._tree.select(*selection)

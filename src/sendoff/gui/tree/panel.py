@@ -63,8 +63,9 @@ class CollectionsPanel(Panel):
         self.tree.reopen(refs)
 
     def reveal(self, ref: Ref) -> None:
-        """Follow the current tab."""
-        if ref not in self.tree.selection and not self.tree.is_renaming:
+        """Follow the current tab, unless a name is being typed or a menu is open on the selection."""
+        is_busy = self.tree.is_renaming or QApplication.activePopupWidget() is not None
+        if not is_busy and ref not in self.tree.selection:
             self.tree.select(ref)
 
     def import_file(self, file: Path) -> None:
@@ -135,7 +136,7 @@ class CollectionsPanel(Panel):
         actions[Command.UNDO_DELETE].setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
 
     def _place(self) -> Place:
-        outline, current = self.tree.outline, self._last_current
+        outline, current = self.tree.outline, self._last_current and self.tree.latest(self._last_current)
         lineage = outline.lineage(current) if current and current in outline else []
         places = [ref for ref in lineage if ref.kind != "request"] or [outline.collections[0].ref]
         return Place(places[-1], tuple(outline[ref].name for ref in places))

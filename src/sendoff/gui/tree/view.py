@@ -28,6 +28,9 @@ class CollectionTree(LazyTree):
 
     menu_wanted = Signal(QPoint)
 
+    navigated = Signal()
+    """The person has turned to a row, by mouse or keyboard."""
+
     def __init__(self) -> None:
         super().__init__()
         self._pressed_at: QPoint | None = None
@@ -75,7 +78,10 @@ class CollectionTree(LazyTree):
             if event.key() == Qt.Key.Key_Escape:
                 self._end_drag()
         elif event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            before = self.currentItem()
             super().keyPressEvent(event)
+            if self.currentItem() is not before:
+                self.navigated.emit()
         elif isinstance(row := self.currentItem(), Row) and not self.is_renaming:
             self._open(row)
 
@@ -91,6 +97,7 @@ class CollectionTree(LazyTree):
         self._was_current = row is self.currentItem()
         self._pressed_at = point if row and is_plain else None
         super().mousePressEvent(event)
+        self.navigated.emit()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         """The first click has opened the item. Only on a caret does a second mean more."""
