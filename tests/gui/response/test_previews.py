@@ -56,6 +56,15 @@ def test_a_page_shows_its_text_and_loads_nothing(receive: Receive, api: Api, red
     assert [seen.path for seen in api.received] == ["/ping"]
 
 
+def test_tables_within_tables_are_shown_as_plain_blocks(receive: Receive):
+    person = receive("<html>" + "<table><tr><td>" * 60 + "Your receipt", {"Content-Type": "text/html"})
+
+    person.click("Preview")
+
+    person.sees("Your receipt")
+    assert not person.find("Page preview").document().rootFrame().childFrames()
+
+
 def test_a_drawing_is_shown_without_the_files_that_it_names(receive: Receive, red: Path):
     drawing = (
         '<svg xmlns="http://www.w3.org/2000/svg" xmlns:x="http://www.w3.org/1999/xlink"'

@@ -3,7 +3,7 @@
 import re
 
 from PySide6.QtCore import QEvent, Qt, QUrl
-from PySide6.QtGui import QImage, QTextDocument
+from PySide6.QtGui import QImage, QTextDocument, QTextFrame
 from PySide6.QtWidgets import QTextEdit, QWidget
 
 from sendoff.gui.look import theme
@@ -13,8 +13,10 @@ from sendoff.model.results import Exchange
 
 LONGEST_SOURCE = 1_000_000
 
-_MOST_TAGS = 2000
+_MOST_TAGS = 1200
 _MOST_TEXT = 100_000
+_DEEPEST_TABLE = 2
+_TABLE_TAG = re.compile(r"<\s*(/?)\s*t(?:able|head|body|foot|[rhd])\b", re.IGNORECASE)
 _UNSEEN = re.compile(
     r"<(script|svg|template)\b.*?(?:</\1\s*>|\Z)|<!--.*?(?:-->|\Z)", re.DOTALL | re.IGNORECASE
 )
@@ -33,11 +35,18 @@ class _SealedDocument(QTextDocument):
         """To lay an image out, Qt looks on the disk for a sharper copy, and does not ask the document."""
         self.setLayoutEnabled(False)
         self.setHtml(html)
+        if _has_frames_below(self.rootFrame(), _DEEPEST_TABLE):
+            self.setHtml(_TABLE_TAG.sub(r"<\1div", html))
         image = self.find(_IMAGE)
         while not image.isNull():
             image.removeSelectedText()
             image = self.find(_IMAGE, image)
         self.setLayoutEnabled(True)
+
+
+def _has_frames_below(frame: QTextFrame, depth: int) -> bool:
+    """Each table inside another multiplies the time that Qt takes to lay them out."""
+    return any(depth == 0 or _has_frames_below(inner, depth - 1) for inner in frame.childFrames())
 
 
 class _Paper(QTextEdit):

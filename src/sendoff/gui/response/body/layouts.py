@@ -32,7 +32,7 @@ _LAYOUTS: dict[Form, tuple[Layout, ...]] = {
     "events": (Layout.EVENTS, Layout.RAW),
     "text": (Layout.RAW, Layout.HEX),
     "image": (Layout.PREVIEW, Layout.HEX),
-    "binary": (Layout.HEX, Layout.RAW),
+    "binary": (Layout.HEX,),
 }
 
 
