@@ -205,3 +205,16 @@ def test_a_saved_check_is_given_another_type_and_keeps_the_options_that_fit(open
 
     assert person.find("Check path").text == "$.id"
     assert not person.all_named("Check expected")
+
+
+def test_the_body_is_formatted_and_searched_by_keys_beside_a_response(open_request: OpenRequest, api: Api):
+    person = open_request(PING + """body: '{"price":1.10}'""")
+    send(person, api)
+    person.focus_window()
+    person.find("Request body").setFocus()
+
+    person.press("Ctrl+Shift+F")
+    person.press("Ctrl+F")
+
+    assert person.find("Request body").text == '{\n  "price": 1.10\n}'
+    assert person.find("Find in the editor").hasFocus()
