@@ -113,6 +113,7 @@ async def planted(project, tattler, monkeypatch):
             "environments/local.yaml": {"name": "Local", "variables": {"baseUrl": tattler.url}},
             "collections/shop/_collection.yaml": {"name": "Shop"},
             "collections/shop/login.yaml": login,
+            "presets/smoke-test.yaml": {"name": "Smoke test", "collection": "Shop"},
             **{f"collections/shop/{name}.yaml": carrying_secrets(name, path) for name, path in names.items()},
         }
     )

@@ -23,8 +23,8 @@ def mistakes(kind: str, text: str) -> list[str]:
 def kind_of(path: Path) -> str:
     if path.name == "workspace.json":
         return "workspace"
-    if path.parent.name == "environments":
-        return "environment"
+    if path.parent.name in ("environments", "presets"):
+        return path.parent.name.removesuffix("s")
     return "folder" if path.name.startswith("_") else "request"
 
 
@@ -36,7 +36,7 @@ def test_the_schemas_are_up_to_date():
 def test_every_file_of_the_demo_is_valid():
     paths = [path for path in (PACKAGE / "demo" / "sample").rglob("*") if path.suffix in (".yaml", ".json")]
 
-    assert {kind_of(path) for path in paths} == {"workspace", "environment", "folder", "request"}
+    assert {kind_of(path) for path in paths} == {"workspace", "environment", "preset", "folder", "request"}
     for path in paths:
         assert mistakes(kind_of(path), path.read_text(encoding="utf-8")) == [], path
 

@@ -71,6 +71,7 @@ class Desk(QObject):
         self.latest = OwnRun(self._backend, arguments)
         self.started.emit()
         self._want_part(shows_results=True)
+        self.latest.begin()  # last, or building its view would share the interpreter with the engine
 
     def show_setup(self) -> None:
         self._want_part(shows_results=False)

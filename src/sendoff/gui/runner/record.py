@@ -6,6 +6,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from sendoff.gui import tasks
 from sendoff.gui.backend import Backend
+from sendoff.gui.engine_thread import Job
 from sendoff.gui.tasks import CancelledError
 from sendoff.model.errors import Problem, SendoffError
 from sendoff.model.events import RequestFinished, RequestStarted, RunEvent, RunFinished, RunStarted
@@ -58,13 +59,19 @@ class OwnRun(RunRecord):
         super().__init__(RunOrigin(caller="app", setup=arguments.setup))
         self._batch = QTimer(self, singleShot=True, interval=0)
         self._batch.timeout.connect(self.changed)
-        self._job = backend.run(run_from_app, arguments, self._hear)
-        tasks.start(backend, self._see_through(), lambda _: None)
+        self._backend = backend
+        self._arguments = arguments
+        self._job: Job[Run] | None = None
+
+    def begin(self) -> None:
+        tasks.start(self._backend, self._see_through(), lambda _: None)
 
     def stop(self) -> None:
-        self._job.cancel()
+        if self._job:
+            self._job.cancel()
 
     async def _see_through(self) -> None:
+        self._job = self._backend.run(run_from_app, self._arguments, self._hear)
         try:
             self.run = await self._job
         except CancelledError:
