@@ -32,6 +32,7 @@ def test_a_response_is_compared_with_the_one_before_or_another(receive: Receive,
 
 def test_a_request_that_is_not_saved_compares_its_own_sends(shop: Project, launch: Launch, api: Api):
     person = launch(shop.root)
+    person.sees("Nothing is open")
     person.press("Ctrl+N")
     person.type("Address", f"{api.url}/ping")
     send_again(person, api, Reply("one\ntwo"))
