@@ -107,7 +107,7 @@ def _would_replace(context: Context, arguments: SavePreset) -> str | None:
         keywords="keep runner configuration suite smoke order",
     ),
     consent=_would_replace,
-    example={"name": "Soak", "collection": "Shop", "requests": ["Health"], "iterations": 50},
+    example={"name": "Soak", "collection": "Shop", "iterations": 50, "bail": True},
 )
 async def save_preset(context: Context, arguments: SavePreset) -> PresetSummary:
     """Saves a run's choices as a file in presets/. Items are kept by id, so renaming one breaks nothing."""
