@@ -12,6 +12,7 @@ from threading import Thread
 from typing import Any, NoReturn, Self, TypeVar
 
 import click
+from pydantic import SecretStr
 
 from sendoff.cli.display import harmless, remark, show_warnings
 from sendoff.cli.envelope import command_name, print_envelope
@@ -96,6 +97,13 @@ def _typed_line() -> bytes:
     while not typed.done():
         wait([typed], timeout=_SIGNAL_CHECK_SECONDS)
     return typed.result()
+
+
+def read_secret(name: str) -> SecretStr:
+    """From a prompt or a pipe, and never an argument, which shell history and the process list would keep."""
+    if sys.stdin.isatty():
+        return SecretStr(click.prompt(f"Value of {name}", hide_input=True, err=True))
+    return SecretStr(sys.stdin.read().removesuffix("\n").removesuffix("\r"))
 
 
 def locate_file(given: str, workspace: str | None) -> Path:

@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from sendoff.engine.binding import bind_saved_secrets
 from sendoff.engine.session import Session
 from sendoff.model.documents import Environment
+from sendoff.model.entries import Entry
 from sendoff.model.errors import NotFoundError, RefusedError, StorageError, UsageError
 from sendoff.model.origins import origin_pattern
 from sendoff.model.templates import is_variable_name, names_in
 from sendoff.model.tree import Step
-from sendoff.safety.grants import Slot
+from sendoff.safety.grants import Granted, Slot
 from sendoff.safety.names import is_literal
 from sendoff.safety.placeholders import Placeholder
 from sendoff.safety.secrets import PREFIX, key_for, supplied_variables, variables_for
@@ -57,9 +58,12 @@ def save_secrets(
     *,
     only_where_used: bool = False,
 ) -> None:
-    """Put values in the keyring, then name them in the owner's file, then bind them."""
+    """Put values in the keyring, then name them in the owner's file, then bind them.
+
+    `owner` may have variables that are not saved yet. The origins in those count.
+    """
     for name, value in values.items():
-        _check_name(name)
+        check_name(name)
         if not value:
             raise UsageError("empty_secret", f'No value was given for "{name}".', "Type one, or pipe it in.")
         session.secrets.save(name, owner, value)
@@ -68,8 +72,22 @@ def save_secrets(
     # A value captured earlier would hide the one just saved.
     session.current_values.write(dict.fromkeys(values), owner)
     _declare(session, values, owner)
-    stored_owner = owner and session.workspace.environments.find(owner.id)
-    bind_saved_secrets(session, values, stored_owner, drafts, only_where_used=only_where_used)
+    declaring = owner and owner.replace(secrets=session.workspace.environments.find(owner.id).secrets)
+    bind_saved_secrets(session, values, declaring, drafts, only_where_used=only_where_used)
+
+
+def move_to_keyring(session: Session, values: Mapping[str, str], owner: Environment | None) -> None:
+    """Make secrets of plain variables. They leave the owner's file only once the keyring has them."""
+
+    def others(entries: tuple[Entry, ...]) -> tuple[Entry, ...]:
+        return tuple(entry for entry in entries if entry.name not in values)
+
+    save_secrets(session, values, owner)
+    workspace = session.workspace
+    if owner:
+        workspace.environments.edit(owner.id, lambda file: file.replace(variables=others(file.variables)))
+    else:
+        workspace.edit_manifest(lambda file: file.replace(variables=others(file.variables)))
 
 
 def allow_origins(
@@ -80,11 +98,33 @@ def allow_origins(
     if key_for(name) not in map(key_for, known):
         raise NotFoundError("secret", name, known)
 
-    is_issued = name in session.current_values.read(owner)
-    if owner and name not in owner.secrets and not is_issued and status_of(session, name, None).source:
-        owner = None  # it is the workspace's, although an environment is in use
+    owner = _true_owner(session, name, owner)
     session.grants.widen(Slot.of(owner, key_for(name)), patterns)
     return status_of(session, name, owner)
+
+
+def disallow_origins(
+    session: Session, name: str, owner: Environment | None, origins: Iterable[str]
+) -> SecretStatus:
+    owner = _true_owner(session, name, owner)
+    slot = Slot.of(owner, key_for(name))
+
+    def narrow(granted: Granted) -> Granted:
+        present = granted.origins_of(slot) or []
+        dropped = {origin if origin in present else origin_pattern(origin) for origin in origins}
+        if unknown := sorted(dropped.difference(present)):
+            raise NotFoundError(f'origin of "{name}"', unknown[0], present)
+        return granted.with_origins(slot, set(present) - dropped)
+
+    session.grants.edit(narrow)
+    return status_of(session, name, owner)
+
+
+def _true_owner(session: Session, name: str, environment: Environment | None) -> Environment | None:
+    """A secret may be the workspace's, although an environment is in use."""
+    if environment is None or name in (*environment.secrets, *session.current_values.read(environment)):
+        return environment
+    return None if status_of(session, name, None).source else environment
 
 
 def remove_secret(session: Session, name: str, owner: Environment | None) -> None:
@@ -138,7 +178,7 @@ def names_in_use(session: Session) -> Iterator[str]:
     yield from (entry.name for entry in entries if entry.value)
 
 
-def _check_name(name: str) -> None:
+def check_name(name: str) -> None:
     if not is_variable_name(name):
         raise UsageError("invalid_name", f'"{name}" cannot be a variable.', "Use a name such as baseUrl.")
 
@@ -157,13 +197,16 @@ def _edit_names(
         workspace.edit_manifest(lambda stored: stored.replace(secrets=change(stored.secrets)))
 
 
+def is_credential(session: Session, name: str, value: str) -> bool:
+    redactor = session.redactor
+    return (name in redactor.names and is_literal(value)) or redactor.text(value) != value
+
+
 def refuse_credentials(session: Session, values: Mapping[str, str], secrets: Iterable[str] = ()) -> None:
     """Refuse to write a secret's name, or anything that looks like a credential, as a plain variable."""
-    redactor = session.redactor
     for name, value in values.items():
-        _check_name(name)
-        is_credential = (name in redactor.names and is_literal(value)) or redactor.text(value) != value
-        if is_credential or name in secrets:
+        check_name(name)
+        if is_credential(session, name, value) or name in secrets:
             raise RefusedError(
                 "secret_refused",
                 f'"{name}" is a secret, or looks like one, so it cannot be a plain variable.',

@@ -37,6 +37,7 @@ class Command(Enum):
     DELETE = ("Delete", "Del")
     UNDO_DELETE = ("Undo the last deletion", "Ctrl+Z")
     COLLAPSE_ALL = ("Collapse all",)
+    ACTIVATE = ("Make active", "Space")
 
     QUICK_OPEN = ("Go to anything", "Ctrl+P")
     PALETTE = ("Run a command", "Ctrl+K", "Ctrl+Shift+P")
@@ -45,6 +46,7 @@ class Command(Enum):
     SHOW_ENVIRONMENTS = ("Environments", "Ctrl+2")
     SHOW_RUNS = ("Runs", "Ctrl+3")
     SHOW_HISTORY = ("History", "Ctrl+4")
+    SHOW_SHARED_VARIABLES = ("Workspace and global variables",)
     SHOW_MATRIX = ("Compare environments",)
     SHOW_COOKIES = ("Cookies",)
     SHOW_TRASH = ("Recently deleted",)

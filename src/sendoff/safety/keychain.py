@@ -62,6 +62,11 @@ class Keychain:
     def forget_cached(self) -> None:
         self._cache.clear()
 
+    def trouble(self) -> StorageError | None:
+        """Why nothing can be kept here, if that is so. Like any lookup, it is not repeated."""
+        self.get(_STATE_KEY)
+        return self.failure
+
     def backend(self) -> str:
         """The name of the keyring in use. Raises when it does not answer."""
         import keyring

@@ -1,7 +1,7 @@
 """The environments of a workspace."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,10 +9,11 @@ from pathlib import Path
 from sendoff.model.documents import Environment, new_id
 from sendoff.model.entries import Entry
 from sendoff.model.errors import Problem, SendoffError, UsageError
-from sendoff.workspace.naming import distinct, free_path
-from sendoff.workspace.ordering import order_after, sort_key
+from sendoff.workspace.naming import distinct, free_path, slug
+from sendoff.workspace.ordering import order_after, orders_around, sort_key
 from sendoff.workspace.outline import YAML_SUFFIXES, pick
 from sendoff.workspace.store import Store
+from sendoff.workspace.transaction import transaction
 
 _SAYS_PRODUCTION = re.compile(r"(?i)\bprod\w*\W+(?:true|yes|on)\b")
 _ADDRESS = re.compile(r"(?:\w+://)?[\w-]+(?:\.[\w-]+)*(?:\.[\w-]+|:\d+)(?::\d+)?")
@@ -73,6 +74,47 @@ class Environments:
             file = self._file(name)
             self._store.edit(file.location, Environment, change)
             return self.find(file.environment.id)
+
+    def vet_name(self, name: str, own_id: str = "") -> None:
+        """Refuse a name that is blank, or another environment's."""
+        if not name.strip():
+            raise UsageError("invalid_name", "An environment needs a name.", "Give it one, such as Staging.")
+        others = (file.environment.name for file in self.files() if file.environment.id != own_id)
+        if distinct(name, others) != name:
+            raise UsageError(
+                "already_exists", f'There is already an environment called "{name}".', "Choose another name."
+            )
+
+    def rename(self, name: str, new_name: str) -> Environment:
+        """Its file is renamed too, unless that would change its id, under which its secrets are kept."""
+        with transaction(self._store, "the environment") as change:
+            file = self._file(name)
+            self.vet_name(new_name, file.environment.id)
+            change.amend(file.location, Environment, name=new_name)
+
+            path = self._store.path(file.location)
+            if slug(new_name) != path.stem.casefold() and self._has_id_to_itself(file):
+                change.move(path, free_path(path.parent, new_name, path.suffix))
+            return self.find(file.environment.id)
+
+    def reorder(self, names: Sequence[str]) -> None:
+        """These come first, and the rest keep their order. A broken file has none, and stays last."""
+        with transaction(self._store, "the environments") as change:
+            present = [file for file in self.files() if not file.problem]
+            wanted = list({file.location: file for file in (*map(self._file, names), *present)}.values())
+            moved = [place for place, file in enumerate(wanted) if file.location != present[place].location]
+            if not moved:
+                return
+
+            # The keys above and below the part that moves can stay.
+            start, end, keys = moved[0], moved[-1] + 1, [file.environment.order for file in present]
+            for file, key in zip(wanted, orders_around(keys[:start], end - start, keys[end:]), strict=True):
+                change.amend(file.location, Environment, order=key)
+
+    def _has_id_to_itself(self, file: EnvironmentFile) -> bool:
+        """Of files that repeat an id, the first by name has it."""
+        written = [self._store.read(it.location, Environment).id for it in self.files() if not it.problem]
+        return written.count(file.environment.id) == 1
 
     def _salvaged(self, location: str) -> Environment:
         """Whether a broken file looks like production, and if so the addresses in it."""

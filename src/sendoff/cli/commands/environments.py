@@ -1,13 +1,20 @@
 """`sendoff env`."""
 
+from typing import TYPE_CHECKING
+
 import click
 
 from sendoff.cli import options
 
+if TYPE_CHECKING:
+    from sendoff.cli.display import Styled
+
+_STATE_STYLES = {"empty": "yellow", "disabled": "yellow", "missing": "red", "unreadable": "red"}
+
 
 @click.group("env")
 def environment() -> None:
-    """List, choose and fill in environments."""
+    """List, choose, fill in, arrange and compare environments."""
 
 
 @environment.command("list")
@@ -75,3 +82,135 @@ def set_(
     saved = changed.environments[0]
     text = f"{saved.name} has: {', '.join(saved.variables) or 'no variables'}."
     finish(changed, lambda _: say(text), as_json=as_json, warnings=changed.warnings)
+
+
+@environment.command()
+@click.argument("name")
+@click.argument("new_name")
+@options.common
+def rename(name: str, new_name: str, workspace: str | None, as_json: bool) -> None:
+    """Rename an environment. Its secrets, current values and cookies stay with it."""
+    from sendoff.cli.display import say
+    from sendoff.cli.terminal import Terminal, finish
+    from sendoff.operations.areas.environment_editing import RenameEnvironment, rename_environment
+    from sendoff.operations.arguments import parse_arguments
+
+    arguments = parse_arguments(RenameEnvironment, {"environment": name, "name": new_name})
+    renamed = Terminal.on(workspace).run(rename_environment, arguments)
+    text = f'It is now "{renamed.environments[0].name}".'
+    finish(renamed, lambda _: say(text), as_json=as_json, warnings=renamed.warnings)
+
+
+@environment.command()
+@click.argument("name")
+@click.argument("new_name", default="")
+@options.common
+def duplicate(name: str, new_name: str, workspace: str | None, as_json: bool) -> None:
+    """Copy an environment, with the names of its secrets but not their values."""
+    from sendoff.cli.display import say
+    from sendoff.cli.terminal import Terminal, finish
+    from sendoff.operations.areas.environment_editing import DuplicateEnvironment, duplicate_environment
+    from sendoff.operations.arguments import parse_arguments
+
+    arguments = parse_arguments(DuplicateEnvironment, {"environment": name, "name": new_name})
+    copy = Terminal.on(workspace).run(duplicate_environment, arguments)
+    finish(copy, lambda _: say(f'Made "{copy.name}".'), as_json=as_json)
+
+
+@environment.command()
+@click.argument("names", nargs=-1, required=True)
+@options.common
+def reorder(names: tuple[str, ...], workspace: str | None, as_json: bool) -> None:
+    """List these environments first, in this order."""
+    from sendoff.cli.display import say
+    from sendoff.cli.terminal import Terminal, finish
+    from sendoff.operations.areas.environment_editing import ReorderEnvironments, reorder_environments
+    from sendoff.operations.arguments import parse_arguments
+
+    arguments = parse_arguments(ReorderEnvironments, {"environments": list(names)})
+    order = Terminal.on(workspace).run(reorder_environments, arguments)
+    finish(order, lambda _: say(f"The order is: {', '.join(order.environments)}."), as_json=as_json)
+
+
+@environment.command()
+@click.argument("name")
+@click.argument("state", type=click.Choice(["on", "off"]))
+@click.option("--yes", is_flag=True, help="Do not ask before turning it off.")
+@options.common
+def production(name: str, state: str, yes: bool, workspace: str | None, as_json: bool) -> None:
+    """Mark an environment as production, or take the mark off."""
+    from sendoff.cli.display import say
+    from sendoff.cli.terminal import Terminal, finish
+    from sendoff.operations.areas.environment_editing import SetProduction, set_production
+    from sendoff.operations.arguments import parse_arguments
+
+    terminal = Terminal.on(workspace)
+    if not (state == "on" or yes or terminal.caller.ask):
+        raise click.UsageError("There is no terminal to ask at. Pass --yes.")
+    given = {"environment": name, "production": state == "on", "confirm": yes}
+    marked = terminal.run(set_production, parse_arguments(SetProduction, given))
+    text = f"{marked.name} is {'' if marked.production else 'not '}production."
+    finish(marked, lambda _: say(text), as_json=as_json)
+
+
+@environment.command()
+@click.option("--gaps", is_flag=True, help="Leave out the variables that have a value everywhere.")
+@options.common
+def matrix(gaps: bool, workspace: str | None, as_json: bool) -> None:
+    """Show whether each variable is set, empty, disabled or missing in each environment."""
+    from sendoff.cli.display import say, show_table
+    from sendoff.cli.terminal import Terminal, finish
+    from sendoff.operations.areas.environment_comparing import EnvironmentMatrix, environment_matrix
+
+    terminal = Terminal.on(workspace)
+    page = terminal.run(environment_matrix, EnvironmentMatrix(only_gaps=gaps, limit=500))
+    while page.next_cursor:
+        rest = EnvironmentMatrix(only_gaps=gaps, limit=500, cursor=page.next_cursor)
+        following = terminal.run(environment_matrix, rest)
+        page = following.replace(items=page.items + following.items)
+
+    def show(_: object) -> None:
+        if not page.items:
+            say("There are no gaps." if gaps else "No environment has a variable yet.")
+            return
+        rows = (
+            (
+                line.name,
+                *(_shown(state, title in line.secret_in) for title, state in line.states.items()),
+                line.fallback or "",
+            )
+            for line in page.items
+        )
+        show_table(("Variable", *page.items[0].states, "Otherwise from"), rows)
+
+    finish(page, show, as_json=as_json)
+
+
+@environment.command()
+@click.argument("left")
+@click.argument("right")
+@options.common
+def compare(left: str, right: str, workspace: str | None, as_json: bool) -> None:
+    """Show which variables differ between two environments."""
+    from sendoff.cli.display import say, show_table
+    from sendoff.cli.terminal import Terminal, finish
+    from sendoff.operations.areas.environment_comparing import CompareEnvironments, compare_environments
+    from sendoff.operations.arguments import parse_arguments
+
+    arguments = parse_arguments(CompareEnvironments, {"left": left, "right": right})
+    compared = Terminal.on(workspace).run(compare_environments, arguments)
+
+    def show(_: object) -> None:
+        rows = [
+            (it.name, *(_shown(side.state, side.is_secret) for side in (it.left, it.right)), it.difference)
+            for it in compared.differences
+        ]
+        if rows:
+            show_table(("Variable", compared.left, compared.right, "Difference"), rows)
+        say(f"{len(rows)} different, {compared.alike} alike.")
+
+    finish(compared, show, as_json=as_json)
+
+
+def _shown(state: str, is_secret: bool) -> "Styled":
+    return f"{state} (secret)" if is_secret else state, _STATE_STYLES.get(state, "none")

@@ -1,6 +1,5 @@
 """`sendoff secret`."""
 
-import sys
 from typing import TYPE_CHECKING
 
 import click
@@ -29,18 +28,11 @@ def set_(name: str, environment: str | None, workspace: str | None, as_json: boo
 
     It is bound to the origins that its environment, and the requests that use it, name now.
     """
-    from pydantic import SecretStr
-
-    from sendoff.cli.terminal import Terminal, finish
+    from sendoff.cli.terminal import Terminal, finish, read_secret
     from sendoff.operations.areas.secrets import SetSecret, set_secret
 
     terminal = Terminal.on(workspace)
-    # Never an argument, which the shell's history and the list of processes would keep.
-    if sys.stdin.isatty():
-        value = click.prompt(f"Value of {name}", hide_input=True, err=True)
-    else:
-        value = sys.stdin.read().removesuffix("\n").removesuffix("\r")
-    arguments = SetSecret(name=name, environment=environment, value=SecretStr(value))
+    arguments = SetSecret(name=name, environment=environment, value=read_secret(name))
     finish(terminal.run(set_secret, arguments), _show, as_json=as_json)
 
 
@@ -72,6 +64,22 @@ def allow(
 
     arguments = AllowSecret(name=name, environment=environment, origins=list(origins))
     finish(Terminal.on(workspace).run(allow_secret, arguments), _show, as_json=as_json)
+
+
+@secret.command()
+@click.argument("name")
+@click.argument("origins", nargs=-1, required=True)
+@_owner
+@options.common
+def disallow(
+    name: str, origins: tuple[str, ...], environment: str | None, workspace: str | None, as_json: bool
+) -> None:
+    """Take origins off a secret's list."""
+    from sendoff.cli.terminal import Terminal, finish
+    from sendoff.operations.areas.secrets import AllowSecret, disallow_secret
+
+    arguments = AllowSecret(name=name, environment=environment, origins=list(origins))
+    finish(Terminal.on(workspace).run(disallow_secret, arguments), _show, as_json=as_json)
 
 
 @secret.command()

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 from email.utils import format_datetime
 from http.cookiejar import Cookie
 
-from sendoff.engine.protocols.http.cookies import Jar
+from sendoff.engine.protocols.http.cookies import Jar, host_of, is_http_only
 from sendoff.formats.postman import schema
 from sendoff.model.errors import UsageError
 from sendoff.model.exact_json import Json
@@ -72,16 +72,13 @@ def exported_cookie_jar(cookies: Iterable[Cookie]) -> Json:
 
 
 def _exported(cookie: Cookie) -> dict[str, Json]:
-    # The standard library adds `.local` to a host that has no dot.
-    bare = cookie.domain.lstrip(".")
-    dotless = bare.removesuffix(".local")
     exported = {
         "key": cookie.name,
         "value": cookie.value or "",
-        "domain": bare if "." in dotless else dotless.strip("[]"),
+        "domain": host_of(cookie).strip("[]"),
         "path": cookie.path,
         "secure": cookie.secure,
-        "httpOnly": any(map(cookie.has_nonstandard_attr, ("HttpOnly", "httponly", "HTTPOnly"))),
+        "httpOnly": is_http_only(cookie),
         "hostOnly": not cookie.domain_specified,
     }
     with suppress(ValueError, OverflowError, OSError):  # past the year 9999 is as good as never

@@ -29,7 +29,7 @@ class EnvironmentSummary(Model):
     ref: Ref
 
 
-def _summarise(
+def summarise(
     context: Context, environment: Environment, problem: Problem | None = None
 ) -> EnvironmentSummary:
     return EnvironmentSummary(
@@ -58,7 +58,7 @@ def _summarise(
 async def list_environments(context: Context, arguments: Paged) -> Page[EnvironmentSummary]:
     """Lists the environments: which is active, which are production, and the names of their variables."""
     files = context.workspace.environments.files()
-    return Page(items=[_summarise(context, file.environment, file.problem) for file in files])
+    return Page(items=[summarise(context, file.environment, file.problem) for file in files])
 
 
 class SetEnvironment(Arguments):
@@ -142,7 +142,7 @@ async def set_environment_variable(
 
     hidden = values.keys() & context.session.current_values.read(saved[0]).keys()
     return ChangedEnvironments(
-        environments=[_summarise(context, environment) for environment in saved],
+        environments=[summarise(context, environment) for environment in saved],
         warnings=[
             f"{name} also has a current value, which wins until `sendoff value clear`." for name in hidden
         ],

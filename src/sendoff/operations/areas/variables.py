@@ -1,6 +1,6 @@
 """Variables as a person sees them, and the current values that sends leave behind."""
 
-from sendoff.engine.current_values import text_in
+from sendoff.engine.current_values import place_and_name, text_in
 from sendoff.engine.dynamic_variables import DYNAMIC_VARIABLES
 from sendoff.engine.secret_management import refuse_credentials
 from sendoff.engine.surroundings import Surroundings
@@ -87,6 +87,35 @@ def _view(context: Context, arguments: InEnvironment) -> CurrentValuesView:
 async def list_current_values(context: Context, arguments: InEnvironment) -> CurrentValuesView:
     """Gives an environment's current values and the names of its cookies."""
     return _view(context, arguments)
+
+
+class CurrentValueInfo(Model):
+    key: str
+    """What clears it."""
+
+    name: str
+    scope: str
+    """`globals` or `collection` where a script set it there, and otherwise empty."""
+
+    value: str | None
+    """None for a secret."""
+
+
+class CurrentValuesInfo(Model):
+    values: list[CurrentValueInfo]
+
+
+@operation(Effect.READS | Effect.PERSON_ONLY, example={})
+async def describe_current_values(context: Context, arguments: InEnvironment) -> CurrentValuesInfo:
+    """Gives an environment's current values, each with the scope that it was set in."""
+    values = context.session.current_values.read(context.workspace.environment(arguments.environment))
+
+    def describe(key: str) -> CurrentValueInfo:
+        place, name = place_and_name(key)
+        text = None if isinstance(values[key], Secret) else text_in(values[key])
+        return CurrentValueInfo(key=key, name=name, scope=place.partition(" ")[0], value=text)
+
+    return CurrentValuesInfo(values=sorted(map(describe, values), key=lambda info: info.name.casefold()))
 
 
 class SetCurrentValue(InEnvironment):

@@ -33,7 +33,7 @@ class _Policy(DefaultCookiePolicy):
         self.admitted: list[Cookie] | None = None
 
     def return_ok(self, cookie: Cookie, request: Request) -> bool:
-        is_admitted = super().return_ok(cookie, request) and self.admits(_issuer(cookie))
+        is_admitted = super().return_ok(cookie, request) and self.admits(issuer_of(cookie))
         if is_admitted and self.admitted is not None:
             self.admitted.append(cookie)
         return is_admitted
@@ -64,7 +64,7 @@ class Jar:
             self._keep(Cookie(**json.loads(content)))
 
     def as_stored(self) -> dict[str, str]:
-        return {_key(cookie): _serialised(cookie) for cookie in self._jar}
+        return {key_of(cookie): _serialised(cookie) for cookie in self._jar}
 
     def header_for(self, url: str, admits: Callable[[str], bool]) -> str | None:
         """The Cookie header for `url`, from those cookies whose issuer the caller admits."""
@@ -93,7 +93,8 @@ class Jar:
     def listed(self, url: str) -> list[Listed]:
         """The cookies that would go to `url`."""
         return [
-            Listed(_attributes(cookie), cookie.value or "", _issuer(cookie)) for cookie in self._matching(url)
+            Listed(_attributes(cookie), cookie.value or "", issuer_of(cookie))
+            for cookie in self._matching(url)
         ]
 
     def remove(self, url: str, names: list[str] | None) -> None:
@@ -124,7 +125,7 @@ class Jar:
 
     def _keep(self, cookie: Cookie) -> None:
         self._jar.set_cookie(cookie)
-        self._redactor.learn((cookie.value or "").strip('"'), slot=("cookie", _key(cookie)))
+        self._redactor.learn((cookie.value or "").strip('"'), slot=("cookie", key_of(cookie)))
 
 
 def without_overridden(from_jar: str, typed: str) -> str:
@@ -138,23 +139,34 @@ def _request_to(url: str) -> Request:
     return Request(_USERINFO.sub(r"\1", url))
 
 
-def _issuer(cookie: Cookie) -> str:
+def issuer_of(cookie: Cookie) -> str:
     return cookie.get_nonstandard_attr(_ISSUER) or ""
+
+
+def host_of(cookie: Cookie) -> str:
+    """The standard library adds `.local` to a host that has no dot."""
+    bare = cookie.domain.lstrip(".")
+    dotless = bare.removesuffix(".local")
+    return bare if "." in dotless else dotless
+
+
+def is_http_only(cookie: Cookie) -> bool:
+    return any(map(cookie.has_nonstandard_attr, ("HttpOnly", "httponly", "HTTPOnly")))
 
 
 def _attributes(cookie: Cookie) -> dict[str, Any]:
     return {
         "name": cookie.name,
-        "domain": cookie.domain.lstrip(".").removesuffix(".local"),
+        "domain": host_of(cookie),
         "path": cookie.path,
         "expires": cookie.expires and formatdate(cookie.expires, usegmt=True),
         "secure": cookie.secure,
-        "httpOnly": any(map(cookie.has_nonstandard_attr, ("HttpOnly", "httponly", "HTTPOnly"))),
+        "httpOnly": is_http_only(cookie),
         "hostOnly": not cookie.domain_specified,
     }
 
 
-def _key(cookie: Cookie) -> str:
+def key_of(cookie: Cookie) -> str:
     return f"{cookie.domain} {cookie.path} {cookie.name}"
 
 

@@ -1,0 +1,60 @@
+"""How each variable stands in an environment, for setting environments side by side."""
+
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+from sendoff.engine.session import Session
+from sendoff.model.documents import Environment
+from sendoff.model.entries import values_of
+
+State = Literal["set", "empty", "disabled", "missing"]
+Fallback = Literal["workspace", "global"]
+Difference = Literal["missing", "disabled", "secret on one side", "empty", "different value"]
+
+
+class Standing(NamedTuple):
+    state: State = "missing"
+    is_secret: bool = False
+    """A secret is `empty` when it has no value on this machine."""
+
+    value: str = ""
+    """Never a secret's."""
+
+
+def standings_in(session: Session, environment: Environment) -> dict[str, Standing]:
+    """As in a send, a secret wins over a plain variable of its name."""
+    standings = {entry.name: Standing("disabled", value=entry.value) for entry in environment.variables}
+    for name, value in values_of(environment.variables).items():
+        standings[name] = Standing("set" if value else "empty", value=value)
+    for name in environment.secrets:
+        has_value = session.secrets.find(name, environment, environment) is not None
+        standings[name] = Standing("set" if has_value else "empty", is_secret=True)
+    return standings
+
+
+def names_among(columns: Iterable[dict[str, Standing]]) -> list[str]:
+    return sorted(set[str]().union(*columns), key=lambda name: (name.casefold(), name))
+
+
+def fallbacks(session: Session) -> dict[str, Fallback]:
+    """Where a name gets its value in an environment that lacks it."""
+    manifest = session.workspace.manifest()
+    own: dict[str, Fallback] = dict.fromkeys(values_of(session.home.settings.variables), "global")
+    shared: dict[str, Fallback] = dict.fromkeys(
+        (*values_of(manifest.variables), *manifest.secrets), "workspace"
+    )
+    return own | shared
+
+
+def difference_between(left: Standing, right: Standing) -> Difference | None:
+    """Secrets' values are never compared, since the answers would let an agent test a guess."""
+    on_one_side = {left.state} ^ {right.state}
+    if "missing" in on_one_side:
+        return "missing"
+    if "disabled" in on_one_side:
+        return "disabled"
+    if left.is_secret != right.is_secret:
+        return "secret on one side"
+    if "empty" in on_one_side:
+        return "empty"
+    return "different value" if left.value != right.value else None
