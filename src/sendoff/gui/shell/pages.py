@@ -7,6 +7,7 @@ from sendoff.gui.destination import Destination
 from sendoff.gui.environments.cookies import CookiesPage
 from sendoff.gui.environments.matrix import MatrixPage
 from sendoff.gui.environments.page import EnvironmentPage
+from sendoff.gui.environments.shared import SharedVariablesPage
 from sendoff.gui.folder.page import FolderPage
 from sendoff.gui.history.page import ExchangePage
 from sendoff.gui.page import Page
@@ -25,6 +26,7 @@ _PAGES: dict[str, Callable[[Backend, Destination], Awaitable[Page]]] = {
     "collection": FolderPage.open,
     "folder": FolderPage.open,
     "environment": EnvironmentPage.open,
+    "workspace": SharedVariablesPage.open,
     "history": ExchangePage.open,
     "matrix": MatrixPage.open,
     "cookies": CookiesPage.open,

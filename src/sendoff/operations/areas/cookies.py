@@ -71,9 +71,7 @@ async def list_cookies(context: Context, arguments: ListCookies) -> JarContents:
 
 class SetCookie(InJar):
     cookie: CookieFields
-    value: SecretStr | None = None
-    """None keeps the value of the one that it replaces."""
-
+    value: SecretStr
     replaces: str = ""
     """The key of the cookie that is being edited."""
 
@@ -85,16 +83,8 @@ class SetCookie(InJar):
 async def set_cookie(context: Context, arguments: SetCookie) -> JarContents:
     """Adds a cookie, or changes one."""
     scope = arguments.scope(context)
-    present = cookies_in(context.session, scope)
-    replaced = present.get(arguments.replaces)
-    if arguments.value is not None:
-        value = arguments.value.get_secret_value()
-    elif replaced:
-        value = replaced.value or ""
-    else:
-        raise NotFoundError("cookie", arguments.cookie.name, (cookie.name for cookie in present.values()))
-
-    put_cookie(context.session, scope, arguments.cookie, value, replaced)
+    replaced = cookies_in(context.session, scope).get(arguments.replaces)
+    put_cookie(context.session, scope, arguments.cookie, arguments.value.get_secret_value(), replaced)
     return _contents(context, arguments)
 
 

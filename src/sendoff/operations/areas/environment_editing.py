@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from pydantic import Field
+from pydantic import Field, StringConstraints
 
 from sendoff.engine.production import keep_production_guarded
 from sendoff.engine.secret_management import check_name, status_of
@@ -11,7 +11,6 @@ from sendoff.model.documents import Environment
 from sendoff.model.entries import Entries
 from sendoff.model.revisions import combine_or_refuse
 from sendoff.operations.areas.environments import ChangedEnvironments, EnvironmentSummary, summarise
-from sendoff.operations.areas.organising import ItemName
 from sendoff.operations.arguments import AnyText, Arguments, Confirmable, Decoded, Name
 from sendoff.operations.definition import Context, Effect, Usage, operation
 from sendoff.safety.guards import refuse_locked_production
@@ -19,13 +18,15 @@ from sendoff.safety.guards import refuse_locked_production
 _FOR_A_PERSON = Effect.WRITES | Effect.PERSON_ONLY
 _FOR_THE_EDITOR = Effect.PERSON_ONLY | Effect.UNMASKED
 
+Stripped = Annotated[str, StringConstraints(strip_whitespace=True)]
+
 
 class NamesEnvironment(Arguments):
     environment: Name = Field(description="Its name or id.")
 
 
 class AddEnvironment(Arguments):
-    name: ItemName
+    name: Stripped
 
 
 @operation(_FOR_A_PERSON, example={"name": "Staging"})
@@ -38,7 +39,7 @@ async def add_environment(context: Context, arguments: AddEnvironment) -> Enviro
 
 
 class RenameEnvironment(NamesEnvironment):
-    name: ItemName
+    name: Stripped
 
 
 @operation(_FOR_A_PERSON, example={"environment": "Local", "name": "Laptop"})
