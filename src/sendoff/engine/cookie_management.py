@@ -43,6 +43,8 @@ def put_cookie(
     session: Session, scope: str, fields: CookieFields, value: str, replaced: Cookie | None
 ) -> None:
     """Keep it as if its host had just set it."""
+    if not (fields.name and fields.domain):
+        raise UsageError("invalid_cookie", "A cookie needs a name and a domain.")
     address = fields.domain.strip().removeprefix(".")
     origin = origin_of(with_scheme(address))
     if origin is None:

@@ -8,7 +8,7 @@ from sendoff.model.documents import Environment
 from sendoff.model.entries import values_of
 
 State = Literal["set", "empty", "disabled", "missing"]
-Fallback = Literal["workspace", "global"]
+Fallback = Literal["global", "workspace", "workspace secret"]
 Difference = Literal["missing", "disabled", "secret on one side", "empty", "different value"]
 
 
@@ -39,11 +39,19 @@ def names_among(columns: Iterable[dict[str, Standing]]) -> list[str]:
 def fallbacks(session: Session) -> dict[str, Fallback]:
     """Where a name gets its value in an environment that lacks it."""
     manifest = session.workspace.manifest()
-    own: dict[str, Fallback] = dict.fromkeys(values_of(session.home.settings.variables), "global")
-    shared: dict[str, Fallback] = dict.fromkeys(
-        (*values_of(manifest.variables), *manifest.secrets), "workspace"
-    )
-    return own | shared
+    weakest_first: dict[Fallback, Iterable[str]] = {
+        "global": values_of(session.home.settings.variables),
+        "workspace": values_of(manifest.variables),
+        "workspace secret": manifest.secrets,
+    }
+    return {name: fallback for fallback, names in weakest_first.items() for name in names}
+
+
+def is_gap(standing: Standing, fallback: Fallback | None) -> bool:
+    """Whether a send would find no value, or an empty one. An empty variable defers to a secret alone."""
+    if standing.state == "empty":
+        return standing.is_secret or fallback != "workspace secret"
+    return standing.state != "set" and fallback is None
 
 
 def difference_between(left: Standing, right: Standing) -> Difference | None:

@@ -180,7 +180,8 @@ def names_in_use(session: Session) -> Iterator[str]:
 
 def check_name(name: str) -> None:
     if not is_variable_name(name):
-        raise UsageError("invalid_name", f'"{name}" cannot be a variable.', "Use a name such as baseUrl.")
+        message = f'"{name}" cannot be a variable.' if name else "A variable needs a name."
+        raise UsageError("invalid_name", message, "Use a name such as baseUrl.")
 
 
 def _declare(session: Session, names: Iterable[str], owner: Environment | None) -> None:

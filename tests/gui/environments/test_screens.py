@@ -63,5 +63,5 @@ async def test_environments(showcase: Project, launch: Launch, camera: Camera):
     person.click("New cookie…")
     person.type("Domain", "shop.example")
     person.answer("Keep it")
-    person.sees("cannot be the name of a cookie")
+    person.sees("needs a name and a domain")
     camera.shoot(person, "cookie-form")

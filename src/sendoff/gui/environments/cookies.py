@@ -171,9 +171,10 @@ class CookiesPage(OverviewPage):
         self._active = active
         if not self._environment.view().isVisible():
             named = (
-                Alternative(it.id, it.name, "bad" if it.production else "text") for it in usable.values()
+                Alternative(it.id, f"Jar of {it.name}", "bad" if it.production else "text")
+                for it in usable.values()
             )
-            self._environment.offer([Alternative("", "No environment"), *named])
+            self._environment.offer([Alternative("", "Jar of no environment"), *named])
             self._environment.select(wanted if wanted in usable else "")
 
     def _offer_senders(self, senders: list[str]) -> None:

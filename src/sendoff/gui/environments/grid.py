@@ -69,6 +69,8 @@ class _Model(QAbstractTableModel):
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> object:
         if orientation == Qt.Orientation.Vertical:
+            if role == _Role.FontRole:
+                return theme.data_font()
             return self.rows[section].key if role == _Role.DisplayRole else None
         head = self.heads[section]
         if role == _Role.DecorationRole and head.icon:
@@ -162,8 +164,8 @@ class Grid(QTableView):
         titles.setDefaultSectionSize(ROW_HEIGHT)
         titles.setMaximumWidth(_WIDEST_TITLE)
         titles.setVisible(has_titles)
-        for header, font in ((heads, theme.text_font(12, QFont.Weight.Medium)), (titles, theme.data_font())):
-            header.setFont(font)
+        heads.setFont(theme.text_font(12, QFont.Weight.Medium))
+        for header in (heads, titles):
             header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
             header.setTextElideMode(Qt.TextElideMode.ElideRight)
             header.setHighlightSections(False)

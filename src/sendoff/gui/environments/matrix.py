@@ -22,7 +22,11 @@ from sendoff.operations.areas.environments import (
 )
 from sendoff.operations.arguments import Arguments
 
-_FALLBACKS = {"workspace": "From the workspace", "global": "From your globals"}
+_FALLBACKS = {
+    "workspace": "From the workspace",
+    "workspace secret": "The workspace's secret",
+    "global": "From your globals",
+}
 
 
 def _head_of(environment: EnvironmentSummary) -> Cell:
@@ -107,10 +111,9 @@ class MatrixPage(OverviewPage):
             button.setEnabled(bool(self.grid.selected_keys))
 
     async def _fill(self) -> None:
-        """A variable that the environment lacks becomes what it is in the others."""
         line = next(line for line in self._matrix.lines if line.name in self.grid.selected_keys)
         cell, environment = line.cells[self.grid.currentIndex().column()], self._environment
-        if cell.is_secret or (cell.state != "set" and any(other.is_secret for other in line.cells)):
+        if cell.is_secret or (cell.state != "set" and line.is_for_a_secret):
             await ask_for_secret(self, self.backend, environment.id, line.name)
         else:
             await self._ask_for_value(line, environment)

@@ -39,6 +39,7 @@ class EnvironmentPage(VariablesPage[EditedEnvironment]):
         self._name = text_field("Environment name", "Staging")
         self._name.setProperty("role", "environment-title")
         self._name.setFont(theme.text_font(16, QFont.Weight.DemiBold))
+        self._name.setTextMargins(-2, 0, 0, 0)  # in line with the text below it
         self._summary = ElidedLabel(role="note")
         self._production = Tick("Production")
         self._activate = Button("Make active", kind="quiet")
@@ -81,6 +82,7 @@ class EnvironmentPage(VariablesPage[EditedEnvironment]):
             return await self.backend.run(save_environment, arguments)
         except SendoffError as error:
             if error.problem.code == "declined":
+                self.backend.remark("Nothing was saved.")
                 raise CancelledError from None
             raise
 

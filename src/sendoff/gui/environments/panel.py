@@ -18,6 +18,7 @@ from sendoff.gui.tree.trash import deleted_items
 from sendoff.gui.widgets.controls import Button, IconButton
 from sendoff.gui.widgets.layouts import column, frame
 from sendoff.gui.widgets.panel import Panel
+from sendoff.model.errors import SendoffError
 from sendoff.model.refs import Ref
 from sendoff.operations.areas.environment_editing import (
     AddEnvironment,
@@ -169,8 +170,9 @@ class EnvironmentsPanel(Panel):
         try:
             if order:
                 await self._backend.run(reorder_environments, ReorderEnvironments(environments=order))
-        finally:
-            self._orders_on_the_way -= 1
+        except SendoffError as error:
+            dialogs.report(self, error.problem)
+        self._orders_on_the_way -= 1
         await self._backend.refresh()
 
     async def _delete(self, environment: EnvironmentSummary) -> None:

@@ -28,7 +28,6 @@ from sendoff.model.templates import placeholder_for
 from sendoff.operations.areas.variables import DescribeVariables, describe_variables
 
 _TYPING_PAUSE_MS = 250
-_WORDING = Wording("variable", "baseUrl", "https://api.example.com")
 
 
 class VariablesPage(EditingPage[WithVariables]):
@@ -86,7 +85,7 @@ class VariablesPage(EditingPage[WithVariables]):
         self._protect.setMenu(menu := QMenu(self._protect))
         menu.aboutToShow.connect(offer_variables)
         explanation = note(about)
-        table = self.table_for("variables", _WORDING, "In the file, for everybody")
+        table = self.table_for("variables", Wording("variable"), "In the file, for everybody")
         footer = row(explanation, column(self._protect, STRETCH), spacing=PADDING, grows=explanation)
         return form(self._overridden, table, footer)
 

@@ -11,6 +11,7 @@ from sendoff.engine.environment_states import (
     State,
     difference_between,
     fallbacks,
+    is_gap,
     names_among,
     standings_in,
 )
@@ -26,13 +27,14 @@ class MatrixCell(Model):
     is_secret: bool
     value: str
     is_gap: bool
-    """Whether a send in this environment would find no value, or an empty one."""
 
 
 class MatrixLine(Model):
     name: str
     fallback: Fallback | None
     cells: list[MatrixCell]
+    is_for_a_secret: bool
+    """Whether it is one somewhere, or is named like a credential."""
 
     @property
     def has_gap(self) -> bool:
@@ -53,13 +55,19 @@ def _matrix(context: Context) -> Matrix:
     supplied = fallbacks(session)
 
     def cell(name: str, standing: Standing) -> MatrixCell:
-        is_gap = standing.state == "empty" or (standing.state != "set" and name not in supplied)
-        value = session.redactor.field(name, standing.value)
-        return MatrixCell(state=standing.state, is_secret=standing.is_secret, value=value, is_gap=is_gap)
+        return MatrixCell(
+            state=standing.state,
+            is_secret=standing.is_secret,
+            value=session.redactor.field(name, standing.value),
+            is_gap=is_gap(standing, supplied.get(name)),
+        )
 
     def line(name: str) -> MatrixLine:
         cells = [cell(name, column.get(name, Standing())) for column in columns]
-        return MatrixLine(name=name, fallback=supplied.get(name), cells=cells)
+        is_for_a_secret = name in session.redactor.names or any(found.is_secret for found in cells)
+        return MatrixLine(
+            name=name, fallback=supplied.get(name), cells=cells, is_for_a_secret=is_for_a_secret
+        )
 
     return Matrix(
         environments=[summarise(context, environment) for environment in environments],
