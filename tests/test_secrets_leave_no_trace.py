@@ -6,6 +6,7 @@ The calls derive from the registry, so a new tool is covered as soon as it has a
 import base64
 import html
 import json
+import shutil
 from urllib.parse import quote, quote_plus
 
 import pytest
@@ -106,13 +107,14 @@ async def planted(project, tattler, monkeypatch):
     monkeypatch.setenv("SENDOFF_SECRET_FROMVARIABLE", SECRETS["variable"])
     monkeypatch.setenv("PLANTED", SECRETS["process"])
     login = {"order": "a0", "url": "{{baseUrl}}/login", "extract": {"session": "$.accessToken"}}
-    names = {"Health": "/health", "Create order": "/body", "List orders": "/body"}
-    names |= {place: f"/{place}" for place in PLACES}
+    names = {"Health": "/health", "Create order": "/body"} | {place: f"/{place}" for place in PLACES}
     project.write(
         {
             "environments/local.yaml": {"name": "Local", "variables": {"baseUrl": tattler.url}},
             "collections/shop/_collection.yaml": {"name": "Shop"},
             "collections/shop/login.yaml": login,
+            "collections/shop/Health.examples.yaml": {"examples": [{"name": "Up"}]},
+            "collections/shop/Orders/list.yaml": carrying_secrets("List orders", "/body"),
             "presets/smoke-test.yaml": {"name": "Smoke test", "collection": "Shop"},
             **{f"collections/shop/{name}.yaml": carrying_secrets(name, path) for name, path in names.items()},
         }
@@ -158,7 +160,11 @@ def test_an_agent_that_calls_every_tool_sees_no_secret(planted, tattler, home):
         assert wire.call("send_request", url="{{baseUrl}}", headers={"{{fromKeyring}}": "a"})["isError"]
         wire.call("save_request", collection="Shop", url="{{baseUrl}}", headers={"X-Api-Key": TYPED})
 
-        for tool in tools * 2:  # the second time round, each also sees what the others left behind
+        original = shutil.copytree(planted.root / "collections", planted.root / "original")
+        for number, tool in enumerate(tools * 2):  # the second time round, each sees what the others left
+            if number < len(tools):  # some examples move or delete what others name
+                (planted.root / "collections").rename(planted.root / f"left-{number}")
+                shutil.copytree(original, planted.root / "collections")
             if not wire.call(tool.name, **tool.example)["isError"]:
                 failed.discard(tool.name)
         wire.hang_up()

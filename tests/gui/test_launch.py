@@ -73,3 +73,10 @@ def test_an_interrupt_in_the_terminal_quits(shop: Project, qtbot: QtBot):
 
     assert app.returncode == 0, errors
     assert "Traceback" not in errors
+
+
+def test_a_first_request_is_shown_without_the_slowest_imports():
+    script = "import sys, sendoff.gui.application, sendoff.gui.request.page; print(*sys.modules)"
+    imported = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
+
+    assert not {"httpx", "qtpy", "sendoff.reports", "mcp"} & set(imported.stdout.split())

@@ -92,6 +92,7 @@ def test_a_request_is_found_and_sent_by_keyboard(stocked: Project, home: Path, a
         xdotool("key", "Return", "ctrl+Return")
 
         assert [seen.path for seen in wait_for(lambda: api.received)] == ["/refunds"]
+        wait_until_kept(home, "List refunds")
         xdotool("key", "ctrl+q")
         assert app.wait(_PATIENCE_SECONDS) == 0
 

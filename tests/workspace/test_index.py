@@ -3,6 +3,7 @@ import time
 
 import pytest
 
+from sendoff.model.errors import NotFoundError
 from sendoff.model.settings import Limits
 from sendoff.workspace.workspace import Workspace
 
@@ -50,3 +51,30 @@ def test_quick_edits_additions_and_removals_are_all_seen(project, indexed):
 def test_a_damaged_cache_is_ignored(project, indexed, content):
     project.write({".sendoff/index.json": content})
     assert urls(Workspace(project.root, Limits())) == ["one"]
+
+
+@pytest.mark.parametrize(
+    ("change", "expected"),
+    [
+        ({"collections/shop/other.yaml": "url: x"}, ("a", "shop", None)),
+        ({FILE: "name: Renamed\nurl: one"}, ("Renamed", "shop", None)),
+        ({"collections/shop/_collection.yaml": "name: Store"}, ("a", "Store", None)),
+        ({"collections/shop/a.examples.yaml": "examples: [{name: Up}]"}, ("a", "shop", 1)),
+    ],
+)
+def test_a_recalled_item_is_as_its_files_are_now(indexed, project, change, expected):
+    (scanned,) = indexed.collections.find("shop").requests()
+    project.write(change)
+
+    node = indexed.collections.recall(scanned.ref)
+
+    assert (node.name, node.parent.name, node.examples and node.examples.examples) == expected
+    assert (node is scanned) == ("collections/shop/other.yaml" in change)
+
+
+def test_an_item_whose_file_is_gone_is_not_recalled(indexed):
+    (scanned,) = indexed.collections.find("shop").requests()
+    (indexed.root / FILE).unlink()
+
+    with pytest.raises(NotFoundError):
+        indexed.collections.recall(scanned.ref)

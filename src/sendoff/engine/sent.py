@@ -3,12 +3,12 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 from secrets import token_hex
+from typing import TYPE_CHECKING
 
 from sendoff.engine import response
 from sendoff.engine.current_values import CurrentValue, text_in
 from sendoff.engine.judgement import NO_RESPONSE, SKIPPED, Judgement, judge_request
 from sendoff.engine.options import Turn
-from sendoff.engine.protocols.http.client import Journey
 from sendoff.engine.response import Spool, View
 from sendoff.engine.scripts.effects import Scripted
 from sendoff.model import exact_json
@@ -28,6 +28,9 @@ from sendoff.model.tree import Step
 from sendoff.safety.redaction import MASK, Redactor
 from sendoff.safety.secrets import Secret
 
+if TYPE_CHECKING:
+    from sendoff.engine.protocols.http.client import Journey
+
 _HARMLESS = (Outcome.PASSED, Outcome.UNCHECKED)
 _LONGEST_REQUEST_BODY = 256 * 1024
 _CUT_MARGIN = 16 * 1024  # masking goes this far past a cut, so that no secret is cut in two first
@@ -46,7 +49,7 @@ class Sent:
     """Secrets that a script has read, and could have put anywhere in the request."""
 
     history_id: str = field(default_factory=lambda: f"h-{token_hex(6)}")
-    journey: Journey | None = None
+    journey: "Journey | None" = None
     error: SendoffError | None = None
     checks: list[CheckResult] = field(default_factory=list)
     masked_checks: list[CheckResult] = field(default_factory=list)

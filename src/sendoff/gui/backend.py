@@ -82,13 +82,14 @@ class Backend(QObject):
 
         self.collections: list[TreeItem] = []
         self.environments: list[EnvironmentSummary] = []
-        self.check_types: list[CheckType] = []
 
         self.environment_id = ""
         """Every send names it, so a request goes where the header says, whatever another process chose."""
 
         self.arrangement = Arrangement(self)
+        self.is_any_run_going = False
 
+        self._check_types: list[CheckType] = []
         self._watching: Job[None] | None = None
         self.window = window
         self._dispatcher = dispatcher
@@ -111,13 +112,16 @@ class Backend(QObject):
     async def refresh(self) -> None:
         identity = await self.run(identify_workspace, Arguments())
         self.name, self.root, self.workspace_id = identity.name, Path(identity.path), identity.id
-        self.check_types = self.check_types or (await self.run(list_check_types, Arguments())).types
         self.collections = (await self.run(get_tree, Arguments())).collections
         self.environments = (await self.run(list_environments, Paged(limit=500))).items
         self.environment_id = next((found.id for found in self.environments if found.active), "")
 
         self.refreshed.emit()
         self.announce_sends()
+
+    async def check_types(self) -> list[CheckType]:
+        self._check_types = self._check_types or (await self.run(list_check_types, Arguments())).types
+        return self._check_types
 
     def watch(self, on_change: Callable[[Change], object]) -> None:
         """Hear of what others do to the workspace, on the window's thread, until it is closed."""

@@ -5,6 +5,7 @@ from collections.abc import Hashable
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
+from sendoff.gui.backend import Backend
 from sendoff.gui.destination import Destination
 from sendoff.gui.widgets.tabs import Caption
 
@@ -17,6 +18,10 @@ class Page(QWidget):
 
     page_made = Signal(object)
     """Carries another page, which should get a tab of its own."""
+
+    @classmethod
+    async def open(cls, backend: Backend, destination: Destination) -> "Page":
+        raise NotImplementedError
 
     @property
     def destination(self) -> Destination:
@@ -43,6 +48,8 @@ class Page(QWidget):
     def cancel(self) -> None: ...
 
     def focus_address(self) -> None: ...
+
+    def show_options(self) -> None: ...
 
     async def save(self) -> None: ...
 

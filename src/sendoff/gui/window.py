@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QSettings, QSize, Qt
+from PySide6.QtCore import QEvent, QSettings, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QMainWindow
 
@@ -214,4 +214,4 @@ class Window(QMainWindow):
     async def _close_once_settled(self, workbench: Workbench) -> None:
         await workbench.settle()
         self._may_close = True
-        self.close()
+        QTimer.singleShot(0, self, self.close)  # Qt ignores a close from within `closeEvent`

@@ -30,7 +30,7 @@ class Inheritance(Model):
 
 def step_of_draft(collections: Collections, ref: Ref | None, draft: Request | Folder | None) -> Step:
     """A draft in its place. That of a folder stands in for the saved one, above an empty request."""
-    folders = collections.folders_around(collections.at(ref)) if ref else ()
+    folders = collections.folders_at(ref)
     if isinstance(draft, Folder):
         return Step(Request(url=""), (*folders[:-1], draft))
     return Step(draft or Request(url=""), folders)

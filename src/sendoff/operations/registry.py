@@ -22,6 +22,7 @@ _MODULES = (
     "credentials",
     "folders",
     "examples",
+    "named_examples",
     "organising",
     "trash",
     "environments",
@@ -48,7 +49,12 @@ _MODULES = (
 
 def all_operations() -> list[Operation[Any, Any]]:
     modules = (import_module(f"sendoff.operations.areas.{name}") for name in _MODULES)
-    return [value for module in modules for value in vars(module).values() if isinstance(value, Operation)]
+    return [
+        value
+        for module in modules
+        for value in vars(module).values()
+        if isinstance(value, Operation) and value.function.__module__ == module.__name__
+    ]
 
 
 @cache

@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
@@ -11,7 +12,7 @@ from sendoff.model.errors import SendoffError, UsageError
 from sendoff.model.refs import Ref
 from sendoff.model.tree import Branch, Leaf, Step, split_path
 from sendoff.workspace import disk
-from sendoff.workspace.index import Index
+from sendoff.workspace.index import Index, Summary
 from sendoff.workspace.lookup import Lookup
 from sendoff.workspace.naming import distinct, distinct_stems, free_path
 from sendoff.workspace.ordering import order_after, orders_for
@@ -31,6 +32,7 @@ ItemT = TypeVar("ItemT", bound=Item)
 class Collections:
     def __init__(self, store: Store) -> None:
         self._store = store
+        self._latest: list[Node] = []
 
     @cached_property
     def _index(self) -> Index:
@@ -41,9 +43,9 @@ class Collections:
         return Scanner(self._index)
 
     def outline(self) -> list[Node]:
-        collections = self._scanner.collections(self._store.path("collections"))
+        self._latest = self._scanner.collections(self._store.path("collections"))
         self._index.save()
-        return collections
+        return self._latest
 
     def find(self, name: str) -> Node:
         return find_node(name, self.outline(), "collection")
@@ -54,6 +56,27 @@ class Collections:
 
     def at(self, ref: Ref) -> Node:
         return Lookup(self.outline()).at(ref)
+
+    def recall(self, ref: Ref) -> Node:
+        """As `at`, but with no new scan while the item's files and those above it are as they were.
+
+        It is for reading one item, as each open tab does after any change. Its children may be outdated.
+        """
+        with suppress(UsageError):
+            node = Lookup(self._latest).at(ref)
+            if node.ref == ref and all(map(self._is_unchanged, node.lineage)):
+                return node
+        return self.at(ref)
+
+    def _is_unchanged(self, node: Node) -> bool:
+        root, index = self._store.root, self._index
+        if node.kind == "request":
+            is_same = index.still_has(root / node.file, node.summary)
+            return is_same and index.still_has(root / node.examples_file, node.examples)
+
+        folder, has_file = root / node.location, node.summary != Summary()
+        is_there = folder.is_dir() and not folder.is_symlink()
+        return is_there and index.still_has(root / node.file, node.summary if has_file else None)
 
     def request(self, node: Node) -> Request:
         return self._load(node, Request)
@@ -68,6 +91,9 @@ class Collections:
     def folders_around(self, node: Node) -> tuple[Folder, ...]:
         """What a request at this place inherits from."""
         return tuple(self.folder(above) for above in node.lineage if above.kind != "request")
+
+    def folders_at(self, ref: Ref | None) -> tuple[Folder, ...]:
+        return self.folders_around(self.recall(ref)) if ref else ()
 
     def step(self, node: Node) -> Step:
         return Step(self.request(node), self.folders_around(node), node.ref)

@@ -44,7 +44,7 @@ class Index:
 
     def summary(self, file: os.DirEntry[str], model: Indexed) -> Summary:
         status = file.stat()
-        stamp = f"{status.st_mtime_ns} {status.st_ctime_ns} {status.st_size}"
+        stamp = _stamp(status)
         self._seen.add(file.path)
         cached = self._entries.get(file.path)
         if cached and cached[0] == stamp:
@@ -56,6 +56,13 @@ class Index:
             self._entries[file.path] = stamp, summary
             self._is_changed = True
         return summary
+
+    def still_has(self, file: Path, summary: Summary | None) -> bool:
+        """Whether `file` is as it was when it gave `summary`, or, for None, is still not there."""
+        try:
+            return self._entries.get(str(file)) == (_stamp(file.lstat()), summary)
+        except OSError:
+            return summary is None
 
     def save(self) -> None:
         """After a scan, keep what it saw for other processes. This is a cache, so failing to is no error."""
@@ -90,3 +97,7 @@ class Index:
         jumps = "setNextRequest" in item.pre_request_script + item.test_script
         summary = Summary(item.id, item.name, item.order, names_requests=logs_in or jumps)
         return summary._replace(method=item.method, url=item.url) if isinstance(item, Request) else summary
+
+
+def _stamp(status: os.stat_result) -> str:
+    return f"{status.st_mtime_ns} {status.st_ctime_ns} {status.st_size}"

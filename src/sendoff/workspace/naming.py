@@ -15,7 +15,7 @@ _WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|(?:com|lpt)\d")
 
 def slug(name: str) -> str:
     encoding = sys.getfilesystemencoding()  # not always UTF-8, in a container or on an old server
-    spellable = _folded(unicodedata.normalize("NFKC", name)).encode(encoding, "ignore").decode(encoding)
+    spellable = folded_name(unicodedata.normalize("NFKC", name)).encode(encoding, "ignore").decode(encoding)
     words = re.findall(r"[^\W_]+", spellable)
     stem = "-".join(words)[:_LONGEST_STEM].rstrip("-") or "untitled"
     return f"{stem}-item" if _WINDOWS_DEVICES.fullmatch(stem) else stem
@@ -23,12 +23,12 @@ def slug(name: str) -> str:
 
 def distinct(wanted: str, taken: Iterable[str], separator: str = " ") -> str:
     """`wanted`, numbered if need be so that it differs from each of `taken` by more than case."""
-    folded = set(map(_folded, taken))
+    folded = set(map(folded_name, taken))
     numbered = (f"{wanted}{separator}{number}" if number > 1 else wanted for number in count(1))
-    return next(name for name in numbered if _folded(name) not in folded)
+    return next(name for name in numbered if folded_name(name) not in folded)
 
 
-def _folded(name: str) -> str:
+def folded_name(name: str) -> str:
     """macOS takes the two ways to encode an accent for one name, as it does upper and lower case."""
     return unicodedata.normalize("NFC", name.casefold())
 
@@ -55,7 +55,7 @@ def free_stem(folder: Path, wanted: str) -> str:
     """`wanted`, numbered if need be so that nothing in `folder` has it, under whatever suffix."""
     # A folder may hold thousands, and each of many arrivals asks. Making a `Path` of each would take seconds.
     listing = os.listdir(folder) if folder.is_dir() else []  # noqa: PTH208
-    start = _folded(wanted)
-    names = [name for name in listing if _folded(name).startswith(start)]
+    start = folded_name(wanted)
+    names = [name for name in listing if folded_name(name).startswith(start)]
     dots = wanted.count(".")
     return distinct(wanted, (".".join(name.split(".")[: dots + 1]) for name in names), "-")

@@ -43,16 +43,23 @@ def write_workspace(root: Path) -> None:
 def observe(root: Path, launched: float) -> None:
     """Be `sendoff -w root`, with a timer that watches the window."""
     from sendoff.cli.main import main
-    from sendoff.gui import application
+    from sendoff.gui import launch
 
-    def watched(*arguments: object) -> object:
+    def check_and_watch() -> None:
+        check_window_can_open()
         from PySide6.QtCore import QTimer
 
-        window = make_window(*arguments)
-        QTimer.singleShot(0, lambda: measure(window, root, launched))
-        return window
+        from sendoff.gui import application
 
-    make_window, application.Window = application.Window, watched
+        class WatchedWindow(application.Window):
+            def show(self) -> None:
+                super().show()
+                QTimer.singleShot(0, lambda: measure(self, root, launched))
+
+        application.Window = WatchedWindow
+
+    # The app's modules are imported only from here on, as they are when nobody watches.
+    check_window_can_open, launch.check_window_can_open = launch.check_window_can_open, check_and_watch
     sys.argv = ["sendoff", "-w", str(root)]
     main()
 

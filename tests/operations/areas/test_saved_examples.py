@@ -4,7 +4,7 @@ from sendoff.model.errors import SendoffError
 from sendoff.operations.areas.examples import keep_example, list_examples, replace_example
 from tests.support.api import Api, Reply
 from tests.support.process import sendoff
-from tests.support.project import Project
+from tests.support.project import AGENT, Project
 
 EXAMPLES = "collections/shop/ping.examples.yaml"
 
@@ -46,3 +46,24 @@ async def test_only_the_example_that_was_seen_is_deleted_and_the_file_goes_with_
     await shop.run(replace_example, request="ping", position=0, old=found)
 
     assert not (shop.root / EXAMPLES).exists()
+
+
+async def test_an_agent_keeps_reads_renames_and_deletes_an_example(shop: Project, api: Api):
+    api.on("/ping", Reply('{"price":1.10,"token":"issued-0123456789"}'))
+    await shop.call("send_request", AGENT, request="ping")
+
+    assert (await shop.call("save_example", AGENT, request="ping", name="Café"))["examples"] == ["Café"]
+    read = await shop.call("get_example", AGENT, request="ping", example="CAFE\N{COMBINING ACUTE ACCENT}")
+    assert (read["status"], read["body"]) == (200, '{"price":1.10,"token":"***"}')
+
+    await shop.call("rename_example", AGENT, request="ping", example="Café", name="Priced")
+    with pytest.raises(SendoffError, match='delete the example "Priced"'):
+        await shop.call("delete_example", AGENT, request="ping", example="Priced")
+    assert "no examples left" in sendoff("example", "delete", "ping", "priced", "-w", shop.root).out
+
+
+async def test_an_agent_reads_no_credential_that_was_written_into_an_example(shop: Project):
+    request = {"url": "x", "auth": {"type": "apikey", "name": "k", "value": "typed-0123456789"}}
+    shop.write({EXAMPLES: {"examples": [{"name": "Old", "request": request}]}})
+
+    assert "typed-0123456789" not in str(await shop.call("get_example", AGENT, request="ping", example="Old"))

@@ -9,6 +9,7 @@ from sendoff.cli import options
 if TYPE_CHECKING:
     from sendoff.model.documents import Example
     from sendoff.operations.areas.examples import SavedExamples
+    from sendoff.operations.areas.named_examples import ExampleNames
 
 _request = options.combined(
     click.argument("request"),
@@ -40,14 +41,10 @@ def list_(request: str, collection: str, workspace: str | None, as_json: bool) -
 def show(request: str, collection: str, name: str, workspace: str | None, as_json: bool) -> None:
     """Print an example's status, headers and body."""
     from sendoff.cli.terminal import Terminal, finish
-    from sendoff.model.errors import NotFoundError
-    from sendoff.operations.areas.examples import NamesRequest, list_examples
+    from sendoff.operations.areas.named_examples import GetExample, get_example
 
-    saved = Terminal.on(workspace).run(list_examples, NamesRequest(request=request, collection=collection))
-    found = next((one for one in saved.examples if one.name.casefold() == name.casefold()), None)
-    if found is None:
-        raise NotFoundError("example", name, (one.name for one in saved.examples))
-    finish(found, _show_one, as_json=as_json)
+    arguments = GetExample(request=request, collection=collection, example=name)
+    finish(Terminal.on(workspace).run(get_example, arguments), _show_one, as_json=as_json)
 
 
 @example.command()
@@ -61,6 +58,41 @@ def keep(workspace: str | None, as_json: bool, request: str, collection: str, hi
 
     arguments = KeepExample(request=request, collection=collection, history_id=history_id)
     finish(Terminal.on(workspace).run(keep_example, arguments), _show_all, as_json=as_json)
+
+
+@example.command()
+@_request
+@click.argument("name")
+@click.argument("new_name")
+@options.common
+def rename(
+    request: str, collection: str, name: str, new_name: str, workspace: str | None, as_json: bool
+) -> None:
+    """Give an example another name."""
+    from sendoff.cli.terminal import Terminal, finish
+    from sendoff.operations.areas.named_examples import RenameExample, rename_example
+
+    arguments = RenameExample(request=request, collection=collection, example=name, name=new_name)
+    finish(Terminal.on(workspace).run(rename_example, arguments), _show_names, as_json=as_json)
+
+
+@example.command()
+@_request
+@click.argument("name")
+@options.common
+def delete(request: str, collection: str, name: str, workspace: str | None, as_json: bool) -> None:
+    """Delete an example for good."""
+    from sendoff.cli.terminal import Terminal, finish
+    from sendoff.operations.areas.named_examples import DeleteExample, delete_example
+
+    arguments = DeleteExample(request=request, collection=collection, example=name, confirm=True)
+    finish(Terminal.on(workspace).run(delete_example, arguments), _show_names, as_json=as_json)
+
+
+def _show_names(left: "ExampleNames") -> None:
+    from sendoff.cli.display import say
+
+    say(f"Its examples: {', '.join(left.examples)}." if left.examples else "It has no examples left.")
 
 
 def _show_all(saved: "SavedExamples") -> None:

@@ -3,6 +3,8 @@
 from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QWidget
 
+from sendoff.gui import dialogs
+from sendoff.gui.backend import Backend
 from sendoff.gui.request.draft import RequestDraft
 from sendoff.gui.request.sections import Section, note
 from sendoff.gui.widgets.editors import LineEditor
@@ -108,16 +110,25 @@ class _CheckRow(Row[Check]):
 
 
 class ChecksSection(Section[Request]):
-    def __init__(self, draft: RequestDraft, types: list[CheckType]) -> None:
+    def __init__(self, draft: RequestDraft, backend: Backend) -> None:
         super().__init__(draft)
+        self._table: Table[Check] | None = None
+        self._slot = Slot()
+        explanation = note('Checks run on every send. 200 is a number and "200" is text.')
+        self.setLayout(column(form(self._slot, explanation)))
+        dialogs.attempt(self, self._build(draft, backend))
+
+    def show_draft(self) -> None:
+        if self._table:
+            self._table.show_values(self.draft.value.assertions)
+
+    async def _build(self, draft: RequestDraft, backend: Backend) -> None:
+        types = await backend.check_types()
         self._table = Table(
             table_head(("Check", _TYPE_SHARE), ("Options", _OPTIONS_SHARE)),
             lambda check: _CheckRow(check, draft.variables, types),
             Check(type=""),
         )
-        explanation = note('Checks run on every send. 200 is a number and "200" is text.')
-        self.setLayout(column(form(self._table, explanation)))
         self._table.edited.connect(lambda checks: draft.edit(assertions=checks))
-
-    def show_draft(self) -> None:
-        self._table.show_values(self.draft.value.assertions)
+        self.show_draft()
+        self._slot.put(self._table)

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 
+from PySide6.QtWidgets import QWidget
+
 from sendoff.gui.backend import Backend
-from sendoff.gui.request.auth import AuthSection
 from sendoff.gui.request.body import BodySection
 from sendoff.gui.request.checks import ChecksSection
 from sendoff.gui.request.docs import DocsSection
@@ -30,8 +31,8 @@ class RequestEditor(FoldingSections):
             "Params": lambda: ParamsSection(draft).shown(),
             "Headers": lambda: HeadersSection(draft).shown(),
             "Body": lambda: BodySection(draft, backend.root).shown(),
-            "Auth": lambda: AuthSection(draft, backend).shown(),
-            "Checks": lambda: ChecksSection(draft, backend.check_types).shown(),
+            "Auth": lambda: _auth_section(draft, backend),
+            "Checks": lambda: ChecksSection(draft, backend),
             "Extract": lambda: ExtractSection(draft).shown(),
             "Scripts": lambda: ScriptsSection(draft).shown(),
             "Docs": lambda: DocsSection(draft).shown(),
@@ -87,3 +88,11 @@ def count_enabled(items: Iterable[Entry | Check]) -> int:
 
 def _mark(content: object) -> str:
     return _HAS_CONTENT if content else ""
+
+
+def _auth_section(draft: RequestDraft, backend: Backend) -> QWidget:
+    from sendoff.gui.request.auth import (
+        AuthSection,
+    )  # it brings the send pipeline, which the app starts without
+
+    return AuthSection(draft, backend).shown()

@@ -1,6 +1,7 @@
 """The runs that this window started. They belong to the workspace, and outlive their tabs."""
 
 from functools import partial
+from typing import Self
 
 from PySide6.QtCore import QObject, Signal
 
@@ -23,10 +24,11 @@ class LiveRuns(QObject):
         super().__init__(backend)
         self._backend = backend
         self._desks: list[Desk] = []
+        self.changed.connect(self._tell_backend)
 
-    @property
-    def is_any_going(self) -> bool:
-        return any(desk.is_busy for desk in self._desks)
+    @classmethod
+    def of(cls, backend: Backend) -> Self:
+        return backend.findChild(cls) or cls(backend)
 
     @property
     def going(self) -> list[tuple[Desk, OwnRun]]:
@@ -68,6 +70,9 @@ class LiveRuns(QObject):
                 desk.load(setup)
             desk.start(setup, run.run_id if only_failures else "")
             desk.show_results()
+
+    def _tell_backend(self) -> None:
+        self._backend.is_any_run_going = any(desk.is_busy for desk in self._desks)
 
     def _follow(self, desk: Desk) -> None:
         if record := desk.latest:

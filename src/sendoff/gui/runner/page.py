@@ -12,7 +12,6 @@ from sendoff.gui.page import Page
 from sendoff.gui.runner.desk import Desk
 from sendoff.gui.runner.live import LiveRuns
 from sendoff.gui.runner.options import SetupForm
-from sendoff.gui.runner.past import PastRunPage
 from sendoff.gui.runner.presets import PresetButton
 from sendoff.gui.runner.view import RunView
 from sendoff.gui.tasks import Pending
@@ -69,9 +68,8 @@ class RunPage(Page):
         self._show_part()
 
     @classmethod
-    async def open(cls, backend: Backend, destination: Destination, runs: LiveRuns) -> Page:
-        if destination.ref and destination.ref.run_id:
-            return await PastRunPage.open(backend, destination.ref.run_id, runs)
+    async def open(cls, backend: Backend, destination: Destination) -> Page:
+        runs = LiveRuns.of(backend)
 
         # With thousands of requests to list, doing all of this at once would be a pause.
         desk = runs.desk_at(destination.ref)

@@ -81,11 +81,11 @@ def _entry_of(item: QListWidgetItem | None) -> Entry | None:
 
 
 class RunsPanel(Panel):
-    def __init__(self, backend: Backend, runs: LiveRuns) -> None:
+    def __init__(self, backend: Backend) -> None:
         entries, new = _EntryList(), IconButton("plus", "New run")
         super().__init__("Runs", [new], entries)
         self._backend = backend
-        self._runs = runs
+        self._runs = runs = LiveRuns.of(backend)
         self._list = entries
         self._presets: list[PresetSummary] = []
         self._past: list[ListedRun] = []

@@ -44,7 +44,8 @@ class PastRunPage(Page):
         self._show_buttons()
 
     @classmethod
-    async def open(cls, backend: Backend, run_id: str, runs: LiveRuns) -> Self:
+    async def open(cls, backend: Backend, destination: Destination) -> Self:
+        runs, run_id = LiveRuns.of(backend), (destination.ref and destination.ref.run_id) or ""
         if (own := runs.find(run_id)) and own.run:
             return cls(backend, runs, own, own.run)
 

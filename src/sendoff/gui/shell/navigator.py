@@ -9,7 +9,6 @@ from sendoff.gui import dialogs
 from sendoff.gui.backend import Backend
 from sendoff.gui.destination import Destination
 from sendoff.gui.page import Page
-from sendoff.gui.runner.live import LiveRuns
 from sendoff.gui.shell.documents import Documents
 from sendoff.gui.shell.pages import page_for
 from sendoff.gui.shell.stand_ins import DormantPage, ProblemPage
@@ -20,11 +19,10 @@ P = TypeVar("P", bound=Page)
 
 
 class Navigator(QObject):
-    def __init__(self, backend: Backend, documents: Documents, runs: LiveRuns) -> None:
+    def __init__(self, backend: Backend, documents: Documents) -> None:
         super().__init__(documents)
         self._backend = backend
         self._documents = documents
-        self._runs = runs
         self._closed: list[Destination] = []
         self._waking: set[Page] = set()
         self._last_wanted: Destination | None = None
@@ -63,7 +61,7 @@ class Navigator(QObject):
             if not tab.draft and ref and ref.collection_id and ref not in known:
                 continue
             is_wanted = tab.draft or index == current or tab.destination.screen == "new request"
-            page = await page_for(tab, self._backend, self._runs) if is_wanted else DormantPage(tab)
+            page = await page_for(tab, self._backend) if is_wanted else DormantPage(tab)
             self._documents.add(page, is_shown=index == current)
         self._is_restoring = False
         self._wake_current()
@@ -88,7 +86,7 @@ class Navigator(QObject):
     async def _fetch(self, tab: TabState, place: Callable[[Page], None]) -> None:
         self._pages_on_the_way += 1
         try:
-            page = await page_for(tab, self._backend, self._runs)
+            page = await page_for(tab, self._backend)
         finally:
             self._pages_on_the_way -= 1
         place(page)

@@ -1,6 +1,6 @@
 """The narrow strip of icons that picks the sidebar's area."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from PySide6.QtCore import Signal
@@ -15,7 +15,7 @@ from sendoff.gui.widgets.panel import Panel
 class Area(NamedTuple):
     command: Command
     icon: str
-    panel: Panel
+    make_panel: Callable[[], Panel]
 
 
 class Rail(QFrame):
@@ -26,7 +26,8 @@ class Rail(QFrame):
         super().__init__()
         self.areas = areas
         self.area = areas[0]
-        self.panels = Switch(*(area.panel for area in areas))
+        self._made = {self.area: self.area.make_panel()}
+        self.panels = Switch(self._made[self.area])
         self._buttons = {area: _button(area.command, area.icon) for area in areas}
         for area, button in self._buttons.items():
             button.setCheckable(True)
@@ -44,13 +45,16 @@ class Rail(QFrame):
         self.area = area
         for each, button in self._buttons.items():
             button.setChecked(is_shown and each == area)
-        self.panels.show_only(area.panel)
+        if area not in self._made:
+            self._made[area] = area.make_panel()
+            self.panels.add(self._made[area])
+        self.panels.show_only(self._made[area])
         self.panels.setVisible(is_shown)
         self.changed.emit()
 
     def open(self, area: Area) -> None:
         self.show_area(area)
-        area.panel.filter.setFocus()
+        self._made[area].filter.setFocus()
 
     def toggle(self) -> None:
         self.show_area(self.area, is_shown=self.panels.isHidden())

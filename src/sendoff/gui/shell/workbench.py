@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
 from sendoff.gui import dialogs
@@ -14,10 +15,7 @@ from sendoff.gui.dialogs import CANCEL, Dialog, Option
 from sendoff.gui.environments.panel import EnvironmentsPanel
 from sendoff.gui.history.panel import HistoryPanel
 from sendoff.gui.page import Page
-from sendoff.gui.runner.live import LiveRuns
-from sendoff.gui.runner.page import RunPage
-from sendoff.gui.runner.panel import RunsPanel
-from sendoff.gui.shell import offers
+from sendoff.gui.shell import offers, pages
 from sendoff.gui.shell.documents import Documents
 from sendoff.gui.shell.drawer import CONSOLE, PROBLEMS, Drawer, StatusBar
 from sendoff.gui.shell.finder import Finder
@@ -33,9 +31,11 @@ from sendoff.gui.shell.toast import Toast
 from sendoff.gui.tree.panel import CollectionsPanel
 from sendoff.gui.widgets.layouts import column
 from sendoff.gui.widgets.notices import Banner
+from sendoff.gui.widgets.panel import Panel
 from sendoff.model.errors import SendoffError
 from sendoff.model.refs import Ref
 
+_SETTLING_MS = 300
 _RAIL_SHORTCUTS = {Command.SHOW_COOKIES: "cookie", Command.SHOW_SETTINGS: "gear-six"}
 
 
@@ -44,9 +44,8 @@ class Workbench(QWidget):
         super().__init__()
         self.backend = backend
         self._actions = actions = Actions(self, inherited=window_actions)
-        self._runs = LiveRuns(backend)
         self._documents = Documents(actions)
-        self._navigator = Navigator(backend, self._documents, self._runs)
+        self._navigator = Navigator(backend, self._documents)
         self._collections = CollectionsPanel(backend, actions)
         self._rail = Rail(actions, self._areas(), _RAIL_SHORTCUTS)
         self._drawer = Drawer(backend)
@@ -77,10 +76,11 @@ class Workbench(QWidget):
         self._collections.tree.setFocus()
         self.memory.begin()
         self.refresher.begin()
+        QTimer.singleShot(_SETTLING_MS, self, lambda: self.backend.engine.compute(pages.import_all))
 
     async def settle(self) -> None:
         """Get ready to go. Drafts are kept for next time, and asked about only where that fails."""
-        if self._runs.is_any_going:
+        if self.backend.is_any_run_going:
             options = [CANCEL, Option("Stop it", "danger")]
             await Dialog(self, "A run is going on", "Its results so far will be kept.", options).choice()
         try:
@@ -98,11 +98,12 @@ class Workbench(QWidget):
 
     def _areas(self) -> list[Area]:
         backend = self.backend
+        environments = EnvironmentsPanel(backend, self._actions)  # now, since it binds a command
         return [
-            Area(Command.SHOW_COLLECTIONS, "stack", self._collections),
-            Area(Command.SHOW_ENVIRONMENTS, "globe-simple", EnvironmentsPanel(backend, self._actions)),
-            Area(Command.SHOW_RUNS, "play-circle", RunsPanel(backend, self._runs)),
-            Area(Command.SHOW_HISTORY, "clock-counter-clockwise", HistoryPanel(backend)),
+            Area(Command.SHOW_COLLECTIONS, "stack", lambda: self._collections),
+            Area(Command.SHOW_ENVIRONMENTS, "globe-simple", lambda: environments),
+            Area(Command.SHOW_RUNS, "play-circle", lambda: _runs_panel(backend)),
+            Area(Command.SHOW_HISTORY, "clock-counter-clockwise", lambda: HistoryPanel(backend)),
         ]
 
     def _connect(self) -> None:
@@ -138,8 +139,8 @@ class Workbench(QWidget):
         self._actions.bind({area.command: partial(self._rail.open, area) for area in self._rail.areas})
         self._actions.bind(
             {
-                Command.RUN: lambda: self._open_runner(RunPage.send),
-                Command.SET_UP_RUN: lambda: self._open_runner(RunPage.show_options),
+                Command.RUN: lambda: self._open_runner(lambda page: page.send()),
+                Command.SET_UP_RUN: lambda: self._open_runner(lambda page: page.show_options()),
                 Command.NEW_REQUEST: lambda: backend.go_to(screen="new request"),
                 Command.QUICK_OPEN: self._quick_open,
                 Command.PALETTE: lambda: self.finder.ask("Run a command", self._command_offers()),
@@ -170,9 +171,9 @@ class Workbench(QWidget):
     def _command_offers(self) -> list[offers.Offer]:
         return [*offers.commands(self._actions), *offers.environments(self.backend, "Use the environment ")]
 
-    def _open_runner(self, then: Callable[[RunPage], object]) -> None:
+    def _open_runner(self, then: Callable[[Page], object]) -> None:
         self.backend.go_to(self._collections.selected_place, "runner")
-        self._navigator.on_current(lambda page: isinstance(page, RunPage) and then(page))
+        self._navigator.on_current(lambda page: page.destination.screen == "runner" and then(page))
 
     def _readable_requests(self) -> Iterator[Ref]:
         return (
@@ -189,10 +190,16 @@ class Workbench(QWidget):
             self._collections.reveal(ref)
 
     def _observe(self) -> WorkbenchState:
-        pages, current = self._documents.pages, self._documents.current
+        opened, current = self._documents.pages, self._documents.current
         return WorkbenchState(
             layout=self._layout.state,
             open_folders=self._collections.open_folders,
-            tabs=[state_of(page) for page in pages],
-            current_tab=pages.index(current) if current else 0,
+            tabs=[state_of(page) for page in opened],
+            current_tab=opened.index(current) if current else 0,
         )
+
+
+def _runs_panel(backend: Backend) -> Panel:
+    from sendoff.gui.runner.panel import RunsPanel  # the app starts without the runner
+
+    return RunsPanel(backend)

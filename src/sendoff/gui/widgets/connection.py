@@ -18,8 +18,8 @@ from sendoff.gui.widgets.tables import Table
 from sendoff.model.settings import ClientCertificate, HttpSettings
 
 _CONTROL_WIDTH = 168
-_INHERITED = "Inherited"
-_SWITCH_VALUES = {_INHERITED: None, "On": True, "Off": False}
+_UNSET = "Default"
+_SWITCH_VALUES = {_UNSET: None, "On": True, "Off": False}
 _BLANK_ROWS = ("", ClientCertificate(host="", cert=""))
 
 
@@ -41,13 +41,14 @@ class _Setting(QWidget):
         raise NotImplementedError
 
     def show_inherited(self, value: Any) -> None:
-        """Say what applies while it is not set here, if that is short enough to say."""
+        """Say what applies while it is not set here."""
+        raise NotImplementedError
 
 
 class _Switch(_Setting):
     def __init__(self, title: str, explanation: str) -> None:
         super().__init__()
-        self._choice = _choice(title, *_SWITCH_VALUES)
+        self._choice = _choice(title, "On", "Off")
         self.lay_out(self._choice, explanation)
         self._choice.chosen.connect(lambda key: self.changed.emit(_SWITCH_VALUES[key]))
 
@@ -55,9 +56,9 @@ class _Switch(_Setting):
         self._choice.select(next(key for key, meant in _SWITCH_VALUES.items() if meant is value))
 
     def show_inherited(self, value: bool | None) -> None:
-        title = _INHERITED if value is None else f"{_INHERITED}: {'on' if value else 'off'}"
+        title = _UNSET if value is None else f"Inherited: {'on' if value else 'off'}"
         self._choice.renew(
-            [Alternative(_INHERITED, title, "muted"), Alternative("On", "On"), Alternative("Off", "Off")]
+            [Alternative(_UNSET, title, "muted"), Alternative("On", "On"), Alternative("Off", "Off")]
         )
 
 
@@ -66,7 +67,7 @@ class _Number(_Setting):
         super().__init__()
         self._key = key
         self._complaint = complaint
-        self._field = text_field(title, _INHERITED)
+        self._field = text_field(title, _UNSET)
         self._fault = Label(tone="bad", role="note", wraps=True)
         self.lay_out(self._field, explanation, self._fault)
         self._fault.hide()
@@ -77,9 +78,7 @@ class _Number(_Setting):
         self._fault.hide()
 
     def show_inherited(self, value: int | None) -> None:
-        self._field.setPlaceholderText(
-            _INHERITED if value is None else f"{_INHERITED}: {self._written(value)}"
-        )
+        self._field.setPlaceholderText(_UNSET if value is None else f"Inherited: {self._written(value)}")
 
     def _written(self, value: int) -> str:
         return str(value)
@@ -106,13 +105,16 @@ class _Text(_Setting):
         super().__init__()
         self._editor = editor
         self._empty, self._filled = empty, filled
-        self._choice = _choice(title, _INHERITED, empty, filled)
+        self._choice = _choice(title, empty, filled)
         self.lay_out(self._choice, explanation, editor)
         self._choice.chosen.connect(self._announce)
         editor.edited.connect(self._announce)
 
+    def show_inherited(self, value: str | None) -> None:
+        self._choice.renew(_alternatives(value is not None, self._empty, self._filled))
+
     def show_value(self, value: str | None) -> None:
-        self._choice.select(_INHERITED if value is None else self._filled if value else self._empty)
+        self._choice.select(_UNSET if value is None else self._filled if value else self._empty)
         self._editor.show_text(value or "")
         self._editor.setVisible(bool(value))
 
@@ -128,13 +130,16 @@ class _Files(_Setting):
     def __init__(self, title: str, explanation: str, table: Table[Any]) -> None:
         super().__init__()
         self._table = table
-        self._choice = _choice(title, _INHERITED, self._SET_HERE)
+        self._choice = _choice(title, self._SET_HERE)
         self.lay_out(self._choice, explanation, table)
         self._choice.chosen.connect(self._announce)
         table.edited.connect(self._announce)
 
+    def show_inherited(self, value: tuple[object, ...] | None) -> None:
+        self._choice.renew(_alternatives(value is not None, self._SET_HERE))
+
     def show_value(self, value: tuple[object, ...] | None) -> None:
-        self._choice.select(_INHERITED if value is None else self._SET_HERE)
+        self._choice.select(_UNSET if value is None else self._SET_HERE)
         self._table.show_values(value or ())
         self._table.setHidden(value is None)
 
@@ -146,7 +151,12 @@ class _Files(_Setting):
 
 
 def _choice(name: str, *titles: str) -> Choice:
-    return Choice(name, (Alternative(key, key, "muted" if key == _INHERITED else "text") for key in titles))
+    return Choice(name, _alternatives(False, *titles))
+
+
+def _alternatives(is_inherited: bool, *titles: str) -> list[Alternative]:
+    unset = Alternative(_UNSET, "Inherited" if is_inherited else _UNSET, "muted")
+    return [unset, *(Alternative(title, title) for title in titles)]
 
 
 class ConnectionForm(QWidget):

@@ -16,7 +16,6 @@ from PySide6.QtWidgets import (
     QSizePolicy,
     QStyle,
     QStyleOptionButton,
-    QStylePainter,
     QToolButton,
     QWidget,
 )
@@ -159,8 +158,8 @@ class MenuButton(Button):
     def paintEvent(self, event: QPaintEvent) -> None:
         option = QStyleOptionButton()
         self.initStyleOption(option)
-        with QStylePainter(self) as painter:
-            painter.drawControl(QStyle.ControlElement.CE_PushButtonBevel, option)
+        with QPainter(self) as painter:
+            self.style().drawControl(QStyle.ControlElement.CE_PushButtonBevel, option, painter, self)
             # Qt would ignore the padding of a button that has a menu.
             painter.setPen(theme.colour("text" if self.isEnabled() else "faint"))
             flags = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextHideMnemonic

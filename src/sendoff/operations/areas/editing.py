@@ -46,7 +46,7 @@ class OpenRequest(Arguments):
 @operation(Effect.READS | _FOR_THE_EDITOR, example={"ref": _EXAMPLE_REF})
 async def open_request(context: Context, arguments: OpenRequest) -> OpenedRequest:
     """Reads a request exactly as its file has it."""
-    return _opened(context, context.workspace.collections.at(arguments.ref))
+    return _opened(context, context.workspace.collections.recall(arguments.ref))
 
 
 class SaveDraft(Arguments):

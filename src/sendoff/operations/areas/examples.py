@@ -46,20 +46,22 @@ async def list_examples(context: Context, arguments: NamesRequest) -> SavedExamp
 
 class KeepExample(NamesRequest):
     history_id: str
+    name: str = ""
     sent: Request | None = None
     """The request as it stood when it was sent. By default, as it is saved."""
 
 
 @operation(Effect.WRITES | _AS_THE_FILE_HAS_THEM, example={"ref": _EXAMPLE_REF, "history_id": "last"})
 async def keep_example(context: Context, arguments: KeepExample) -> SavedExamples:
-    """Saves a response from history as a request's last example, named for its status."""
+    """Saves a response from history as a request's last example, by default named for its status."""
     workspace = context.workspace
     node = arguments.node(context)
     request = _masked(arguments.sent or workspace.collections.request(node), context.session.redactor)
     example = _example_of(workspace.history.exchange(arguments.history_id), request)
+    name = arguments.name or example.name
 
     def add(examples: list[Example]) -> None:
-        examples.append(example.replace(name=distinct(example.name, (other.name for other in examples))))
+        examples.append(example.replace(name=distinct(name, (other.name for other in examples))))
 
     return SavedExamples(examples=edit_examples(workspace.store, node, add))
 
@@ -97,7 +99,7 @@ class ReplaceExample(NamesRequest):
 
 @operation(
     Effect.WRITES | _AS_THE_FILE_HAS_THEM,
-    example={"ref": _EXAMPLE_REF, "position": 0, "new": {"name": "Up", "status": 200}},
+    example={"ref": _EXAMPLE_REF, "position": 0, "new": {"name": "Down", "status": 503}},
 )
 async def replace_example(context: Context, arguments: ReplaceExample) -> SavedExamples:
     """Renames or deletes an example, or puts a deleted one back."""

@@ -35,8 +35,7 @@ class OpenedFolder(Model):
 
 
 def _opened(context: Context, ref: Ref) -> OpenedFolder:
-    collections = context.workspace.collections
-    folders = collections.folders_around(collections.at(ref))
+    folders = context.workspace.collections.folders_at(ref)
     return OpenedFolder(
         folder=folders[-1],
         inherited=inheritance_from(context.session, folders[:-1]),

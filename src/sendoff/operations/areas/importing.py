@@ -5,7 +5,6 @@ from pathlib import Path
 from pydantic import Field
 
 from sendoff.engine.options import SendOptions
-from sendoff.engine.pipeline import send_once
 from sendoff.formats.installing import Installer
 from sendoff.formats.reading import read_definition
 from sendoff.model.base import Model
@@ -81,6 +80,8 @@ async def import_file(context: Context, arguments: ImportFile) -> ImportReport:
 
 
 async def _download(context: Context, url: str) -> bytes:
+    from sendoff.engine.pipeline import send_once  # the app starts without it
+
     options = SendOptions(context.workspace.environment(None) if "{{" in url else None)
     sent = await send_once(context.session, context.caller, options, Step(Request(name="Import", url=url)))
     if sent.error:

@@ -6,7 +6,7 @@ from pathlib import Path
 from pydantic import Field
 
 from sendoff.engine.options import SendOptions
-from sendoff.engine.pipeline import send_once
+from sendoff.engine.sent import Sent
 from sendoff.model.bodies import FileBody
 from sendoff.model.content import LiveExchange
 from sendoff.model.documents import Request
@@ -24,7 +24,7 @@ from sendoff.operations.arguments import (
     Sized,
     Variables,
 )
-from sendoff.operations.definition import Context, Effect, Usage, operation
+from sendoff.operations.definition import Context, Effect, Listener, Usage, operation
 from sendoff.operations.request_fields import FieldsOrSnippet
 from sendoff.workspace import disk
 
@@ -77,9 +77,7 @@ class SendRequest(Sized, FieldsOrSnippet):
 )
 async def send_request(context: Context, arguments: SendRequest) -> Exchange:
     """Sends a saved request with its checks, or a url or snippet. Gives status, headers, body and timing."""
-    sent = await send_once(
-        context.session, context.caller, arguments.options(context), arguments.step(context)
-    )
+    sent = await _send(context, arguments.options(context), arguments.step(context))
     if sent.error:
         raise sent.error
     return arguments.with_notes(sent.exchange)
@@ -111,7 +109,7 @@ async def send_from_terminal(context: Context, arguments: SendFromTerminal) -> E
         step = replace(step, request=step.request.replace(method=method, body=body, json_body=None))
         options = replace(options, chosen_files=(*options.chosen_files, body.path))
 
-    sent = await send_once(context.session, context.caller, options, step)
+    sent = await _send(context, options, step)
     if sent.error:
         raise sent.error
     if arguments.output and sent.body:
@@ -146,7 +144,13 @@ async def send_draft(context: Context, arguments: SendDraft) -> LiveExchange:
     if arguments.base:
         trust_typed(context, arguments.draft, arguments.base)
     collections, ref = context.workspace.collections, arguments.ref
-    folders = collections.folders_around(collections.at(ref)) if ref else ()
+    folders = collections.folders_at(ref)
     step = Step(arguments.draft, folders, ref if ref and ref.kind == "request" else None)
     options = SendOptions(context.workspace.environment(arguments.environment), sender=arguments.sender)
-    return (await send_once(context.session, context.caller, options, step, context.listener)).unmasked()
+    return (await _send(context, options, step, context.listener)).unmasked()
+
+
+async def _send(context: Context, options: SendOptions, step: Step, listener: Listener | None = None) -> Sent:
+    from sendoff.engine.pipeline import send_once  # the app starts without it
+
+    return await send_once(context.session, context.caller, options, step, listener)

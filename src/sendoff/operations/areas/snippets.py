@@ -165,7 +165,7 @@ class DraftSnippet(ChoosesCode):
 async def snippet_from_draft(context: Context, arguments: DraftSnippet) -> WrittenSnippet:
     """As `request_snippet`, for a request as it stands in the editor."""
     collections, ref = context.workspace.collections, arguments.ref
-    folders = collections.folders_around(collections.at(ref)) if ref else ()
+    folders = collections.folders_at(ref)
     return _write(context, Step(arguments.draft, folders), arguments)
 
 

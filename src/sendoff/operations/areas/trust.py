@@ -57,10 +57,10 @@ def _steps(context: Context, arguments: ListScripts) -> list[Step]:
     collections = context.workspace.collections
     if arguments.ref is None and not arguments.collection:
         return collections.steps()
-    node = collections.at(arguments.ref) if arguments.ref else collections.find(arguments.collection)
-    if node.kind == "request":
-        return [collections.step(node)]
+    if arguments.ref and arguments.ref.kind == "request":
+        return [collections.step(collections.recall(arguments.ref))]
 
+    node = collections.at(arguments.ref) if arguments.ref else collections.find(arguments.collection)
     folders = collections.folders_around(node)
     inside = collections.branch(node).steps(folders[:-1]) if arguments.looks_inside else ()
     return [Step(Request(url=""), folders), *inside]
