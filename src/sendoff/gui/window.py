@@ -18,7 +18,7 @@ from sendoff.gui.shell.offers import Offer
 from sendoff.gui.shell.start import StartScreen, shortened
 from sendoff.gui.shell.workbench import Workbench
 from sendoff.gui.tasks import CancelledError, Task
-from sendoff.gui.widgets.layouts import order_focus_as_laid_out
+from sendoff.gui.widgets.layouts import move_focus_as_laid_out
 from sendoff.model.errors import Problem, SendoffError
 from sendoff.model.refs import Ref
 from sendoff.operations import opening, start
@@ -83,8 +83,7 @@ class Window(QMainWindow):
             dialogs.attempt(self, self._close_once_settled(self._workbench))
 
     def focusNextPrevChild(self, forwards: bool) -> bool:
-        order_focus_as_laid_out(self)
-        return super().focusNextPrevChild(forwards)
+        return move_focus_as_laid_out(self, forwards)
 
     def _attempt(self, task: Task) -> None:
         tasks.start(self, task, self._report)

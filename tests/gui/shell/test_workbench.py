@@ -1,5 +1,5 @@
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QAbstractButton, QApplication
 
 from tests.gui.person import OpenRequest, name_of
 from tests.support.project import Project
@@ -36,7 +36,9 @@ def test_the_tab_key_reaches_every_control_and_each_has_a_name(open_request: Ope
         reached = set()
         for _ in controls:
             person.press("Tab")
-            reached.add(QApplication.focusWidget())
+            focused = QApplication.focusWidget()
+            group = focused.group() if isinstance(focused, QAbstractButton) else None
+            reached.update(group.buttons() if group else [focused])  # arrow keys go on within a group
 
         assert [name_of(widget) for widget in controls - reached] == []
         assert all(map(name_of, controls))

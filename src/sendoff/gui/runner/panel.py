@@ -101,6 +101,7 @@ class RunsPanel(Panel):
         backend.refreshed.connect(self._read_files)
         runs.changed.connect(self._show)
         runs.progressed.connect(entries.viewport().update)
+        self._list.show_entries(list(self._entries()))
 
     def showEvent(self, event: QShowEvent) -> None:
         self._read_files()

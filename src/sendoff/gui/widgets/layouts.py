@@ -1,7 +1,6 @@
 """Layouts as expressions, so that the code of a screen has the shape of the screen."""
 
 from collections.abc import Iterator
-from itertools import pairwise
 from typing import TypeVar
 
 from PySide6.QtCore import Qt
@@ -145,11 +144,19 @@ class Switch(QWidget):
         widget.show()
 
 
-def order_focus_as_laid_out(root: QWidget) -> None:
+def move_focus_as_laid_out(window: QWidget, forwards: bool) -> bool:
     """Qt's own tab order is the order of creation, in which a table's new row comes after everything."""
-    stops = [widget for widget in _visible_in(root) if widget.focusPolicy() & Qt.FocusPolicy.TabFocus]
-    for first, second in pairwise(stops):
-        QWidget.setTabOrder(first, second)
+    floating = (widget for widget in window.findChildren(QWidget) if widget.isVisible())
+    widgets = list(dict.fromkeys((*_visible_in(window), *floating)))[:: 1 if forwards else -1]
+    focused = window.focusWidget()
+    place = widgets.index(focused) if focused in widgets else -1
+
+    for widget in (*widgets[place + 1 :], *widgets[: place + 1]):
+        takes_tab = widget.focusPolicy() & Qt.FocusPolicy.TabFocus and widget.isEnabled()
+        if takes_tab and widget.focusProxy() is None and widget.window() is window:
+            widget.setFocus(Qt.FocusReason.TabFocusReason if forwards else Qt.FocusReason.BacktabFocusReason)
+            return True
+    return False
 
 
 def _visible_in(item: QWidget | QLayout | None) -> Iterator[QWidget]:
