@@ -25,6 +25,8 @@ def kind_of(path: Path) -> str:
         return "workspace"
     if path.parent.name in ("environments", "presets"):
         return path.parent.name.removesuffix("s")
+    if path.name.endswith(".examples.yaml"):
+        return "examples"
     return "folder" if path.name.startswith("_") else "request"
 
 
@@ -35,8 +37,9 @@ def test_the_schemas_are_up_to_date():
 
 def test_every_file_of_the_demo_is_valid():
     paths = [path for path in (PACKAGE / "demo" / "sample").rglob("*") if path.suffix in (".yaml", ".json")]
+    kinds = {"workspace", "environment", "preset", "folder", "request", "examples"}
 
-    assert {kind_of(path) for path in paths} == {"workspace", "environment", "preset", "folder", "request"}
+    assert {kind_of(path) for path in paths} == kinds
     for path in paths:
         assert mistakes(kind_of(path), path.read_text(encoding="utf-8")) == [], path
 
