@@ -119,7 +119,7 @@ def find_node(name: str, nodes: list[Node], kind: str) -> Node:
         kind,
         identity=lambda node: (node.id, node.name),
         aliases=lambda node: (
-            PATH_SEPARATOR.join(step.name for step in node.lineage[1:]),
+            PATH_SEPARATOR.join(step.name for step in node.lineage[1:]) or node.name,
             node.location,
             Path(node.location).stem,
         ),
@@ -135,7 +135,7 @@ def pick(
     aliases: Callable[[T], Iterable[str]],
 ) -> T:
     """The one item that `name` means: by id, by name, or else by a looser spelling or an alias."""
-    spellings = spellings_of(name)
+    spellings = spellings_of(name) - {""}  # an item that lacks an alias must not answer to no name at all
     tests: tuple[Callable[[T], bool], ...] = (
         lambda item: identity(item)[0] == name,
         lambda item: identity(item)[1] == name,

@@ -60,3 +60,13 @@ async def test_what_is_discarded_leaves_no_file(sample):
     await sample.run(discard_deleted, trash_ids=[deleted["trashId"]], confirm=True)
 
     assert list(sample.root.glob(".sendoff/trash/*")) == []
+
+
+@pytest.mark.parametrize("ref", [{"kind": "collection"}, "collection:", "collection:/"])
+async def test_a_ref_that_names_nothing_does_not_mean_the_only_collection(project, ref):
+    project.write({"collections/only/ping.yaml": "url: x"})
+
+    with pytest.raises(UsageError, match="There is no collection"):
+        await project.call("delete_item", AGENT, ref=ref, confirm=True)
+
+    assert project.read("collections/only/ping.yaml") == "url: x"
