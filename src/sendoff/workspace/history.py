@@ -1,6 +1,6 @@
 """What was sent and what came back. Everything arrives here already redacted."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from sqlite3 import Row
@@ -83,6 +83,16 @@ class History:
             BAD_OUTCOMES,
         )
         return [(row["request_id"], _entry(row)) for row in rows]
+
+    def follow(self, new_ids: Mapping[str, str]) -> None:
+        """Requests that went by their paths have other ids now, and keep their responses."""
+        if not new_ids:
+            return
+        with self._database.transaction() as connection:
+            connection.executemany(
+                "UPDATE history SET request_id = ? WHERE request_id = ?",
+                [(new, old) for old, new in new_ids.items()],
+            )
 
     def entry(self, history_id: str) -> HistoryEntry:
         return _entry(self._find(history_id, ", ".join(_LISTED)))

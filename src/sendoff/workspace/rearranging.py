@@ -13,6 +13,7 @@ from sendoff.workspace.mentions import Logins
 from sendoff.workspace.naming import distinct, free_stem, slug
 from sendoff.workspace.ordering import orders_around
 from sendoff.workspace.outline import Node, outermost
+from sendoff.workspace.preset_mentions import repoint_presets
 from sendoff.workspace.transaction import Transaction, transaction
 from sendoff.workspace.workspace import Workspace
 
@@ -86,7 +87,7 @@ class Rearrangement:
         copies = {node: self._copy(node, siblings[node.parent]) for node in nodes}
 
         after = Lookup(self._workspace.collections.outline())
-        self._logins.repoint(self._change, after, {})
+        self._repoint(after, {})
         self._logins.repoint_copies(self._change, after, _with_contents(copies))
         return Outcome([after.by_location[location] for location in copies.values()], [])
 
@@ -160,11 +161,17 @@ class Rearrangement:
 
     def _finish(self, locations: dict[Node, str]) -> Outcome:
         after, moved = Lookup(self._workspace.collections.outline()), _with_contents(locations)
-        self._logins.repoint(self._change, after, moved)
-        return Outcome(
-            [after.by_location[location] for location in locations.values()],
-            [(self.lookup.by_location[old], after.by_location[new]) for old, new in moved.items()],
+        self._repoint(after, moved)
+
+        counterparts = [(self.lookup.by_location[old], after.by_location[new]) for old, new in moved.items()]
+        self._workspace.history.follow(
+            {old.id: new.id for old, new in counterparts if old.id == old.location and old.id != new.id}
         )
+        return Outcome([after.by_location[location] for location in locations.values()], counterparts)
+
+    def _repoint(self, after: Lookup, moved: dict[str, str]) -> None:
+        self._logins.repoint(self._change, after, moved)
+        repoint_presets(self._workspace.presets, self._change, self.lookup, after, moved)
 
 
 @contextmanager

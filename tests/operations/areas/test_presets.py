@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from sendoff.model.errors import ConsentRequiredError, RefusedError, UsageError
@@ -119,3 +121,52 @@ async def test_a_preset_gives_an_agent_no_way_into_production(shop, api):
         await shop.call("run_preset", AGENT, preset="live")
 
     assert not api.received
+
+
+@pytest.fixture
+def by_hand(project, api):
+    """Its files have no ids, so their paths stand for them."""
+    names = {"shop/orders/list": "List", "shop/orders/create": "Create", "billing/ping": "Ping"}
+    project.write(
+        {
+            f"collections/{path}.yaml": {"name": name, "url": f"{api.url}/{name}"}
+            for path, name in names.items()
+        }
+    )
+    return project
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments"),
+    [
+        ("rename_item", {"ref": "request:List", "name": "All"}),
+        ("rename_item", {"ref": "folder:orders", "name": "Purchases"}),
+        ("rename_item", {"ref": "collection:shop", "name": "Store"}),
+        ("update_request", {"collection": "shop", "request": "List", "name": "All"}),
+        ("move_request", {"collection": "shop", "request": "orders", "to_collection": "billing"}),
+        ("move_request", {"collection": "shop", "request": "List", "to_folder": "orders / Reading"}),
+    ],
+)
+async def test_presets_and_history_follow_items_that_have_no_id(by_hand, api, tool, arguments):
+    choices = {"collection": "shop", "folder": "orders", "requests": ["List", "Create"]}
+    await by_hand.call("save_preset", name="Saved", **choices)
+    by_hand.write({"presets/typed.yaml": f"# mine\n{json.dumps(choices)}", "presets/broken.yaml": "["})
+    await by_hand.call("send_request", request="List")
+
+    await by_hand.call(tool, AGENT, **arguments)
+    for preset in ("Saved", "typed"):
+        await by_hand.call("run_preset", AGENT, preset=preset)
+
+    assert sent(api) == ["/List", *["/List", "/Create"] * 2]
+    assert by_hand.read("presets/typed.yaml").startswith("# mine\n")
+    name = "All" if arguments.get("name") == "All" else "List"
+    assert (await by_hand.call("request_history", request=name))["total"] == 3
+
+
+async def test_a_copy_does_not_make_the_names_in_a_preset_unclear(by_hand, api):
+    by_hand.write({"presets/typed.yaml": "collection: shop\nrequests: [List]\n"})
+
+    await by_hand.call("duplicate_item", ref="folder:orders")
+    await by_hand.call("run_preset", preset="typed")
+
+    assert sent(api) == ["/List"]
