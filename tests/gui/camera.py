@@ -4,7 +4,7 @@ from itertools import product
 from pathlib import Path
 
 from PySide6.QtCore import QPoint, QSize, Qt
-from PySide6.QtGui import QPainter, QPixmap
+from PySide6.QtGui import QColor, QPainter, QPixmap
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel, QWidget
 
@@ -42,6 +42,7 @@ def _picture(window: QWidget) -> QPixmap:
     picture = window.grab()
     with QPainter(picture) as painter:
         if dialog := QApplication.activeModalWidget():
+            painter.fillRect(window.rect(), QColor(0, 0, 0, 96))  # in place of the system's frame
             painter.drawPixmap(window.rect().center() - dialog.rect().center(), dialog.grab())
         if popup := QApplication.activePopupWidget():
             painter.drawPixmap(window.mapFromGlobal(popup.mapToGlobal(QPoint())), popup.grab())

@@ -137,18 +137,28 @@ class Switch(QWidget):
             return
 
         focused = self.window().focusWidget()
-        if focused and self._shown.isAncestorOf(focused):  # or Qt would hand it to some button far away
-            (widget.focusWidget() or widget).setFocus()
+        has_focus = focused is not None and self._shown.isAncestorOf(focused)
+        last_focused = widget.focusWidget()
+        if has_focus:
+            self.setFocus()  # or Qt would hand it to some button far away. What is hidden cannot take it yet.
         self._shown.hide()
         self._shown = widget
         widget.show()
+        if has_focus:
+            (last_focused if last_focused and last_focused.isVisible() else widget).setFocus()
 
 
 def move_focus_as_laid_out(window: QWidget, forwards: bool) -> bool:
     """Qt's own tab order is the order of creation, in which a table's new row comes after everything."""
+    focused = window.focusWidget()
+    if focused and not focused.isVisible():  # it has just been hidden, and the focus should stay near
+        while (above := focused.parentWidget()) and not focused.isVisible():
+            focused = above
+        focused.setFocus()
+        return True
+
     floating = (widget for widget in window.findChildren(QWidget) if widget.isVisible())
     widgets = list(dict.fromkeys((*_visible_in(window), *floating)))[:: 1 if forwards else -1]
-    focused = window.focusWidget()
     place = widgets.index(focused) if focused in widgets else -1
 
     for widget in (*widgets[place + 1 :], *widgets[: place + 1]):
