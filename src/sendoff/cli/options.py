@@ -42,6 +42,7 @@ environment = click.option(
 allow_production = click.option(
     "--allow-production", is_flag=True, help="Let requests change data in production."
 )
+yes = click.option("--yes", "confirm", is_flag=True, help="Do not ask first. With no terminal, it is needed.")
 insecure = click.option("-k", "--insecure", is_flag=True, help="Do not check servers' certificates.")
 
 

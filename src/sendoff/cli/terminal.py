@@ -4,7 +4,7 @@ import asyncio
 import os
 import signal
 import sys
-from collections.abc import Callable, Coroutine, Sequence
+from collections.abc import Callable, Coroutine, Mapping, Sequence
 from concurrent.futures import Future, wait
 from contextlib import suppress
 from pathlib import Path
@@ -18,8 +18,10 @@ from sendoff.cli.display import harmless, remark, show_warnings
 from sendoff.cli.envelope import command_name, print_envelope
 from sendoff.model.base import Model
 from sendoff.model.caller import Caller, NetworkPolicy, Question
-from sendoff.model.errors import ExitCode
+from sendoff.model.errors import ConsentRequiredError, ExitCode, UsageError
+from sendoff.model.exact_json import Json
 from sendoff.operations import opening
+from sendoff.operations.arguments import parse_arguments
 from sendoff.operations.definition import In, Listener, Operation, Out
 from sendoff.operations.dispatcher import Dispatcher, ignore
 
@@ -59,7 +61,15 @@ class Terminal:
         return cls(opening.open_temporary_workspace(), network)
 
     def run(self, operation: Operation[In, Out], arguments: In, listener: Listener = ignore) -> Out:
-        return self.wait_for(self.dispatcher.run(operation, arguments, self.caller, listener))
+        try:
+            return self.wait_for(self.dispatcher.run(operation, arguments, self.caller, listener))
+        except ConsentRequiredError as error:
+            message = f"This would {error.would_do}, and there is no terminal to ask at."
+            raise UsageError(error.problem.code, message, "Pass --yes.") from None
+
+    def run_given(self, operation: Operation[In, Out], given: Mapping[str, Json]) -> Out:
+        """With arguments as they were typed, so that a bad one is the user's mistake and not a fault."""
+        return self.run(operation, parse_arguments(operation.input, given))
 
     def wait_for(self, work: Coroutine[Any, Any, T]) -> T:
         """Ctrl+C cancels the work, lets it record how far it got, and then raises KeyboardInterrupt."""

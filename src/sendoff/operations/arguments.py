@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Annotated, Literal, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 from pydantic.alias_generators import to_snake
 
 from sendoff.model import exact_json
@@ -52,11 +52,18 @@ def _decoded(value: Json) -> Json:
     return value
 
 
+def _not_blank(name: str) -> str:
+    if not name.strip():
+        raise ValueError("it is blank")
+    return name.strip()
+
+
 Decoded = BeforeValidator(_decoded)
 AnyText = Annotated[str, BeforeValidator(exact_json.text_of)]
 """Text. A number or an object that was sent in its place is taken as its JSON."""
 
 Name = Annotated[AnyText, Field(min_length=1)]
+NewName = Annotated[AnyText, AfterValidator(_not_blank)]
 CollectionName = Annotated[Name, Field(description="The collection's name or id.")]
 RequestName = Annotated[
     Name, Field(description='The request\'s name, id, or path such as "Orders / Create".')

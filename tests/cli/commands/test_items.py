@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support.process import Done, sendoff
 from tests.support.project import Project
 
@@ -43,3 +45,21 @@ def test_a_mistake_is_named(project: Project):
 
     assert "health" in run(project, "item", "delete", "helth").err
     assert "--before" in run(project, "item", "move", "health").err
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["example delete health Up", "preset delete smoke", "preset save smoke shop", "history --clear"],
+)
+def test_with_no_terminal_nothing_is_lost_for_good_without_yes(project: Project, command: str):
+    files = {
+        "collections/shop/health.yaml": "url: x\n",
+        "collections/shop/health.examples.yaml": "examples: [{name: Up}]\n",
+        "presets/smoke.yaml": "collection: shop\nbail: true\n",
+    }
+    project.write(files)
+
+    unasked = run(project, *command.split())
+
+    assert (unasked.code, unasked.err.splitlines()[-1]) == (2, "Pass --yes.")
+    assert {name: project.read(name) for name in files} == files

@@ -25,7 +25,7 @@ async def test_a_preset_is_saved_run_overridden_and_deleted(run, project, api):
     assert (len(setup.requests), setup.data, setup.iterations) == (1, "datasets/rows.csv", 1)
     assert run("runs").out.count("cli") == 2
     assert "2 requests" in run("preset", "list").out
-    assert run("preset", "delete", "Back to front").code == 0
+    assert run("preset", "delete", "Back to front", "--yes").code == 0
     assert not list(project.root.glob("presets/*"))
 
 

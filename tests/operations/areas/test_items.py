@@ -51,5 +51,5 @@ async def test_history_is_narrowed_by_sender_and_cleared_from_the_terminal(shop:
     listed = await shop.call("history_list", AGENT, caller="cli")
     assert [entry["url"] for entry in listed["items"]] == [f"{api.url}/terminal"]
 
-    assert "2 requests" in sendoff("history", "--clear", "-w", shop.root).out
+    assert "2 requests" in sendoff("history", "--clear", "--yes", "-w", shop.root).out
     assert (await shop.call("history_list", AGENT))["items"] == []

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from sendoff.model.errors import SendoffError
@@ -21,7 +23,7 @@ async def test_a_response_is_kept_and_read_from_the_terminal(shop: Project, api:
     await shop.call("send_request", request="ping")
     await shop.run(keep_example, request="ping", history_id="last")
 
-    kept = sendoff("example", "keep", "ping", "last", "-w", shop.root)
+    kept = sendoff("example", "save", "ping", "-w", shop.root)
     shown = sendoff("example", "show", "ping", "200 ok", "-w", shop.root)
 
     assert "200 OK 2" in kept.out
@@ -59,7 +61,7 @@ async def test_an_agent_keeps_reads_renames_and_deletes_an_example(shop: Project
     await shop.call("rename_example", AGENT, request="ping", example="Café", name="Priced")
     with pytest.raises(SendoffError, match='delete the example "Priced"'):
         await shop.call("delete_example", AGENT, request="ping", example="Priced")
-    assert "no examples left" in sendoff("example", "delete", "ping", "priced", "-w", shop.root).out
+    assert "no examples" in sendoff("example", "delete", "ping", "priced", "--yes", "-w", shop.root).out
 
 
 async def test_an_agent_reads_no_credential_that_was_written_into_an_example(shop: Project):
@@ -67,3 +69,42 @@ async def test_an_agent_reads_no_credential_that_was_written_into_an_example(sho
     shop.write({EXAMPLES: {"examples": [{"name": "Old", "request": request}]}})
 
     assert "typed-0123456789" not in str(await shop.call("get_example", AGENT, request="ping", example="Old"))
+
+
+async def test_the_response_of_a_typed_example_is_masked_for_agents_and_the_terminal(shop: Project):
+    headers = {"Set-Cookie": "sid=typed-1; Path=/", "X-Api-Key": "typed-2", "Vary": "Accept"}
+    example = {"name": "Old", "headers": headers, "body": '{"iban": "typed-3"}'}
+    manifest = json.loads(shop.read("workspace.json")) | {"redact": {"paths": ["$.iban"]}}
+    shop.write({EXAMPLES: {"examples": [example]}, "workspace.json": json.dumps(manifest)})
+
+    read = await shop.call("get_example", AGENT, request="ping", example="Old")
+    listed = sendoff("example", "list", "ping", "--json", "-w", shop.root)
+
+    assert [header["value"] for header in read["headers"]] == ["sid=***; Path=/", "***", "Accept"]
+    assert json.loads(read["body"]) == {"iban": "***"}
+    assert listed.data["examples"] == ["Old"]
+
+
+async def test_by_default_the_response_that_is_kept_is_that_request_s_own(shop: Project, api: Api):
+    api.on("/ping", Reply("pong"))
+    with pytest.raises(SendoffError, match='no response of "ping"'):
+        await shop.call("save_example", AGENT, request="ping")
+    await shop.call("send_request", request="ping")
+    await shop.call("send_request", url=f"{api.url}/other")
+
+    await shop.call("save_example", AGENT, request="ping", name="Own")
+
+    assert (await shop.call("get_example", request="ping", example="Own"))["body"] == "pong"
+
+
+async def test_nobody_is_asked_about_an_example_that_is_not_there(shop: Project):
+    with pytest.raises(SendoffError, match='There is no example "Gone"'):
+        await shop.call("delete_example", AGENT, request="ping", example="Gone")
+
+
+@pytest.mark.parametrize("words", [("show", "ping", ""), ("rename", "ping", "Old", " ")])
+def test_a_blank_name_is_bad_usage(shop: Project, words: tuple[str, ...]):
+    shop.write({EXAMPLES: "examples: [{name: Old}]"})
+
+    assert sendoff("example", *words, "-w", shop.root).code == 2
+    assert shop.read(EXAMPLES) == "examples: [{name: Old}]"

@@ -19,7 +19,7 @@ def compare(before: str, after: str, workspace: str | None, as_json: bool) -> No
     from sendoff.cli.display import remark, say
     from sendoff.cli.terminal import Terminal, finish
     from sendoff.model.comparison import ResponseComparison
-    from sendoff.operations.areas.responses import CompareResponses, compare_responses
+    from sendoff.operations.areas.responses import compare_responses
 
     def show(comparison: ResponseComparison) -> None:
         for name, old, new in comparison.figures():
@@ -28,5 +28,5 @@ def compare(before: str, after: str, workspace: str | None, as_json: bool) -> No
             say((line, _STYLES.get(line[:1], "")))
         remark(" ".join([comparison.summary(), *comparison.notes]))
 
-    arguments = CompareResponses(before=before, after=after)
-    finish(Terminal.on(workspace).run(compare_responses, arguments), show, as_json=as_json)
+    comparison = Terminal.on(workspace).run_given(compare_responses, {"before": before, "after": after})
+    finish(comparison, show, as_json=as_json)

@@ -1,20 +1,19 @@
 """`sendoff example`."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from sendoff.cli import options
 
 if TYPE_CHECKING:
-    from sendoff.model.documents import Example
-    from sendoff.operations.areas.examples import SavedExamples
-    from sendoff.operations.areas.named_examples import ExampleNames
+    from sendoff.operations.areas.named_examples import ExampleNames, ShownExample
 
 _request = options.combined(
     click.argument("request"),
     click.option("--collection", default="", metavar="NAME", help="The collection of that request."),
 )
+_example = options.combined(_request, click.argument("example", metavar="NAME"))
 
 
 @click.group()
@@ -25,86 +24,70 @@ def example() -> None:
 @example.command("list")
 @_request
 @options.common
-def list_(request: str, collection: str, workspace: str | None, as_json: bool) -> None:
+def list_(workspace: str | None, as_json: bool, **given: Any) -> None:
     """List a request's examples."""
     from sendoff.cli.terminal import Terminal, finish
-    from sendoff.operations.areas.examples import NamesRequest, list_examples
+    from sendoff.operations.areas.named_examples import name_examples
 
-    saved = Terminal.on(workspace).run(list_examples, NamesRequest(request=request, collection=collection))
-    finish(saved, _show_all, as_json=as_json)
+    finish(Terminal.on(workspace).run_given(name_examples, given), _show_names, as_json=as_json)
 
 
 @example.command()
-@_request
-@click.argument("name")
+@_example
 @options.common
-def show(request: str, collection: str, name: str, workspace: str | None, as_json: bool) -> None:
+def show(workspace: str | None, as_json: bool, **given: Any) -> None:
     """Print an example's status, headers and body."""
     from sendoff.cli.terminal import Terminal, finish
-    from sendoff.operations.areas.named_examples import GetExample, get_example
+    from sendoff.operations.areas.named_examples import get_example
 
-    arguments = GetExample(request=request, collection=collection, example=name)
-    finish(Terminal.on(workspace).run(get_example, arguments), _show_one, as_json=as_json)
+    finish(Terminal.on(workspace).run_given(get_example, given), _show_one, as_json=as_json)
 
 
 @example.command()
 @_request
-@click.argument("history_id")
+@click.argument("history_id", required=False)
+@click.option("--name", metavar="NAME", help="By default its status.")
 @options.common
-def keep(workspace: str | None, as_json: bool, request: str, collection: str, history_id: str) -> None:
-    """Keep a response from history, with its secrets masked. HISTORY_ID can be `last`."""
+def save(workspace: str | None, as_json: bool, **given: Any) -> None:
+    """Keep a response from history, with its secrets masked. By default it is the request's newest."""
     from sendoff.cli.terminal import Terminal, finish
-    from sendoff.operations.areas.examples import KeepExample, keep_example
+    from sendoff.operations.areas.named_examples import save_example
 
-    arguments = KeepExample(request=request, collection=collection, history_id=history_id)
-    finish(Terminal.on(workspace).run(keep_example, arguments), _show_all, as_json=as_json)
+    finish(Terminal.on(workspace).run_given(save_example, given), _show_names, as_json=as_json)
 
 
 @example.command()
-@_request
-@click.argument("name")
-@click.argument("new_name")
+@_example
+@click.argument("name", metavar="NEW_NAME")
 @options.common
-def rename(
-    request: str, collection: str, name: str, new_name: str, workspace: str | None, as_json: bool
-) -> None:
+def rename(workspace: str | None, as_json: bool, **given: Any) -> None:
     """Give an example another name."""
     from sendoff.cli.terminal import Terminal, finish
-    from sendoff.operations.areas.named_examples import RenameExample, rename_example
+    from sendoff.operations.areas.named_examples import rename_example
 
-    arguments = RenameExample(request=request, collection=collection, example=name, name=new_name)
-    finish(Terminal.on(workspace).run(rename_example, arguments), _show_names, as_json=as_json)
+    finish(Terminal.on(workspace).run_given(rename_example, given), _show_names, as_json=as_json)
 
 
 @example.command()
-@_request
-@click.argument("name")
+@_example
+@options.yes
 @options.common
-def delete(request: str, collection: str, name: str, workspace: str | None, as_json: bool) -> None:
+def delete(workspace: str | None, as_json: bool, **given: Any) -> None:
     """Delete an example for good."""
     from sendoff.cli.terminal import Terminal, finish
-    from sendoff.operations.areas.named_examples import DeleteExample, delete_example
+    from sendoff.operations.areas.named_examples import delete_example
 
-    arguments = DeleteExample(request=request, collection=collection, example=name, confirm=True)
-    finish(Terminal.on(workspace).run(delete_example, arguments), _show_names, as_json=as_json)
+    finish(Terminal.on(workspace).run_given(delete_example, given), _show_names, as_json=as_json)
 
 
-def _show_names(left: "ExampleNames") -> None:
+def _show_names(saved: "ExampleNames") -> None:
     from sendoff.cli.display import say
 
-    say(f"Its examples: {', '.join(left.examples)}." if left.examples else "It has no examples left.")
+    for line in saved.examples or ["It has no examples. Send it, then run `sendoff example save REQUEST`."]:
+        say(line)
 
 
-def _show_all(saved: "SavedExamples") -> None:
-    from sendoff.cli.display import say, show_table
-
-    if saved.examples:
-        show_table(("Example", "Status"), ((one.name, str(one.status or "")) for one in saved.examples))
-    else:
-        say("It has no examples. Send it, then run `sendoff example keep REQUEST last`.")
-
-
-def _show_one(found: "Example") -> None:
+def _show_one(found: "ShownExample") -> None:
     from sendoff.cli.display import say
 
     headers = (f"{header.name}: {header.value}" for header in found.headers)

@@ -9,13 +9,15 @@ from sendoff.cli import options
 @click.argument("words", nargs=-1)
 @click.option("-n", "--limit", type=click.IntRange(1, 500), default=20, metavar="N", help="By default 20.")
 @click.option("--show", "history_id", metavar="ID", help='Print one entry\'s response; "last" is the newest.')
-@click.option("--clear", is_flag=True, help="Delete all history and past runs. At a terminal it asks first.")
+@click.option("--clear", is_flag=True, help="Delete all history and past runs for good.")
+@options.yes
 @options.common
 def history(
     words: tuple[str, ...],
     limit: int,
     history_id: str | None,
     clear: bool,
+    confirm: bool,
     workspace: str | None,
     as_json: bool,
 ) -> None:
@@ -23,7 +25,6 @@ def history(
 
     WORDS narrow it by name, method, URL or status.
     """
-    import sys
     from datetime import datetime
 
     from sendoff.cli.display import say, show_table
@@ -61,7 +62,7 @@ def history(
 
     terminal = Terminal.on(workspace)
     if clear:
-        cleared = terminal.run(clear_history, Confirmable(confirm=not sys.stdin.isatty()))
+        cleared = terminal.run(clear_history, Confirmable(confirm=confirm))
         finish(
             cleared,
             lambda _: say(f"Deleted the history of {counted(cleared.entries, 'request')}."),

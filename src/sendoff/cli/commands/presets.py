@@ -50,32 +50,27 @@ def list_(workspace: str | None, as_json: bool) -> None:
 @click.option("--as", "sender", metavar="SENDER", help="The identity to send as.")
 @click.option("--bail", is_flag=True, help="Stop at the first failure.")
 @click.option("--require-checks", is_flag=True, help="Fail a run that checks nothing.")
-@click.option("--replace", "confirm", is_flag=True, help="Replace a preset of this name without asking.")
+@options.yes
 @options.common
 def save(workspace: str | None, as_json: bool, requests: tuple[str, ...], **given: Any) -> None:
-    """Save a preset that runs COLLECTION with these flags."""
+    """Save a preset that runs COLLECTION with these flags. Replacing one asks first."""
     from sendoff.cli.display import say
     from sendoff.cli.terminal import Terminal, finish
-    from sendoff.operations.areas.presets import SavePreset, save_preset
-    from sendoff.operations.arguments import parse_arguments
+    from sendoff.operations.areas.presets import save_preset
 
-    arguments = parse_arguments(SavePreset, given | {"requests": list(requests)})
-    saved = Terminal.on(workspace).run(save_preset, arguments)
+    saved = Terminal.on(workspace).run_given(save_preset, given | {"requests": list(requests)})
     finish(saved, lambda _: say(f"Wrote {saved.path}"), as_json=as_json)
 
 
 @preset.command()
 @click.argument("name")
+@options.yes
 @options.common
-def delete(name: str, workspace: str | None, as_json: bool) -> None:
-    """Delete a preset's file. At a terminal it asks first."""
-    import sys
-
+def delete(name: str, confirm: bool, workspace: str | None, as_json: bool) -> None:
+    """Delete a preset's file for good."""
     from sendoff.cli.display import say
     from sendoff.cli.terminal import Terminal, finish
-    from sendoff.operations.areas.presets import DeletePreset, delete_preset
-    from sendoff.operations.arguments import parse_arguments
+    from sendoff.operations.areas.presets import delete_preset
 
-    arguments = parse_arguments(DeletePreset, {"preset": name, "confirm": not sys.stdin.isatty()})
-    deleted = Terminal.on(workspace).run(delete_preset, arguments)
+    deleted = Terminal.on(workspace).run_given(delete_preset, {"preset": name, "confirm": confirm})
     finish(deleted, lambda _: say(f"Deleted {deleted.path}"), as_json=as_json)

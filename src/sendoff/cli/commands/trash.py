@@ -43,25 +43,21 @@ def restore(trash_id: str, workspace: str | None, as_json: bool) -> None:
     """Put an item back where it was. By default it is the last one deleted."""
     from sendoff.cli.display import say
     from sendoff.cli.terminal import Terminal, finish
-    from sendoff.operations.areas.trash import RestoreItem, restore_item
-    from sendoff.operations.arguments import parse_arguments
+    from sendoff.operations.areas.trash import restore_item
 
-    back = Terminal.on(workspace).run(restore_item, parse_arguments(RestoreItem, {"trash_id": trash_id}))
+    back = Terminal.on(workspace).run_given(restore_item, {"trash_id": trash_id})
     finish(back, lambda _: say(f'Restored the {back.kind} "{back.name}" to {back.file}.'), as_json=as_json)
 
 
 @trash.command()
-@click.option("--yes", is_flag=True, help="Do not ask first.")
+@options.yes
 @options.common
-def empty(yes: bool, workspace: str | None, as_json: bool) -> None:
+def empty(confirm: bool, workspace: str | None, as_json: bool) -> None:
     """Delete all that is in the trash for good."""
     from sendoff.cli.display import say
     from sendoff.cli.terminal import Terminal, finish
     from sendoff.model.wording import counted
     from sendoff.operations.areas.trash import DiscardDeleted, discard_deleted
 
-    terminal = Terminal.on(workspace)
-    if not (yes or terminal.caller.ask):
-        raise click.UsageError("There is no terminal to ask at. Pass --yes.")
-    gone = terminal.run(discard_deleted, DiscardDeleted(confirm=yes))
+    gone = Terminal.on(workspace).run(discard_deleted, DiscardDeleted(confirm=confirm))
     finish(gone, lambda _: say(f"Deleted {counted(gone.items, 'item')} for good."), as_json=as_json)

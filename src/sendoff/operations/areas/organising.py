@@ -1,15 +1,13 @@
 """Naming, moving and duplicating collections, folders and requests."""
 
-from typing import Annotated
-
-from pydantic import Field, StringConstraints
+from pydantic import Field
 
 from sendoff.model.base import Model
 from sendoff.model.documents import Folder
 from sendoff.model.errors import UsageError
 from sendoff.model.refs import Ref
 from sendoff.model.tree import PATH_SEPARATOR
-from sendoff.operations.arguments import AnyText, Arguments, CollectionName
+from sendoff.operations.arguments import AnyText, Arguments, CollectionName, NewName
 from sendoff.operations.definition import Context, Effect, Usage, operation
 from sendoff.operations.item_refs import ItemRef
 from sendoff.workspace.mentions import scripts_that_jump_to
@@ -19,8 +17,6 @@ from sendoff.workspace.rearranging import Outcome, rearranging, refuse_taken_nam
 _FOR_THE_APP = Effect.WRITES | Effect.PERSON_ONLY | Effect.UNMASKED
 _SHOP = {"kind": "collection", "collectionId": "Shop"}
 _HEALTH = {"kind": "request", "collectionId": "Shop", "requestId": "Health"}
-
-ItemName = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 
 
 class PlacedItem(Model):
@@ -58,7 +54,7 @@ def _rearranged(outcome: Outcome) -> Rearranged:
 
 class AddFolder(Arguments):
     parent: Ref
-    name: ItemName
+    name: NewName
 
 
 @operation(_FOR_THE_APP, example={"parent": _SHOP, "name": "In/out"})
@@ -73,7 +69,7 @@ async def add_folder(context: Context, arguments: AddFolder) -> PlacedItem:
 
 class RenameItem(Arguments):
     ref: ItemRef
-    name: ItemName = Field(description="The new name.")
+    name: NewName = Field(description="The new name.")
 
 
 @operation(

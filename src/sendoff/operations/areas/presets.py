@@ -1,8 +1,6 @@
 """Presets: a run's choices, saved under a name as a file in the workspace."""
 
-from typing import Annotated
-
-from pydantic import Field, StringConstraints
+from pydantic import Field
 
 from sendoff.engine.datasets import is_database_url
 from sendoff.engine.datasets.server import PREFIX
@@ -11,7 +9,7 @@ from sendoff.model.errors import Problem, RefusedError, UsageError
 from sendoff.model.setups import Preset, RunSetup
 from sendoff.model.tree import PATH_SEPARATOR
 from sendoff.model.wording import counted
-from sendoff.operations.arguments import AnyText, Arguments, CollectionName, Confirmable, Paged
+from sendoff.operations.arguments import Arguments, CollectionName, Confirmable, NewName, Paged
 from sendoff.operations.definition import Context, Effect, Usage, operation
 from sendoff.operations.paging import Page
 from sendoff.operations.run_arguments import DataName, FolderName, PresetName, RunChoices
@@ -85,9 +83,7 @@ async def open_preset(context: Context, arguments: NamesPreset) -> OpenedPreset:
 
 
 class SavePreset(Confirmable, RunChoices):
-    name: Annotated[AnyText, StringConstraints(strip_whitespace=True, min_length=1)] = Field(
-        description="A preset of this name is replaced."
-    )
+    name: NewName = Field(description="A preset of this name is replaced.")
     collection: CollectionName
     folder: FolderName = ""
     data: DataName = ""
