@@ -120,6 +120,17 @@ def test_one_click_moves_a_credential_from_the_file_to_the_keyring(person: Perso
     assert send_ping(person, api, "{{baseUrl}}/?k={{apiKey}}") == "/?k=typed-in-plain"
 
 
+def test_any_variable_can_be_moved_to_the_keyring(person: Person, shop: Project, api: Api):
+    open_environment(person, STAGING)
+    person.find("Move one to the keyring…").menu().aboutToShow.emit()
+    person.pick_from_menu("Move one to the keyring…", "baseUrl")
+    person.sees("Your keyring now holds {{baseUrl}}")
+
+    assert api.url not in shop.read(FILE)
+    person.click("Make active")
+    assert send_ping(person, api, "{{baseUrl}}/still") == "/still"
+
+
 def test_saving_a_credential_asks_first(person: Person, shop: Project):
     open_environment(person, STAGING)
     add_variable(person, "password", "typed-in-plain")

@@ -32,7 +32,7 @@ from sendoff.operations.areas.secrets import (
 _HEADS = (Cell("Name"), Cell("Value"), Cell("May go to"))
 _DETAIL_WIDTH = 340
 _ABOUT = "The file has only their names. Values stay in your keyring, where agents cannot read them."
-_ABOUT_ORIGINS = "Anywhere else, you are asked first and an agent is refused."
+_ABOUT_ORIGINS = "An agent is refused anywhere else, and you are asked before a keyring value goes there."
 
 
 async def ask_for_secret(
