@@ -6,7 +6,8 @@ from dataclasses import replace
 import pytest
 
 from sendoff.model.errors import ConsentRequiredError, SendoffError, UsageError
-from sendoff.operations.arguments import Arguments
+from sendoff.operations.areas.environments import list_environments
+from sendoff.operations.arguments import Arguments, Paged
 from sendoff.operations.definition import Context, Effect, operation
 from sendoff.operations.paging import Page
 from tests.support.api import Reply
@@ -121,3 +122,13 @@ async def test_a_fault_of_our_own_gives_nothing_away_and_is_audited(project):
     assert failure.value.problem.message == "Sendoff failed with KeyError."
     audit = project.dispatcher.session.workspace.database.rows("SELECT caller, operation, outcome FROM audit")
     assert list(map(tuple, audit)) == [("test", "faulty", "internal_error")]
+
+
+async def test_the_items_of_a_page_keep_their_type_when_one_is_masked(project, monkeypatch):
+    monkeypatch.setenv("SENDOFF_SECRET_KEY", "abcdefghijklmnop")
+    project.write({"environments/staging.yaml": "name: Staging abcdefghijklmnop"})
+
+    page = await project.dispatcher.run(list_environments, Paged(), PERSON)
+
+    assert page.items[0].name.startswith("Staging ")
+    assert "abc" not in page.items[0].name

@@ -59,7 +59,7 @@ class Dispatcher:
             result = await operation.function(context, arguments)
             if isinstance(result, Page) and isinstance(arguments, Paged):
                 result = result.cut(arguments)
-            return result if Effect.UNMASKED in operation.effects else self._masked(result)
+            return result if Effect.UNMASKED in operation.effects else self._masked(result, operation.output)
 
     async def call(
         self, name: str, raw: Mapping[str, Json], caller: Caller, listener: Listener = ignore
@@ -89,10 +89,13 @@ class Dispatcher:
         found: Operation[Any, Any] = getattr(import_module(self.tools[name].module), name)
         return found
 
-    def _masked(self, result: Out) -> Out:
+    def _masked(self, result: Out, declared: type[Out]) -> Out:
         data = result.model_dump(mode="json")
         masked = self.session.redactor.data(data)
-        return result if masked == data else result.model_validate(masked)
+        if masked == data:
+            return result
+        # A bare `Page(...)` does not know the type of its items, and would read them back as dicts.
+        return (declared if isinstance(result, Page) else type(result)).model_validate(masked)
 
     @contextmanager
     def _masking_errors(self) -> Iterator[None]:
