@@ -1,7 +1,9 @@
+import shutil
 from collections.abc import Callable
 
 import pytest
 
+from sendoff.gui.actions import Command
 from tests.gui.person import Launch, OpenRequest, Person
 from tests.support.api import Api
 from tests.support.project import Project
@@ -207,3 +209,52 @@ def test_a_credential_that_the_file_already_has_does_not_hold_up_a_save(
     save(person)
 
     assert shop.read(FILE).startswith("url: second")
+
+
+def test_a_request_whose_file_is_gone_is_sent_with_what_it_inherited(
+    open_request: OpenRequest, shop: Project, api: Api
+):
+    shop.write({"collections/shop/_collection.yaml": "name: Shop\nheaders: {X-Shop: open}"})
+    person = open_request('url: "{{baseUrl}}/ping"')
+    (shop.root / FILE).unlink()
+    person.sees("file is gone")
+
+    person.click("Send")
+
+    assert person.wait_for(lambda: api.received)[0].header("X-Shop") == "open"
+
+
+def test_a_new_request_outlives_the_collection_that_it_was_begun_in(
+    open_request: OpenRequest, shop: Project, api: Api
+):
+    person = open_request("url: x")
+    person.command(Command.NEW_REQUEST_HERE)
+    person.sees("Shop / Untitled")
+    person.type("Address", "{{baseUrl}}/new")
+    shutil.rmtree(shop.root / "collections/shop")
+    person.sees("inherits nothing now")
+
+    person.click("Send")
+
+    assert person.wait_for(lambda: api.received)[0].path == "/new"
+
+
+def test_a_tab_without_a_name_goes_by_its_address(open_request: OpenRequest):
+    person = open_request("url: x")
+    person.press("Ctrl+N")
+    person.wait_for(lambda: person.tabs() == ["ping", "Untitled"])
+
+    person.type("Address", "https://ann:pass@shop.test/orders?key=a@b")
+
+    assert person.tabs() == ["ping", "shop.test/orders, unsaved"]
+
+
+def test_a_tab_may_close_while_its_save_is_under_way(open_request: OpenRequest, shop: Project):
+    person = open_request("url: x")
+
+    person.command(Command.SAVE)
+    person.command(Command.CLOSE_TAB)
+    person.sees("Nothing is open")
+    person.click_in_tree("ping")
+
+    person.wait_for(lambda: person.tabs() == ["ping"])

@@ -36,7 +36,7 @@ def test_a_command_replaces_a_request_only_when_told_to(open_request: OpenReques
     person.paste("Address", command)
     person.answer("Open in a new tab")
     person.sees("--limit-rate")
-    assert person.tabs() == ["ping", "Untitled, unsaved"]
+    assert person.tabs() == ["ping", f"127.0.0.1:{api.server_port}/notes, unsaved"]
 
     person.open_tab("Open documents", "ping")
     person.paste("Address", command)

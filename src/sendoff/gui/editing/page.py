@@ -37,7 +37,7 @@ class EditingPage(Page, Generic[D]):
         self._noun = noun
         self._theirs: D | None = None
         self._is_saving = False
-        self._is_unreadable = False
+        self._file_problem: Problem | None = None
 
         draft.setParent(self)
         draft.edited.connect(self.changed)
@@ -58,6 +58,10 @@ class EditingPage(Page, Generic[D]):
     def file_ref(self) -> Ref | None:
         """None while the draft has no file yet."""
         return self.draft.ref
+
+    @property
+    def is_file_gone(self) -> bool:
+        return self._file_problem is not None and self._file_problem.code == "not_found"
 
     async def store(self) -> None:
         """The heart of `save`, for a subclass that has something to ask first."""
@@ -133,8 +137,8 @@ class EditingPage(Page, Generic[D]):
                 raise
             return
 
-        if self._is_unreadable:
-            self._is_unreadable = False
+        if self._file_problem:
+            self._file_problem = None
             self.banner.hide()
         if self.draft.base is base and not self._is_saving:  # a save ends with a reading of its own
             self._meet(stored)
@@ -170,8 +174,8 @@ class EditingPage(Page, Generic[D]):
         self._conflict.hide()
 
     def _report_unreadable(self, problem: Problem) -> None:
-        self._is_unreadable = True
-        if problem.code == "not_found":
+        self._file_problem = problem
+        if self.is_file_gone:
             self.banner.warn(f"This {self._noun}'s file is gone. What you see is all that is left of it.")
         else:
             self.banner.report(problem)

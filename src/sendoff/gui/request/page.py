@@ -1,5 +1,6 @@
 """A request beside its response."""
 
+import re
 from collections.abc import Hashable
 from typing import Self
 
@@ -40,6 +41,7 @@ from sendoff.operations.areas.snippets import GivesSnippet, SnippetDraft, draft_
 from sendoff.operations.inheritance import Inheritance
 
 _UNTITLED = "Untitled"
+_AROUND_HOST_AND_PATH = re.compile(r"^(?:\w+://)?(?:[^/?]*@)?|\?.*")
 _NARROWEST_EDITOR = 360
 
 
@@ -88,16 +90,18 @@ class RequestPage(InheritingPage[Request]):
     @property
     def caption(self) -> Caption:
         request = self.draft.value
-        return Caption(request.name or _UNTITLED, method=request.method, is_unsaved=self.draft.is_modified)
+        title = request.name or _AROUND_HOST_AND_PATH.sub("", request.url) or _UNTITLED
+        return Caption(title, method=request.method, is_unsaved=self.draft.is_modified)
 
     def send(self) -> None:
+        """Without its file, as on another branch, it still inherits from the folder that it was in."""
         draft = self.draft
         self._response.send(
             SendDraft(
                 draft=draft.value,
                 base=draft.base,
                 sender=draft.other_sender,
-                ref=draft.ref,
+                ref=(self.is_file_gone and self._place) or draft.ref,
                 environment=self.backend.environment_id,
             )
         )
@@ -195,8 +199,14 @@ class RequestPage(InheritingPage[Request]):
         async def follow(place: Ref) -> None:
             self.draft.inherit(await _passed_on_by(self.backend, place))
 
-        if self.draft.ref and self.file_ref is None:
-            self._attempt(follow(self.draft.ref))
+        place = None if self.file_ref else self.draft.ref
+        if place and any(known.ref == place for known in self.backend.places()):
+            self._attempt(follow(place))
+        elif place:
+            self.draft.ref = None
+            self.draft.inherit(Inheritance())
+            self.changed.emit()
+            self._remark.warn(f"The {place.kind} that it was begun in is gone, so it inherits nothing now.")
 
     def _show_sending(self, is_sending: bool) -> None:
         self._url_bar.show_sending(is_sending)
