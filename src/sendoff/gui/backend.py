@@ -56,6 +56,9 @@ class Backend(QObject):
     refreshed = Signal()
     """Files were read anew, after a change by this window or by anything else."""
 
+    environment_switched = Signal()
+    """The active environment is another, or none, and not by the person's choice in this window."""
+
     variables_changed = Signal()
     history_changed = Signal()
     trust_changed = Signal()
@@ -94,6 +97,12 @@ class Backend(QObject):
         self.window = window
         self._dispatcher = dispatcher
         self._caller = Caller("person", "app", ask=self._ask)
+        self.removed.connect(self._follow_removal)
+
+    @property
+    def environment(self) -> EnvironmentSummary | None:
+        """The active one."""
+        return next((known for known in self.environments if known.id == self.environment_id), None)
 
     def run(self, operation: Operation[In, Out], arguments: In, listener: Listener = ignore) -> Job[Out]:
         """`listener` is called on the window's thread, with every event before the job is settled."""
@@ -113,8 +122,7 @@ class Backend(QObject):
         identity = await self.run(identify_workspace, Arguments())
         self.name, self.root, self.workspace_id = identity.name, Path(identity.path), identity.id
         self.collections = (await self.run(get_tree, Arguments())).collections
-        self.environments = (await self.run(list_environments, Paged(limit=500))).items
-        self.environment_id = next((found.id for found in self.environments if found.active), "")
+        await self._read_environments()
 
         self.refreshed.emit()
         self.announce_sends()
@@ -181,6 +189,18 @@ class Backend(QObject):
             with suppress(SendoffError):
                 await self._dispatcher.run(save_window_state, last_state, self._caller)
         await self._dispatcher.close()
+
+    async def _read_environments(self) -> None:
+        before = self.environment_id
+        self.environments = (await self.run(list_environments, Paged(limit=500))).items
+        active = next((found.id for found in self.environments if found.active), "")
+        if self.environment_id == before != active:  # a choice that was made meanwhile is newer than this
+            self.environment_id = active
+            self.environment_switched.emit()
+
+    def _follow_removal(self, refs: list[Ref]) -> None:
+        if self.environment and self.environment.ref in refs:
+            self.environment_id = ""
 
     async def _ask(self, question: Question) -> bool:
         """Runs on the engine's thread, and waits there for the person's answer."""

@@ -20,7 +20,7 @@ _SET = Option("Set", "primary")
 
 async def define_variable(parent: QWidget, backend: Backend, name: str, collection: str | None) -> None:
     """When a place refuses the value, it asks again with what was typed."""
-    environment = next((found for found in backend.environments if found.id == backend.environment_id), None)
+    environment = backend.environment
     homes = [
         *([Alternative("environment", f"The environment {environment.name}")] if environment else []),
         *([Alternative("collection", "The collection")] if collection else []),

@@ -157,8 +157,8 @@ class SetupForm(QWidget):
         self._requests.offer(list(candidates_in(place)) if place else [])
 
     def _offer_environments(self) -> None:
-        known, active = self._backend.environments, self._backend.environment_id
-        name = next((found.name for found in known if found.id == active), "none")
+        known, active = self._backend.environments, self._backend.environment
+        name = active.name if active else "none"
         others = (Alternative(found.id, found.name, note="production" * found.production) for found in known)
         if not self._environment.view().isVisible():
             following = Alternative(_ACTIVE, f"The active one ({name})")

@@ -76,11 +76,6 @@ class Header(QFrame):
         self.setFixedHeight(44)
         self.setLayout(layout)
 
-    @property
-    def _chosen(self) -> EnvironmentSummary | None:
-        backend = self._backend
-        return next((known for known in backend.environments if known.id == backend.environment_id), None)
-
     def _show(self) -> None:
         backend = self._backend
         self._workspace.show_title(backend.name)
@@ -102,7 +97,8 @@ class Header(QFrame):
         self._branch.setVisible(bool(name))
 
     def _show_environment(self) -> None:
-        is_production = bool(self._chosen and self._chosen.production)
+        active = self._backend.environment
+        is_production = bool(active and active.production)
         self._environment.select(self._backend.environment_id)
         if is_production != self.property("production"):
             restyle(self, production=is_production)
@@ -110,8 +106,8 @@ class Header(QFrame):
             self._caption.say("Production environment" if is_production else "")
 
     def _edit_environment(self) -> None:
-        if self._chosen:
-            self._backend.go_to(self._chosen.ref)
+        if active := self._backend.environment:
+            self._backend.go_to(active.ref)
         else:
             self._backend.go_to(screen="matrix")
 

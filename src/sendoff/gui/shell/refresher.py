@@ -22,6 +22,7 @@ class Refresher(QObject):
 
     def begin(self) -> None:
         self._backend.watch(self._hear)
+        self._backend.environment_switched.connect(self._name_the_environment)
         self.finished.emit()
 
     def refresh(self) -> None:
@@ -45,14 +46,16 @@ class Refresher(QObject):
             self._is_reading = False
 
     async def _read(self) -> None:
-        backend, before = self._backend, self._backend.environment_id
         try:
-            await backend.refresh()
+            await self._backend.refresh()
         except SendoffError as error:
             self.failed.emit(error.problem)
-            return
+        else:
+            self.finished.emit()
 
-        self.finished.emit()
-        if backend.environment_id not in (before, ""):  # the next send goes somewhere else
-            name = next(known.name for known in backend.environments if known.active)
-            backend.remark(f'The active environment is now "{name}".')
+    def _name_the_environment(self) -> None:
+        """The next send goes somewhere else."""
+        now = self._backend.environment
+        self._backend.remark(
+            f'The active environment is now "{now.name}".' if now else "No environment is active now."
+        )
