@@ -129,12 +129,14 @@ class Navigator(QObject):
                 renamed.become(title=item.name, method=item.method)
 
     def _follow_move(self, old: Ref, new: Ref) -> None:
+        self._closed = [closed.replace(ref=new) if closed.ref == old else closed for closed in self._closed]
         for page in self._all(DormantPage):
             if page.destination.ref == old:
                 page.become(destination=page.destination.replace(ref=new))
 
     def _close_removed(self, refs: list[Ref]) -> None:
         gone = set(refs)
+        self._closed = [closed for closed in self._closed if closed.ref not in gone]
         for page in self._all(Page):
             if page.destination.ref in gone and not page.caption.is_unsaved:
                 self._documents.remove(page)

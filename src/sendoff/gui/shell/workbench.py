@@ -47,6 +47,7 @@ class Workbench(QWidget):
         self._documents = Documents(actions)
         self._navigator = Navigator(backend, self._documents)
         self._collections = CollectionsPanel(backend, actions)
+        self._is_on_a_new_request = False
         self._rail = Rail(actions, self._areas(), _RAIL_SHORTCUTS)
         self._drawer = Drawer(backend)
         self._info = InfoPanel(backend)
@@ -109,6 +110,7 @@ class Workbench(QWidget):
     def _connect(self) -> None:
         self.backend.remarked.connect(self._toast.say)
         self.backend.refreshed.connect(self._banner.hide)
+        self.backend.refreshed.connect(self._follow_first_save)
         self.refresher.failed.connect(self._banner.report)
         self.refresher.finished.connect(self._header.read_branch)
         self.memory.failed.connect(self._banner.report)
@@ -123,7 +125,7 @@ class Workbench(QWidget):
             Command.SEND: lambda page: page.send(),
             Command.CANCEL: lambda page: page.cancel(),
             Command.FOCUS_ADDRESS: lambda page: page.focus_address(),
-            Command.SAVE: lambda page: dialogs.attempt(self, page.save()),
+            Command.SAVE: lambda page: dialogs.attempt(page, page.save()),
             Command.CLOSE_TAB: lambda page: documents.close_pages([page]),
             Command.CLOSE_OTHER_TABS: lambda page: documents.close_pages(
                 p for p in documents.pages if p is not page
@@ -186,8 +188,16 @@ class Workbench(QWidget):
         return page.destination.ref if page and page.destination.screen == "item" else None
 
     def _follow_current(self) -> None:
+        page = self._documents.current
+        self._is_on_a_new_request = page is not None and page.destination.screen == "new request"
         if (ref := self._current_item) and ref.collection_id:
             self._collections.reveal(ref)
+
+    def _follow_first_save(self) -> None:
+        """Run is for what is selected, which must not be the collection of some earlier tab."""
+        ref = self._current_item
+        if self._is_on_a_new_request and ref and ref in self._collections.tree.outline:
+            self._follow_current()
 
     def _observe(self) -> WorkbenchState:
         opened, current = self._documents.pages, self._documents.current
