@@ -175,3 +175,32 @@ def test_a_damaged_record_of_the_window_is_a_first_visit(
     state.write_text('{"tabs": [{"destination"')
 
     launch(shop.root).sees("first")
+
+
+def test_the_scratch_pad_opens_in_one_window_only(launch: Launch):
+    first = launch(None)
+    first.click("Send a request")
+    first.find("Address")
+
+    second = launch(None)
+    second.click("Send a request")
+
+    second.sees("open in another window")
+
+
+def test_a_draft_waits_for_its_broken_file_and_says_so(
+    open_request: OpenRequest, shop: Project, launch: Launch
+):
+    person = open_request("url: first")
+    person.type("Address", "edited")
+    close(person)
+    shop.write({"collections/shop/ping.yaml": "url: ["})
+
+    person = launch(shop.root)
+    person.sees("Your unsaved edits are kept")
+    person.press("Ctrl+S")
+    person.sees("Nothing was saved")
+    person.answer("Close")
+
+    shop.write({"collections/shop/ping.yaml": "url: first"})
+    person.sees("edited")

@@ -146,12 +146,17 @@ class Window(QMainWindow):
         await self._open(await dialogs.choose_folder(self, "Open a workspace"))
 
     async def _scratch(self) -> None:
-        (await self._enter(start.open_scratch_pad)).backend.go_to(screen="new request")
+        (await self._enter_scratch_pad()).backend.go_to(screen="new request")
 
     async def _import(self) -> None:
         kinds = "Postman collections and environments (*.json);;All files (*)"
         file = await dialogs.choose_file(self, "Import from Postman", kinds=kinds)
-        (await self._enter(start.open_scratch_pad)).import_file(file)
+        (await self._enter_scratch_pad()).import_file(file)
+
+    async def _enter_scratch_pad(self) -> Workbench:
+        if hand_over(start.scratch_folder()):  # two windows would write over each other's drafts
+            raise SendoffError("already_open", "The Scratch pad is open in another window.", "Go on there.")
+        return await self._enter(start.open_scratch_pad)
 
     async def _open(self, root: Path, ref: Ref | None = None) -> None:
         if hand_over(root, ref):

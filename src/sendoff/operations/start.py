@@ -48,9 +48,13 @@ def folder_for_new(name: str, parent: Path) -> Path:
     return free_path(parent, name)
 
 
+def scratch_folder() -> Path:
+    return Home().root / "scratch"
+
+
 def open_scratch_pad() -> Dispatcher:
     """The workspace of those who have not made one. It is in the user's own folder."""
-    folder = Home().root / "scratch"
+    folder = scratch_folder()
     if (folder / MANIFEST).is_file():
         return open_workspace(folder, remember=True)
     return create_workspace(folder, "Scratch pad")

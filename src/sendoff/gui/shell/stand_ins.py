@@ -1,12 +1,16 @@
 """Pages that hold another's place."""
 
+from dataclasses import replace
+
 from sendoff.gui.destination import Destination
 from sendoff.gui.page import Page
 from sendoff.gui.shell.state import TabState
 from sendoff.gui.widgets.layouts import column
 from sendoff.gui.widgets.notices import Placeholder
 from sendoff.gui.widgets.tabs import Caption
-from sendoff.model.errors import Problem
+from sendoff.model.errors import Problem, SendoffError
+
+_EDITS_WAIT = "Your unsaved edits are kept in this tab, and come back once the file can be read."
 
 
 class DormantPage(Page):
@@ -37,7 +41,7 @@ class ProblemPage(Page):
         self.tab = tab
         self.problem = problem
         placeholder = Placeholder()
-        placeholder.report(problem)
+        placeholder.report(replace(problem, hint=f"{problem.hint} {_EDITS_WAIT}") if tab.draft else problem)
         self.setLayout(column(placeholder))
 
     @property
@@ -50,6 +54,10 @@ class ProblemPage(Page):
 
     def unsaved_draft(self) -> str:
         return self.tab.draft
+
+    async def save(self) -> None:
+        if self.tab.draft:
+            raise SendoffError(self.problem.code, f"Nothing was saved. {self.problem.message}", _EDITS_WAIT)
 
 
 def state_of(page: Page) -> TabState:
