@@ -1,7 +1,7 @@
 """A request beside its response, or above it."""
 
-from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtGui import QShowEvent
+from PySide6.QtCore import QObject, QSize, Qt, Signal
+from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
 _WHOLE = 10_000
@@ -23,9 +23,12 @@ class Arrangement(QObject):
 
 
 class Panes(QSplitter):
+    """Where there is no room for them side by side, they are stacked whatever the arrangement."""
+
     def __init__(self, arrangement: Arrangement, first: QWidget, second: QWidget) -> None:
         super().__init__()
         self._arrangement = arrangement
+        self._least_widths = (first.minimumWidth(), second.minimumWidth())
         self.setHandleWidth(1)
         self.setChildrenCollapsible(False)
         self.addWidget(first)
@@ -37,9 +40,25 @@ class Panes(QSplitter):
     def showEvent(self, event: QShowEvent) -> None:
         self._follow()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if self.orientation() != self._fitting_orientation():
+            self._follow()
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(max(self._least_widths), super().minimumSizeHint().height())
+
+    def _fitting_orientation(self) -> Qt.Orientation:
+        is_narrow = self.width() < sum(self._least_widths) + self.handleWidth()
+        return (
+            Qt.Orientation.Vertical
+            if self._arrangement.is_stacked or is_narrow
+            else Qt.Orientation.Horizontal
+        )
+
     def _follow(self) -> None:
-        is_stacked, first = self._arrangement.is_stacked, round(self._arrangement.first_share * _WHOLE)
-        self.setOrientation(Qt.Orientation.Vertical if is_stacked else Qt.Orientation.Horizontal)
+        first = round(self._arrangement.first_share * _WHOLE)
+        self.setOrientation(self._fitting_orientation())
         self.setSizes([first, _WHOLE - first])
 
     def _announce(self) -> None:
