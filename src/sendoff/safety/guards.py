@@ -52,13 +52,15 @@ class ProductionGuard:
             question = Question("production", f"This can change data in {target}. Send it?")
             self._may_write = await self._caller.ask(question)
         if not self._may_write:
-            hint = (
-                "Ask the user, then call again with allow_production: true."
-                if self._caller.is_agent
-                else "If you mean to, confirm it in the app or pass --allow-production."
-            )
             message = f"Nothing was sent, because it could change data in {target}."
-            raise RefusedError("production_write_refused", message, hint)
+            raise RefusedError("production_write_refused", message, self._way_to_allow())
+
+    def _way_to_allow(self) -> str:
+        if self._caller.is_agent:
+            return "Ask the user, then call again with allow_production: true."
+        if self._caller.ask:
+            return "If you mean to, try again and confirm it."
+        return "If you mean to, pass --allow-production."
 
     def _production_target(self, destinations: Iterable[Destination]) -> str | None:
         if self._environment and self._environment.production:

@@ -165,3 +165,17 @@ def test_a_reading_that_is_under_way_does_not_undo_a_choice_of_environment(
     person.come_back()
 
     assert person.wait_for(lambda: shown)[0] == "Staging"
+
+
+def test_declining_a_write_to_production_names_no_flag_of_the_terminal(
+    open_request: OpenRequest, shop: Project, api: Api
+):
+    shop.write({"environments/live.yaml": "name: Live\nproduction: true"})
+    person = open_request('method: DELETE\nurl: "{{baseUrl}}/orders"')
+    person.choose("Environment", "Live")
+
+    person.click("Send")
+    person.answer("Cancel")
+
+    person.sees("try again and confirm it")
+    assert api.received == []
