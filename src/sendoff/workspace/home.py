@@ -55,8 +55,12 @@ class Home:
         return self._settings
 
     def edit_settings(self, change: Callable[[UserSettings], UserSettings]) -> None:
-        with disk.locked(self.root / "settings.lock"):
-            self.files.write(self.settings_file, change(self.settings))
+        """The file may hold a proxy's password, so it becomes readable by its owner alone."""
+        with disk.locked(self.root / "settings.lock"), disk.writing(self.settings_file):
+            changed = change(self.settings)
+            self.settings_file.touch()
+            self.settings_file.chmod(0o600)
+            self.files.write(self.settings_file, changed)
 
     def folder_for(self, workspace: Path) -> Path:
         """Keyed by path, not by id: a cloned workspace chooses its own id."""

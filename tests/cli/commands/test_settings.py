@@ -1,4 +1,7 @@
 import json
+import os
+import sys
+from pathlib import Path
 
 import pytest
 
@@ -48,3 +51,23 @@ async def test_a_running_server_follows_a_change_but_cannot_make_one(project: Pr
     assert (await project.call("send_request", AGENT, url=f"{api.url}/old"))["status"] == 302
     with pytest.raises(SendoffError, match="change_setting"):
         await project.call("change_setting", AGENT, key="proxy", value=api.url)
+
+
+def test_a_passphrase_is_kept_for_its_owner_alone_and_never_printed(project: Project):
+    certificates = '[{"host": "a.test", "cert": "c.pem", "passphrase": "open sesame"}]'
+
+    changed = sendoff("settings", "set", "clientCertificates", certificates, "-w", project.root)
+    listed = sendoff("settings", "list", "--json", "-w", project.root)
+
+    assert '"passphrase":"***"' in changed.out
+    assert listed.data["own"]["clientCertificates"][0]["passphrase"] == "***"
+    file = Path(os.environ["SENDOFF_HOME"], "settings.yaml")
+    assert "open sesame" in file.read_text()
+    assert sys.platform == "win32" or file.stat().st_mode & 0o077 == 0
+
+
+def test_own_settings_need_no_workspace_and_a_bracket_is_no_list():
+    assert sendoff("settings", "set", "noProxy", "[::1],localhost").code == 0
+
+    assert sendoff("settings", "list", "--json").data["own"] == {"noProxy": "[::1],localhost"}
+    assert "no workspace" in sendoff("settings", "set", "timeout", "1s", "--shared").err

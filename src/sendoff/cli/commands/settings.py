@@ -7,6 +7,7 @@ import click
 from sendoff.cli import options
 
 if TYPE_CHECKING:
+    from sendoff.cli.terminal import Terminal
     from sendoff.operations.areas.settings import Settings
 
 _shared = click.option("--shared", is_flag=True, help="For the workspace, and not for you alone.")
@@ -24,11 +25,11 @@ def settings() -> None:
 @options.common
 def list_(workspace: str | None, as_json: bool) -> None:
     """List the settings that differ from the defaults."""
-    from sendoff.cli.terminal import Terminal, finish
+    from sendoff.cli.terminal import finish
     from sendoff.operations.areas.settings import list_settings
     from sendoff.operations.arguments import Arguments
 
-    finish(Terminal.on(workspace).run(list_settings, Arguments()), _show, as_json=as_json)
+    finish(_terminal(workspace).run(list_settings, Arguments()), _show, as_json=as_json)
 
 
 @settings.command("set")
@@ -51,11 +52,20 @@ def unset(key: str, shared: bool, workspace: str | None, as_json: bool) -> None:
 
 
 def _change(key: str, value: str | None, shared: bool, workspace: str | None, as_json: bool) -> None:
-    from sendoff.cli.terminal import Terminal, finish
-    from sendoff.operations.areas.settings import ChangeSetting, change_setting
+    from sendoff.cli.terminal import finish
+    from sendoff.operations.areas.settings import change_setting
 
-    change = ChangeSetting(key=key, value=value, is_shared=shared)
-    finish(Terminal.on(workspace).run(change_setting, change), _show, as_json=as_json)
+    terminal = _terminal(workspace, needs_workspace=shared)
+    changed = terminal.run_given(change_setting, {"key": key, "value": value, "is_shared": shared})
+    finish(changed, _show, as_json=as_json)
+
+
+def _terminal(workspace: str | None, *, needs_workspace: bool = False) -> "Terminal":
+    """A person's own settings also apply to a Postman file that is run with no workspace."""
+    from sendoff.cli.terminal import Terminal
+    from sendoff.operations.opening import find_workspace
+
+    return Terminal.on(workspace) if needs_workspace or find_workspace(workspace) else Terminal.on_none()
 
 
 def _show(shown: "Settings") -> None:

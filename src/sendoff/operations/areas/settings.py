@@ -17,6 +17,7 @@ from sendoff.operations.definition import Context, Effect, operation
 from sendoff.safety.placeholders import Placeholders
 
 _FOR_THE_EDITOR = Effect.PERSON_ONLY | Effect.UNMASKED
+_LISTS = ("ca_files", "client_certificates")
 
 
 class Settings(Model):
@@ -56,7 +57,22 @@ async def open_settings(context: Context, arguments: Arguments) -> Settings:
 @operation(Effect.READS | Effect.PERSON_ONLY, example={})
 async def list_settings(context: Context, arguments: Arguments) -> Settings:
     """Gives the settings, with any credential in them masked."""
-    return _stored(context)
+    return _without_passphrases(context, _stored(context))
+
+
+def _without_passphrases(context: Context, settings: Settings) -> Settings:
+    """The dispatcher masks texts, and nothing in a passphrase's own text says what it is."""
+
+    def masked(http: HttpSettings) -> HttpSettings:
+        if not http.client_certificates:
+            return http
+        certificates = (
+            it.replace(passphrase=context.session.redactor.header("passphrase", it.passphrase))
+            for it in http.client_certificates
+        )
+        return http.replace(client_certificates=tuple(certificates))
+
+    return settings.replace(own=masked(settings.own), shared=masked(settings.shared))
 
 
 class SaveSettings(Arguments):
@@ -87,15 +103,17 @@ async def change_setting(context: Context, arguments: ChangeSetting) -> Settings
     stored, value = _stored(context), _value_of(arguments.key, arguments.value)
     change = {to_snake(arguments.key): value}
     if arguments.is_shared:
-        return await _save(context, stored, stored.replace(shared=stored.shared.replace(**change)))
-    return await _save(context, stored, stored.replace(own=stored.own.replace(**change)))
+        wanted = stored.replace(shared=stored.shared.replace(**change))
+    else:
+        wanted = stored.replace(own=stored.own.replace(**change))
+    return _without_passphrases(context, await _save(context, stored, wanted))
 
 
 def _value_of(key: str, text: str | None) -> object:
     if to_snake(key) not in HttpSettings.model_fields:
         raise NotFoundError("setting", key, map(to_camel, HttpSettings.model_fields))
     try:
-        value = exact_json.loads(text) if text and text.startswith("[") else text
+        value = exact_json.loads(text) if text and to_snake(key) in _LISTS else text
         return getattr(HttpSettings.model_validate({to_camel(to_snake(key)): value}), to_snake(key))
     except ValidationError as error:
         complaint = explain(error, HttpSettings, noun="setting")
