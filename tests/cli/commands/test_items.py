@@ -40,6 +40,16 @@ def test_a_deletion_is_listed_and_undone_until_the_trash_is_emptied(project: Pro
     assert run(project, "trash", "empty", "--yes").out == "Deleted 1 item for good.\n"
 
 
+def test_a_kind_tells_apart_two_items_of_one_name(project: Project):
+    project.write(
+        {"collections/shop/orders.yaml": "url: x\n", "collections/shop/all/_folder.yaml": "name: orders"}
+    )
+
+    assert "More than one" in run(project, "item", "delete", "orders").err
+    link = run(project, "open", "folder:orders", "--link").out.strip()
+    assert run(project, "item", "delete", link).out.startswith('Deleted the folder "orders"')
+
+
 def test_a_mistake_is_named(project: Project):
     project.write({"collections/shop/health.yaml": "url: x\n"})
 

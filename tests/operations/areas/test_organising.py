@@ -236,3 +236,16 @@ async def test_a_collection_only_moves_above_another(shop):
     await shop.call("move_request", collection="Staff", before="Shop")
 
     assert [item["name"] for item in (await shop.call("list_collections"))["items"]] == ["Staff", "Shop"]
+
+
+@pytest.mark.parametrize(
+    "ref", ["Step: {{one}}", "shop / Step: {{one}}", "request:a", '{"kind": "request", "requestId": "a"}']
+)
+async def test_an_item_is_meant_by_its_name_or_path_as_well_as_by_its_ref(project, ref):
+    project.write({"collections/shop/a.yaml": {"name": "Step: {{one}}", "url": "x"}})
+
+    assert (await project.call("item_info", ref=ref))["name"] == "Step: {{one}}"
+    assert (await project.call("duplicate_item", ref=ref))["name"] == "Step: {{one}} copy"
+    assert (await project.call("delete_item", ref=ref, confirm=True))["name"] == "Step: {{one}}"
+    await project.call("restore_item", trash_id="last")
+    assert (await project.call("rename_item", ref=ref, name="Two"))["items"][0]["path"] == "shop / Two"

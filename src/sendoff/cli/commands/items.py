@@ -1,21 +1,16 @@
 """`sendoff item`."""
 
-from typing import TYPE_CHECKING
-
 import click
 
 from sendoff.cli import options
-
-if TYPE_CHECKING:
-    from sendoff.cli.terminal import Terminal
-    from sendoff.model.refs import Ref
 
 
 @click.group()
 def item() -> None:
     """Create, rename, copy, move and delete collections, folders and requests.
 
-    ITEM is a name, a path such as "Shop / Orders / Create order", an id, or a file of the workspace.
+    ITEM is a name, a path such as "Shop / Orders / Create order", an id, a file, a link, or
+    text with its kind, such as "folder:Orders".
     """
 
 
@@ -27,17 +22,14 @@ def create(collection: str, folder: str | None, workspace: str | None, as_json: 
     """Make a collection, or a FOLDER such as "Orders / Refunds" in one that exists."""
     from sendoff.cli.display import say
     from sendoff.cli.terminal import Terminal, finish
-    from sendoff.operations.areas import collections
-    from sendoff.operations.arguments import parse_arguments
+    from sendoff.operations.areas.collections import create_collection, create_folder
 
     terminal = Terminal.on(workspace)
     if folder is None:
-        named = parse_arguments(collections.CreateCollection, {"name": collection})
-        made = terminal.run(collections.create_collection, named)
+        made = terminal.run_given(create_collection, {"name": collection})
         finish(made, lambda _: say(f'Made the collection "{made.name}".'), as_json=as_json)
 
-    placed = parse_arguments(collections.CreateFolder, {"collection": collection, "folder": folder})
-    found = terminal.run(collections.create_folder, placed)
+    found = terminal.run_given(create_folder, {"collection": collection, "folder": folder})
     finish(found, lambda _: say(f'The folder "{found.path}" is ready.'), as_json=as_json)
 
 
@@ -49,12 +41,9 @@ def rename(name: str, new_name: str, workspace: str | None, as_json: bool) -> No
     """Rename an item and its file."""
     from sendoff.cli.display import say
     from sendoff.cli.terminal import Terminal, finish
-    from sendoff.operations.areas.organising import RenameItem, rename_item
-    from sendoff.operations.arguments import parse_arguments
+    from sendoff.operations.areas.organising import rename_item
 
-    terminal = Terminal.on(workspace)
-    arguments = parse_arguments(RenameItem, {"ref": _ref_of(terminal, name).as_written(), "name": new_name})
-    renamed = terminal.run(rename_item, arguments)
+    renamed = Terminal.on(workspace).run_given(rename_item, {"ref": name, "name": new_name})
     text = f'It is now "{renamed.items[0].path}", in {renamed.items[0].file}.'
     finish(renamed, lambda _: say(text), as_json=as_json, warnings=renamed.notes or ())
 
@@ -66,10 +55,9 @@ def duplicate(name: str, workspace: str | None, as_json: bool) -> None:
     """Copy an item, with all that is in it."""
     from sendoff.cli.display import say
     from sendoff.cli.terminal import Terminal, finish
-    from sendoff.operations.areas.organising import DuplicateItem, duplicate_item
+    from sendoff.operations.areas.organising import duplicate_item
 
-    terminal = Terminal.on(workspace)
-    copy = terminal.run(duplicate_item, DuplicateItem(ref=_ref_of(terminal, name)))
+    copy = Terminal.on(workspace).run_given(duplicate_item, {"ref": name})
     finish(copy, lambda _: say(f'Made "{copy.path}", in {copy.file}.'), as_json=as_json)
 
 
@@ -83,12 +71,13 @@ def move(name: str, collection: str, folder: str, before: str, workspace: str | 
     """Put an item in another place, or in another order."""
     from sendoff.cli.display import say
     from sendoff.cli.terminal import Terminal, finish
+    from sendoff.operations.areas.items import resolve_ref
     from sendoff.operations.areas.organising import MoveRequest, move_request
 
     if not (collection or folder or before):
         raise click.UsageError("Say where it goes, with --collection, --folder or --before.")
     terminal = Terminal.on(workspace)
-    ref = _ref_of(terminal, name)
+    ref = terminal.run_given(resolve_ref, {"ref": name}).ref
     if not ref.collection_id:
         raise click.UsageError(f'"{name}" is not a collection, a folder or a request.')
 
@@ -110,15 +99,8 @@ def delete(name: str, workspace: str | None, as_json: bool) -> None:
     """Move an item or an environment to the trash."""
     from sendoff.cli.display import say
     from sendoff.cli.terminal import Terminal, finish
-    from sendoff.operations.areas.trash import DeleteItem, delete_item
+    from sendoff.operations.areas.trash import delete_item
 
-    terminal = Terminal.on(workspace)
-    gone = terminal.run(delete_item, DeleteItem(ref=_ref_of(terminal, name), confirm=True))
+    gone = Terminal.on(workspace).run_given(delete_item, {"ref": name, "confirm": True})
     text = f'Deleted the {gone.kind} "{gone.name}". To undo that: sendoff trash restore {gone.trash_id}'
     finish(gone, lambda _: say(text), as_json=as_json)
-
-
-def _ref_of(terminal: "Terminal", name: str) -> "Ref":
-    from sendoff.operations.areas.items import NamesItem, resolve_ref
-
-    return terminal.run(resolve_ref, NamesItem(name=name)).ref

@@ -27,8 +27,7 @@ def open_(item: str | None, prints_link: bool, register: bool, workspace: str | 
     from sendoff.gui.desktop_entry import register_links
     from sendoff.model import links
     from sendoff.model.errors import UsageError
-    from sendoff.operations.areas.items import NamesItem, resolve_ref
-    from sendoff.operations.arguments import parse_arguments
+    from sendoff.operations.areas.items import resolve_ref
     from sendoff.operations.opening import find_workspace
     from sendoff.operations.start import workspace_with_id
 
@@ -41,9 +40,7 @@ def open_(item: str | None, prints_link: bool, register: bool, workspace: str | 
     if links.is_link(item) and workspace is None and (workspace_id := links.read_link(item).workspace_id):
         workspace = str(workspace_with_id(workspace_id, preferred=find_workspace(None)))
     terminal = Terminal.on(workspace)
-    is_ref = links.is_link(item) or item.lstrip().startswith("{")
-    named = parse_arguments(NamesItem, {"ref" if is_ref else "name": item})
-    found = terminal.run(resolve_ref, named)
+    found = terminal.run_given(resolve_ref, {"ref": item})
 
     if prints_link or as_json:
         if not found.exists:

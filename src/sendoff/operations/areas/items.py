@@ -28,9 +28,9 @@ class NamesItem(Arguments):
     def find(self, context: Context) -> Found:
         if bool(self.ref) == bool(self.name):
             raise UsageError("invalid_arguments", "Pass either ref or name.", "Results carry refs.")
-        return (
-            items.at(context.workspace, self.ref) if self.ref else items.called(context.workspace, self.name)
-        )
+        if isinstance(self.ref, Ref):
+            return items.at(context.workspace, self.ref)
+        return items.called(context.workspace, self.ref or self.name)
 
 
 class Resolution(Model):
@@ -63,7 +63,7 @@ async def resolve_ref(context: Context, arguments: NamesItem) -> Resolution:
     try:
         found = arguments.find(context)
     except UsageError as error:
-        if error.problem.code != "not_found" or (ref := arguments.ref) is None:
+        if error.problem.code != "not_found" or not isinstance(ref := arguments.ref, Ref):
             raise
         nearest = items.nearest_to(context.workspace, ref)
         return Resolution(exists=False, ref=ref, reason=str(error), next=nearest.ref if nearest else None)

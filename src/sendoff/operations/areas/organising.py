@@ -9,7 +9,7 @@ from sendoff.model.refs import Ref
 from sendoff.model.tree import PATH_SEPARATOR
 from sendoff.operations.arguments import AnyText, Arguments, CollectionName, NewName
 from sendoff.operations.definition import Context, Effect, Usage, operation
-from sendoff.operations.item_refs import ItemRef
+from sendoff.operations.item_refs import ItemRef, ref_of
 from sendoff.workspace.mentions import scripts_that_jump_to
 from sendoff.workspace.outline import Node, find_node
 from sendoff.workspace.rearranging import Outcome, rearranging, refuse_taken_name
@@ -87,7 +87,7 @@ async def rename_item(context: Context, arguments: RenameItem) -> Rearranged:
     the scripts that still go by the old name.
     """
     with rearranging(context.workspace) as tree:
-        node = tree.lookup.at(arguments.ref)
+        node = tree.lookup.at(ref_of(context.workspace, arguments.ref))
         is_jumped_to = node.kind == "request" and node.name != arguments.name
         scripts = scripts_that_jump_to(context.workspace, tree.lookup, node) if is_jumped_to else []
         outcome = tree.rename(node, arguments.name)
@@ -182,7 +182,7 @@ class DuplicateItem(Arguments):
 async def duplicate_item(context: Context, arguments: DuplicateItem) -> PlacedItem:
     """Copies a request with its examples, or a whole folder or collection, to just below the original."""
     with rearranging(context.workspace) as tree:
-        return _placed(tree.duplicate([tree.lookup.at(arguments.ref)]).items[0])
+        return _placed(tree.duplicate([tree.lookup.at(ref_of(context.workspace, arguments.ref))]).items[0])
 
 
 class DuplicateItems(Arguments):

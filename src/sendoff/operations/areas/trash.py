@@ -12,7 +12,7 @@ from sendoff.model.tree import PATH_SEPARATOR
 from sendoff.model.wording import counted
 from sendoff.operations.arguments import Arguments, CollectionName, Confirmable, Name, Paged
 from sendoff.operations.definition import Context, Effect, Usage, operation
-from sendoff.operations.item_refs import ItemRef
+from sendoff.operations.item_refs import ItemRef, ref_of
 from sendoff.operations.paging import Page
 from sendoff.operations.request_views import RequestSummary
 from sendoff.workspace import deleting
@@ -35,7 +35,7 @@ class DeleteItem(Confirmable):
     ref: ItemRef
 
     def find(self, context: Context) -> Deletable:
-        (item,) = deleting.find_deletable(context.workspace, [self.ref])
+        (item,) = deleting.find_deletable(context.workspace, [ref_of(context.workspace, self.ref)])
         if context.caller.is_agent and not isinstance(item, Node) and item.environment.production:
             raise RefusedError(
                 "production_refused",
