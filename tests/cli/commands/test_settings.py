@@ -4,8 +4,11 @@ import sys
 from pathlib import Path
 
 import pytest
+from pydantic.alias_generators import to_camel
 
 from sendoff.model.errors import SendoffError
+from sendoff.model.settings import HttpSettings
+from sendoff.operations.areas.settings import change_setting
 from tests.support.api import Api, Reply
 from tests.support.process import sendoff
 from tests.support.project import AGENT, Project
@@ -71,3 +74,8 @@ def test_own_settings_need_no_workspace_and_a_bracket_is_no_list():
 
     assert sendoff("settings", "list", "--json").data["own"] == {"noProxy": "[::1],localhost"}
     assert "no workspace" in sendoff("settings", "set", "timeout", "1s", "--shared").err
+
+
+@pytest.mark.parametrize("field", HttpSettings.model_fields)
+async def test_every_setting_is_known_by_the_name_that_files_use(project: Project, field: str):
+    assert (await project.run(change_setting, key=to_camel(field))).own.as_written() == {}

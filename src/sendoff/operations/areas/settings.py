@@ -100,8 +100,8 @@ class ChangeSetting(Arguments):
 @operation(Effect.WRITES | Effect.PERSON_ONLY, example={"key": "timeout", "value": "10s"})
 async def change_setting(context: Context, arguments: ChangeSetting) -> Settings:
     """Sets one connection setting, for this person or for the workspace."""
-    stored, value = _stored(context), _value_of(arguments.key, arguments.value)
-    change = {to_snake(arguments.key): value}
+    stored, field = _stored(context), _field_called(arguments.key)
+    change = {field: _value_of(field, arguments.value)}
     if arguments.is_shared:
         wanted = stored.replace(shared=stored.shared.replace(**change))
     else:
@@ -109,12 +109,17 @@ async def change_setting(context: Context, arguments: ChangeSetting) -> Settings
     return _without_passphrases(context, await _save(context, stored, wanted))
 
 
-def _value_of(key: str, text: str | None) -> object:
-    if to_snake(key) not in HttpSettings.model_fields:
+def _field_called(key: str) -> str:
+    fields = {to_snake(field): field for field in HttpSettings.model_fields}  # to_snake splits "http2"
+    if to_snake(key) not in fields:
         raise NotFoundError("setting", key, map(to_camel, HttpSettings.model_fields))
+    return fields[to_snake(key)]
+
+
+def _value_of(field: str, text: str | None) -> object:
     try:
-        value = exact_json.loads(text) if text and to_snake(key) in _LISTS else text
-        return getattr(HttpSettings.model_validate({to_camel(to_snake(key)): value}), to_snake(key))
+        value = exact_json.loads(text) if text and field in _LISTS else text
+        return getattr(HttpSettings.model_validate({to_camel(field): value}), field)
     except ValidationError as error:
         complaint = explain(error, HttpSettings, noun="setting")
         raise UsageError("invalid_arguments", complaint.message, complaint.hint) from None
