@@ -34,3 +34,12 @@ async def test_a_busy_server_is_asked_again_where_that_is_safe(project, api, met
 async def test_any_request_is_retried_when_it_cannot_have_arrived(project):
     with refusing() as address:
         assert "2 times, after connection_refused" in await warning_of(project, "POST", address)
+
+
+async def test_a_run_says_which_request_was_retried(project, api):
+    api.on("/", Reply(status=503, headers={"Retry-After": "0"}))
+    project.write({"collections/api/busy.yaml": {"name": "Busy", "url": api.url}})
+
+    report = await project.call("run_collection", collection="api", retries=1)
+
+    assert '"Busy" was retried 1 time, after 503.' in report["warnings"]

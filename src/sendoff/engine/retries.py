@@ -41,7 +41,13 @@ async def with_retries(travel: Callable[[], Awaitable[Journey]], sent: Sent, mos
     finally:
         if causes:
             after = ", ".join(dict.fromkeys(causes))
-            sent.warnings.append(f"It was retried {counted(len(causes), 'time')}, after {after}.")
+            _warn(sent, f"was retried {counted(len(causes), 'time')}, after {after}")
+
+
+def _warn(sent: Sent, what: str) -> None:
+    """With the request's name, since a run lists the warnings of all its requests together."""
+    name = sent.step.request.name
+    sent.warnings.append(f'"{name}" {what}.' if name else f"It {what}.")
 
 
 async def _pause(sent: Sent, cause: str, causes: list[str], most: int) -> bool:
@@ -50,13 +56,14 @@ async def _pause(sent: Sent, cause: str, causes: list[str], most: int) -> bool:
     if journey is None or len(causes) >= most:
         return False
     if journey.outgoing.changes_data and (cause not in _NEVER_CONNECTED or journey.redirects):
-        sent.warnings.append(f"It was not retried after {cause}, because it may already have changed data.")
+        _warn(sent, f"was not retried after {cause}, because it may already have changed data")
         return False
 
     asked = _retry_after(journey)
     if asked is not None and asked > LONGEST_PAUSE_SECONDS:
-        sent.warnings.append(
-            f"It was not retried after {cause}, because the server asked for a wait of {asked:,.0f} seconds."
+        _warn(
+            sent,
+            f"was not retried after {cause}, because the server asked for a wait of {asked:,.0f} seconds",
         )
         return False
 
