@@ -48,7 +48,7 @@ async def test_an_agent_cannot_restore_what_would_unguard_a_production_origin(pr
     assert (await project.call("restore_item", trash_id="last"))["file"] == "environments/old.yaml"
 
 
-@pytest.mark.parametrize(("ref", "complaint"), [("run:1", 'of the kind "run"'), ("Helth", "Health")])
+@pytest.mark.parametrize(("ref", "complaint"), [("run:1", 'of the kind "run"'), ("Helth", 'no item "Helth"')])
 async def test_what_is_no_deletable_item_is_refused_with_the_reason(sample, ref, complaint):
     with pytest.raises(UsageError, match=complaint):
         await sample.call("delete_item", ref=ref, confirm=True)
