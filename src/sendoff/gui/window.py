@@ -18,7 +18,7 @@ from sendoff.gui.shell.offers import Offer
 from sendoff.gui.shell.start import StartScreen, shortened
 from sendoff.gui.shell.workbench import Workbench
 from sendoff.gui.tasks import CancelledError, Task
-from sendoff.gui.widgets.layouts import move_focus_as_laid_out
+from sendoff.gui.widgets.focus import move_focus_as_laid_out
 from sendoff.model.errors import Problem, SendoffError
 from sendoff.model.refs import Ref
 from sendoff.operations import opening, start

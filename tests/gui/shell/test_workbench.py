@@ -1,6 +1,7 @@
 import pytest
+import shiboken6
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QAbstractButton, QApplication
+from PySide6.QtWidgets import QAbstractButton, QApplication, QSpacerItem, QWidgetItem
 
 from sendoff.gui.actions import Command
 from sendoff.gui.backend import Backend
@@ -179,3 +180,12 @@ def test_declining_a_write_to_production_names_no_flag_of_the_terminal(
 
     person.sees("try again and confirm it")
     assert api.received == []
+
+
+def test_the_tab_key_leaves_no_layout_item_to_be_freed_twice(open_request: OpenRequest):
+    person = open_request("url: x")
+
+    person.press("Tab")
+
+    wrapped = shiboken6.getAllValidWrappers()
+    assert [item for item in wrapped if isinstance(item, QWidgetItem | QSpacerItem)] == []

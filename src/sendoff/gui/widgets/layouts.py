@@ -1,6 +1,5 @@
 """Layouts as expressions, so that the code of a screen has the shape of the screen."""
 
-from collections.abc import Iterator
 from typing import TypeVar
 
 from PySide6.QtCore import Qt
@@ -146,37 +145,3 @@ class Switch(QWidget):
         widget.show()
         if has_focus:
             (last_focused if last_focused and last_focused.isVisible() else widget).setFocus()
-
-
-def move_focus_as_laid_out(window: QWidget, forwards: bool) -> bool:
-    """Qt's own tab order is the order of creation, in which a table's new row comes after everything."""
-    focused = window.focusWidget()
-    if focused and not focused.isVisible():  # it has just been hidden, and the focus should stay near
-        while (above := focused.parentWidget()) and not focused.isVisible():
-            focused = above
-        focused.setFocus()
-        return True
-
-    floating = (widget for widget in window.findChildren(QWidget) if widget.isVisible())
-    widgets = list(dict.fromkeys((*_visible_in(window), *floating)))[:: 1 if forwards else -1]
-    place = widgets.index(focused) if focused in widgets else -1
-
-    for widget in (*widgets[place + 1 :], *widgets[: place + 1]):
-        takes_tab = widget.focusPolicy() & Qt.FocusPolicy.TabFocus and widget.isEnabled()
-        if takes_tab and widget.focusProxy() is None and widget.window() is window:
-            widget.setFocus(Qt.FocusReason.TabFocusReason if forwards else Qt.FocusReason.BacktabFocusReason)
-            return True
-    return False
-
-
-def _visible_in(item: QWidget | QLayout | None) -> Iterator[QWidget]:
-    if isinstance(item, QLayout):
-        for entry in filter(None, map(item.itemAt, range(item.count()))):
-            yield from _visible_in(entry.widget() or entry.layout())
-    elif item is not None and item.isVisible():
-        yield item
-        if isinstance(item, QSplitter):
-            for index in range(item.count()):
-                yield from _visible_in(item.widget(index))
-        else:
-            yield from _visible_in(item.widget() if isinstance(item, QScrollArea) else item.layout())
