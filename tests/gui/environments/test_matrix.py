@@ -1,4 +1,8 @@
+import pytest
+from PySide6.QtWidgets import QPushButton
+
 from sendoff.gui.actions import Command
+from sendoff.gui.environments.overview import OverviewPage
 from tests.gui.environments.hands import click_cell, fill_in, press_in
 from tests.gui.person import Person
 from tests.support.api import Api
@@ -41,3 +45,13 @@ def test_a_broken_environment_is_named_and_left_out(person: Person, shop: Projec
 
     person.sees("Left out, because the file is broken: live.")
     person.sees("1 variable in 1 environment  ·  no gaps")
+
+
+@pytest.mark.parametrize(
+    ("command", "button"), [(Command.SHOW_MATRIX, "Set the value…"), (Command.SHOW_COOKIES, "Edit…")]
+)
+def test_nothing_can_be_edited_before_it_has_been_read(person: Person, command: Command, button: str):
+    person.command(command)
+
+    (page,) = person.window.findChildren(OverviewPage)
+    assert [it.isEnabled() for it in page.findChildren(QPushButton) if it.text() == button] == [False]

@@ -102,6 +102,7 @@ class CookiesPage(OverviewPage):
         self.grid.opened.connect(self._edit.click)
         self.grid.selection_changed.connect(self._enable_buttons)
         Actions(self).bind({Command.DELETE: self._delete.click}, within=self.grid)
+        self._enable_buttons()
 
     @classmethod
     async def open(cls, backend: Backend, destination: Destination) -> Self:

@@ -61,6 +61,7 @@ class MatrixPage(OverviewPage):
         self._edit.clicked.connect(lambda: backend.go_to(self._environment.ref))
         self.grid.opened.connect(self._set.click)
         self.grid.selection_changed.connect(self._enable_buttons)
+        self._enable_buttons()
 
     @classmethod
     async def open(cls, backend: Backend, destination: Destination) -> Self:
