@@ -17,6 +17,7 @@ from sendoff.gui import dialogs
 from sendoff.gui.destination import Destination, Screen
 from sendoff.gui.engine_thread import EngineThread, EventRelay, Job
 from sendoff.gui.panes import Arrangement
+from sendoff.gui.tasks import CancelledError
 from sendoff.model.caller import Caller, Question
 from sendoff.model.errors import Problem, SendoffError
 from sendoff.model.events import RequestFinished, RunEvent
@@ -66,6 +67,9 @@ class Backend(QObject):
     exchanged = Signal(object)
     """Carries an `Exchange` that this window has just made."""
 
+    run_started = Signal(object)
+    """Carries the ref of its collection or folder."""
+
     destination_wanted = Signal(object)
     remarked = Signal(object)
 
@@ -105,7 +109,10 @@ class Backend(QObject):
         return next((known for known in self.environments if known.id == self.environment_id), None)
 
     def run(self, operation: Operation[In, Out], arguments: In, listener: Listener = ignore) -> Job[Out]:
-        """`listener` is called on the window's thread, with every event before the job is settled."""
+        """`listener` is called on the window's thread, with every event before the job is settled.
+
+        An operation that asks for consent and is denied it is cancelled, as any dialog is.
+        """
 
         def hear(event: RunEvent) -> None:
             if isinstance(event, RequestFinished) and isValid(self):
@@ -114,7 +121,12 @@ class Backend(QObject):
 
         async def work() -> Out:
             with EventRelay(self.engine, hear) as relay:
-                return await self._dispatcher.run(operation, arguments, self._caller, relay.hear)
+                try:
+                    return await self._dispatcher.run(operation, arguments, self._caller, relay.hear)
+                except SendoffError as error:
+                    if error.problem.code == "declined":
+                        raise CancelledError from error
+                    raise
 
         return self.engine.submit(work)
 

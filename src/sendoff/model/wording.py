@@ -16,3 +16,8 @@ def size_text(size: int) -> str:
         if size >= factor:
             return f"{size / factor:.1f} {unit}"
     return f"{size} B"
+
+
+def naming(names: list[str]) -> str:
+    """How a message speaks of one item, or of several."""
+    return f'"{names[0]}"' if len(names) == 1 else counted(len(names), "item")

@@ -207,3 +207,13 @@ def test_a_run_without_a_tab_is_stopped_from_the_runs_area(person: Person, api: 
     person.sees('"Shop" was stopped.')
     click_row(person, AREA, "Shop, Stopped")
     assert rows(person, RESULTS) == ["health"]
+
+
+def test_a_run_says_that_it_leaves_out_unsaved_edits(person: Person, api: Api):
+    person.type("Address", "{{baseUrl}}/edited")
+
+    person.press("Ctrl+R")
+
+    person.sees("without your edits to")
+    person.wait_for(lambda: len(api.received) == 2)
+    assert {seen.path for seen in api.received} == {"/health", "/orders"}

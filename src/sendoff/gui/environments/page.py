@@ -14,7 +14,6 @@ from sendoff.gui.tasks import CancelledError
 from sendoff.gui.widgets.controls import Button, ElidedLabel, Label, Tick, text_field
 from sendoff.gui.widgets.layouts import STRETCH, column, row, ticked
 from sendoff.gui.widgets.tabs import Caption
-from sendoff.model.errors import SendoffError
 from sendoff.model.refs import Ref
 from sendoff.operations.areas.environment_editing import (
     EditedEnvironment,
@@ -80,10 +79,8 @@ class EnvironmentPage(VariablesPage[EditedEnvironment]):
         arguments = SaveEnvironment(environment=self.kept.environment_id, base=base, draft=edited)
         try:
             return await self.backend.run(save_environment, arguments)
-        except SendoffError as error:
-            if error.problem.code == "declined":
-                self.backend.remark("Nothing was saved.")
-                raise CancelledError from None
+        except CancelledError:
+            self.backend.remark("Nothing was saved.")
             raise
 
     def _show_heading(self) -> None:

@@ -10,7 +10,7 @@ from sendoff.gui.widgets.controls import IconButton
 from sendoff.gui.widgets.panel import Panel
 from sendoff.gui.widgets.popups import Alternative, Choice
 from sendoff.gui.widgets.rows import SUBJECT, show_as_rows
-from sendoff.model.errors import Problem, SendoffError
+from sendoff.model.errors import Problem
 from sendoff.model.results import HistoryEntry
 from sendoff.operations.areas.history import HistoryList, clear_history, history_list
 from sendoff.operations.arguments import Confirmable
@@ -100,11 +100,7 @@ class HistoryPanel(Panel):
         self._sender.select(chosen)
 
     async def _clear(self) -> None:
-        try:
-            await self._backend.run(clear_history, Confirmable())
-        except SendoffError as error:
-            if error.problem.code != "declined":
-                raise
+        await self._backend.run(clear_history, Confirmable())
         self._backend.history_changed.emit()
 
     def _report(self, problem: Problem) -> None:

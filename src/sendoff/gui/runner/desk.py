@@ -70,6 +70,7 @@ class Desk(QObject):
         )
         self.latest = OwnRun(self._backend, arguments)
         self.started.emit()
+        self._backend.run_started.emit(self.place.ref)
         self._want_part(shows_results=True)
         self.latest.begin()  # last, or building its view would share the interpreter with the engine
 

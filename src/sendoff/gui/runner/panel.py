@@ -20,7 +20,7 @@ from sendoff.gui.runner.wording import RUNNING, standing_of, start_of
 from sendoff.gui.widgets.controls import IconButton, without_mnemonic
 from sendoff.gui.widgets.panel import Panel
 from sendoff.gui.widgets.rows import SUBJECT, show_as_rows
-from sendoff.model.errors import Problem, SendoffError
+from sendoff.model.errors import Problem
 from sendoff.model.wording import counted
 from sendoff.operations.areas.past_runs import ListedRun, ListRuns, list_runs
 from sendoff.operations.areas.presets import DeletePreset, PresetSummary, delete_preset, list_presets
@@ -211,11 +211,7 @@ class RunsPanel(Panel):
             desk.start(desk.preset.setup)
 
     async def _delete_preset(self, path: str) -> None:
-        try:
-            await self._backend.run(delete_preset, DeletePreset(preset=path))
-        except SendoffError as error:
-            if error.problem.code != "declined":
-                raise
+        await self._backend.run(delete_preset, DeletePreset(preset=path))
         await self._backend.refresh()
 
     def _report(self, problem: Problem) -> None:

@@ -13,7 +13,6 @@ from sendoff.gui.runner.live import LiveRuns
 from sendoff.gui.widgets.controls import MenuButton, text_field, without_mnemonic
 from sendoff.gui.widgets.layouts import labelled
 from sendoff.gui.widgets.notices import ConflictNotice
-from sendoff.model.errors import SendoffError
 from sendoff.model.setups import RunSetup
 from sendoff.operations.areas.presets import (
     NamesPreset,
@@ -60,14 +59,7 @@ class PresetButton(MenuButton):
         setup, opened = self._setup(), None if as_new else self._desk.preset
         name = opened.name if opened else await self._ask_name()
         is_agreed = opened is not None and self.conflict.isHidden()
-        try:
-            saved = await self._backend.run(
-                save_preset, SavePreset(name=name, confirm=is_agreed, **dict(setup))
-            )
-        except SendoffError as error:
-            if error.problem.code == "declined":
-                return
-            raise
+        saved = await self._backend.run(save_preset, SavePreset(name=name, confirm=is_agreed, **dict(setup)))
 
         self._desk.preset = await self._backend.run(open_preset, NamesPreset(preset=saved.path))
         self.conflict.hide()

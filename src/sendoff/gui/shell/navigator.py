@@ -14,6 +14,7 @@ from sendoff.gui.shell.pages import page_for
 from sendoff.gui.shell.stand_ins import DormantPage, ProblemPage
 from sendoff.gui.shell.state import TabState
 from sendoff.model.refs import Ref
+from sendoff.model.wording import naming
 
 P = TypeVar("P", bound=Page)
 
@@ -34,6 +35,7 @@ class Navigator(QObject):
         backend.refreshed.connect(self._follow_refresh)
         backend.moved.connect(self._follow_move)
         backend.removed.connect(self._close_removed)
+        backend.run_started.connect(self._warn_of_unsaved)
         documents.current_changed.connect(self._wake_current)
         documents.closed.connect(self._note_closed)
 
@@ -140,6 +142,18 @@ class Navigator(QObject):
         for page in self._all(Page):
             if page.destination.ref in gone and not page.caption.is_unsaved:
                 self._documents.remove(page)
+
+    def _warn_of_unsaved(self, place: Ref) -> None:
+        """Send uses what is in the editor, so one would expect the same of a run."""
+        edited = [
+            page.caption.title
+            for page in self._documents.pages
+            if page.caption.is_unsaved
+            and page.destination.ref
+            and page.destination.ref.collection_id == place.collection_id
+        ]
+        if edited:
+            self._backend.remark(f"The run uses the saved files, without your edits to {naming(edited)}.")
 
     def _note_closed(self, destination: Destination) -> None:
         if destination.screen != "new request":

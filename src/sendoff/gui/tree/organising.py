@@ -12,11 +12,12 @@ from sendoff.gui.backend import Backend, Place
 from sendoff.gui.tree.importing import import_postman
 from sendoff.gui.tree.outline import Position
 from sendoff.gui.tree.places import ask_place
-from sendoff.gui.tree.trash import deleted_items, naming
+from sendoff.gui.tree.trash import deleted_items
 from sendoff.gui.tree.view import CollectionTree
 from sendoff.model.errors import SendoffError
 from sendoff.model.refs import Ref
 from sendoff.model.tree import PATH_SEPARATOR
+from sendoff.model.wording import naming
 from sendoff.operations.areas.collections import CreateCollection, create_collection
 from sendoff.operations.areas.organising import (
     AddFolder,

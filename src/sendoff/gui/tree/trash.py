@@ -20,8 +20,7 @@ from sendoff.gui.widgets.layouts import Switch, column, frame, row
 from sendoff.gui.widgets.notices import Banner, Placeholder
 from sendoff.gui.widgets.rows import METHOD_WIDTH, SUBJECT, Index, Line, RowDelegate, show_as_rows
 from sendoff.gui.widgets.tabs import Caption
-from sendoff.model.errors import SendoffError
-from sendoff.model.wording import counted
+from sendoff.model.wording import counted, naming
 from sendoff.operations.areas.trash import (
     DiscardDeleted,
     TrashEntry,
@@ -43,11 +42,6 @@ async def deleted_items(backend: Backend) -> list[TrashEntry]:
         page = await backend.run(list_trash, Paged(limit=500, cursor=page.next_cursor))
         entries += page.items
     return entries
-
-
-def naming(names: list[str]) -> str:
-    """How a remark speaks of one item, or of several."""
-    return f'"{names[0]}"' if len(names) == 1 else counted(len(names), "item")
 
 
 def _description(entry: TrashEntry) -> str:
@@ -180,11 +174,5 @@ class TrashPage(Page):
 
     async def _remove(self, entries: list[TrashEntry]) -> None:
         """The operation itself asks for consent."""
-        try:
-            await self._backend.run(
-                discard_deleted, DiscardDeleted(trash_ids=[it.trash_id for it in entries])
-            )
-        except SendoffError as error:
-            if error.problem.code != "declined":
-                raise
+        await self._backend.run(discard_deleted, DiscardDeleted(trash_ids=[it.trash_id for it in entries]))
         await self._reload()
