@@ -18,6 +18,7 @@ from sendoff.gui.shell.offers import Offer
 from sendoff.gui.shell.start import StartScreen, shortened
 from sendoff.gui.shell.workbench import Workbench
 from sendoff.gui.tasks import CancelledError, Task
+from sendoff.gui.tree.importing import choose_postman_file
 from sendoff.gui.widgets.focus import move_focus_as_laid_out
 from sendoff.model.errors import Problem, SendoffError
 from sendoff.model.refs import Ref
@@ -149,8 +150,7 @@ class Window(QMainWindow):
         (await self._enter_scratch_pad()).backend.go_to(screen="new request")
 
     async def _import(self) -> None:
-        kinds = "Postman collections and environments (*.json);;All files (*)"
-        file = await dialogs.choose_file(self, "Import from Postman", kinds=kinds)
+        file = await choose_postman_file(self)
         (await self._enter_scratch_pad()).import_file(file)
 
     async def _enter_scratch_pad(self) -> Workbench:

@@ -100,7 +100,8 @@ class _Converter:
         before, after = _script(item, "prerequest"), _script(item, "test")
         if before or after:
             self._remark(
-                "Scripts read no secret until you trust them with `sendoff trust`. They are in", name
+                "Scripts read no secret until you trust them in the app or with `sendoff trust`. They are in",
+                name,
             )
         for key in sorted(item.protocol_profile_behavior.keys() - requests.MAPPED_BEHAVIOUR):
             self._remark(f"The setting {key} has no counterpart, and was left out of", name)

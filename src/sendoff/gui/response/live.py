@@ -45,7 +45,6 @@ class LiveResponse(ResponsePane):
         self._latest: LiveExchange | None = None
         self._shown_id = ""
 
-        self.destroyed.connect(lambda: self._end_stream())  # Qt would drop a bound method first
         show_last.hide()
         show_last.clicked.connect(lambda: tasks.start(self, self._recall_last(), self.report))
         self.say("paper-plane-tilt", "Send the request to see its response", keys=Command.SEND.shortcut)
@@ -102,20 +101,14 @@ class LiveResponse(ResponsePane):
         self._backend.announce_sends()
 
     def _hear(self, event: RunEvent) -> None:
+        if not isValid(self):  # its tab has closed, which has cancelled the send
+            return
         if isinstance(event, ResponseArrived):
             self._early = event
-        if not isValid(self):
-            self._end_stream()
-        elif isinstance(event, ResponseArrived):
             self._view.show_early(event.exchange, is_streaming=event.is_streaming)
             self.show_only(self._view)
         elif isinstance(event, EventsArrived):
             self._view.add_events(event.events)
-
-    def _end_stream(self) -> None:
-        """It has no end of its own, and so must not outlast its tab. Any other send goes on into history."""
-        if self._early and self._early.is_streaming:
-            self.cancel()
 
     def _conclude(self, exchange: LiveExchange) -> None:
         self._latest, self._shown_id = exchange, exchange.history_id

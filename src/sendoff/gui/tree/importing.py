@@ -13,9 +13,13 @@ from sendoff.model.wording import counted
 from sendoff.operations.areas.importing import ImportFile, ImportReport, import_file
 
 
-async def import_postman(parent: QWidget, backend: Backend, file: Path | None = None) -> Ref | None:
+async def choose_postman_file(parent: QWidget) -> Path:
     kinds = "Postman collections and environments (*.json);;All files (*)"
-    file = file or await dialogs.choose_file(parent, "Import from Postman", kinds=kinds)
+    return await dialogs.choose_file(parent, "Import from Postman", kinds=kinds)
+
+
+async def import_postman(parent: QWidget, backend: Backend, file: Path | None = None) -> Ref | None:
+    file = file or await choose_postman_file(parent)
     report = await backend.run(import_file, ImportFile(source=str(file)))
     dialogs.attempt(parent, _report_dialog(parent, report).choice())
     return next(iter(report.refs), None)
