@@ -18,7 +18,7 @@ def test_items_are_made_renamed_copied_and_moved(project: Project):
     copy = run(project, "item", "duplicate", "Ping", "--json")
 
     assert renamed.out == 'It is now "Billing / Status / Ping", in collections/billing/status/ping.yaml.\n'
-    assert "name: Ping copy" in project.read(copy.data["file"])
+    assert "name: Ping copy" in project.read(copy.data["items"][0]["file"])
     assert (project.root / "collections/billing/status/checks").is_dir()
 
 

@@ -149,7 +149,7 @@ async def test_copies_go_below_their_originals_with_examples_and_comments(shop):
 
 
 async def test_a_copied_collection_shares_no_id_with_its_original(shop):
-    copy = await shop.call("duplicate_item", AGENT, ref="collection:Shop")
+    (copy,) = (await shop.call("duplicate_item", AGENT, ref="collection:Shop"))["items"]
 
     collections = (await shop.call("list_collections"))["items"]
     assert [collection["name"] for collection in collections] == ["Shop", copy["name"], "Staff"]
@@ -245,7 +245,7 @@ async def test_an_item_is_meant_by_its_name_or_path_as_well_as_by_its_ref(projec
     project.write({"collections/shop/a.yaml": {"name": "Step: {{one}}", "url": "x"}})
 
     assert (await project.call("item_info", ref=ref))["name"] == "Step: {{one}}"
-    assert (await project.call("duplicate_item", ref=ref))["name"] == "Step: {{one}} copy"
+    assert (await project.call("duplicate_item", ref=ref))["items"][0]["name"] == "Step: {{one}} copy"
     assert (await project.call("delete_item", ref=ref, confirm=True))["name"] == "Step: {{one}}"
     await project.call("restore_item", trash_id="last")
     assert (await project.call("rename_item", ref=ref, name="Two"))["items"][0]["path"] == "shop / Two"

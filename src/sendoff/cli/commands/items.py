@@ -57,8 +57,8 @@ def duplicate(name: str, workspace: str | None, as_json: bool) -> None:
     from sendoff.cli.terminal import Terminal, finish
     from sendoff.operations.areas.organising import duplicate_item
 
-    copy = Terminal.on(workspace).run_given(duplicate_item, {"ref": name})
-    finish(copy, lambda _: say(f'Made "{copy.path}", in {copy.file}.'), as_json=as_json)
+    made = Terminal.on(workspace).run_given(duplicate_item, {"ref": name})
+    finish(made, lambda _: say(f'Made "{made.items[0].path}", in {made.items[0].file}.'), as_json=as_json)
 
 
 @item.command()

@@ -179,10 +179,10 @@ class DuplicateItem(Arguments):
     ),
     example={"ref": _HEALTH},
 )
-async def duplicate_item(context: Context, arguments: DuplicateItem) -> PlacedItem:
+async def duplicate_item(context: Context, arguments: DuplicateItem) -> Rearranged:
     """Copies a request with its examples, or a whole folder or collection, to just below the original."""
     with rearranging(context.workspace) as tree:
-        return _placed(tree.duplicate([tree.lookup.at(ref_of(context.workspace, arguments.ref))]).items[0])
+        return _rearranged(tree.duplicate([tree.lookup.at(ref_of(context.workspace, arguments.ref))]))
 
 
 class DuplicateItems(Arguments):
