@@ -9,6 +9,7 @@ from tests.support.process import sendoff
 from tests.support.project import AGENT, Project
 
 EXAMPLES = "collections/shop/ping.examples.yaml"
+PING = {"kind": "request", "requestId": "ping"}
 
 
 @pytest.fixture
@@ -21,7 +22,7 @@ def shop(project: Project, api: Api) -> Project:
 async def test_a_response_is_kept_and_read_from_the_terminal(shop: Project, api: Api):
     api.on("/ping", Reply('{"price":1.10}'))
     await shop.call("send_request", request="ping")
-    await shop.run(keep_example, request="ping", history_id="last")
+    await shop.run(keep_example, ref=PING, history_id="last")
 
     kept = sendoff("example", "save", "ping", "-w", shop.root)
     shown = sendoff("example", "show", "ping", "200 ok", "-w", shop.root)
@@ -36,16 +37,16 @@ async def test_a_body_that_is_not_text_is_no_example(shop: Project, api: Api):
     await shop.call("send_request", request="ping")
 
     with pytest.raises(SendoffError, match="is not text"):
-        await shop.run(keep_example, request="ping", history_id="last")
+        await shop.run(keep_example, ref=PING, history_id="last")
 
 
 async def test_only_the_example_that_was_seen_is_deleted_and_the_file_goes_with_the_last(shop: Project):
     shop.write({EXAMPLES: "examples: [{name: Found}]"})
-    (found,) = (await shop.run(list_examples, request="ping")).examples
+    (found,) = (await shop.run(list_examples, ref=PING)).examples
 
     with pytest.raises(SendoffError, match="changed elsewhere"):
-        await shop.run(replace_example, request="ping", position=0, old={"name": "Another"})
-    await shop.run(replace_example, request="ping", position=0, old=found)
+        await shop.run(replace_example, ref=PING, position=0, old={"name": "Another"})
+    await shop.run(replace_example, ref=PING, position=0, old=found)
 
     assert not (shop.root / EXAMPLES).exists()
 

@@ -20,17 +20,10 @@ _EXAMPLE_REF = {"kind": "request", "collectionId": "Shop", "requestId": "Health"
 
 
 class NamesRequest(Arguments):
-    """By its ref, or by its name."""
-
-    ref: Ref | None = None
-    collection: str = ""
-    request: str = ""
+    ref: Ref
 
     def node(self, context: Context) -> Node:
-        collections = context.workspace.collections
-        return (
-            collections.at(self.ref) if self.ref else collections.find_request(self.collection, self.request)
-        )
+        return context.workspace.collections.at(self.ref)
 
 
 class SavedExamples(Model):
