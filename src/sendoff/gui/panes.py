@@ -1,4 +1,4 @@
-"""A request beside its response, or above it."""
+"""Two panes, such as a request and its response, side by side or stacked."""
 
 from PySide6.QtCore import QObject, QSize, Qt, Signal
 from PySide6.QtGui import QResizeEvent, QShowEvent
@@ -8,7 +8,7 @@ _WHOLE = 10_000
 
 
 class Arrangement(QObject):
-    """How every pair of panes is laid out. Dragging one divider moves them all."""
+    """How the pairs of panes that share it are laid out. Dragging one divider moves them all."""
 
     changed = Signal()
 

@@ -123,8 +123,14 @@ def test_a_closed_tab_reopens_after_its_request_was_renamed(open_request: OpenRe
     person.wait_for(lambda: person.tabs() == ["pong"])
 
 
-def test_a_narrow_window_puts_the_response_below_the_request(open_request: OpenRequest):
-    person = open_request("url: x")
+@pytest.mark.parametrize(
+    ("command", "landmark"),
+    [(Command.FOCUS_ADDRESS, "Address"), (Command.SET_UP_RUN, "Iterations"), (Command.RUN, "Verdict")],
+)
+def test_a_narrow_window_stacks_its_panes(open_request: OpenRequest, command: Command, landmark: str):
+    person = open_request('url: "{{baseUrl}}"')
+    person.command(command)
+    person.find(landmark)
     person.command(Command.TOGGLE_INFO)
     (panes,) = person.visible(Panes)
 

@@ -42,7 +42,7 @@ from sendoff.operations.inheritance import Inheritance
 
 _UNTITLED = "Untitled"
 _AROUND_HOST_AND_PATH = re.compile(r"^(?:\w+://)?(?:[^/?]*@)?|\?.*")
-_NARROWEST_EDITOR = 360
+_NARROWEST_EDITOR = 340
 
 
 class RequestPage(InheritingPage[Request]):

@@ -164,7 +164,7 @@ class RequestChooser(QWidget):
         self._list = _EntryList(self._model)
         self._count = Label(tone="muted", role="note")
         self.setLayout(column(self._heading(), self._list, grows=self._list))
-        self.setMinimumWidth(360)
+        self.setMinimumWidth(320)
 
         for signal in (self._model.dataChanged, self._model.rowsMoved, self._model.modelReset):
             signal.connect(self._announce)

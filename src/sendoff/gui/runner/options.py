@@ -6,12 +6,13 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from sendoff.gui import tasks
 from sendoff.gui.backend import Backend
+from sendoff.gui.panes import Arrangement, Panes
 from sendoff.gui.runner.chooser import RequestChooser, candidates_in
 from sendoff.gui.runner.data import DataChooser
 from sendoff.gui.runner.desk import Desk
 from sendoff.gui.widgets.controls import Tick, restyle
 from sendoff.gui.widgets.fold import Fold
-from sendoff.gui.widgets.layouts import column, form, frame, labelled, row, side_by_side, ticked
+from sendoff.gui.widgets.layouts import column, form, frame, labelled, row, ticked
 from sendoff.gui.widgets.popups import Alternative, Choice
 from sendoff.model.errors import UsageError
 from sendoff.model.setups import MOST_LANES, RunSetup
@@ -135,7 +136,7 @@ class SetupForm(QWidget):
             self._rare,
         )
         fields.setMinimumWidth(340)
-        self.setLayout(column(side_by_side(self._requests, fields, (520, 470))))
+        self.setLayout(column(Panes(Arrangement(self), self._requests, fields)))
 
     def _connect(self) -> None:
         changes = (

@@ -1,11 +1,12 @@
 """One run, going on or past: its verdict, its response times, its results and each one's response."""
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from sendoff.gui import dialogs, tasks
 from sendoff.gui.backend import Backend
+from sendoff.gui.panes import Arrangement, Panes
 from sendoff.gui.response.pane import ResponsePane
 from sendoff.gui.runner.chart import LatencyChart
 from sendoff.gui.runner.live import LiveRuns
@@ -13,7 +14,7 @@ from sendoff.gui.runner.record import RunRecord
 from sendoff.gui.runner.results import ResultList
 from sendoff.gui.runner.wording import SEPARATOR, progress_text, standing_now, totals_text
 from sendoff.gui.widgets.controls import Button, ElidedLabel, FilterField, Label, MenuButton
-from sendoff.gui.widgets.layouts import PADDING, STRETCH, Switch, column, frame, row, side_by_side
+from sendoff.gui.widgets.layouts import PADDING, STRETCH, Switch, column, frame, row
 from sendoff.gui.widgets.notices import Banner, Placeholder
 from sendoff.gui.widgets.tabs import HEIGHT, Caption, TabBar
 from sendoff.model.errors import Problem
@@ -42,7 +43,8 @@ class RunView(QWidget):
         self._export = MenuButton.offering("Export report", _REPORT_TITLES)
         self._banner = Banner(margins=(PADDING, 0, PADDING, 12))
         self._progress = QProgressBar(textVisible=False)
-        self._figures = Label(tone="muted", role="note")
+        self._figures = ElidedLabel(tone="muted", role="note")
+        self._figures.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self._chart = LatencyChart(record)
         self._kinds = TabBar("Results to show", padding=(6, 6))
         self._filter = FilterField("Filter the results")
@@ -77,13 +79,13 @@ class RunView(QWidget):
 
         actions = row(self._rerun, self._export, spacing=4)
         summary = row(self._verdict, self._totals, actions, spacing=12, margins=(PADDING, 0, 12, 0))
-        caption = row(Label("Response time", role="caption"), STRETCH, self._figures)
+        caption = row(Label("Response time", role="caption"), self._figures, spacing=12)
         chart = column(caption, self._chart, spacing=4, margins=(PADDING, 12, PADDING, 0))
         tools = frame(row(self._kinds, STRETCH, self._filter, margins=(10, 0, 8, 0)), "strip", HEIGHT + 1)
         listing = column(self._listing, margins=(0, 4, 0, 0))
         left = frame(column(chart, tools, listing, grows=listing))
-        left.setMinimumWidth(360)
-        panes = side_by_side(left, self._response, (520, 470))
+        left.setMinimumWidth(340)
+        panes = Panes(Arrangement(self), left, self._response)
         self.setLayout(column(frame(summary, height=48), self._banner, self._progress, panes, grows=panes))
 
     def _catch_up(self) -> None:
