@@ -4,6 +4,7 @@ import asyncio
 import sys
 import threading
 from collections.abc import Awaitable, Callable
+from functools import partial
 from queue import SimpleQueue
 from typing import Self, TypeVar
 
@@ -41,15 +42,14 @@ class Job(Pending[T]):
             return await work()
 
         self._task = asyncio.create_task(run(), name=_JOB)
-        self._task.add_done_callback(lambda _: self._engine.post_to_window(self._conclude))
+        self._task.add_done_callback(self._conclude)
 
-    def _conclude(self) -> None:
-        if self._task.cancelled():
-            self.fail(CancelledError())
-        elif error := self._task.exception():
-            self.fail(error)
+    def _conclude(self, task: "asyncio.Task[T]") -> None:
+        """An error is taken here, or asyncio would print one that a closing window never came for."""
+        if error := CancelledError() if task.cancelled() else task.exception():
+            self._engine.post_to_window(partial(self.fail, error))
         else:
-            self.resolve(self._task.result())
+            self._engine.post_to_window(partial(self.resolve, task.result()))
 
 
 class EngineThread(QObject):
