@@ -11,4 +11,4 @@ Screen = Literal["item", "new request", "runner", "matrix", "cookies", "trash", 
 class Destination(Model):
     screen: Screen = "item"
     ref: Ref | None = None
-    """The item itself, or the collection or folder that a run or a new request is for."""
+    """The item itself, the place that a run or a new request is for, or the send that one copies."""

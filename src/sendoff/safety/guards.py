@@ -11,6 +11,8 @@ from sendoff.model.origins import UNVERIFIED, matches
 from sendoff.safety.grants import FIRST_START, ISSUED, Grants, Slot
 from sendoff.safety.secrets import Secret, key_for
 
+_ONE_ANSWER = "In a run, your answer holds for every request."
+
 
 @dataclass(frozen=True)
 class Destination:
@@ -49,7 +51,7 @@ class ProductionGuard:
             return
 
         if self._may_write is None and self._caller.ask and not self._caller.is_agent:
-            question = Question("production", f"This can change data in {target}. Send it?")
+            question = Question("production", f"This can change data in {target}. {_ONE_ANSWER} Send it?")
             self._may_write = await self._caller.ask(question)
         if not self._may_write:
             message = f"Nothing was sent, because it could change data in {target}."

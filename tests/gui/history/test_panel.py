@@ -57,3 +57,22 @@ def test_history_is_cleared_only_with_consent(open_request: OpenRequest):
     person.sees("for good")
     person.answer("Go ahead")
     person.sees("Nothing sent yet")
+
+
+def test_an_entry_becomes_a_new_request_without_its_secrets(
+    open_request: OpenRequest, shop: Project, api: Api
+):
+    headers = ("-H", "X-Api-Key: key-0123456789", "-H", "X-Trace: 7")
+    sendoff("send", f"{api.url}/orders?page=2", "-d", '{"price": 1.10}', *headers, "-w", shop.root)
+    person = open_request("url: x")
+
+    person.click("History")
+    person.click_in_list("History entries", 1)
+    person.click("Edit a copy")
+    person.sees("Secrets were masked")
+    person.press("Ctrl+Return")
+
+    person.sees("200 OK")
+    first, again = api.received
+    assert (again.method, again.target, again.body) == ("POST", "/orders?page=2", b'{"price": 1.10}')
+    assert set(first.headers) ^ set(again.headers) == {("X-Api-Key", "key-0123456789")}

@@ -67,8 +67,13 @@ class ExchangePage(Page):
 def _ways_on(backend: Backend, entry: HistoryEntry, exchange: Exchange) -> list[Button]:
     run = Ref(kind="run", run_id=entry.run_id) if entry.run_id else None
     buttons = []
-    for title, ref in (("Open the run", run), ("Open the request", exchange.ref)):
-        if ref:
+    ways = {
+        "Open the run": Destination(ref=run),
+        "Open the request": Destination(ref=exchange.ref),
+        "Edit a copy": Destination(screen="new request", ref=entry.ref),
+    }
+    for title, way in ways.items():
+        if way.ref:
             buttons.append(Button(title, kind="quiet"))
-            buttons[-1].clicked.connect(lambda _=False, ref=ref: backend.go_to(ref))
+            buttons[-1].clicked.connect(lambda _=False, way=way: backend.go_to(way.ref, way.screen))
     return buttons

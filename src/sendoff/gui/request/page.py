@@ -36,8 +36,14 @@ from sendoff.operations.areas.editing import (
     save_draft,
 )
 from sendoff.operations.areas.folders import OpenFolder, open_folder
+from sendoff.operations.areas.history import NamesEntry
 from sendoff.operations.areas.sending import SendDraft
-from sendoff.operations.areas.snippets import GivesSnippet, SnippetDraft, draft_from_snippet
+from sendoff.operations.areas.snippets import (
+    GivesSnippet,
+    SnippetDraft,
+    draft_from_history,
+    draft_from_snippet,
+)
 from sendoff.operations.inheritance import Inheritance
 
 _UNTITLED = "Untitled"
@@ -66,6 +72,11 @@ class RequestPage(InheritingPage[Request]):
     @classmethod
     async def open(cls, backend: Backend, destination: Destination) -> Self:
         ref = destination.ref
+        if ref and ref.history_id:
+            page = await cls.open(backend, Destination(screen="new request"))
+            page._adopt(await backend.run(draft_from_history, NamesEntry(history_id=ref.history_id)))
+            return page
+
         if destination.screen == "new request" or ref is None:
             place = next((known.ref for known in backend.places() if known.ref == ref), None)
             return cls(backend, RequestDraft(Request(url=""), place, await _passed_on_by(backend, place)))

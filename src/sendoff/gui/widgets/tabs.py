@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QTabBar, QToolButton, QWidget
 
 from sendoff.gui.look import theme
 from sendoff.gui.look.tokens import Token, short_method
-from sendoff.gui.widgets.controls import without_mnemonic
+from sendoff.gui.widgets.controls import plain_tooltip, without_mnemonic
 from sendoff.gui.widgets.layouts import Switch, column, frame, row
 from sendoff.gui.widgets.rows import Line
 
@@ -45,6 +45,8 @@ class TabBar(QTabBar):
             return
         self.setTabData(index, caption)
         self.setTabText(index, without_mnemonic(caption.title))  # which also lays the tabs out again
+        is_cut = _width(caption.title, theme.text_font()) > _LONGEST_TITLE
+        self.setTabToolTip(index, plain_tooltip(caption.title if is_cut else ""))
         self.setAccessibleTabName(index, caption.title + (", unsaved" if caption.is_unsaved else ""))
 
     def caption(self, index: int) -> Caption:

@@ -4,6 +4,7 @@ from urllib.parse import urlencode
 
 from pydantic import Field
 
+from sendoff.engine.resending import remake
 from sendoff.engine.secret_management import names_in_use
 from sendoff.engine.surroundings import Surroundings
 from sendoff.formats.snippets.credentials import without_credentials
@@ -19,6 +20,7 @@ from sendoff.model.errors import RefusedError, UsageError
 from sendoff.model.exact_json import Json
 from sendoff.model.refs import Ref
 from sendoff.model.tree import Step
+from sendoff.operations.areas.history import NamesEntry
 from sendoff.operations.arguments import AnyText, Arguments, EnvironmentName, Name, RequestName, Sized
 from sendoff.operations.definition import Context, Effect, Usage, operation
 from sendoff.operations.request_views import PlaceholderNote
@@ -110,6 +112,13 @@ async def draft_from_snippet(context: Context, arguments: GivesSnippet) -> Snipp
     """Turns a pasted snippet into a request for the editor, with its credentials as they were typed."""
     snippet = read_snippet(arguments.snippet)
     return SnippetDraft(draft=snippet.request, format=snippet.format, notes=snippet.notes)
+
+
+@operation(Effect.READS | Effect.PERSON_ONLY | Effect.UNMASKED, example={"history_id": "last"})
+async def draft_from_history(context: Context, arguments: NamesEntry) -> SnippetDraft:
+    """Turns what was once sent into a request for the editor. History has no secrets to give."""
+    remade = remake(context.workspace.history.exchange(arguments.history_id).request)
+    return SnippetDraft(draft=remade.request, format="history", notes=remade.notes)
 
 
 class ChoosesCode(Arguments):

@@ -25,7 +25,7 @@ SAFE_METHODS = frozenset({"GET", "HEAD", "OPTIONS", "TRACE", "QUERY"})
 _METHOD_OVERRIDES = ("x-http-method-override", "x-http-method", "x-method-override")
 _TOKEN = re.compile(r"[!#$%&'*+.^_`|~0-9A-Za-z-]+")  # RFC 9110, section 5.6.2
 _CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f]")
-_DEFAULT_HEADERS = {
+DEFAULT_HEADERS = {
     "User-Agent": f"Sendoff/{__version__}",
     "Accept": "*/*",
     "Accept-Encoding": "gzip, deflate, br, zstd",
@@ -190,7 +190,7 @@ def _authenticate(outgoing: Outgoing, request: Request, renderer: Renderer) -> N
 
 
 def _add_default_headers(outgoing: Outgoing) -> None:
-    outgoing.headers += [header for header in _DEFAULT_HEADERS.items() if not outgoing.has_header(header[0])]
+    outgoing.headers += [header for header in DEFAULT_HEADERS.items() if not outgoing.has_header(header[0])]
     if outgoing.payload and not outgoing.has_header("content-type"):
         outgoing.headers.append(("Content-Type", outgoing.payload.content_type))
     if outgoing.payload and isinstance(outgoing.payload.content, list):

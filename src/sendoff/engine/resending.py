@@ -1,0 +1,45 @@
+"""Making a request again from what history kept of it."""
+
+from typing import NamedTuple
+
+from sendoff.engine.protocols.http.outgoing import DEFAULT_HEADERS
+from sendoff.model.bodies import TextBody
+from sendoff.model.documents import Request
+from sendoff.model.entries import Entry
+from sendoff.model.results import SentRequest
+from sendoff.safety.redaction import MASK
+
+_WORKED_OUT_FOR_EACH_SEND = {"host", "content-length", "transfer-encoding", "connection"}
+
+
+class Remade(NamedTuple):
+    request: Request
+    notes: list[str]
+    """What the person has to put back by hand."""
+
+
+def remake(sent: SentRequest) -> Remade:
+    """History has no secrets and no files. A header that held a secret is kept, but turned off."""
+    headers = {header.name.lower(): header.value for header in sent.headers}
+    is_multipart = headers.get("content-type", "").lower().startswith("multipart/")
+    lacks_body = is_multipart or sent.body.startswith("<file ")
+    left_out = _WORKED_OUT_FOR_EACH_SEND | ({"content-type"} if is_multipart else set())
+
+    entries = tuple(
+        Entry(name=header.name, value=header.value, enabled=MASK not in header.value)
+        for header in sent.headers
+        if header.name.lower() not in left_out and DEFAULT_HEADERS.get(header.name) != header.value
+    )
+    is_json = "json" in headers.get("content-type", "").lower()
+    body = (
+        TextBody(type="json" if is_json else "text", text=sent.body) if sent.body and not lacks_body else None
+    )
+
+    notes = []
+    if lacks_body:
+        notes.append("History keeps no files or multipart bodies, so the body is left out.")
+    elif MASK not in sent.body and headers.get("content-length", "0") != str(len(sent.body.encode())):
+        notes.append("History did not keep the body exactly, so check it.")
+    if MASK in sent.url + sent.body or not all(entry.enabled for entry in entries):
+        notes.append(f"Secrets were masked. Put a {{{{variable}}}} where it says {MASK}.")
+    return Remade(Request(method=sent.method, url=sent.url, headers=entries, body=body), notes)
