@@ -34,8 +34,7 @@ async def test_the_start(launch: Launch, camera: Camera, tmp_path: Path):
 
 
 def test_the_workbench(showcase: Project, launch: Launch, camera: Camera):
-    showcase.write({"collections/shop/refund.yaml": "url: x\nmethd: POST"})
-    sendoff("run-collection", "Shop", "--folder", "Orders", "-w", str(showcase.root))
+    sendoff("run-collection", "Shop", "-w", str(showcase.root))
     person = launch(showcase.root)
     for name, status in (("Log in", "200 OK"), ("Create order", "201 Created")):
         person.click_in_tree(name)
@@ -58,6 +57,7 @@ def test_the_workbench(showcase: Project, launch: Launch, camera: Camera):
     camera.shoot(person, "console-and-info")
 
     person.command(Command.TOGGLE_INFO)
+    showcase.write({"collections/shop/refund.yaml": "url: x\nmethd: POST"})
     person.command(Command.TOGGLE_PROBLEMS)
     person.find("Problems found")
     person.command(Command.SHOW_HISTORY)
