@@ -6,7 +6,8 @@ import threading
 from collections.abc import Awaitable, Callable
 from functools import partial
 from queue import SimpleQueue
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
+from weakref import WeakSet
 
 from PySide6.QtCore import QObject, Qt, Signal
 
@@ -61,13 +62,15 @@ class EngineThread(QObject):
         self._collector = GarbageCollector(self)
         self._calls = SimpleQueue[Callable[[], object]]()
         self._is_stopped = False
+        self._jobs = WeakSet[Job[Any]]()
         self._posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
         self._loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=self._loop.run_forever, name="engine", daemon=True)
         self._thread.start()
 
     def submit(self, work: Callable[[], Awaitable[T]]) -> Job[T]:
-        return Job(self, work)
+        self._jobs.add(job := Job(self, work))
+        return job
 
     def compute(self, work: Callable[[], T]) -> Job[T]:
         """For slow work that is no coroutine, and should hold up neither the window nor the engine."""
@@ -92,6 +95,8 @@ class EngineThread(QObject):
             self._loop.call_soon_threadsafe(self._loop.stop)
             self._thread.join()
             self._loop.close()
+            for job in list(self._jobs):
+                job.abandon()
             self._collector.hand_back()
 
     def _deliver(self) -> None:

@@ -34,6 +34,10 @@ class Pending(Generic[T]):
     def fail(self, error: BaseException) -> None:
         self._settle(error)
 
+    def abandon(self) -> None:
+        """It will never be settled. Letting go of the waiting task closes that, from the outside in."""
+        self._resume = None
+
     def when_settled(self, resume: Callable[[], None]) -> None:
         self._resume = resume
 
