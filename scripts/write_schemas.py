@@ -8,6 +8,7 @@ from pydantic import BaseModel
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 
 from sendoff.model.documents import Environment, Examples, Folder, Manifest, Request
+from sendoff.model.flows.files import Flow, Suite
 from sendoff.model.settings import UserSettings
 from sendoff.model.setups import Preset
 
@@ -18,6 +19,8 @@ MODELS: dict[str, tuple[str, type[BaseModel]]] = {
     "examples": ("The saved responses of a Sendoff request", Examples),
     "environment": ("A Sendoff environment", Environment),
     "preset": ("A Sendoff run preset", Preset),
+    "test": ("A Sendoff test file with a list of steps", Flow),
+    "suite": ("A Sendoff suite of test files", Suite),
     "workspace": ("A Sendoff workspace", Manifest),
     "settings": ("A person's own Sendoff settings", UserSettings),
 }

@@ -44,10 +44,10 @@ class ConsoleReporter:
     def write(self, lines: Iterable[Line], *, is_result: bool) -> None:
         display.write(lines, is_result=is_result, is_styled=self._is_styled)
 
-    def lines_of(self, result: RequestResult, exchange: Exchange) -> Iterator[Line]:
+    def lines_of(self, result: RequestResult, exchange: Exchange | None) -> Iterator[Line]:
         time = f"{datetime.now().astimezone():%H:%M:%S} " if "show-timestamps" in self.switches else ""
         yield [f"  {time}", self._mark(result.outcome), f" {title_of(result)}  ", *_ending(result)]
-        if self.is_verbose:
+        if self.is_verbose and exchange:
             yield from _wire(exchange)
 
         for side in result.side_requests:

@@ -50,21 +50,21 @@ class CurrentValues:
     def read(self, environment: Environment | None) -> dict[str, CurrentValue]:
         owner = environment.id if environment else ""
         stored = self._plain.read(owner) | self._sealed.read(owner)
-        return {key: _revived(key, json.loads(content), environment) for key, content in stored.items()}
+        return {key: revived_value(key, json.loads(content), environment) for key, content in stored.items()}
 
     def write(self, changes: Mapping[str, CurrentValue | None], environment: Environment | None) -> None:
         """None clears a name."""
         plain, sealed = dict[str, str | None].fromkeys(changes), dict[str, str | None].fromkeys(changes)
         for key, value in changes.items():
             if value is not None:
-                (sealed if isinstance(value, Secret) else plain)[key] = json.dumps(_stored(value))
+                (sealed if isinstance(value, Secret) else plain)[key] = json.dumps(stored_value(value))
 
         owner = environment.id if environment else ""
         self._sealed.write(sealed, owner)
         self._plain.write(plain, owner)
 
 
-def _stored(value: CurrentValue) -> dict[str, Json]:
+def stored_value(value: CurrentValue) -> dict[str, Json]:
     text = text_in(value)
     stored: dict[str, Json] = {"text": text} | ({"data": text.data} if isinstance(text, TypedText) else {})
     if isinstance(value, Secret):
@@ -75,7 +75,7 @@ def _stored(value: CurrentValue) -> dict[str, Json]:
     return stored | {"isTemplate": isinstance(value, str)}
 
 
-def _revived(key: str, stored: dict[str, Json], environment: Environment | None) -> CurrentValue:
+def revived_value(key: str, stored: dict[str, Json], environment: Environment | None) -> CurrentValue:
     text: str = TypedText.of(stored["text"], stored.get("data", stored["text"]))
     if "issuer" not in stored:
         return text if stored["isTemplate"] else Verbatim(text)

@@ -1,7 +1,6 @@
 """From a request to its response: variables, auth, guards, cookies and the wire."""
 
-from collections import defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import replace
@@ -13,27 +12,22 @@ from sendoff.engine.auth import AUTH_TYPES
 from sendoff.engine.auth.authenticator import Authenticator
 from sendoff.engine.auth.jars import Jars, scope_of
 from sendoff.engine.auth.providers import chosen_identity
-from sendoff.engine.auth.scheme import Memory
 from sendoff.engine.auth.source import Presented
 from sendoff.engine.destinations import destinations_of
-from sendoff.engine.options import SendOptions
-from sendoff.engine.production import production_origins
 from sendoff.engine.protocols.http.client import HttpClient, Journey
 from sendoff.engine.protocols.http.cookies import Jar
 from sendoff.engine.protocols.http.outgoing import SAFE_METHODS, Outgoing, resolve
+from sendoff.engine.provisions import Provisions
 from sendoff.engine.retries import with_retries
 from sendoff.engine.send_approval import SendApproval
 from sendoff.engine.sent import Sent
-from sendoff.engine.session import Session
 from sendoff.engine.surroundings import Surroundings
-from sendoff.model.caller import Caller
 from sendoff.model.documents import Request
 from sendoff.model.errors import SendoffError, StorageError
 from sendoff.model.origins import with_scheme
 from sendoff.model.results import SideRequest
 from sendoff.model.settings import HttpSettings
 from sendoff.model.tree import Step
-from sendoff.safety.guards import OriginGuard, ProductionGuard
 from sendoff.safety.paths import confine
 from sendoff.safety.secrets import Secret
 
@@ -49,35 +43,27 @@ class SendAside(Protocol):
 
 class Delivery:
     def __init__(
-        self,
-        session: Session,
-        caller: Caller,
-        options: SendOptions,
-        surroundings: Surroundings,
-        send_aside: SendAside,
+        self, provisions: Provisions, surroundings: Surroundings, send_aside: SendAside, jars: Jars | None
     ) -> None:
-        environment = options.environment
-        self._session = session
-        self._caller = caller
-        self._options = options
+        self._session = session = provisions.session
+        self._caller = caller = provisions.caller
+        self._options = options = provisions.options
         self._surroundings = surroundings
-        self.authenticator = Authenticator(session, options, surroundings, send_aside, self.jar_of)
-        self._memories = defaultdict[Hashable, Memory](dict)
+        self._memories = provisions.auth_memories
+        self._production, self.origins = provisions.production, provisions.origins
+        self.authenticator = Authenticator(provisions, surroundings, send_aside, self.jar_of)
 
-        guarded = production_origins(session, session.workspace.environments.guarded())
-        self._production = ProductionGuard(caller, environment, guarded, allowed=options.allow_production)
-        manifest = surroundings.manifest
+        manifest, environment = surroundings.manifest, options.environment
         self._chosen_scope = scope_of(chosen_identity(manifest, options.sender), manifest, environment)
-        self._jars = Jars(session, {self._chosen_scope: options.cookies})
-        self.jar = self._jars[scope_of(None, manifest, environment)]
+        self.jars = Jars(session, {self._chosen_scope: options.cookies}) if jars is None else jars
+        self.jar = self.jars[scope_of(None, manifest, environment)]
         """The environment's own, which the pipeline saves."""
 
-        self.origins = OriginGuard(caller, session.grants, environment)
         self._client = HttpClient(
             session, caller.network, self._production, self.origins, self.jar, options.settings
         )
 
-    async def admit(self, steps: Sequence[Step]) -> None:
+    async def admit(self, steps: Iterable[Step]) -> None:
         """Settle production for a whole run, as far as its addresses are known, before any is sent."""
         for step in steps if self._production.is_relevant else ():
             destinations = []
@@ -109,11 +95,11 @@ class Delivery:
         """The cookies of its sender."""
         scope = self._scope_of(sent)
         try:
-            yield self._jars[scope]
+            yield self.jars[scope]
         finally:
-            if self._jars[scope] is not self.jar and not self._options.as_newman:
+            if self.jars[scope] is not self.jar and not self._options.as_newman:
                 try:
-                    self._jars.save(scope)
+                    self.jars.save(scope)
                 except StorageError as error:
                     sent.warnings.append(f"Its cookies were not saved. {error} {error.problem.hint}")
 

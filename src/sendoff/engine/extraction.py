@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 from sendoff.engine import patterns
 from sendoff.engine.response import NOT_JSON, STRANGE_VALUE_ERRORS, View, strange_value
+from sendoff.engine.variables import typed_text
 from sendoff.model import exact_json, jsonpath
 from sendoff.model.errors import UsageError
+from sendoff.model.exact_json import Json
 from sendoff.model.settings import Limits
 from sendoff.safety.redaction import MASK, Redactor
 
@@ -24,6 +26,8 @@ class Extractor:
     redactor: Redactor
     limits: Limits
     for_agent: bool
+    keeps_types: bool = False
+    """Whether a script or a condition is to get a number as a number, and a list as a list."""
 
     def extract(self, source: str) -> Extracted | None:
         """`source` is a JSONPath, `status`, `header:NAME`, `cookie:NAME` or `regex:PATTERN`."""
@@ -54,14 +58,17 @@ class Extractor:
     def _read(self, source: str, view: View) -> str | None:
         kind, argument = parse_source(source)
         if kind == "status":
-            return str(view.status)
+            return self._text_of(view.status)
         if kind == "regex":
             match = patterns.search(argument, view.text, self.limits)
             return match[1 if match.re.groups else 0] if match else None
         if kind == "path":
             found = [] if view.json is NOT_JSON else jsonpath.values(argument, view.json)
-            return exact_json.text_of(found[0]) if found else None
+            return self._text_of(found[0]) if found else None
         return next(iter(view.header(argument) if kind == "header" else view.cookie(argument)), None)
+
+    def _text_of(self, value: Json) -> str:
+        return typed_text(value) if self.keeps_types else exact_json.text_of(value)
 
     def _whole_value_behind(self, source: str) -> str | None:
         kind, argument = parse_source(source)

@@ -47,15 +47,18 @@ class Tally:
         self._outcomes = Counter[Outcome]()
         self._checks = Counter[str]()
         self._without_response = 0
-        self._side_requests = 0
+        self._requests = 0
         self._script_errors = 0
         self._first_doubt = ""
 
     def add(self, result: RequestResult) -> None:
-        self._outcomes[result.outcome] += 1
+        if result.is_request or result.outcome is not Outcome.UNCHECKED:  # nobody expects checks of a delay
+            self._outcomes[result.outcome] += 1
+        self._requests += result.is_request and result.outcome is not Outcome.SKIPPED
         self._checks.update(check.status for check in result.checks)
-        self._without_response += bool(result.error) + sum(bool(side.error) for side in result.side_requests)
-        self._side_requests += len(result.side_requests)
+        self._without_response += bool(result.error and result.is_request)
+        self._without_response += sum(bool(side.error) for side in result.side_requests)
+        self._requests += len(result.side_requests)
         self._script_errors += len(result.script_errors)
         if result.outcome is Outcome.UNVERIFIED and not self._first_doubt:
             self._first_doubt = f'"{result.name}": {result.reason}'
@@ -63,7 +66,7 @@ class Tally:
     @property
     def totals(self) -> Totals:
         return Totals(
-            requests=self._outcomes.total() - self._outcomes[Outcome.SKIPPED] + self._side_requests,
+            requests=self._requests,
             requests_failed=self._without_response,
             checks=self._checks.total(),
             checks_failed=self._checks["failed"] + self._checks["error"],

@@ -6,8 +6,12 @@ from pathlib import Path
 
 from sendoff.model.documents import Environment
 from sendoff.model.settings import HttpSettings
+from sendoff.safety.secrets import Secret
 
-Row = Mapping[str, str]
+Row = Mapping[str, str | Secret]
+"""A data row. In a test file it also has `LOOP_NAMES`, and an item may come from a secret list."""
+
+LOOP_NAMES = ("$row", "$item", "$index")
 
 
 @dataclass(frozen=True)
@@ -45,6 +49,9 @@ class SendOptions:
 
     chosen_files: tuple[str, ...] = ()
     """Files that a person named for this send, which need not be in the workspace."""
+
+    is_isolated: bool = False
+    """As for a test file: it starts without cookies, and keeps neither those nor what it extracts."""
 
     run_id: str | None = None
 

@@ -5,13 +5,18 @@ redact → record
 """
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import aclosing
+from dataclasses import replace
+from typing import NamedTuple
 
+from sendoff.engine.auth.jars import Jars
 from sendoff.engine.commentary import Commentary, SendListener
 from sendoff.engine.delivery import Delivery
 from sendoff.engine.options import SendOptions, Turn
 from sendoff.engine.protocols.http.streams import WATCHER
+from sendoff.engine.provisions import Provisions
+from sendoff.engine.reply import Reply
 from sendoff.engine.scripts.scripting import Scripting
 from sendoff.engine.sent import Sent
 from sendoff.engine.session import Session
@@ -25,6 +30,14 @@ from sendoff.workspace.history import Record
 
 _ONLY_TURN = Turn()
 
+Action = Callable[[Sent], Awaitable[None]]
+
+
+class _Shared(NamedTuple):
+    provisions: Provisions
+    surroundings: Surroundings
+    jars: Jars | None = None
+
 
 class Pipeline:
     """Sends requests, one at a time, for one caller under one environment.
@@ -32,17 +45,27 @@ class Pipeline:
     Call `save` to keep what they left behind, and `aclose` at the end.
     """
 
-    def __init__(self, session: Session, caller: Caller, options: SendOptions) -> None:
+    def __init__(
+        self, session: Session, caller: Caller, options: SendOptions, shared: _Shared | None = None
+    ) -> None:
         self._session = session
         self._caller = caller
         self._options = options
-        self._unsaved_records: list[Record] = []
+        if shared is None:
+            shared = _Shared(Provisions(session, caller, options), Surroundings(session, options.environment))
+            shared.surroundings.lay_over(options)
 
-        self.surroundings = surroundings = Surroundings(session, options.environment)
-        surroundings.lay_over(options)
-        self.delivery = delivery = Delivery(session, caller, options, surroundings, self._send_aside)
-        self._scripting = Scripting(session, options, surroundings, delivery, self._send_aside)
+        self._provisions = provisions = shared.provisions
+        self.surroundings = surroundings = shared.surroundings
+        self.delivery = delivery = Delivery(provisions, surroundings, self._send_aside, shared.jars)
+        self.scripting = Scripting(provisions, surroundings, delivery, self._send_aside)
         self._verifier = Verifier(session, options, surroundings, delivery.locate, caller.is_agent)
+
+    def beside(self, surroundings: Surroundings, jars: Jars) -> "Pipeline":
+        """Another, for a request that is sent at the same time. This one saves and closes for it."""
+        return Pipeline(
+            self._session, self._caller, self._options, _Shared(self._provisions, surroundings, jars)
+        )
 
     async def send(
         self,
@@ -50,37 +73,79 @@ class Pipeline:
         turn: Turn = _ONLY_TURN,
         carrying: Sequence[Secret] = (),
         listener: SendListener | None = None,
+        is_ready: Callable[[Sent], Awaitable[bool]] | None = None,
     ) -> Sent:
         """Send one request. What goes wrong is reported in the result, not raised.
 
         A `listener` hears of the response as it arrives. An event stream then goes on until it is cancelled.
+        A response that `is_ready` turns down is one of a series of polls, and is neither tested nor checked.
         """
-        environment, session = self._options.environment, self._session
-        name = environment.name if environment else None
-        sent = Sent(step, turn, name, session.redactor, session.limits.history_body_bytes, list(carrying))
+        sent = self._begin(step, turn, carrying)
+        is_tested = True
         commentary = Commentary(sent, listener) if listener else None
         try:
             if step.problem:
                 raise UsageError(step.problem.code, step.problem.message, step.problem.hint)
-            await self._scripting.before(sent)
+            await self.scripting.before(sent)
             if not sent.scripted.is_skipped:
                 await self._deliver(sent, commentary)
+            if is_ready and sent.view:
+                self._verifier.extract(replace(sent, checks=[], masked_checks=[]), sent.view)
+                is_tested = await is_ready(sent)
         except SendoffError as error:
             sent.error = error
+        if is_ready and (sent.error or not is_tested):
+            self._provisions.unsaved_records.append(self._record_of(sent))
+            return sent
 
         is_shown_early = commentary is not None and commentary.announce_large_body()
 
         # Newman runs tests also without a response, and counts them.
         if sent.view or (self._options.as_newman and sent.error and not sent.scripted.is_halted):
-            await self._scripting.after(sent)
+            await self.scripting.after(sent)
         # Checking and masking a large body take a while, and this loop carries the news to the window.
         if is_shown_early and sent.view:
             record = await asyncio.to_thread(self._conclude, sent)
             await asyncio.to_thread(sent.view.forget_json)
         else:
             record = self._conclude(sent)
-        self._unsaved_records.append(record)
+        self._provisions.unsaved_records.append(record)
         return sent
+
+    async def act(self, step: Step, turn: Turn, reply: Reply | None, action: Action) -> Sent:
+        """As `send`, for a step that sends nothing. It is tested on `reply`, and stays out of history."""
+        sent = self._begin(step, turn, borrowed=reply)
+        try:
+            await self.scripting.before(sent)
+            if not sent.scripted.is_skipped:
+                await action(sent)
+                await self.scripting.after(sent)
+                self._verify_borrowed(sent)
+        except SendoffError as error:
+            sent.error = error
+        return sent
+
+    async def holds(
+        self, expression: str, step: Step, turn: Turn, reply: Reply | None
+    ) -> tuple[bool, list[str]]:
+        """What a JavaScript condition comes to, and any warnings. An agent's cannot probe what is masked."""
+        shown = reply.masked(self._session.redactor) if reply and self._caller.is_agent else reply
+        sent = self._begin(step, turn, borrowed=shown)
+        return await self.scripting.decide(sent, expression), sent.warnings
+
+    def _begin(
+        self, step: Step, turn: Turn, carrying: Sequence[Secret] = (), borrowed: Reply | None = None
+    ) -> Sent:
+        environment, session = self._options.environment, self._session
+        name, kept_bytes = environment.name if environment else None, session.limits.history_body_bytes
+        return Sent(step, turn, name, session.redactor, kept_bytes, list(carrying), borrowed=borrowed)
+
+    def _verify_borrowed(self, sent: Sent) -> None:
+        if sent.view:
+            self._verifier.verify(sent, sent.view)
+        elif sent.step.request.extract or sent.step.request.assertions:
+            hint = "Make it wait for a request that got one, or check variables with subject: variables."
+            raise UsageError("no_response", "There is no response for this step to look at.", hint)
 
     async def _deliver(self, sent: Sent, commentary: Commentary | None) -> None:
         watch = WATCHER.set(commentary)
@@ -92,12 +157,15 @@ class Pipeline:
     def _conclude(self, sent: Sent) -> Record:
         if sent.view:
             self._verifier.verify(sent, sent.view)
+        return self._record_of(sent)
+
+    def _record_of(self, sent: Sent) -> Record:
         was_refused = isinstance(sent.error, RefusedError)
         return Record(sent.exchange, self._caller.name, self._options.run_id, was_refused=was_refused)
 
     def save(self) -> list[str]:
         """Write history, current values and cookies. A failure to is a warning: the requests did go out."""
-        records, self._unsaved_records = self._unsaved_records, []
+        records, self._provisions.unsaved_records = self._provisions.unsaved_records, []
         session, environment = self._session, self._options.environment
         values = self.surroundings.take_changes()
         try:
@@ -111,7 +179,7 @@ class Pipeline:
         return [warning] if warning else []
 
     async def aclose(self) -> None:
-        await self._scripting.close()
+        await self._provisions.aclose()
 
     async def _send_aside(self, on_behalf_of: Sent, step: Step, carrying: Sequence[Secret] = ()) -> Sent:
         aside = await self.send(step, on_behalf_of.turn, carrying)

@@ -1,36 +1,26 @@
-"""Run requests in order, as a stream of events."""
+"""Run a collection's requests in order."""
 
 import asyncio
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from time import perf_counter
 
-from sendoff.engine.judgement import Tally
 from sendoff.engine.options import SendOptions, Turn
 from sendoff.engine.pipeline import Pipeline
 from sendoff.engine.plan import Iteration, Plan
+from sendoff.engine.running import Listener, Running
 from sendoff.engine.scripts.effects import Jump
 from sendoff.engine.session import Session
 from sendoff.model.caller import Caller
-from sendoff.model.documents import new_id
-from sendoff.model.errors import StorageError, UsageError
-from sendoff.model.events import RequestFinished, RequestStarted, RunEvent, RunFinished, RunStarted
-from sendoff.model.refs import Ref
-from sendoff.model.results import BAD_OUTCOMES, CheckResult, Exchange, RequestResult, Run, RunState, Verdict
+from sendoff.model.errors import UsageError
+from sendoff.model.events import RequestFinished, RequestStarted
+from sendoff.model.results import BAD_OUTCOMES, CheckResult, Exchange, RequestResult
 from sendoff.model.setups import RunOrigin
-from sendoff.model.tree import Step
 from sendoff.model.wording import duration_text
-from sendoff.workspace.history import timestamp
 from sendoff.workspace.last_failures import LastFailures, Noted
 
-Listener = Callable[[RunEvent], None]
 
-_SAVE_EVERY_SECONDS = 0.25
-_MOST_WARNINGS = 50
-
-
-class Runner:
+class Runner(Running):
     def __init__(
         self,
         session: Session,
@@ -42,7 +32,9 @@ class Runner:
         if not plan.request_count:
             raise UsageError("empty_run", f'There is nothing to run in "{plan.name}".', _why_empty(plan))
 
-        self.run_id = f"run-{new_id()}"
+        super().__init__(session, caller, options, RunOrigin(caller=caller.name, setup=plan.setup))
+        self.name, self.requires_checks = plan.name, plan.require_checks
+        self.planned, self.iterations = plan.request_count, plan.iteration_count
         self.results: list[RequestResult] = []
         self.lanes = [
             Pipeline(session, caller, replace(options, run_id=self.run_id, bails=bool(plan.stop_at)))
@@ -53,88 +45,16 @@ class Runner:
         self.last_lane = self.lanes[0]
         """The lane that began the latest iteration, whose values are the run's final ones."""
 
-        self._session = session
         self._plan = plan
-        self._review = caller.review
-        self._environment = options.environment.name if options.environment else None
-        self._origin = RunOrigin(caller=caller.name, setup=plan.setup)
         self._notes = notes
         self._failures: dict[int, set[str]] = {}
         self._last_checks: dict[int, list[CheckResult]] = {}
-        self._tally = Tally()
-        self._warnings: dict[str, None] = {}
-        self._state: RunState = "running"
-        self._why_interrupted: str | None = None
-        self._has_bailed = False
-        self._started_at = timestamp()
-        self._began = self._saved_at = perf_counter()
-        self._saved_results = 0
-        self._late_save: asyncio.TimerHandle | None = None
 
     async def admit(self) -> None:
         for lane in self.lanes:
             await lane.delivery.admit(self._plan.steps)
 
-    def start(self, listener: Listener) -> "asyncio.Task[Run]":
-        """Cancel the task to stop. `listener` hears `RunFinished` however the run ends."""
-        self._session.runs[self.run_id] = task = asyncio.create_task(self._run(listener))
-        task.add_done_callback(lambda _: self._release(listener))
-        return task
-
-    def _release(self, listener: Listener) -> None:
-        del self._session.runs[self.run_id]
-        if self._state == "running":  # cancelled before its first step
-            self._state = "cancelled"
-            self._save()
-            listener(RunFinished(self.summary()))
-
-    async def _run(self, listener: Listener) -> Run:
-        plan = self._plan
-        with self._session.workspace.runs.going(self.run_id):
-            self._began = perf_counter()
-            self._save()
-            try:
-                listener(RunStarted(self.summary(), plan.request_count, plan.iteration_count))
-                self._state = await self._send_in_time(listener)
-            except asyncio.CancelledError:
-                self._state = "cancelled"
-                raise
-            except BaseException:
-                self._state = "interrupted"
-                raise
-            finally:
-                self._save()
-                self._note_failures()
-                run = self.summary()
-                listener(RunFinished(run))
-                await asyncio.gather(*(lane.aclose() for lane in self.lanes))
-        return run
-
-    def summary(self) -> Run:
-        verdict, reason = self._tally.verdict(require_checks=self._plan.require_checks)
-        warnings = list(self._warnings)
-        if self._state == "running":
-            verdict, reason = Verdict.UNVERIFIABLE, "It is still running."
-        elif self._state != "finished":
-            verdict, reason = Verdict.ERROR, self._why_interrupted or f"It was {self._state} before the end."
-        elif verdict is Verdict.UNVERIFIABLE and reason:
-            warnings.append(reason)
-
-        return Run(
-            run_id=self.run_id,
-            name=self._plan.name,
-            environment=self._environment,
-            state=self._state,
-            verdict=verdict,
-            reason=reason,
-            totals=self._tally.totals,
-            started_at=self._started_at,
-            duration_ms=round((perf_counter() - self._began) * 1000, 1),
-            warnings=warnings,
-            ref=Ref(kind="run", run_id=self.run_id),
-        )
-
-    async def _send_in_time(self, listener: Listener) -> RunState:
+    async def _carry_out(self, listener: Listener) -> None:
         limit, iterations = self._plan.timeout_ms, self._plan.each_iteration()
         lanes = [asyncio.create_task(self._drive(lane, iterations, listener)) for lane in self.lanes]
         try:
@@ -150,7 +70,6 @@ class Runner:
             lane.result()
         if unfinished:
             self._why_interrupted = f"It was stopped at its time limit of {duration_text(limit)}."
-        return "interrupted" if self._why_interrupted else "finished"
 
     async def _drive(self, lane: Pipeline, iterations: Iterator[Iteration], listener: Listener) -> None:
         for turn, positions in iterations:
@@ -169,29 +88,17 @@ class Runner:
         listener(RequestStarted(self._session.redactor.values(step.request.name), step.folder, turn.number))
 
         sent = await lane.send(step, turn)
-        result = self._with_shared_checks(_result_of(sent.exchange, step, turn.number), position)
+        result = self._with_shared_checks(result_of(sent.exchange, step.folder, turn.number), position)
         self.results.append(result)
-        self._tally.add(result)
+        self._count(result)
         self.warn(sent.exchange.warnings)
         if result.outcome in BAD_OUTCOMES:
             self._failures.setdefault(turn.number, set()).add(plan.keys[position])
         self._has_bailed |= result.outcome in plan.stop_at
-        if self._review and self._review.was_refused:
-            self._has_bailed, self._why_interrupted = (
-                True,
-                "It was stopped, because a request was not approved.",
-            )
         listener(RequestFinished(result, sent.exchange))
 
         self._save_in_time()
         return sent.scripted.jump
-
-    def _save_in_time(self) -> None:
-        """Between requests, where it adds to no response time. But a slow one must not hold results back."""
-        if perf_counter() - self._saved_at > _SAVE_EVERY_SECONDS:
-            self._save()
-        elif self._late_save is None:
-            self._late_save = asyncio.get_running_loop().call_later(2 * _SAVE_EVERY_SECONDS, self._save)
 
     def _with_shared_checks(self, result: RequestResult, position: int) -> RequestResult:
         """Checks mostly end as they did in the iteration before, and are most of a long run's memory."""
@@ -217,30 +124,11 @@ class Runner:
             self.warn([self._session.redactor.values(warning)])
         return target
 
-    def _save(self) -> None:
-        if self._late_save:
-            self._late_save.cancel()
-            self._late_save = None
-        for lane in self.lanes:
-            self.warn(lane.save())
-        try:
-            self._session.workspace.runs.save(
-                self.summary(), self.results[self._saved_results :], self._origin
-            )
-            self._saved_results = len(self.results)
-        except StorageError as error:
-            self.warn([f"The run was not saved. {error} {error.problem.hint}"])
-        self._saved_at = perf_counter()
-
-    def _note_failures(self) -> None:
+    def _wind_up(self) -> None:
         is_cut_short = self._has_bailed or self._state != "finished"
         # A rerun that stops early has not cleared the failures that it never reached.
         if self._notes and not (is_cut_short and self._plan.only is not None):
             self._notes.write(Noted(failures=self._failures, was_cut_short=is_cut_short))
-
-    def warn(self, warnings: Sequence[str]) -> None:
-        if len(self._warnings) < _MOST_WARNINGS:
-            self._warnings.update(dict.fromkeys(warnings))
 
 
 def _why_empty(plan: Plan) -> str:
@@ -251,10 +139,10 @@ def _why_empty(plan: Plan) -> str:
     return "Add a request, or choose another collection or folder."
 
 
-def _result_of(exchange: Exchange, step: Step, iteration: int) -> RequestResult:
+def result_of(exchange: Exchange, folder: str, iteration: int) -> RequestResult:
     return RequestResult(
         name=exchange.name,
-        folder=step.folder,
+        folder=folder,
         iteration=iteration,
         method=exchange.request.method,
         url=exchange.request.url,

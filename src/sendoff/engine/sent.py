@@ -9,6 +9,7 @@ from sendoff.engine import response
 from sendoff.engine.current_values import CurrentValue, text_in
 from sendoff.engine.judgement import NO_RESPONSE, SKIPPED, Judgement, judge_request
 from sendoff.engine.options import Turn
+from sendoff.engine.reply import Reply
 from sendoff.engine.response import Spool, View
 from sendoff.engine.scripts.effects import Scripted
 from sendoff.model import exact_json
@@ -57,24 +58,35 @@ class Sent:
     scripted: Scripted = field(default_factory=Scripted)
     side_requests: list[SideRequest] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
-    _view: View | None = None
+    borrowed: Reply | None = None
+    """What a step that sends nothing looks at."""
+
+    _reply: Reply | None = None
 
     @property
     def issuer(self) -> str:
-        return self.journey.issuer if self.journey else ""
+        return self.journey.issuer if self.journey else self.borrowed.issuer if self.borrowed else ""
 
     @property
-    def view(self) -> View | None:
+    def reply(self) -> Reply | None:
         """The real response, once there is one. Scripts and checks share it, so it is decoded only once."""
-        if self._view is None and not self.error and self.journey and (arrival := self.journey.arrival):
+        if self._reply is None and not self.error and self.journey and (arrival := self.journey.arrival):
             content_type = response.content_type_of(arrival.headers)
-            self._view = View(
+            view = View(
                 arrival.status,
                 arrival.headers,
                 self.journey.stopwatch.elapsed_ms,
                 lambda: response.decode(arrival.body.read(), content_type),
             )
-        return self._view
+            carried, body = self.journey.outgoing.secrets, arrival.body
+            self._reply = Reply(
+                view, body.size, body.read, arrival.reason, carried, self.issuer, arrival.certificate
+            )
+        return self._reply or self.borrowed
+
+    @property
+    def view(self) -> View | None:
+        return reply.view if (reply := self.reply) else None
 
     @property
     def body(self) -> Spool | None:

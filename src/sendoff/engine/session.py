@@ -53,6 +53,11 @@ class Session:
         return self._sealed("cookies")
 
     @cached_property
+    def flow_secrets(self) -> SealedShelf:
+        """The secret values and cookies of each test file's latest run, for running it from the middle."""
+        return self._sealed("flow secrets")
+
+    @cached_property
     def tokens(self) -> TokenStore:
         return TokenStore(self._sealed("tokens"), self.redactor)
 

@@ -3,11 +3,13 @@
 import os
 import shlex
 from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from copy import copy
 from functools import reduce
-from typing import Literal
+from typing import Literal, Self
 
 from sendoff.engine.current_values import CurrentValue, place_and_name, placed
-from sendoff.engine.options import Row, SendOptions
+from sendoff.engine.options import LOOP_NAMES, Row, SendOptions
 from sendoff.engine.session import Session
 from sendoff.engine.variables import Found, Renderer, Scope, Scopes, Unavailable, Value, Verbatim
 from sendoff.model.bodies import METHODS_WITHOUT_BODY
@@ -27,6 +29,8 @@ Store = Literal[
 """Where a script, or `extract`, reads or sets a variable."""
 
 Values = dict[str, Value]
+Witness = Callable[[str, CurrentValue | None], None]
+"""Hears of each variable that is set or taken away."""
 
 
 class Surroundings:
@@ -49,6 +53,10 @@ class Surroundings:
         self._extracted: Values = {}
         self._runtime: Values = {}
 
+        self._inputs: Values = {}
+        self._witness: Witness | None = None
+        self._lane = 0
+
         self._changes: dict[str, CurrentValue | None] = {}
         self._left_by_scripts: defaultdict[str, Values] = defaultdict(dict)
         for key, value in session.current_values.read(environment).items():
@@ -62,21 +70,40 @@ class Surroundings:
         self._current.update(options.environment_values)
         self._runtime.update(options.variables)
 
+    def apart(self, inputs: Mapping[str, Value], hiding: Iterable[str], witness: Witness, lane: int) -> Self:
+        """A copy for one pass through a test file. What it extracts ends with it.
+
+        It does not see what earlier sends left under the names in `hiding`. No two passes that are going on
+        at once may have one `lane`, or the redactor would forget the first one's tokens.
+        """
+        other = copy(self)
+        other._global, other._workspace = dict(self._global), dict(self._workspace)
+        other._environment, other._current = dict(self._environment), dict(self._current)
+        other._collections, other._extracted, other._runtime = {}, {}, {}
+        other._inputs, other._witness, other._lane = dict(inputs), witness, lane
+        for name in hiding:
+            other._current.pop(name, None)
+        return other
+
     def scopes(self, step: Step | None = None, row: Row | None = None) -> Scopes:
         environment = (
             f'environment "{self.environment.name}"' if self.environment else "environment (none chosen)"
         )
         folders = step.ancestors[1:] if step else ()
+        nearby = [
+            *(Scope("folder", values_of(folder.variables)) for folder in folders),
+            *([Scope("request", values_of(step.request.vars))] if step else []),
+        ]
+        # Values left by earlier sends rank below a data row, and below all that a test file says itself.
+        current = Scope("current values", self._current)
         layers = [
             Scope("global", self._global),
             Scope("workspace", self._workspace),
             *([Scope("collection", self._collection(step))] if step and step.ancestors else []),
             Scope(environment, self._environment),
-            *(Scope("folder", values_of(folder.variables)) for folder in folders),
-            *([Scope("request", values_of(step.request.vars))] if step else []),
-            # Values left by earlier sends rank below a data row; those extracted in this run rank above it.
-            Scope("current values", self._current),
+            *([current, *nearby] if self._witness else [*nearby, current]),
             *([Scope("data row", _verbatim(row))] if row else []),
+            *([Scope("inputs", self._inputs)] if self._inputs else []),
             Scope("runtime", self._extracted),
             Scope("runtime", self._runtime),
         ]
@@ -87,7 +114,8 @@ class Surroundings:
         if store in ("local", "vault"):
             return self.scopes(step, row)
         if store == "data":
-            return Scopes([Scope("data row", _verbatim(row or {}))])
+            cells = {name: it for name, it in (row or {}).items() if name.partition(".")[0] not in LOOP_NAMES}
+            return Scopes([Scope("data row", _verbatim(cells))])
         return Scopes([Scope(store, values) for values in self._layers_of(store, step)], self._shared_secret)
 
     def renderer(
@@ -118,12 +146,17 @@ class Surroundings:
         if value is not None and layers:
             (self._current if store in ("environment", "vault") else layers[-1])[name] = value
             self._protect(f"{store} {key}" if store == "local" else key, value)
-        if store not in ("local", "data"):
+        if self._witness and layers:
+            self._witness(name, value)
+        if self._witness and store == "extracted":
+            self._runtime.pop(name, None)
+        elif store not in ("local", "data"):
             self._changes[key] = value
 
     def take_changes(self) -> dict[str, CurrentValue | None]:
         """What to write to the current values to bring them up to date."""
-        changes, self._changes = self._changes, {}
+        changes = dict(self._changes)
+        self._changes.clear()  # in place, since every copy made by `apart` adds to it
         return changes
 
     def is_secret_name(self, name: str) -> bool:
@@ -164,7 +197,8 @@ class Surroundings:
 
     def _protect(self, name: str, value: CurrentValue) -> None:
         if isinstance(value, Secret):
-            self._session.redactor.learn(value.value, slot=("issued", value.owner and value.owner.id, name))
+            slot = ("issued", value.owner and value.owner.id, name, self._lane)
+            self._session.redactor.learn(value.value, slot)
 
     def _values(
         self, variables: tuple[Entry, ...], secrets: tuple[str, ...], owner: Environment | None
@@ -202,7 +236,7 @@ class Surroundings:
 
 
 def _verbatim(row: Row) -> Values:
-    return {name: Verbatim(text) for name, text in row.items()}
+    return {name: cell if isinstance(cell, Secret) else Verbatim(cell) for name, cell in row.items()}
 
 
 def _place_of(store: Store, step: Step) -> str:

@@ -13,6 +13,7 @@ from sendoff.model.templates import PLACEHOLDER, has_placeholder, name_in
 from sendoff.safety.redaction import MASK, Redactor
 from sendoff.safety.secrets import Secret
 
+_LARGEST_EXACT = 2**53
 _PIECE_COST = 256  # so that variables which multiply into nothing but empty text still reach the limit
 
 
@@ -29,6 +30,12 @@ class TypedText(str):
         typed = cls(text)
         typed.data = data
         return typed
+
+
+def typed_text(value: Json) -> str:
+    """An integer of which JavaScript would lose digits stays text, since it is most likely an id."""
+    text = exact_json.text_of(value)
+    return text if type(value) is int and abs(value) > _LARGEST_EXACT else TypedText.of(text, value)
 
 
 @dataclass(frozen=True)

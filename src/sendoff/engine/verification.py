@@ -27,18 +27,21 @@ class Verifier:
     for_agent: bool
 
     def verify(self, sent: Sent, real: View) -> None:
-        request, session = sent.step.request, self.session
-        if request.extract:
-            masked = MaskedView(real, session.redactor)
-            extractor = Extractor(real, masked, session.redactor, session.limits, self.for_agent)
-            for name, source in request.extract.items():
-                self._extract(sent, extractor, name, source)
-        if request.assertions:
+        if sent.step.request.extract:
+            self.extract(sent, real)
+        if sent.step.request.assertions:
             self._check(sent, real)
 
+    def extract(self, sent: Sent, real: View) -> None:
+        redactor, limits = self.session.redactor, self.session.limits
+        extractor = Extractor(
+            real, MaskedView(real, redactor), redactor, limits, self.for_agent, self.options.is_isolated
+        )
+        for name, source in sent.step.request.extract.items():
+            self._extract(sent, extractor, name, source)
+
     def _check(self, sent: Sent, real: View) -> None:
-        arrival = sent.journey and sent.journey.arrival
-        certificate = arrival.certificate if arrival else None
+        certificate = sent.reply.certificate if sent.reply else None
         evidence = Evidence(real, self.session.limits, self.locate, certificate, self.session.redactor)
         masked = MaskedView(real, self.session.redactor)  # anew, since extracting may have made more secret
         renderer = self.surroundings.renderer(sent.step, sent.turn.row, lenient=self.options.as_newman)

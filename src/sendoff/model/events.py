@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from sendoff.model.event_stream import ServerEvent
-from sendoff.model.results import Exchange, RequestResult, Run
+from sendoff.model.flows.passes import FlowPass
+from sendoff.model.results import Exchange, RequestResult, Run, StepValue
 
 
 @dataclass(frozen=True)
@@ -25,8 +26,34 @@ class RequestStarted:
 @dataclass(frozen=True)
 class RequestFinished:
     result: RequestResult
-    exchange: Exchange
+    exchange: Exchange | None
     """Masked, as in history. It holds the bodies, so a listener should not keep it."""
+
+
+@dataclass(frozen=True)
+class StepStarted:
+    """In a run of test files, it comes in place of `RequestStarted`."""
+
+    path: str
+    key: str
+    name: str
+    iteration: int
+    within: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class StepPaused:
+    """A run waits at a breakpoint, before this step."""
+
+    run_id: str
+    path: str
+    key: str
+    variables: list[StepValue]
+
+
+@dataclass(frozen=True)
+class PassFinished:
+    flow_pass: FlowPass
 
 
 @dataclass(frozen=True)
@@ -50,4 +77,6 @@ class EventsArrived:
 SendEvent = ResponseArrived | EventsArrived
 """Unmasked, and so only for a person at the window."""
 
-RunEvent = RunStarted | RequestStarted | RequestFinished | RunFinished | SendEvent
+FlowEvent = StepStarted | StepPaused | PassFinished
+
+RunEvent = RunStarted | RequestStarted | RequestFinished | RunFinished | FlowEvent | SendEvent

@@ -7,7 +7,17 @@ from sendoff.model.base import Model
 
 class Ref(Model):
     kind: Literal[
-        "workspace", "collection", "folder", "request", "environment", "history", "run", "dataset", "preset"
+        "workspace",
+        "collection",
+        "folder",
+        "request",
+        "environment",
+        "history",
+        "run",
+        "dataset",
+        "preset",
+        "test",
+        "monitor",
     ]
     collection_id: str | None = None
     folder_id: str | None = None
@@ -16,4 +26,7 @@ class Ref(Model):
     history_id: str | None = None
     run_id: str | None = None
     path: str | None = None
-    """The file of a dataset or a preset, which have no id."""
+    """The file of a dataset, a preset, a test or a monitor, which have no id."""
+
+    step: str | None = None
+    """One step of a test file."""

@@ -3,6 +3,8 @@
 from enum import StrEnum
 from typing import Literal
 
+from pydantic.json_schema import SkipJsonSchema
+
 from sendoff.model.base import Model
 from sendoff.model.errors import ExitCode, Problem
 from sendoff.model.refs import Ref
@@ -179,8 +181,52 @@ class HistoryEntry(Model):
     ref: Ref
 
 
+class StepValue(Model):
+    """A variable as a step left it."""
+
+    name: str
+    value: str
+    is_json: bool = False
+    """Whether it is a number, a list or the like, and not text."""
+
+    is_whole: bool = True
+    """False when it was masked or cut."""
+
+
+class StepRecord(Model):
+    """What a run of test files knows of a result, beyond what it has in common with a collection's."""
+
+    path: str
+    key: str
+    type: str
+    within: list[str] = []
+    """The steps of the type flow that it ran inside of, outermost first. `path` is the outermost's file."""
+
+    index: int | None = None
+    """Which repetition of `repeat` or `forEach` it is, from 0."""
+
+    started_ms: float = 0
+    """Since the start of the run."""
+
+    elapsed_ms: float = 0
+    """With its scripts, its retries and its polling."""
+
+    waited_for: list[str] = []
+    is_final: bool = False
+    attempts: int = 1
+    """More than one if it was retried."""
+
+    polls: int | None = None
+    branch: bool | None = None
+    """What a condition came to."""
+
+    skipped_for: Literal["skip", "branch", "failure", "stop", "seed"] | None = None
+    values: list[StepValue] = []
+    """The variables that it set."""
+
+
 class RequestResult(Model):
-    """One line of a run. The whole exchange is in history, under `history_id`."""
+    """One line of a run. The whole exchange is in history, under `history_id`, unless nothing was sent."""
 
     name: str
     folder: str
@@ -199,6 +245,12 @@ class RequestResult(Model):
     side_requests: list[SideRequest] = []
     history_id: str
     ref: Ref | None = None
+    step: SkipJsonSchema[StepRecord | None] = None
+
+    @property
+    def is_request(self) -> bool:
+        """False for a step that sends nothing itself, such as a delay."""
+        return self.step is None or bool(self.method)
 
 
 class Totals(Model):

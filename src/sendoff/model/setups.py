@@ -41,7 +41,32 @@ class Preset(RunSetup, _Named):
         return RunSetup(**{name: value for name, value in self if name != "name"})
 
 
+class FlowSetup(Model):
+    """The choices that make up a run of test files. Like `RunSetup`, it holds no value and no permission."""
+
+    paths: tuple[str, ...] = ()
+    """Files, folders, patterns and suites. With none, it is every test file."""
+
+    tags: tuple[str, ...] = ()
+    name: str = ""
+    environment: str | None = None
+    data: str = ""
+    query: str = ""
+    limit: int | None = None
+    concurrency: int | None = None
+    retries: int | None = None
+    sender: str = ""
+    bail: bool = False
+    require_checks: bool = False
+
+
 class RunOrigin(Model):
     caller: str = ""
+    tests: FlowSetup | None = None
+    """Present for every run of test files."""
+
+    group: str = ""
+    """What it was started as a part of: a comparison of environments, or a monitor."""
+
     setup: RunSetup | None = None
     """Absent when the run took something that is not kept, such as a Postman file or a variable's value."""

@@ -4,34 +4,52 @@ from collections.abc import Iterator
 from typing import NamedTuple, get_args
 
 from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
 
 from sendoff.model.errors import suggest
 from sendoff.model.exact_json import Location
+
+_MOST_COMPLAINTS = 20
 
 
 class Complaint(NamedTuple):
     location: Location
     message: str
     hint: str
+    is_unknown_key: bool = False
 
 
-def explain(error: ValidationError, model: type[BaseModel], noun: str = "key") -> Complaint:
+def explain(
+    error: ValidationError, model: type[BaseModel], noun: str = "key", whole: str = "The content"
+) -> Complaint:
     """The most useful of the errors. It never quotes a value, which could be a secret."""
+    return complaints(error, model, noun, whole)[0]
+
+
+def complaints(
+    error: ValidationError, model: type[BaseModel], noun: str = "key", whole: str = "The content"
+) -> list[Complaint]:
     # A misspelt key is also reported as a missing one; the misspelling is what to say.
-    detail = min(error.errors(), key=lambda found: found["type"] != "extra_forbidden")
+    unknown = [found for found in error.errors() if found["type"] == "extra_forbidden"]
+    explained = ("extra_forbidden", "missing") if unknown else ()
+    others = [found for found in error.errors() if found["type"] not in explained]
+    return [_complaint(detail, model, noun, whole) for detail in (*unknown, *others)[:_MOST_COMPLAINTS]]
+
+
+def _complaint(detail: ErrorDetails, model: type[BaseModel], noun: str, whole: str) -> Complaint:
     location = tuple(key for key in detail["loc"] if not str(key).startswith("("))  # drop union tags
     place = ".".join(map(str, location))
 
     if detail["type"] == "extra_forbidden":
         hint = suggest(str(location[-1]), _keys_under(model, location[:-1]))
-        return Complaint(location, f'Unknown {noun} "{place}".', hint)
+        return Complaint(location, f'Unknown {noun} "{place}".', hint, is_unknown_key=True)
     if detail["type"] == "missing":
         return Complaint(location, f'The {noun} "{place}" is missing.', "")
     if detail["type"] == "too_short" and detail["input"] == "":  # pydantic would speak of its "items"
         return Complaint(location, f'The {noun} "{place}" is empty.', "")
 
     cause = _PLAINER.get(detail["type"]) or detail["msg"].removeprefix("Value error, ")
-    subject = f'"{place}"' if place else "The content"
+    subject = f'"{place}"' if place else whole
     if cause.startswith("Input "):
         return Complaint(location, f"{subject} {cause.removeprefix('Input ')}.", "")
     return Complaint(location, f"{subject} is not valid: {cause}.", "")

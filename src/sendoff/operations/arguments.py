@@ -18,7 +18,7 @@ A = TypeVar("A", bound="Arguments")
 
 
 class Arguments(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True, validate_by_name=True)
 
 
 class Paged(Arguments):

@@ -45,6 +45,8 @@ _MODULES = (
     "sending",
     "snippets",
     "running",
+    "flow_running",
+    "flow_linting",
     "past_runs",
     "presets",
     "history",

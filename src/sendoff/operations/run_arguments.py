@@ -74,7 +74,7 @@ class RunSettings(RunChoices):
             stop_at=BAD_OUTCOMES if self.bail else (),
             require_checks=self.require_checks,
             parallel=self.parallel,
-            shard=_shard_in(self.shard),
+            shard=shard_in(self.shard),
         )
 
 
@@ -122,7 +122,7 @@ class RunFromTerminal(RunSettings):
         return self.model_copy(update=taken)
 
 
-def _shard_in(text: str) -> Shard:
+def shard_in(text: str) -> Shard:
     match = _SHARD.fullmatch(text or "1/1")
     if not match or not 1 <= int(match[1]) <= int(match[2]):
         raise UsageError("invalid_arguments", f'"{text}" is no shard.', "Write the second of three as 2/3.")

@@ -1,5 +1,6 @@
 """The guards that every request passes before it leaves: production, and the origins of its secrets."""
 
+import asyncio
 import shlex
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -42,6 +43,7 @@ class ProductionGuard:
         self._environment = environment
         self._origins = production_origins
         self._may_write: bool | None = True if allowed else None
+        self._asking = asyncio.Lock()  # requests that go at the same time wait for the one answer
 
     @property
     def is_relevant(self) -> bool:
@@ -58,9 +60,10 @@ class ProductionGuard:
         if not changes_data:
             return
 
-        if self._may_write is None and self._caller.ask and not self._caller.is_agent:
-            question = Question("production", f"This can change data in {target}. {_ONE_ANSWER} Send it?")
-            self._may_write = await self._caller.ask(question)
+        async with self._asking:
+            if self._may_write is None and self._caller.ask and not self._caller.is_agent:
+                question = Question("production", f"This can change data in {target}. {_ONE_ANSWER} Send it?")
+                self._may_write = await self._caller.ask(question)
         if not self._may_write:
             message = f"Nothing was sent, because it could change data in {target}."
             raise RefusedError("production_write_refused", message, self._way_to_allow())
@@ -105,13 +108,15 @@ class OriginGuard:
         self._granted = grants.read()
         self._environment = environment
         self._declined: set[tuple[Slot, str]] = set()
+        self._asking = asyncio.Lock()
 
     async def admit(self, secrets: Iterable[Secret], destinations: Iterable[Destination]) -> None:
         for secret in (source for carried in secrets for source in carried.held_to or (carried,)):
             if self._applies_to(secret):
                 for destination in destinations:
                     if not self._is_bound(secret, destination.origin):
-                        await self._seek_approval(secret, destination)
+                        async with self._asking:
+                            await self._seek_approval(secret, destination)
 
     def lets_cookie_reach(self, issuer: str, destinations: Iterable[Destination]) -> bool:
         """Cookies ignore ports and span subdomains, so for an agent the jar's own rules are not enough."""
@@ -137,6 +142,8 @@ class OriginGuard:
         return self._granted.origins_of(slot) or []
 
     async def _seek_approval(self, secret: Secret, destination: Destination) -> None:
+        if self._is_bound(secret, destination.origin):  # by the answer that it has just waited for
+            return
         slot = Slot.of(secret.owner, secret.key)
         place = _describe(destination)
         if (slot, destination.origin) not in self._declined:

@@ -122,6 +122,21 @@ MIGRATIONS: tuple[str, ...] = (
         time, json_extract(exchange, '$.certificate'), NULL, history_id
     FROM history WHERE json_extract(exchange, '$.certificate') IS NOT NULL ORDER BY position DESC;
     """,
+    """
+    ALTER TABLE run_results ADD COLUMN path TEXT;
+    ALTER TABLE run_results ADD COLUMN step TEXT;
+    ALTER TABLE run_results ADD COLUMN iteration INTEGER;
+    CREATE TABLE flow_passes (
+        run_id TEXT NOT NULL REFERENCES runs ON DELETE CASCADE,
+        path TEXT NOT NULL,
+        iteration INTEGER NOT NULL,
+        status TEXT NOT NULL,
+        record TEXT NOT NULL
+    );
+    CREATE INDEX flow_passes_by_run ON flow_passes (run_id, iteration);
+    CREATE INDEX flow_passes_by_file ON flow_passes (path);
+    CREATE INDEX run_results_by_pass ON run_results (path, run_id, iteration) WHERE path IS NOT NULL;
+    """,
 )
 """Each script takes the schema from the version that is its index to the next. Only ever append."""
 

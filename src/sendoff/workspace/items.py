@@ -46,6 +46,8 @@ def at(workspace: Workspace, ref: Ref) -> Found:
         case "preset":
             preset = workspace.presets.find(ref.path or "")
             return Found(Ref(kind="preset", path=preset.location), preset.name, file=preset.location)
+        case "test":
+            return _test(workspace, ref)
         case _:
             return _of_node(_node_at(workspace, ref))
 
@@ -92,6 +94,14 @@ def _dataset(workspace: Workspace, name: str) -> Found:
         aliases=lambda location: (Path(location).stem,),
     )
     return Found(Ref(kind="dataset", path=location), location.partition("/")[2], file=location)
+
+
+def _test(workspace: Workspace, ref: Ref) -> Found:
+    file = workspace.tests.find(ref.path or "")
+    if not ref.step:
+        return Found(Ref(kind="test", path=file.location), file.name, file=file.location)
+    node = file.graph.find(ref.step)
+    return Found(Ref(kind="test", path=file.location, step=node.key), node.name, (file.name,), file.location)
 
 
 def _pick(name: str, items: list[Found], kind: str) -> Found:

@@ -200,7 +200,11 @@ def outermost(nodes: Iterable[Node]) -> list[Node]:
 
 def find_node(name: str, nodes: list[Node], kind: str) -> Node:
     return pick(
-        name, nodes, kind, identity=lambda node: (node.id, node.name), aliases=lambda node: node.aliases
+        name,
+        nodes,
+        kind,
+        identity=lambda node: (node.id, node.name),
+        aliases=lambda node: (*node.aliases, node.title),
     )
 
 

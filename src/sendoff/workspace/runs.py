@@ -8,10 +8,12 @@ from pathlib import Path
 from filelock import FileLock
 
 from sendoff.model.errors import UsageError
+from sendoff.model.flows.passes import FlowPass
 from sendoff.model.folding import words_of
 from sendoff.model.results import Outcome, RequestResult, Run, Verdict
 from sendoff.model.setups import RunOrigin
 from sendoff.workspace.database import Database
+from sendoff.workspace.flow_runs import add_passes
 from sendoff.workspace.lines import Lines, Masking, having
 
 _UNKNOWN_ORIGIN = RunOrigin()
@@ -45,7 +47,11 @@ class Runs:
                 Path(lock.lock_file).unlink()
 
     def save(
-        self, run: Run, new_results: Sequence[RequestResult] = (), origin: RunOrigin = _UNKNOWN_ORIGIN
+        self,
+        run: Run,
+        new_results: Sequence[RequestResult] = (),
+        origin: RunOrigin = _UNKNOWN_ORIGIN,
+        new_passes: Sequence[FlowPass] = (),
     ) -> None:
         with self._database.transaction() as connection:
             connection.execute(
@@ -53,9 +59,10 @@ class Runs:
                 (run.run_id, run.started_at, run.model_dump_json(), origin.model_dump_json()),
             )
             connection.executemany(
-                "INSERT INTO run_results VALUES (?, ?, ?)",
-                [(run.run_id, result.outcome.value, result.model_dump_json()) for result in new_results],
+                "INSERT INTO run_results VALUES (?, ?, ?, ?, ?, ?)",
+                [(run.run_id, *_columns_of(result)) for result in new_results],
             )
+            add_passes(connection, new_passes)
 
     def get(self, run_id: str) -> Run:
         """The run with this id, or the newest one for `last`."""
@@ -148,3 +155,10 @@ class Runs:
 
     def _lock(self, run_id: str) -> FileLock:
         return FileLock(self._lock_folder / f"{run_id}.lock")
+
+
+def _columns_of(result: RequestResult) -> tuple[object, ...]:
+    """A step inside a sub-flow has no `step`: the step that ran the sub-flow answers for it."""
+    record = result.step
+    place = (record.path, None if record.within else record.key) if record else (None, None)
+    return result.outcome.value, result.model_dump_json(exclude_defaults=True), *place, result.iteration

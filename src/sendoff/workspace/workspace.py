@@ -15,6 +15,7 @@ from sendoff.workspace.collections import Collections
 from sendoff.workspace.database import Database
 from sendoff.workspace.environments import Environments
 from sendoff.workspace.files import read_json
+from sendoff.workspace.flow_runs import FlowRuns
 from sendoff.workspace.history import History
 from sendoff.workspace.home import Home
 from sendoff.workspace.presets import Presets
@@ -25,6 +26,7 @@ from sendoff.workspace.trash import Trash
 
 if TYPE_CHECKING:
     from sendoff.workspace.figures import Figures
+    from sendoff.workspace.flow_files import FlowFiles
 
 MANIFEST = "workspace.json"
 
@@ -106,6 +108,16 @@ class Workspace:
     @cached_property
     def runs(self) -> Runs:
         return Runs(self.database, self.store.local_path("runs"))
+
+    @cached_property
+    def flow_runs(self) -> FlowRuns:
+        return FlowRuns(self.database)
+
+    @cached_property
+    def tests(self) -> "FlowFiles":
+        from sendoff.workspace.flow_files import FlowFiles  # its many models are of no use to a send
+
+        return FlowFiles(self.store, self.limits)
 
     def shelf(self, name: str) -> Shelf:
         return Shelf(self.database, name)

@@ -6,6 +6,7 @@ PyYAML's C parser supplies events, and the values are built here. Its own loader
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -67,25 +68,33 @@ def read_yaml(text: str, name: str, limits: Limits) -> Json:
     return builder.documents[0] if builder.documents else None
 
 
-def line_of(text: str, location: Location) -> int | None:
-    """The line of the deepest key on the way to `location`."""
-    try:
-        node = yaml.compose(text, Loader=_Loader)
-    except yaml.YAMLError:
-        return None
+class LineFinder:
+    def __init__(self, text: str) -> None:
+        self._root = None
+        with suppress(yaml.YAMLError):
+            self._root = yaml.compose(text, Loader=_Loader)
 
-    line = 0
-    for key in location:
-        children = node.value if isinstance(node, yaml.CollectionNode) else []
-        if isinstance(key, int) and key < len(children):
-            found = [children[key]]
-        else:
-            found = [pair for pair in children if isinstance(pair, tuple) and pair[0].value == key]
-        if not found:
-            break
-        label, node = found[0] if isinstance(found[0], tuple) else (found[0], found[0])
-        line = label.start_mark.line
-    return line + 1
+    def of(self, location: Location) -> int | None:
+        """The line of the deepest key on the way to `location`."""
+        if (node := self._root) is None:
+            return None
+
+        line = 0
+        for key in location:
+            children = node.value if isinstance(node, yaml.CollectionNode) else []
+            if isinstance(key, int) and key < len(children):
+                found = [children[key]]
+            else:
+                found = [pair for pair in children if isinstance(pair, tuple) and pair[0].value == key]
+            if not found:
+                break
+            label, node = found[0] if isinstance(found[0], tuple) else (found[0], found[0])
+            line = label.start_mark.line
+        return int(line) + 1
+
+
+def line_of(text: str, location: Location) -> int | None:
+    return LineFinder(text).of(location)
 
 
 def merge_conflict_in(text: str, name: str) -> BrokenFileError | None:

@@ -10,10 +10,10 @@ from sendoff.engine.auth import AUTH_TYPES
 from sendoff.engine.auth.providers import Identity, ProviderAuth, identity_of, senders_of
 from sendoff.engine.auth.source import TOKEN_TYPES, Send, TokenSource
 from sendoff.engine.auth.tokens import Token
-from sendoff.engine.options import Row, SendOptions
+from sendoff.engine.options import Row
 from sendoff.engine.protocols.http.cookies import Jar
+from sendoff.engine.provisions import Provisions
 from sendoff.engine.sent import Sent
-from sendoff.engine.session import Session
 from sendoff.engine.surroundings import Surroundings
 from sendoff.engine.variables import Renderer, Scope, Value
 from sendoff.model.documents import Auth, Request
@@ -37,19 +37,19 @@ class Authenticator:
 
     def __init__(
         self,
-        session: Session,
-        options: SendOptions,
+        provisions: Provisions,
         surroundings: Surroundings,
         send_aside: "SendAside",
         jar_of: Callable[[Sent], AbstractContextManager[Jar]],
     ) -> None:
-        self._session = session
-        self._options = options
+        self._session = provisions.session
+        self._options = provisions.options
         self._surroundings = surroundings
         self._send_aside = send_aside
         self._jar_of = jar_of
-        self._tokens = session.tokens.read(options.environment)
-        self._logins: dict[tuple[str, str], Step] = {}
+        # A jar that starts empty has to get the cookies of a token's login, which `token` sees to.
+        self._tokens = {} if provisions.options.is_isolated else provisions.tokens
+        self._logins = provisions.logins
         self._being_fetched: dict[str, Identity] = {}
         self._errand_values: Mapping[str, Value] = {}
 

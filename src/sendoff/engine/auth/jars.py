@@ -29,15 +29,22 @@ def forget_cookies(session: Session, environment: Environment | None, provider: 
 class Jars(dict[str, Jar]):
     """By scope. Each is taken from the shelf when it is first needed."""
 
-    def __init__(self, session: Session, given: Mapping[str, Mapping[str, str]]) -> None:
+    def __init__(
+        self, session: Session, given: Mapping[str, Mapping[str, str]], *, uses_shelf: bool = True
+    ) -> None:
         """`given` has more cookies to start with, by scope."""
         self._session = session
         self._given = given
+        self._uses_shelf = uses_shelf
 
     def __missing__(self, scope: str) -> Jar:
-        stored = {**self._session.cookies.read(scope), **self._given.get(scope, {})}
-        self[scope] = jar = Jar(stored, self._session.redactor)
+        stored = self._session.cookies.read(scope) if self._uses_shelf else {}
+        self[scope] = jar = Jar({**stored, **self._given.get(scope, {})}, self._session.redactor)
         return jar
 
+    def as_stored(self) -> dict[str, dict[str, str]]:
+        return {scope: cookies for scope, jar in self.items() if (cookies := jar.as_stored())}
+
     def save(self, scope: str) -> None:
-        self._session.cookies.write(self[scope].take_changes(), scope)
+        if self._uses_shelf:
+            self._session.cookies.write(self[scope].take_changes(), scope)

@@ -19,6 +19,9 @@ class Scripted:
     errors: list[Problem] = field(default_factory=list)
     visualization: str | None = None
     jump: Jump | None = None
+    holds: bool = False
+    """What a condition came to."""
+
     is_skipped: bool = False
     is_halted: bool = False
     """Whether a script failed so that no other runs for this request."""

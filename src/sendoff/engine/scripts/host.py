@@ -55,7 +55,8 @@ class ScriptHost:
         return await work
 
     def show(self, sent: Sent) -> dict[str, Json]:
-        self._responses.append(response := ShownResponse(sent, self._clearance))
+        assert sent.reply
+        self._responses.append(response := ShownResponse(sent.reply, self._clearance))
         self._variables.issuer = sent.issuer
         return response.summary(len(self._responses) - 1)
 
@@ -68,6 +69,7 @@ class ScriptHost:
         "fail",
         "go_to",
         "skip",
+        "decide",
         "visualize",
         "change_request",
         "change_settings",
@@ -117,6 +119,9 @@ class ScriptHost:
 
     def _skip(self) -> None:
         self._sent.scripted.is_skipped = True
+
+    def _decide(self, holds: bool) -> None:
+        self._sent.scripted.holds = holds
 
     def _visualize(self, html: str | None) -> None:
         self._sent.scripted.visualization = html and self._clearance.presentable(html)

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from functools import cached_property
 
+from sendoff.engine.reply import Reply
 from sendoff.engine.scripts.clearance import Clearance
-from sendoff.engine.sent import Sent
 from sendoff.model.exact_json import Json
 
 _PIECE = 2 * 1024 * 1024
@@ -14,24 +14,20 @@ _SENT_UNASKED_BYTES = 64 * 1024
 class ShownResponse:
     """One response, with known secrets masked unless the script is cleared for them."""
 
-    def __init__(self, sent: Sent, clearance: Clearance) -> None:
-        assert sent.view
-        assert sent.journey
-        assert sent.journey.arrival
-        self._view, self._arrival = sent.view, sent.journey.arrival
-        self._carried = sent.journey.outgoing.secrets
+    def __init__(self, reply: Reply, clearance: Clearance) -> None:
+        self._reply, self._view, self._carried = reply, reply.view, list(reply.carried)
         self._clearance = clearance
         self._shown: Callable[[str], str] = (
             self._as_is if clearance.sees_as_is(self._carried) else clearance.masked
         )
-        clearance.note_response(sent.view)
+        clearance.note_response(reply.view)
 
     def summary(self, number: int) -> dict[str, Json]:
-        size = self._arrival.body.size
+        size = self._reply.size
         return {
             "id": number,
             "code": self._view.status,
-            "status": self._shown(self._arrival.reason) or _usual_reason(self._view.status),
+            "status": self._shown(self._reply.reason) or _usual_reason(self._view.status),
             "responseTime": round(self._view.elapsed_ms),
             "responseSize": size,
             "headers": [(self._shown(name), self._shown(value)) for name, value in self._view.headers],
@@ -48,7 +44,7 @@ class ShownResponse:
 
     @cached_property
     def _bytes(self) -> str:
-        return self._shown(self._arrival.body.read().decode("latin-1"))
+        return self._shown(self._reply.read().decode("latin-1"))
 
     def _as_is(self, text: str) -> str:
         """A secret that the server repeats has been read as surely as one that was asked for."""

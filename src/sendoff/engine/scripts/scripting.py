@@ -4,12 +4,11 @@ from collections.abc import Callable
 from typing import Literal
 
 from sendoff.engine.delivery import Delivery, SendAside
-from sendoff.engine.options import SendOptions
+from sendoff.engine.provisions import Provisions
 from sendoff.engine.scripts.clearance import Clearance
 from sendoff.engine.scripts.host import ScriptHost
-from sendoff.engine.scripts.sandbox import Budget, OutOfTimeError, Sandbox
+from sendoff.engine.scripts.sandbox import Budget, OutOfTimeError
 from sendoff.engine.sent import Sent
-from sendoff.engine.session import Session
 from sendoff.engine.surroundings import Surroundings
 from sendoff.model.documents import Folder, Request
 from sendoff.model.errors import LimitError, Problem, SendoffError
@@ -17,9 +16,14 @@ from sendoff.model.exact_json import Json
 from sendoff.model.settings import MEGABYTE
 from sendoff.safety.trust import fingerprint
 
-Moment = Literal["prerequest", "test"]
+Moment = Literal["prerequest", "test", "step", "condition"]
 
-_TITLES: dict[Moment, str] = {"prerequest": "pre-request script", "test": "test script"}
+_TITLES: dict[Moment, str] = {
+    "prerequest": "pre-request script",
+    "test": "test script",
+    "step": "script",
+    "condition": "condition",
+}
 _MEMORY_FOR_EACH_BYTE = 16
 _SECONDS_FOR_EACH_MEGABYTE = 0.5
 _LONGEST_EXCERPT = 160
@@ -28,20 +32,18 @@ _LONGEST_EXCERPT = 160
 class Scripting:
     def __init__(
         self,
-        session: Session,
-        options: SendOptions,
+        provisions: Provisions,
         surroundings: Surroundings,
         delivery: Delivery,
         send_aside: SendAside,
     ) -> None:
-        self.session = session
+        self.session = provisions.session
         self.surroundings = surroundings
         self.delivery = delivery
         self.send_aside = delivery.lending_cookies(send_aside)
-        self._options = options
-        self._trusted = frozenset(session.grants.read().scripts)
-        # One for each level of trust: scripts share their globals, and could leave a trap there.
-        self._sandboxes = {True: Sandbox(), False: Sandbox()}
+        self._options = provisions.options
+        self._trusted = provisions.trusted_scripts
+        self._sandboxes = provisions.sandboxes
 
     async def before(self, sent: Sent) -> None:
         """Raises if the request must not be sent. Like Newman, a Postman file goes on after a mere error."""
@@ -59,9 +61,15 @@ class Scripting:
             if owner.test_script and not sent.scripted.is_halted:
                 await self._run(sent, owner, "test", owner.test_script)
 
-    async def close(self) -> None:
-        for sandbox in self._sandboxes.values():
-            await sandbox.close()
+    async def run_step(self, sent: Sent, source: str) -> None:
+        """The script that is all of a step. What it returns becomes variables."""
+        await self._run(sent, sent.step.request, "step", source)
+
+    async def decide(self, sent: Sent, expression: str) -> bool:
+        await self._run(sent, sent.step.request, "condition", expression)
+        for problem in sent.scripted.errors:
+            raise SendoffError(problem.code, problem.message, problem.hint)
+        return sent.scripted.holds
 
     async def _run(self, sent: Sent, owner: Folder | Request, moment: Moment, source: str) -> None:
         is_trusted = self._options.trust_scripts or (
@@ -74,15 +82,17 @@ class Scripting:
         title = f'The {_TITLES[moment]} of "{owner.name or "the request"}"'
 
         job = _job(sent, owner, moment, source) | {"response": host.show(sent) if sent.view else None}
-        try:
-            await self._sandboxes[is_trusted].run(job, host, self._budget(sent))
-        except OutOfTimeError as overrun:
-            self._halt(sent, self._overrun(title, was_busy=overrun.was_busy))
-        except SendoffError as error:
-            self._halt(sent, error)
+        async with self._sandboxes[is_trusted].borrowed() as sandbox:
+            try:
+                await sandbox.run(job, host, self._budget(sent))
+            except OutOfTimeError as overrun:
+                self._halt(sent, self._overrun(title, was_busy=overrun.was_busy))
+            except SendoffError as error:
+                self._halt(sent, error)
+            if is_exhausted := host.failure and "out of memory" in host.failure["message"]:
+                await sandbox.close()
 
-        if host.failure and "out of memory" in host.failure["message"]:
-            await self._sandboxes[is_trusted].close()
+        if is_exhausted:
             self._halt(
                 sent,
                 LimitError(
@@ -91,14 +101,16 @@ class Scripting:
             )
         elif host.failure:
             sent.scripted.errors.append(_problem(title, source, host.failure, clearance.presentable))
-        if clearance.was_denied:
+        if clearance.was_denied and moment == "condition":
+            sent.warnings.append(f"{title} saw a secret as its {{{{name}}}} or as ***, and not its value.")
+        elif clearance.was_denied:
             sent.warnings.append(
                 f"{title} is not trusted, so it saw a secret as its {{{{name}}}} or as ***. "
                 "A person can review it in the app or with `sendoff trust`, or pass --trust-scripts in CI."
             )
 
     def _budget(self, sent: Sent) -> Budget:
-        limits, size = self.session.limits, sent.body.size if sent.body else 0
+        limits, size = self.session.limits, sent.reply.size if sent.reply else 0
         memory = limits.script_bytes + size * _MEMORY_FOR_EACH_BYTE
         if chosen := self._options.script_timeout_ms / 1000:
             return Budget(memory, chosen, chosen)
@@ -126,10 +138,11 @@ def _job(sent: Sent, owner: Folder | Request, moment: Moment, source: str) -> di
     request = sent.step.request
     return {
         "source": source,
+        "kind": moment,
         "owner": owner.name,
         "location": [item.name for item in sent.step.lineage],
         "info": {
-            "eventName": moment,
+            "eventName": "prerequest" if moment == "prerequest" else "test",
             "iteration": sent.turn.number - 1,
             "iterationCount": sent.turn.of,
             "requestName": request.name,

@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from sendoff.insight.documents import Source
-from sendoff.insight.variables.mention import Mention
 from sendoff.insight.variables.running_order import Meeting, RunningOrder
 from sendoff.insight.variables.survey import Survey
-from sendoff.insight.variables.templates import mentions_in_template
 from sendoff.model.base import Model
 from sendoff.model.documents import Environment, Folder, Manifest, Request
 from sendoff.model.entries import values_of
+from sendoff.model.mentions.mention import Mention
+from sendoff.model.mentions.templates import mentions_in_template
 from sendoff.model.refs import Ref
 from sendoff.safety.secrets import from_variables
 from sendoff.workspace.outline import Node

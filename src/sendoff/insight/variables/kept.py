@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from sendoff.engine.current_values import CurrentValue, place_and_name, placed
 from sendoff.engine.session import Session
-from sendoff.insight.variables.templates import mentions_in_template
 from sendoff.model.documents import Environment
 from sendoff.model.errors import SendoffError, StorageError
+from sendoff.model.mentions.templates import mentions_in_template
 from sendoff.safety.grants import Granted, Slot
 from sendoff.safety.secrets import PREFIX, Secret, key_for, variables_for
 

@@ -10,12 +10,12 @@ from sendoff.insight.documents import Source
 from sendoff.insight.edited_scripts import EditedScripts
 from sendoff.insight.texts import Text, with_texts
 from sendoff.insight.variables.kept import Kept
-from sendoff.insight.variables.mention import ANYTHING, Mention
 from sendoff.insight.variables.survey import Site, Survey
 from sendoff.insight.variables.usages import Usage, usages_at
 from sendoff.model.caller import Caller
 from sendoff.model.errors import NotFoundError, RefusedError, UsageError
 from sendoff.model.exact_json import Location
+from sendoff.model.mentions.mention import ANYTHING, Mention
 from sendoff.model.templates import names_in
 from sendoff.model.wording import counted
 from sendoff.safety.guards import refuse_locked_production

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from sendoff.engine.session import Session
 from sendoff.insight.documents import Source, read_documents
 from sendoff.insight.texts import Text
-from sendoff.insight.variables.mention import Mention
 from sendoff.insight.variables.outside import Outside
-from sendoff.insight.variables.scripts import mentions_in_script
-from sendoff.insight.variables.templates import mentions_in_template
+from sendoff.model.mentions.mention import Mention
+from sendoff.model.mentions.scripts import mentions_in_script
+from sendoff.model.mentions.templates import mentions_in_template
 
 
 class Site(NamedTuple):

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from sendoff.insight.documents import Source
-from sendoff.insight.variables.mention import Mention
 from sendoff.insight.variables.survey import Site, Survey
-from sendoff.insight.variables.templates import mentions_in_template
+from sendoff.model.mentions.mention import Mention
+from sendoff.model.mentions.templates import mentions_in_template
 from sendoff.workspace.outline import Node
 
 

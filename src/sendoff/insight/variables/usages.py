@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Iterable
 
 from sendoff.insight.excerpts import Excerpt, Masking, Place, Span, place_of
-from sendoff.insight.variables.mention import Use
 from sendoff.insight.variables.outside import Supply
 from sendoff.insight.variables.survey import Site, Survey
 from sendoff.insight.variables.unused import unused_definitions
 from sendoff.model.base import Model
 from sendoff.model.errors import NotFoundError
+from sendoff.model.mentions.mention import Use
 from sendoff.model.refs import Ref
 
 

@@ -1,6 +1,5 @@
 """Running a collection."""
 
-import asyncio
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,8 +8,8 @@ from pydantic import Field
 from sendoff.engine.options import SendOptions
 from sendoff.engine.plan import Plan
 from sendoff.engine.runner import Runner
+from sendoff.engine.running import wait_for_run
 from sendoff.model.errors import UsageError
-from sendoff.model.events import RunEvent
 from sendoff.model.results import BAD_OUTCOMES, Run
 from sendoff.model.setups import RunSetup
 from sendoff.operations.arguments import AllowProduction, AnyText, Arguments, CollectionName, Sized, Variables
@@ -174,21 +173,4 @@ def _runner(
 
 
 async def _run(context: Context, runner: Runner) -> Run:
-    """Wait for the run as long as the caller will. After that it goes on by itself, unheard."""
-    await runner.admit()
-    is_heard = True
-
-    def relay(event: RunEvent) -> None:
-        if is_heard:
-            context.listener(event)
-
-    task = runner.start(relay)
-    try:
-        await asyncio.wait([task], timeout=context.caller.patience)
-    except asyncio.CancelledError:
-        task.cancel()
-        await asyncio.wait([task])
-        raise
-    finally:
-        is_heard = False
-    return task.result() if task.done() and not task.cancelled() else runner.summary()
+    return await wait_for_run(runner, context.caller, context.listener)

@@ -148,5 +148,7 @@ async def clear_current_values(context: Context, arguments: ClearCurrentValues) 
 
     session.current_values.write(dict.fromkeys(arguments.names or present.values), environment)
     if not arguments.names:
-        session.cookies.write(dict.fromkeys(present.cookies), environment.id if environment else "")
+        owner = environment.id if environment else ""
+        session.cookies.write(dict.fromkeys(present.cookies), owner)
+        session.flow_secrets.write(dict.fromkeys(session.flow_secrets.read(owner)), owner)
     return _view(context, arguments)

@@ -3,8 +3,8 @@
 import asyncio
 import socket
 import ssl
-from collections.abc import AsyncIterator
-from contextlib import ExitStack, asynccontextmanager, suppress
+from collections.abc import AsyncIterator, Iterator
+from contextlib import ExitStack, asynccontextmanager, contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from ipaddress import ip_address
 from time import monotonic
@@ -48,6 +48,9 @@ _FAILURES = (
     socksio.SOCKSError,
 )
 
+Pools = dict[Route, list[httpx.AsyncHTTPTransport]]
+"""Those that no request is using."""
+
 
 @dataclass(frozen=True)
 class Arrival:
@@ -68,25 +71,24 @@ class Trip:
     policy: NetworkPolicy
     stopwatch: Stopwatch
     shown_as: str
-    own_pools: dict[Route, httpx.AsyncHTTPTransport] | None = None
+    own_pools: Pools | None = None
     stream: Stream = field(default_factory=Stream)
 
     @asynccontextmanager
     async def on_own_connection(self) -> AsyncIterator["Trip"]:
         """For auth that logs in a whole HTTP/1.1 connection, which no other request may then use."""
-        pools: dict[Route, httpx.AsyncHTTPTransport] = {}
+        pools: Pools = {}
         try:
             yield replace(self, settings=self.settings.replace(http2=False), own_pools=pools)
         finally:
-            for pool in pools.values():
-                await pool.aclose()
+            await _close_all(pools)
 
 
 class Transport:
     def __init__(self, limits: Limits) -> None:
         self._limits = limits
         self._router = Router()
-        self._pools: dict[Route, httpx.AsyncHTTPTransport] = {}
+        self._pools: Pools = {}
         self._contexts: dict[tls.TlsOptions, ssl.SSLContext] = {}
         self._addresses: dict[str, tuple[float, list[str]]] = {}
         self._in_flight = 0
@@ -119,8 +121,7 @@ class Transport:
         pools, self._pools = self._pools, {}
         self._contexts.clear()
         self._wants_fresh_start = False
-        for pool in pools.values():
-            await pool.aclose()
+        await _close_all(pools)
 
     async def _send_directly(self, outgoing: Outgoing, url: httpx.URL, route: Route, trip: Trip) -> Arrival:
         """Connect to the very addresses that were checked, so that a second DNS answer cannot differ."""
@@ -167,15 +168,14 @@ class Transport:
         address: str | None = None,
         connect_seconds: float | None = None,
     ) -> Arrival:
-        with ExitStack() as files:
+        with ExitStack() as files, self._pool(route, trip) as pool:
             request = frame(outgoing, url, files)
             request.extensions = {"trace": trip.stopwatch.trace, "timeout": {"connect": connect_seconds}}
             if address and address != route.host:
                 request.url = url.copy_with(host=address)
                 request.extensions["sni_hostname"] = route.host
 
-            response = await self._pool(route, trip).handle_async_request(request)
-            self._wants_fresh_start |= response.extensions.get("stream_id", 0) > _LAST_STREAM_ID
+            response = await pool.handle_async_request(request)
             try:
                 arrival = Arrival(
                     status=response.status_code,
@@ -189,6 +189,8 @@ class Transport:
                 return await self._download(response, arrival, trip.stream)
             finally:
                 await response.aclose()
+                if response.extensions.get("stream_id", 0) > _LAST_STREAM_ID:
+                    await pool.aclose()  # it connects anew when it is next used
 
     async def _download(self, response: httpx.Response, arrival: Arrival, stream: Stream) -> Arrival:
         codings = response.headers.get_list("content-encoding", split_commas=True)
@@ -202,16 +204,25 @@ class Transport:
             return arrival
         return replace(arrival, body=await decompress(arrival.body, codings, self._limits))
 
-    def _pool(self, route: Route, trip: Trip) -> httpx.AsyncHTTPTransport:
-        """One pool for each host, so that two names at one address never share a verified connection."""
-        pools = self._pools if trip.own_pools is None else trip.own_pools
-        if route not in pools:
-            # Plain HTTP never uses its context, so it need not wait for the system's store to be read.
-            is_secure = route.scheme == "https"
-            context = self._context(route.tls) if is_secure else ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-            pool = httpx.AsyncHTTPTransport(verify=context, http2=route.tls.http2, proxy=self._proxy(route))
-            pools[route] = use_asyncio_sockets(pool)
-        return pools[route]
+    @contextmanager
+    def _pool(self, route: Route, trip: Trip) -> Iterator[httpx.AsyncHTTPTransport]:
+        """Each host has its own, so that two names at one address never share a verified connection.
+
+        So has each request in flight, because httpcore slows down badly with many in one pool.
+        """
+        idle = (self._pools if trip.own_pools is None else trip.own_pools).setdefault(route, [])
+        pool = idle.pop() if idle else self._new_pool(route)
+        try:
+            yield pool
+        finally:
+            idle.append(pool)
+
+    def _new_pool(self, route: Route) -> httpx.AsyncHTTPTransport:
+        # Plain HTTP never uses its context, so it need not wait for the system's store to be read.
+        is_secure = route.scheme == "https"
+        context = self._context(route.tls) if is_secure else ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+        pool = httpx.AsyncHTTPTransport(verify=context, http2=route.tls.http2, proxy=self._proxy(route))
+        return use_asyncio_sockets(pool)
 
     def _proxy(self, route: Route) -> httpx.Proxy | None:
         if not route.proxy:
@@ -225,6 +236,12 @@ class Transport:
         if options not in self._contexts:
             self._contexts[options] = tls.make_context(options)
         return self._contexts[options]
+
+
+async def _close_all(pools: Pools) -> None:
+    for idle in pools.values():
+        for pool in idle:
+            await pool.aclose()
 
 
 def _proxy_url(address: str) -> httpx.URL:

@@ -1,5 +1,6 @@
 // One script, from its first line until nothing that it started is left to wait for.
 
+import { conditionScope } from "./conditions.js";
 import { abandonAll, isWaiting, tell } from "./host.js";
 import { reportLegacyTests } from "./legacy.js";
 import { Pm } from "./pm.js";
@@ -30,9 +31,11 @@ export class Script {
   /** A function of its own gives the script a scope of its own, and lets it `await` and `return`. */
   run() {
     this.guarded(() => {
-      const body = evaluate(`(async function () {\n${this.job.source}\n})`);
-      body.call(globalThis).then(
-        () => (this.#hasReturned = true),
+      const { source, kind } = this.job;
+      const isCondition = kind === "condition";
+      const body = evaluate(`(async function () {${isCondition ? `with (this) return (\n${source}\n)` : `\n${source}\n`}})`);
+      body.call(isCondition ? conditionScope(this.pm) : globalThis).then(
+        (value) => this.guarded(() => this.#take(value)),
         (error) => this.#fail(error),
       );
     });
@@ -57,6 +60,20 @@ export class Script {
     this.guarded(() => this.pm.reportChanges());
     this.tests.close();
     return true;
+  }
+
+  /** A condition gives its answer, and each member of what a script step returns becomes a variable. */
+  #take(value) {
+    this.#hasReturned = true;
+    if (this.job.kind === "condition") tell("decide", Boolean(value));
+    if (this.job.kind !== "step" || value === undefined || value === null) return;
+    if (Object.getPrototypeOf(value) !== Object.prototype) {
+      throw new TypeError("A script step returns an object of variables, such as { total: 3 }, or nothing.");
+    }
+    for (const [name, member = null] of Object.entries(value)) {
+      const data = JSON.parse(JSON.stringify(member));
+      tell("set", "extracted", name, typeof data === "string" ? data : JSON.stringify(data), [data]);
+    }
   }
 
   #fail(error) {

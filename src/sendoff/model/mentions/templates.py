@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from sendoff.insight.variables.mention import ANYTHING, Mention
+from sendoff.model.mentions.mention import ANYTHING, Mention
 from sendoff.model.templates import PLACEHOLDER
 
 _VAULT_PREFIX = "vault:"

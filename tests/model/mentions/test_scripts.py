@@ -1,7 +1,7 @@
 import pytest
 
-from sendoff.insight.variables.mention import ANYTHING
-from sendoff.insight.variables.scripts import mentions_in_script
+from sendoff.model.mentions.mention import ANYTHING
+from sendoff.model.mentions.scripts import mentions_in_script
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,8 @@ from functools import cache, lru_cache
 import tree_sitter_javascript
 from tree_sitter import Language, Node, Parser, Query, QueryCursor
 
-from sendoff.insight.variables.mention import ANYTHING, Form, Mention, Use
-from sendoff.insight.variables.templates import mentions_in_template
+from sendoff.model.mentions.mention import ANYTHING, Form, Mention, Use
+from sendoff.model.mentions.templates import mentions_in_template
 
 _STORES = {
     "variables": "local",
@@ -92,6 +92,16 @@ def _grammar() -> tuple[Language, Query]:
 def mentions_in_script(source: str) -> tuple[Mention, ...]:
     """In the order in which they take effect, as far as reading from top to bottom tells."""
     return tuple(mention for _, mention in sorted(_Script(source).mentions(), key=lambda pair: pair[0]))
+
+
+def syntax_error_in(source: str) -> int | None:
+    """The line of the first one."""
+    node = Parser(_grammar()[0]).parse(source.encode(errors="replace")).root_node
+    if not node.has_error:
+        return None
+    while inner := next((child for child in node.children if child.has_error), None):
+        node = inner
+    return node.start_point.row + 1
 
 
 _Timed = tuple[int, Mention]

@@ -1,0 +1,181 @@
+"""A test file made ready to run: its steps as requests, and the variables that each one uses and sets."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+
+from sendoff.model import exact_json
+from sendoff.model.entries import values_of
+from sendoff.model.errors import SendoffError, UsageError
+from sendoff.model.flows.expressions import bare_names_in
+from sendoff.model.flows.graph import Node
+from sendoff.model.flows.steps import ScriptStep, SetStep, SubflowStep
+from sendoff.model.templates import names_in
+from sendoff.model.tree import Step
+from sendoff.workspace.flow_files import FlowFiles
+from sendoff.workspace.flow_reading import FlowFile
+from sendoff.workspace.flow_requests import FlowRequests
+from sendoff.workspace.workspace import Workspace
+
+_NOT_TEMPLATES = {
+    "id",
+    "name",
+    "description",
+    "vars",
+    "script",
+    "pre_request_script",
+    "test_script",
+    "extract",
+}
+_RETURNED_OBJECT = re.compile(r"\breturn\s*\(?\s*(\{.*)", re.DOTALL)
+_MEMBER = re.compile(r"""[{,]\s*["']?([\w$-]+)["']?\s*(?=[:,}])""")
+
+
+class Programs:
+    """The files of one run. Each is read once, so an edit meanwhile changes nothing."""
+
+    def __init__(self, workspace: Workspace, files: FlowFiles | None = None) -> None:
+        self.files = files or workspace.tests
+        self.requests = FlowRequests(workspace.collections)
+        self._by_location: dict[str, Program] = {}
+        self._by_name: dict[tuple[str, str], Program] = {}
+        self._followed: set[Program] = set()
+
+    def at(self, location: str) -> "Program":
+        if location not in self._by_location:
+            self._by_location[location] = Program(self.files.read(location), self)
+        return self._by_location[location]
+
+    def called_from(self, caller: "Program", step: SubflowStep) -> "Program":
+        key = caller.file.location, step.file
+        if key not in self._by_name:
+            file = self.files.find(step.file, beside=caller.file.location)
+            file.refuse_if_broken()
+            if not file.flow.tests:
+                raise UsageError("empty_run", f"{file.location} has no steps.", "Add one.")
+            self._by_name[key] = self.at(file.location)
+        return self._by_name[key]
+
+    def follow_calls(self, caller: "Program", step: SubflowStep, above: tuple["Program", ...] = ()) -> None:
+        """Raise if the flow that `step` runs, or one that that runs in turn, is missing or recurs."""
+        called, above = self.called_from(caller, step), (*above, caller)
+        chain = [program.file.location for program in (*above, called)]
+        if chain[-1] in chain[:-1]:
+            message = f"Flows run each other: {' → '.join(chain)}."
+            raise UsageError("flow_cycle", message, "Use repeat or until to loop.")
+        if called not in self._followed:
+            for inner in called.file.flow.tests:
+                if isinstance(inner, SubflowStep):
+                    self.follow_calls(called, inner, above)
+            self._followed.add(called)
+
+
+class Program:
+    def __init__(self, file: FlowFile, programs: Programs) -> None:
+        self.file = file
+        self.graph = file.graph
+        self._programs = programs
+        self._uses: dict[str, frozenset[str]] = {}
+
+    @cached_property
+    def steps(self) -> dict[str, Step]:
+        return self._programs.requests.of(self.file) if self.file.document else {}
+
+    def uses(self, node: Node) -> frozenset[str]:
+        """The variables in its templates, and in those that it inherits. A script's reads are not known."""
+        if node.key not in self._uses:
+            self._uses[node.key] = frozenset(self._through_own_variables(node, self._written_names(node)))
+        return self._uses[node.key]
+
+    def may_use(self, node: Node) -> frozenset[str]:
+        """As `uses`, with every word of its conditions."""
+        until = node.step.until.condition if node.step.until else ""
+        return self.uses(node) | bare_names_in(node.step.condition) | bare_names_in(until)
+
+    @cached_property
+    def assigns(self) -> dict[str, tuple[str, ...]]:
+        """For each step, the variables that it sets, as far as reading it tells."""
+        return {key: tuple(dict.fromkeys(self._assigned_by(node))) for key, node in self.graph.nodes.items()}
+
+    @cached_property
+    def producers(self) -> dict[str, list[Node]]:
+        """For each variable, the steps that set it, in running order."""
+        producers = defaultdict[str, list[Node]](list)
+        for node in self.graph.in_order:
+            for name in self.assigns[node.key]:
+                producers[name].append(node)
+        return dict(producers)
+
+    def is_set_before(self, name: str, node: Node) -> bool:
+        return self.graph.waits_for_any(node.key, {it.key for it in self.producers.get(name, ())})
+
+    @cached_property
+    def own_names(self) -> frozenset[str]:
+        """What it extracts or sets for itself. No value of an earlier send may stand in for one."""
+        names: set[str] = set()
+        for key, node in self.graph.nodes.items():
+            names.update(self.steps[key].request.extract)
+            if isinstance(node.step, SetStep) and node.step.scope == "run":
+                names.update(node.step.values)
+        return frozenset(names)
+
+    def _written_names(self, node: Node) -> set[str]:
+        step = self.steps[node.key]
+        inherited = step.request.replace(auth=step.auth, headers=step.headers)
+        written = [
+            model.model_dump(exclude=_NOT_TEMPLATES, exclude_defaults=True)
+            for model in (node.step, inherited)
+        ]
+        texts: list[str] = []
+        exact_json.map_strings(_without_disabled(written), texts.append, keys=True)
+        return {name for text in texts for name in names_in(text)}
+
+    def _through_own_variables(self, node: Node, names: set[str]) -> set[str]:
+        step = self.steps[node.key]
+        entries = (*(entry for folder in step.ancestors for entry in folder.variables), *step.request.vars)
+        templates, pending = values_of(entries), list(names)
+        while pending:
+            nested = set(names_in(templates.get(pending.pop(), ""))) - names
+            names |= nested
+            pending += nested
+        return names
+
+    def _assigned_by(self, node: Node) -> Iterator[str]:
+        step = self.steps[node.key]
+        yield from (*node.step.assigns, *step.request.extract)
+        sources = [
+            text for item in step.lineage for text in (item.pre_request_script, item.test_script) if text
+        ]
+        if isinstance(node.step, ScriptStep):
+            sources.append(node.step.script)
+            if returned := _RETURNED_OBJECT.search(node.step.script):
+                yield from _MEMBER.findall(returned[1])
+        if isinstance(node.step, SubflowStep):
+            yield from self._output_of(node.step)
+        for source in sources:
+            yield from _set_by(source)
+
+    def _output_of(self, step: SubflowStep) -> list[str]:
+        try:
+            return list(self._programs.called_from(self, step).file.flow.output)
+        except SendoffError:
+            return []
+
+
+def _set_by(source: str) -> list[str]:
+    from sendoff.model.mentions.scripts import mentions_in_script  # its parser is slow to load
+
+    return [it.name for it in mentions_in_script(source) if it.use == "sets" and not it.is_computed]
+
+
+def _without_disabled(written: exact_json.Json) -> exact_json.Json:
+    if isinstance(written, dict):
+        return {key: _without_disabled(value) for key, value in written.items()}
+    if isinstance(written, list | tuple):
+        return [
+            _without_disabled(it)
+            for it in written
+            if not (isinstance(it, dict) and it.get("enabled") is False)
+        ]
+    return written

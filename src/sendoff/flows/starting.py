@@ -1,0 +1,122 @@
+"""The one way into a run of test files, for tools, commands, the window, webhooks and monitors."""
+
+import asyncio
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from sendoff.engine.datasets import Dataset, open_dataset
+from sendoff.engine.options import SendOptions
+from sendoff.engine.plan import Shard
+from sendoff.engine.session import Session
+from sendoff.engine.variables import Verbatim
+from sendoff.flows.data import Datasets
+from sendoff.flows.debugging import Debugger
+from sendoff.flows.focusing import Focus, focused
+from sendoff.flows.planning import Planner, Unfinished
+from sendoff.flows.program import Programs
+from sendoff.flows.runner import FlowPlan, FlowRunner
+from sendoff.model.caller import Caller
+from sendoff.model.errors import UsageError
+from sendoff.model.flows.steps import DataSource
+from sendoff.model.setups import FlowSetup, RunOrigin
+from sendoff.safety.guards import refuse_locked_production
+from sendoff.workspace.flow_files import FlowFiles
+
+
+@dataclass(frozen=True)
+class Launch:
+    setup: FlowSetup
+    inputs: Mapping[str, str] = field(default_factory=dict)
+    """They are data: braces in one mean nothing."""
+
+    options: SendOptions = field(default_factory=SendOptions)
+    """Its environment and its sender come from `setup`."""
+
+    focus: Focus = field(default_factory=Focus)
+    rerun_of: str = ""
+    """A run's id, or `last`, to take only what failed in it."""
+
+    shard: Shard = Shard()  # noqa: RUF009
+    timeout_ms: int = 0
+    group: str = ""
+    debugger: Debugger | None = None
+    files: FlowFiles | None = None
+    """For files that a person named outside any workspace."""
+
+    chosen_data: Path | None = None
+    """A data file that a person named, which may be anywhere."""
+
+
+async def prepare(session: Session, caller: Caller, launch: Launch) -> FlowRunner:
+    """Nothing has been sent when this returns. `wait_for_run` starts the run."""
+    setup, unfinished = _with_past_choices(session, launch) if launch.rerun_of else (launch.setup, None)
+    programs = Programs(session.workspace, launch.files)
+    datasets = Datasets(session, programs.files, caller.network)
+    planner = Planner(programs, datasets, setup)
+
+    environment = session.workspace.environment(planner.environment)
+    refuse_locked_production(caller, environment)
+    stages = await planner.stages(launch.shard, unfinished, await _rows(session, datasets, setup, launch))
+    if not stages:
+        raise UsageError("empty_run", "There is nothing to run.", _why_empty(planner, setup, launch))
+
+    warnings: list[str] = []
+    if launch.focus:
+        stage, warnings = focused(session, stages, launch.focus, environment)
+        stages = [stage]
+
+    for name, value in launch.inputs.items():
+        if name in session.redactor.names:
+            session.redactor.learn(value, slot=("input", name))
+    kept = setup.replace(environment=environment.id if environment else "")
+    plan = FlowPlan(
+        planner.name,
+        stages,
+        programs,
+        datasets,
+        RunOrigin(caller=caller.name, tests=kept, group=launch.group),
+        inputs={name: Verbatim(value) for name, value in launch.inputs.items()},
+        bail=setup.bail,
+        require_checks=setup.require_checks,
+        timeout_ms=launch.timeout_ms,
+        debugger=launch.debugger,
+    )
+    runner = FlowRunner(
+        session, caller, replace(launch.options, environment=environment, sender=setup.sender), plan
+    )
+    runner.warn(warnings)
+    return runner
+
+
+def _with_past_choices(session: Session, launch: Launch) -> tuple[FlowSetup, Unfinished]:
+    """What is not chosen anew is as it was in that run."""
+    workspace = session.workspace
+    run_id = workspace.flow_runs.latest_run() if launch.rerun_of == "last" else launch.rerun_of
+    run = workspace.runs.get(run_id) if run_id else None
+    past = workspace.runs.origin(run).tests if run else None
+    unfinished = workspace.flow_runs.unfinished_steps(run.run_id) if run else {}
+    if past is None or not unfinished:
+        hint = "That run passed or was a collection's, or no test file has been run here yet."
+        raise UsageError("nothing_to_rerun", "No failures of test files are on record.", hint)
+    return past.replace(**launch.setup.model_dump(exclude_defaults=True)), unfinished
+
+
+async def _rows(session: Session, datasets: Datasets, setup: FlowSetup, launch: Launch) -> Dataset | None:
+    if launch.chosen_data:
+        return await asyncio.to_thread(open_dataset, session, launch.chosen_data, setup.query)
+    if setup.query and not setup.data:
+        raise UsageError("invalid_arguments", "A query needs data to run on.", "Name the database too.")
+    return await datasets.open(DataSource(dataset=setup.data, query=setup.query)) if setup.data else None
+
+
+def _why_empty(planner: Planner, setup: FlowSetup, launch: Launch) -> str:
+    if not planner.locations:
+        return "There is no test file there. Write one under tests/, or save a request as a test."
+    if launch.rerun_of:
+        return "None of the steps that failed is among these files and rows."
+    if setup.tags or setup.name or any(suite.tags for _, suite in planner.suites):
+        return "No step has those tags and that name. list_tests, or `sendoff test --list`, shows them all."
+    if launch.shard.of > 1:
+        return "There are more shards than files and rows to share out. Use fewer."
+    return "Add a step to the file."

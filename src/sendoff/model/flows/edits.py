@@ -1,0 +1,185 @@
+"""Changes to a flow. The canvas and the tools both make these, so both leave the same file."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import count
+from typing import TypeVar
+
+from pydantic import ValidationError
+
+from sendoff.model.errors import UsageError, suggest
+from sendoff.model.exact_json import Json
+from sendoff.model.flows.files import Flow
+from sendoff.model.flows.graph import Graph, Node
+from sendoff.model.flows.steps import STEP_TYPES, ConditionStep, FlowStep, kind_of
+from sendoff.model.validation import explain
+
+F = TypeVar("F", bound=Flow)
+
+_LONGEST_ID = 32
+
+
+def read_step(written: Json) -> FlowStep:
+    """A step from the keys that a file would have for it."""
+    kind = kind_of(written)
+    if kind not in STEP_TYPES:
+        raise UsageError("invalid_step", f'There is no step type "{kind}".', suggest(kind, STEP_TYPES))
+    try:
+        return STEP_TYPES[kind].model_validate(written, by_name=False)
+    except ValidationError as error:
+        complaint = explain(error, STEP_TYPES[kind], whole="The step")
+        raise UsageError("invalid_step", complaint.message, complaint.hint) from None
+
+
+def add_steps(flow: F, steps: Sequence[FlowStep], after: str | None = None, *, chain: bool = True) -> F:
+    """They go at the end of the file, where they change what no other step waits for.
+
+    The first waits for `after`. Each further one waits for the one before it, or without `chain` for `after`.
+    """
+    before = flow
+    flow, previous = _with_handle(flow, after) if after else (flow, None)
+    taken = {*Graph(flow.tests).nodes, *(step.id for step in steps)}
+    added = []
+    for step in steps:
+        new = step if step.id else step.replace(id=_free_id(step, taken))
+        taken.add(new.id)
+        added.append(new.replace(depends_on=(previous,)) if previous and new.depends_on is None else new)
+        previous = new.id if chain else previous
+    return _checked(before, flow.replace(tests=(*flow.tests, *added)))
+
+
+def connect(flow: F, source: str, target: str, when: bool | None = None) -> F:
+    """Make `target` wait for `source`. It goes on waiting for the step above it, if it did."""
+    graph = Graph(flow.tests)
+    origin, node = graph.find(source), graph.find(target)
+    if when is not None and not isinstance(origin.step, ConditionStep):
+        message = f'"{origin.name}" is no condition, so it has no true and false branch.'
+        raise UsageError("invalid_link", message, "Leave when out.")
+
+    # A step that was only further down the file than its new dependency has nothing else to keep.
+    is_only_below = node.step.depends_on is None and all(
+        key == origin.key or key in graph.before(origin.key) for key in node.waits_for
+    )
+    linked = _waiting_for(flow, node, [*(() if is_only_below else node.waits_for), origin.key])
+    if when is not None:
+        linked = _with_step(linked, node.position, linked.tests[node.position].replace(when=when))
+    return _checked(flow, _without_implied_cycle(linked, node.position))
+
+
+def disconnect(flow: F, source: str, target: str) -> F:
+    graph = Graph(flow.tests)
+    origin, node = graph.find(source), graph.find(target)
+    if origin.key not in node.waits_for:
+        hint = f"It waits for: {', '.join(node.waits_for) or 'nothing'}."
+        raise UsageError("invalid_link", f'"{node.name}" does not wait for "{origin.name}".', hint)
+
+    flow = _waiting_for(flow, node, [key for key in node.waits_for if key != origin.key])
+    if node.branch_of == origin.key:
+        flow = _with_step(flow, node.position, flow.tests[node.position].replace(when=None))
+    return flow
+
+
+def update_step(flow: F, name: str, changes: Mapping[str, Json]) -> F:
+    """Set keys, by their names in the file. None removes one."""
+    node = Graph(flow.tests).find(name)
+    written = node.step.as_written() | dict(changes)
+    return replace_step(flow, node.key, read_step({key: it for key, it in written.items() if it is not None}))
+
+
+def replace_step(flow: F, name: str, step: FlowStep) -> F:
+    """What referred to the step by its former id or name follows it."""
+    graph = Graph(flow.tests)
+    node = graph.find(name)
+    changed = _with_step(flow, node.position, step)
+    keys = dict(zip(graph.nodes, Graph(changed.tests).nodes, strict=True))
+    return _checked(flow, _following(changed, graph, keys))
+
+
+def remove_steps(flow: F, names: Iterable[str]) -> F:
+    """A step that named only removed ones is left waiting for nothing. One below them moves up."""
+    graph = Graph(flow.tests)
+    gone = {graph.find(name).key for name in names}
+    kept = [node for node in graph.nodes.values() if node.key not in gone]
+    steps = tuple(node.step.replace(when=None) if node.branch_of in gone else node.step for node in kept)
+    keys = dict(zip((node.key for node in kept), Graph(steps).nodes, strict=True))
+    return _following(flow.replace(tests=steps), graph, keys)
+
+
+def _following(flow: F, former: Graph, keys: Mapping[str, str]) -> F:
+    """`keys` has the present key of each step that remains, by its former one."""
+    now = Graph(flow.tests)
+
+    def followed(names: Iterable[str]) -> tuple[str, ...]:
+        present = []
+        for name in names:
+            was = former.keys_called(name)
+            if len(was) != 1 or now.keys_called(name) == [keys.get(was[0])]:
+                present.append(name)
+            elif was[0] in keys:
+                present.append(keys[was[0]])
+        return tuple(present)
+
+    layout = flow.layout.replace(
+        positions={keys[key]: place for key, place in flow.layout.positions.items() if key in keys},
+        frames=tuple(frame.replace(steps=followed(frame.steps)) for frame in flow.layout.frames),
+    )
+    steps = (
+        step.replace(depends_on=followed(step.depends_on)) if step.depends_on else step for step in flow.tests
+    )
+    return flow.replace(tests=tuple(steps), layout=layout)
+
+
+def _waiting_for(flow: F, node: Node, keys: Iterable[str]) -> F:
+    """The names that it has already stay as they are spelt."""
+    graph = Graph(flow.tests)
+    spelt = {key: name for name in node.step.depends_on or () for key in graph.keys_called(name)}
+    names = []
+    for key in dict.fromkeys(keys):
+        flow, handle = (flow, spelt[key]) if key in spelt else _with_handle(flow, key)
+        names.append(handle)
+    return _with_step(flow, node.position, flow.tests[node.position].replace(depends_on=tuple(names)))
+
+
+def _without_implied_cycle(flow: F, position: int) -> F:
+    """A step that is to run before one above it can no longer wait for that one just for being below it."""
+    graph = Graph(flow.tests)
+    target = list(graph.nodes)[position]
+    earlier = graph.before(target)
+    for key in graph.followers[target]:
+        if (
+            key in earlier
+            and graph.nodes[key].step.depends_on is None
+            and graph.nodes[key].branch_of != target
+        ):
+            flow = _with_step(flow, graph.nodes[key].position, graph.nodes[key].step.replace(depends_on=()))
+    return flow
+
+
+def _with_handle(flow: F, name: str) -> tuple[F, str]:
+    """What `dependsOn` can call a step by. One with only a number, which moves, is given an id."""
+    graph = Graph(flow.tests)
+    node = graph.find(name)
+    if node.key in (node.step.id, node.step.name):
+        return flow, node.key
+    step = node.step.replace(id=_free_id(node.step, set(graph.nodes)))
+    return replace_step(flow, node.key, step), step.id
+
+
+def _free_id(step: FlowStep, taken: set[str]) -> str:
+    words = re.findall(r"[^\W_]+", step.name.casefold())
+    stem = "-".join(words)[:_LONGEST_ID].rstrip("-") or step.kind
+    numbered = (f"{stem}-{number}" if number > 1 else stem for number in count(1))
+    return next(candidate for candidate in numbered if candidate not in taken)
+
+
+def _with_step(flow: F, position: int, step: FlowStep) -> F:
+    return flow.replace(tests=(*flow.tests[:position], step, *flow.tests[position + 1 :]))
+
+
+def _checked(before: Flow, after: F) -> F:
+    """An edit may not keep the flow from running, unless it was kept from that in the same way already."""
+    known = {(flaw.rule, flaw.location) for flaw in Graph(before.tests).flaws}
+    for flaw in Graph(after.tests).flaws:
+        if (flaw.rule, flaw.location) not in known:
+            raise UsageError(flaw.rule.replace("-", "_"), f"Nothing was changed. {flaw.message}", flaw.hint)
+    return after

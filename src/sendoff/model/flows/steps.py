@@ -1,0 +1,313 @@
+"""The steps of a test file. A new type is a class in `STEP_TYPES`, and its performer in `flows/steps/`."""
+
+from typing import Annotated, ClassVar, Literal, Self, Union
+
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Discriminator,
+    Field,
+    SerializerFunctionWrapHandler,
+    Tag,
+    model_serializer,
+    model_validator,
+)
+
+from sendoff.model.base import Data, Document, Text, as_data, is_blank
+from sendoff.model.bodies import Body
+from sendoff.model.documents import Auth, Checks, Keyword
+from sendoff.model.entries import Entries
+from sendoff.model.exact_json import Json
+from sendoff.model.settings import HttpSettings, Milliseconds
+from sendoff.model.templates import has_placeholder
+
+_WRITTEN_LAST = ("until", "preRequestScript", "testScript", "extract", "assertions")
+
+
+def _as_list(written: Json) -> Json:
+    return written if isinstance(written, list | tuple) else [written]
+
+
+Names = Annotated[tuple[Text, ...], BeforeValidator(_as_list, json_schema_input_type=list[str] | str)]
+"""A list of texts, or one alone."""
+
+
+class DataSource(Document):
+    """Rows from a file of the workspace, or from the database at `env:NAME`."""
+
+    dataset: Text = Field(min_length=1)
+    query: Text = ""
+
+
+def _shape_of(written: object) -> str:
+    if isinstance(written, dict | DataSource):
+        return "(dataset)"
+    return "(list)" if isinstance(written, list | tuple) else "(text)"
+
+
+Items = Annotated[
+    Annotated[tuple[Data, ...], Tag("(list)")]
+    | Annotated[DataSource, Tag("(dataset)")]
+    | Annotated[Text, Tag("(text)")],
+    Discriminator(_shape_of),
+]
+"""Text is a `{{variable}}` that holds a list, or else a dataset's path."""
+
+
+class Until(Document):
+    condition: Text = Field(alias="if", min_length=1)
+    every: Milliseconds = 1000
+    timeout: Milliseconds = 30_000
+    backoff: float = Field(default=1, ge=1)
+    """What each pause is multiplied by."""
+
+
+class FlowStep(Document):
+    """The keys that every step takes."""
+
+    kind: ClassVar[str]
+    marks: ClassVar[tuple[str, ...]]
+    """The keys by which a step without a `type` is known to be of this one."""
+
+    sends: ClassVar[bool] = False
+
+    id: Text = ""
+    name: Text = ""
+    type: Keyword = ""
+    description: Text = ""
+    tags: Names = ()
+    skip: Annotated[bool | str, BeforeValidator(as_data)] = False
+    """True, or the reason."""
+
+    depends_on: Names | None = None
+    condition: Text = Field(default="", alias="if")
+    when: bool | None = None
+    parallel: Text = ""
+    is_final: bool = Field(default=False, alias="finally")
+    repeat: int = Field(default=1, ge=1)
+    for_each: Items | None = None
+    timeout: Milliseconds | None = None
+    retries: int | None = Field(default=None, ge=0)
+    vars: Entries = ()
+    until: Until | None = None
+    pre_request_script: Text = ""
+    test_script: Text = ""
+    extract: dict[str, Text] = {}
+    assertions: Checks = ()
+
+    @property
+    def summary(self) -> str:
+        """What it does, in a few words, with its variables as they were written."""
+        raise NotImplementedError
+
+    @property
+    def assigns(self) -> tuple[str, ...]:
+        """The variables that it sets, as far as its own keys tell."""
+        return tuple(self.extract)
+
+    @property
+    def dataset(self) -> DataSource | None:
+        """The one that its `forEach` names."""
+        listed = self.for_each
+        if isinstance(listed, str) and not has_placeholder(listed) and not listed.lstrip().startswith("["):
+            return DataSource.model_construct(dataset=listed)
+        return listed if isinstance(listed, DataSource) else None
+
+    @property
+    def scripts(self) -> dict[str, str]:
+        named = {"pre-request": self.pre_request_script, "test": self.test_script}
+        return {moment: source for moment, source in named.items() if source.strip()}
+
+    @model_validator(mode="after")
+    def _has_one_loop(self) -> Self:
+        if self.repeat > 1 and self.for_each is not None:
+            raise ValueError("a step takes repeat or forEach, not both")
+        return self
+
+    @model_serializer(mode="wrap")
+    def _in_reading_order(self, serialize: SerializerFunctionWrapHandler) -> dict[str, Json]:
+        data: dict[str, Json] = serialize(self)
+        if len(data.get("dependsOn") or ()) == 1:
+            data["dependsOn"] = data["dependsOn"][0]
+        return {key: data[key] for key in sorted(data, key=_WRITTEN_LAST.__contains__)}
+
+
+class HttpStep(FlowStep):
+    """A request. With `request`, it is a saved one, and the other keys are laid over it."""
+
+    kind = "http"
+    marks: ClassVar[tuple[str, ...]] = ("url", "request", "method")
+    sends = True
+
+    request: Text = ""
+    method: Annotated[Text, AfterValidator(str.strip), AfterValidator(str.upper)] = ""
+    url: Text = ""
+    path_params: Entries = ()
+    params: Entries = ()
+    headers: Entries = ()
+    cookies: Entries = ()
+    auth: Auth | None = None
+    body: Body | None = None
+    json_body: Data = Field(default=None, alias="json")
+    settings: HttpSettings = HttpSettings()
+
+    @property
+    def summary(self) -> str:
+        return f"{self.method or 'GET'} {self.url}" if self.url else self.request
+
+    @model_validator(mode="after")
+    def _can_be_sent(self) -> Self:
+        if not (self.url or self.request):
+            raise ValueError("a step needs a url, a saved request, or another type")
+        if self.body is not None and self.json_body is not None:
+            raise ValueError("a request takes body or json, not both")
+        return self
+
+
+class WaitStep(HttpStep):
+    """A request that is sent again and again, until a condition holds."""
+
+    kind = "wait"
+    marks = ()
+
+    until: Until
+
+
+class DelayStep(FlowStep):
+    kind = "delay"
+    marks = ("ms",)
+
+    ms: Milliseconds
+
+    @property
+    def summary(self) -> str:
+        return f"{self.ms:,} ms"
+
+
+class LogStep(FlowStep):
+    kind = "log"
+    marks = ("message",)
+
+    message: Text
+
+    @property
+    def summary(self) -> str:
+        return self.message
+
+
+class ScriptStep(FlowStep):
+    kind = "script"
+    marks = ("script",)
+
+    script: Text
+
+    @property
+    def summary(self) -> str:
+        return self.script.strip().partition("\n")[0]
+
+    @property
+    def scripts(self) -> dict[str, str]:
+        return super().scripts | {"script": self.script}
+
+
+class SubflowStep(FlowStep):
+    kind = "flow"
+    marks = ("file",)
+
+    file: Text = Field(min_length=1)
+    inputs: dict[str, Data] = {}
+
+    @property
+    def summary(self) -> str:
+        return self.file
+
+
+class SetStep(FlowStep):
+    kind = "set"
+    marks = ("set",)
+
+    values: dict[str, Data] = Field(alias="set")
+    scope: Literal["run", "environment", "globals"] = "run"
+
+    @property
+    def summary(self) -> str:
+        return ", ".join(self.values)
+
+    @property
+    def assigns(self) -> tuple[str, ...]:
+        return (*self.values, *self.extract)
+
+
+class AssertStep(FlowStep):
+    kind = "assert"
+    marks = ("subject", "assertions")
+
+    assertions: Checks = Field(min_length=1)
+    subject: Literal["response", "variables"] = "response"
+
+    @property
+    def summary(self) -> str:
+        return ", ".join(check.name or check.type for check in self.assertions)
+
+
+class ConditionStep(FlowStep):
+    """Its `if` does not decide whether it runs, but which of the steps with `when` do."""
+
+    kind = "condition"
+    marks = ("if",)
+
+    condition: Text = Field(alias="if", min_length=1)
+
+    @property
+    def summary(self) -> str:
+        return self.condition
+
+
+STEP_TYPES: dict[str, type[FlowStep]] = {
+    model.kind: model
+    for model in (  # a mark that other types take as a key too comes after those types
+        HttpStep,
+        WaitStep,
+        DelayStep,
+        LogStep,
+        ScriptStep,
+        SubflowStep,
+        SetStep,
+        AssertStep,
+        ConditionStep,
+    )
+}
+
+
+def kind_of(step: object) -> str:
+    """The type that a step names, or else the one that its keys suggest."""
+    if isinstance(step, FlowStep):
+        return step.kind
+    if not isinstance(step, dict):
+        return HttpStep.kind
+    if not is_blank(named := step.get("type")):
+        return str(named).strip().lower()
+
+    for model in STEP_TYPES.values():
+        # A misspelt `url` must not make a request with assertions into a step of the type assert.
+        is_plausible = model not in (AssertStep, ConditionStep) or step.keys() <= set(keys_of(model))
+        if is_plausible and any(mark in step for mark in model.marks):
+            return model.kind
+    return HttpStep.kind
+
+
+def keys_of(model: type[Document]) -> list[str]:
+    return [field.alias or name for name, field in model.model_fields.items()]
+
+
+_TAGGED = tuple(Annotated[model, Tag(f"({kind})")] for kind, model in STEP_TYPES.items())
+
+ANY_STEP: Json = Annotated[
+    Union[_TAGGED],  # noqa: UP007  (made from the table)
+    Discriminator(
+        lambda step: f"({kind_of(step)})",
+        custom_error_type="step_type",
+        custom_error_message=f"Input should have one of the types {', '.join(STEP_TYPES)}",
+    ),
+]
+"""The annotation that reads a step as its own type."""
