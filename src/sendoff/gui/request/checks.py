@@ -22,7 +22,7 @@ _KEY_WIDTH = 64
 _SHOWN_ONLY_WHEN_SET = ("match",)
 
 
-def _value_of(text: str) -> Json:
+def value_typed_as(text: str) -> Json:
     """`200` is a number and `"200"` is text. What is not JSON is text as it stands."""
     try:
         return exact_json.loads(text)
@@ -30,9 +30,9 @@ def _value_of(text: str) -> Json:
         return text
 
 
-def _text_of(value: Json) -> str:
-    """The inverse of `_value_of`."""
-    needs_no_quotes = isinstance(value, str) and value and _value_of(value) == value
+def text_to_type(value: Json) -> str:
+    """The inverse of `value_typed_as`."""
+    needs_no_quotes = isinstance(value, str) and value and value_typed_as(value) == value
     return value if needs_no_quotes else exact_json.dumps(value)
 
 
@@ -90,12 +90,12 @@ class _CheckRow(Row[Check]):
         editor = LineEditor(f"Check {option.name}", self._variables, option.example, "cell")
         if option.name in self.value.options:
             value = self.value.options[option.name]
-            editor.show_text(exact_json.text_of(value) if option.is_text else _text_of(value))
+            editor.show_text(exact_json.text_of(value) if option.is_text else text_to_type(value))
         editor.edited.connect(lambda text: self._set(option, text))
         return keyed_cell(option.name, _KEY_WIDTH, editor)
 
     def _set(self, option: CheckOption, text: str) -> None:
-        written = self.value.as_written() | {option.name: text if option.is_text else _value_of(text)}
+        written = self.value.as_written() | {option.name: text if option.is_text else value_typed_as(text)}
         if not text:
             del written[option.name]
         self.change(Check.model_validate(written))

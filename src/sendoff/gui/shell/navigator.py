@@ -40,6 +40,13 @@ class Navigator(QObject):
         documents.closed.connect(self._note_closed)
 
     def go_to(self, destination: Destination) -> None:
+        ref = destination.ref
+        if (
+            ref and (step := ref.step) and destination.screen == "item"
+        ):  # a file has one tab for all its steps
+            self.go_to(Destination(ref=ref.replace(step=None)))
+            self.on_current(lambda page: page.show_step(step))
+            return
         self._last_wanted = destination
         dialogs.attempt(self._documents, self._open(destination))
 

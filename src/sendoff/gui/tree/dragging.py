@@ -10,6 +10,7 @@ from sendoff.gui.tree.lazy_tree import LazyTree
 from sendoff.gui.tree.outline import Position
 from sendoff.gui.tree.rows import Row, indent_of
 from sendoff.gui.widgets.rows import Line, RowDelegate
+from sendoff.gui.widgets.targets import DropTarget
 from sendoff.model.refs import Ref
 
 _SCROLLING_MS = 16
@@ -33,6 +34,7 @@ class Drag:
         self._label = label
         self._pointer = QPoint()
         self._hovered: Row | None = None
+        self._target: DropTarget | None = None
         self._scrolling = QTimer(interval=_SCROLLING_MS)
         self._opening = QTimer(interval=_OPENING_MS, singleShot=True)
         self._scrolling.timeout.connect(self._scroll_near_edges)
@@ -60,10 +62,19 @@ class Drag:
             self._hovered = row
             self._opening.start()
         viewport = self._tree.viewport()
-        viewport.setCursor(Qt.CursorShape.ClosedHandCursor if self.drop else Qt.CursorShape.ForbiddenCursor)
+        self._aim_at(DropTarget.under(viewport, pointer))
+        can_land = self._target or self.drop
+        viewport.setCursor(Qt.CursorShape.ClosedHandCursor if can_land else Qt.CursorShape.ForbiddenCursor)
         viewport.update()
 
+    def land_outside(self) -> None:
+        """Hand the items to whatever takes them under the pointer."""
+        viewport = self._tree.viewport()
+        if target := DropTarget.under(viewport, self._pointer):
+            target.take_items(self.refs, target.point_from(viewport, self._pointer))
+
     def end(self) -> None:
+        self._aim_at(None)
         self._scrolling.stop()
         self._opening.stop()
         self._tree.viewport().unsetCursor()
@@ -79,7 +90,15 @@ class Drag:
                 painter.drawRoundedRect(mark.adjusted(RowDelegate.inset + 1, 1, -1, -1), 6, 6)
             else:
                 painter.drawLine(mark.topLeft(), mark.topRight())
-        self._paint_label(painter)
+        if not self._target:
+            self._paint_label(painter)
+
+    def _aim_at(self, target: DropTarget | None) -> None:
+        if self._target and self._target is not target:
+            self._target.hide_landing()
+        self._target = target
+        if target:
+            target.show_landing(self._label, target.point_from(self._tree.viewport(), self._pointer))
 
     def _paint_label(self, painter: QPainter) -> None:
         painter.setFont(theme.text_font(12))

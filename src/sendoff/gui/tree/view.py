@@ -123,6 +123,8 @@ class CollectionTree(LazyTree):
         if drag:
             if drop := drag.drop:
                 self.dropped.emit(drag.refs, drop.position)
+            else:
+                drag.land_outside()
         elif pressed_at is not None and (row := self.row_at(pressed_at)):
             self._click(row, pressed_at, event)
         elif event.modifiers():

@@ -25,6 +25,19 @@ _HEADING_SIZES = {1: 20, 2: 16, 3: 14}
 _LONGEST = 200_000
 
 
+def markdown_page(source: str) -> QTextDocument:
+    """Its images are taken out before it is laid out, which would load them."""
+    page = QTextDocument()
+    page.setUndoRedoEnabled(False)
+    page.setDefaultFont(theme.text_font())
+    page.setMarkdown(source if len(source) <= _LONGEST else source[:_LONGEST] + "…", _FEATURES)
+    whole = QTextCursor(page)
+    whole.beginEditBlock()
+    _dress(page)
+    whole.endEditBlock()
+    return page
+
+
 class MarkdownView(QTextBrowser):
     def __init__(self, name: str) -> None:
         super().__init__()
@@ -35,16 +48,9 @@ class MarkdownView(QTextBrowser):
         self.anchorClicked.connect(_open_in_browser)
 
     def show_markdown(self, source: str) -> None:
-        """The page is put on screen only once its images are out, since laying it out would load them."""
         self._source = source
-        page = QTextDocument(self)
-        page.setUndoRedoEnabled(False)
-        page.setDefaultFont(theme.text_font())
-        page.setMarkdown(source if len(source) <= _LONGEST else source[:_LONGEST] + "…", _FEATURES)
-        whole = QTextCursor(page)
-        whole.beginEditBlock()
-        _dress(page)
-        whole.endEditBlock()
+        page = markdown_page(source)
+        page.setParent(self)
         self.setDocument(page)
         if self._page:
             self._page.deleteLater()

@@ -1,5 +1,7 @@
 """Variables as a person sees them, and the current values that sends leave behind."""
 
+from collections.abc import Iterable
+
 from sendoff.engine.current_values import place_and_name, text_in
 from sendoff.engine.dynamic_variables import DYNAMIC_VARIABLES
 from sendoff.engine.secret_management import refuse_credentials
@@ -10,6 +12,7 @@ from sendoff.model.documents import Folder, Request
 from sendoff.model.errors import NotFoundError, SendoffError
 from sendoff.model.refs import Ref
 from sendoff.model.templates import names_in, placeholder_for
+from sendoff.model.tree import Step
 from sendoff.operations.arguments import Arguments
 from sendoff.operations.definition import Context, Effect, operation
 from sendoff.operations.inheritance import step_of_draft
@@ -45,7 +48,15 @@ class VariablesInScope(Model):
 async def describe_variables(context: Context, arguments: DescribeVariables) -> VariablesInScope:
     """Gives each variable that is in scope or that the draft uses, with where its value comes from."""
     step = step_of_draft(context.workspace.collections, arguments.ref, arguments.draft)
-    surroundings = Surroundings(context.session, context.workspace.environment(arguments.environment))
+    used = names_in(arguments.draft.model_dump_json()) if arguments.draft else ()
+    return VariablesInScope(variables=variables_at(context, step, arguments.environment, used))
+
+
+def variables_at(
+    context: Context, step: Step, environment: str | None, used: Iterable[str]
+) -> list[VariableInfo]:
+    """Those in scope for `step`, and those of `used` that are not."""
+    surroundings = Surroundings(context.session, context.workspace.environment(environment))
     scopes = surroundings.scopes(step)
 
     def describe(name: str) -> VariableInfo:
@@ -60,9 +71,7 @@ async def describe_variables(context: Context, arguments: DescribeVariables) -> 
             name=name, scope=found.scope if found else "", value=value, is_resolved=is_resolved
         )
 
-    used = names_in(arguments.draft.model_dump_json()) if arguments.draft else ()
-    names = dict.fromkeys((*scopes.names(), *used, *DYNAMIC_VARIABLES))
-    return VariablesInScope(variables=[describe(name) for name in names])
+    return [describe(name) for name in dict.fromkeys((*scopes.names(), *used, *DYNAMIC_VARIABLES))]
 
 
 class CurrentValuesView(Model):

@@ -66,6 +66,11 @@ _GRAMMARS = {
         rf"|(?P<literal>{_NUMBER}|(?<![.\w$])(?:true|false|null|undefined)\b)|{_BRACKET}",
         (_Span("/*", r".*?\*/", "comment"), _Span("`", r"(?:[^`\\]|\\.)*+`", "string")),
     ),
+    "yaml": _Grammar(
+        r"(?P<comment>(?<!\S)#.*)|(?P<key>(?<![^\s{,])[\w$.-]++(?=:(?:\s|$)))"
+        rf"|(?<![^\s\[{{,])(?P<string>{_QUOTED})"
+        rf"|(?<=: )(?P<literal>{_NUMBER}|true|false|null)(?=\s*(?:[,}}#]|$))|{_BRACKET}"
+    ),
     "markdown": _Grammar(
         r"(?P<span>^```|<!--)|(?P<key>^#{1,6} .*)|(?P<string>`[^`]+`)|(?P<comment>^>.*)"
         r"|(?P<literal>^\s*(?:[-*+]|\d+\.) |\*\*[^*]+\*\*|\[[^\[\]]*\]\([^()]*\))",

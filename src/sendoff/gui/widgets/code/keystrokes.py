@@ -11,6 +11,7 @@ from sendoff.gui.widgets.highlighting import qt_length
 COMMENT_MARKS = {
     "javascript": ("//", ""),
     "graphql": ("#", ""),
+    "yaml": ("#", ""),
     "xml": ("<!--", "-->"),
     "html": ("<!--", "-->"),
     "markdown": ("<!--", "-->"),
