@@ -1,7 +1,7 @@
 """Save by replacing only the text of what changed, so that every other byte of a file stays as it was."""
 
 import re
-from collections import defaultdict, deque
+from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -9,14 +9,15 @@ from typing import NamedTuple
 
 import yaml
 
-from sendoff.model import exact_json
 from sendoff.model.entries import as_rows
 from sendoff.model.exact_json import Json, identical
 from sendoff.workspace.yaml_keys import with_keys_renamed
-from sendoff.workspace.yaml_layout import Member, Span, comments_in, layout_of
+from sendoff.workspace.yaml_layout import LINE_BREAK, Member, Span, comments_in, layout_of, line_end
+from sendoff.workspace.yaml_nesting import with_keys_nested
+from sendoff.workspace.yaml_pairing import sources_of
 from sendoff.workspace.yaml_writer import JsonWriter, Writer
 
-_LINE_BREAK = re.compile(r"\r\n|\r|\n")
+_BLANK_LINE = re.compile(r"\n[ \t]*\r?\n")
 _UNKNOWN = "\0unknown"
 """What a key stands for when the old data leaves it out, as it does a default that the file spells out."""
 
@@ -30,16 +31,19 @@ def renditions(
     as `new`, so an odd corner of YAML can cost some formatting but never a value.
     """
     writers = (JsonWriter(),) if as_json else (Writer(), Writer(literal_blocks=False))
-    line_break = _LINE_BREAK.search(original)
+    line_break = LINE_BREAK.search(original)
     newline = line_break[0] if line_break else "\n"
 
     root = None
     with suppress(yaml.YAMLError):  # JSON has escapes that the YAML parser refuses
         root = layout_of(original)
-    if root and (renamed := with_keys_renamed(original, root, old, new, writers[0])):
+    if root and (
+        reshaped := with_keys_nested(original, root, old, new, newline)
+        or with_keys_renamed(original, root, old, new, writers[0])
+    ):
         with suppress(yaml.YAMLError):
-            if layout := layout_of(renamed.text):
-                yield _Editor(renamed.text, newline, writers[0], False).document(layout, renamed.data, new)
+            if layout := layout_of(reshaped.text):
+                yield _Editor(reshaped.text, newline, writers[0], False).document(layout, reshaped.data, new)
     if root:
         for is_coarse in (False, True):
             for writer in writers:
@@ -74,7 +78,7 @@ class _Editor:
             edited = self._fresh(self.writer.inline(new))
         else:
             edited = self._block(root, slots) if root.is_block else self._flow(root, slots)
-        end = self._line_end(root.end) if root.is_block else root.end
+        end = line_end(self.text, root.end) if root.is_block else root.end
         return self.text[: root.start] + edited + self.text[end:]
 
     def _block(self, span: Span, slots: list[_Slot]) -> str:
@@ -82,14 +86,16 @@ class _Editor:
         margin = self._margin(span.members[0].start)
         gaps = {span.members[0].start: self.newline + margin}
         for before, member in zip(span.members, span.members[1:], strict=False):
-            gaps[member.start] = self.text[self._line_end(before.value.end) : member.start]
+            gaps[member.start] = self.text[line_end(self.text, before.value.end) : member.start]
 
         kept = {slot.member.start for slot in slots if slot.member}
         removed = deque(start for start in gaps if start not in kept)
+        is_spaced = span.kind == "list" and _BLANK_LINE.search(gaps[span.members[-1].start])
+        opening = f"\n\n{margin}" if is_spaced else f"\n{margin}"
         pieces = []
         for slot in slots:
             if slot.member is None:
-                pieces.append(self._fresh(f"\n{margin}{self.writer.member(slot.key, slot.new, margin)}"))
+                pieces.append(self._fresh(opening + self.writer.member(slot.key, slot.new, margin)))
                 continue
             while removed and removed[0] < slot.member.start:
                 pieces.append(gaps[removed.popleft()].rstrip())
@@ -98,7 +104,7 @@ class _Editor:
         return self.text[span.start : span.members[0].start] + "".join(pieces).lstrip(" \r\n")
 
     def _block_member(self, member: Member, slot: _Slot, margin: str) -> str:
-        value, end = member.value, self._line_end(member.value.end)
+        value, end = member.value, line_end(self.text, member.value.end)
         if self._is_unchanged(member, slot):
             return self.text[member.start : end]
 
@@ -107,7 +113,7 @@ class _Editor:
             return before + (
                 self._block(value, inner) if value.is_block else self._flow(value, inner) + after
             )
-        if self._fits_in_place(value, slot.new):
+        if self._fits_in_place(value, slot):
             return before + self._inline(value, slot.new, margin, in_flow=False) + after
 
         comments = comments_in(self.text, member.start, end, member.leaves())
@@ -116,8 +122,8 @@ class _Editor:
     def _flow(self, span: Span, slots: list[_Slot]) -> str:
         first, last = span.members[0], span.members[-1]
         opening = self.text[span.start : first.start]
-        margin = self._margin(first.start) if _LINE_BREAK.search(opening) else ""
-        separator = f",{self.newline}{margin}" if _LINE_BREAK.search(opening) else ", "
+        margin = self._margin(first.start) if LINE_BREAK.search(opening) else ""
+        separator = f",{self.newline}{margin}" if LINE_BREAK.search(opening) else ", "
         gaps = {
             member.start: self.text[before.value.end : member.start]
             for before, member in zip(span.members, span.members[1:], strict=False)
@@ -156,18 +162,20 @@ class _Editor:
         if span.kind == "mapping":
             return _mapping_slots(span, old, new) if isinstance(old, dict) and isinstance(new, dict) else []
 
+        if isinstance(old, str) or _is_among(new, old):  # one name alone stands for a list of it
+            old, new = ([it] if isinstance(it, str) else it for it in (old, new))
         if isinstance(new, dict) or isinstance(old, dict):
             old, new = as_rows(old), as_rows(new)  # entries that are written as a list stay one
         if isinstance(old, list | tuple) and isinstance(new, list | tuple) and len(old) == len(span.members):
             return _list_slots(span, list(old), list(new))
         return []
 
-    def _fits_in_place(self, span: Span, value: Json) -> bool:
+    def _fits_in_place(self, span: Span, slot: _Slot) -> bool:
         if span.is_block or span.start == span.end:
             return False
-        stays_in_brackets = bool(span.members) and not isinstance(value, str)
+        in_brackets = _is_among(slot.old, slot.new) or (bool(span.members) and not isinstance(slot.new, str))
         has_comments = comments_in(self.text, span.start, span.end, span.leaves())
-        return not has_comments and (stays_in_brackets or not self.writer.takes_lines(value))
+        return not has_comments and (in_brackets or not self.writer.takes_lines(slot.new))
 
     def _inline(self, span: Span, value: Json, margin: str, *, in_flow: bool) -> str:
         quote = span.style if span.kind == "scalar" else ""
@@ -176,14 +184,14 @@ class _Editor:
     def _fresh(self, text: str) -> str:
         return text.replace("\n", self.newline)
 
-    def _line_end(self, position: int) -> int:
-        found = _LINE_BREAK.search(self.text, position)
-        return found.start() if found else len(self.text)
-
     def _margin(self, position: int) -> str:
         """White space as wide as what comes before `position` on its line."""
         line_start = max(self.text.rfind(character, 0, position) for character in "\r\n") + 1
         return re.sub(r"\S", " ", self.text[line_start:position])
+
+
+def _is_among(one: Json, several: Json) -> bool:
+    return isinstance(one, str) and isinstance(several, list | tuple) and one in several
 
 
 def _mapping_slots(span: Span, old: dict[str, Json], new: dict[str, Json]) -> list[_Slot]:
@@ -207,20 +215,7 @@ def _mapping_slots(span: Span, old: dict[str, Json], new: dict[str, Json]) -> li
 
 
 def _list_slots(span: Span, old: list[Json], new: list[Json]) -> list[_Slot]:
-    """An unchanged item keeps its text wherever it moves. The others are paired in order."""
-    before, after = ([exact_json.dumps(item) for item in side] for side in (old, new))
-    sources = {index: index for index, item in enumerate(after[: len(before)]) if before[index] == item}
-
-    moved: defaultdict[str, deque[int]] = defaultdict(deque)
-    for index, item in enumerate(before):
-        if index not in sources:
-            moved[item].append(index)
-    for index, item in enumerate(after):
-        if index not in sources and moved[item]:
-            sources[index] = moved[item].popleft()
-
-    unpaired = (index for index in range(len(new)) if index not in sources)
-    sources |= dict(zip(unpaired, sorted(index for left in moved.values() for index in left), strict=False))
+    sources = sources_of(old, new)
     return [
         _Slot(span.members[sources[index]], None, old[sources[index]], item)
         if index in sources

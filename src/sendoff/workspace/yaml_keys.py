@@ -10,21 +10,21 @@ _Label = tuple[Span, str, bool]
 """Where a key is, its new name, and whether it is inside brackets."""
 
 
-class Renamed(NamedTuple):
+class Reshaped(NamedTuple):
     text: str
     data: dict[str, Json]
 
 
 def with_keys_renamed(
     text: str, root: Span, old: dict[str, Json], new: dict[str, Json], writer: Writer
-) -> Renamed | None:
+) -> Reshaped | None:
     """`text` and `old`, changed in nothing but the keys that `new` has another name for. None if none."""
     labels: list[_Label] = []
     spans = {member.key: member.value for member in root.members}
     data = {key: _follow(spans.get(key), value, new.get(key), labels) for key, value in old.items()}
     for span, name, in_flow in sorted(labels, key=lambda label: -label[0].start):
         text = text[: span.start] + writer.inline(name, in_flow=in_flow, quote=span.style) + text[span.end :]
-    return Renamed(text, data) if labels else None
+    return Reshaped(text, data) if labels else None
 
 
 def _follow(span: Span | None, old: Json, new: Json, labels: list[_Label]) -> Json:

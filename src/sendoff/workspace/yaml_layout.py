@@ -12,6 +12,7 @@ import yaml
 from sendoff.workspace.yaml_reader import events_in
 
 _UP_TO_THE_DASH = re.compile(r"(?:\s|#[^\r\n]*|[&!]\S*)*+")
+LINE_BREAK = re.compile(r"\r\n|\r|\n")
 _COMMENT = re.compile(r"#[^\r\n]*")
 
 
@@ -59,6 +60,11 @@ def layout_of(text: str) -> Span | None:
     events = events_in(text)
     first = next((event for event in events if isinstance(event, yaml.MappingStartEvent)), None)
     return _span(first, events, text) if first else None
+
+
+def line_end(text: str, position: int) -> int:
+    found = LINE_BREAK.search(text, position)
+    return found.start() if found else len(text)
 
 
 def comments_in(text: str, start: int, end: int, leaves: Iterator[Span]) -> list[str]:

@@ -54,7 +54,7 @@ class Writer:
             # Some parsers take a tab at the start of a block for indentation.
             is_awkward = _UNPRINTABLE.search(value) or value.startswith("\t") or value.isspace()
             return self.literal_blocks and "\n" in value and not is_awkward
-        return isinstance(value, dict | list | tuple) and bool(value)
+        return isinstance(value, dict | list | tuple) and bool(value) and not _is_point(value)
 
     def _events(self, value: Json, *, in_flow: bool = False) -> Iterator[events.Event]:
         match value:
@@ -65,7 +65,7 @@ class Writer:
                     yield from self._events(item, in_flow=in_flow)
                 yield events.MappingEndEvent()
             case list() | tuple():
-                yield events.SequenceStartEvent(None, None, True, flow_style=in_flow)
+                yield events.SequenceStartEvent(None, None, True, flow_style=in_flow or _is_point(value))
                 for item in value:
                     yield from self._events(item, in_flow=in_flow)
                 yield events.SequenceEndEvent()
@@ -87,6 +87,11 @@ class JsonWriter(Writer):
 
     def inline(self, value: Json, margin: str = "", *, in_flow: bool = False, quote: str = "") -> str:
         return exact_json.indent(exact_json.dumps(value)).replace("\n", f"\n{margin}")
+
+
+def _is_point(value: Json) -> bool:
+    """Such as a step's place on the canvas, which reads best on one line."""
+    return isinstance(value, tuple) and [type(item) for item in value] == [int, int]
 
 
 def _quotes_for(text: str, in_flow: bool, wanted: str = "") -> str | None:

@@ -17,6 +17,8 @@ from sendoff.model.validation import explain
 F = TypeVar("F", bound=Flow)
 
 _LONGEST_ID = 32
+_ALTERNATIVES = {"body": "json", "json": "body", "repeat": "forEach", "forEach": "repeat"}
+"""Setting one of these keys removes the other."""
 
 
 def read_step(written: Json) -> FlowStep:
@@ -36,16 +38,25 @@ def add_steps(flow: F, steps: Sequence[FlowStep], after: str | None = None, *, c
 
     The first waits for `after`. Each further one waits for the one before it, or without `chain` for `after`.
     """
-    before = flow
-    flow, previous = _with_handle(flow, after) if after else (flow, None)
-    taken = {*Graph(flow.tests).nodes, *(step.id for step in steps)}
-    added = []
+    before, graph = flow, Graph(flow.tests)
+    flow, previous = with_handle(flow, graph.find(after).position) if after else (flow, None)
+    graph = Graph(flow.tests)
+    if clash := next((step.id for step in steps if step.id in graph.nodes), None):
+        message = f'Nothing was changed. There is a step "{clash}" already.'
+        raise UsageError("duplicate_id", message, "Give the new one another id, or none.")
+
+    taken = {*graph.nodes, *(step.id for step in steps), *(step.name for step in flow.tests)}
+    added: list[FlowStep] = []
     for step in steps:
         new = step if step.id else step.replace(id=_free_id(step, taken))
         taken.add(new.id)
-        added.append(new.replace(depends_on=(previous,)) if previous and new.depends_on is None else new)
+        # Its group, its branch or `finally` orders a step, and also the one that follows it.
+        is_ordered = any(it.parallel or it.is_final or it.when is not None for it in (new, *added[-1:]))
+        is_linked = previous and new.depends_on is None and not (chain and added and is_ordered)
+        added.append(new.replace(depends_on=(previous,)) if is_linked else new)
         previous = new.id if chain else previous
-    return _checked(before, flow.replace(tests=(*flow.tests, *added)))
+    grown = flow.replace(tests=(*flow.tests, *added))
+    return _checked(before, _following(grown, graph, {key: key for key in graph.nodes}))
 
 
 def connect(flow: F, source: str, target: str, when: bool | None = None) -> F:
@@ -58,12 +69,17 @@ def connect(flow: F, source: str, target: str, when: bool | None = None) -> F:
 
     # A step that was only further down the file than its new dependency has nothing else to keep.
     is_only_below = node.step.depends_on is None and all(
-        key == origin.key or key in graph.before(origin.key) for key in node.waits_for
+        key != node.branch_of and (key == origin.key or key in graph.before(origin.key))
+        for key in node.waits_for
     )
-    linked = _waiting_for(flow, node, [*(() if is_only_below else node.waits_for), origin.key])
+    keys = [*(() if is_only_below else node.waits_for), origin.key]
+    branch_of = node.branch_of if when is None else origin.key
+    if len({key for key in keys if isinstance(graph.nodes[key].step, ConditionStep)}) > 1:
+        keys.sort(key=lambda key: key == branch_of)  # `when` refers to the last condition
+    linked = _waiting_for(flow, node.position, [graph.nodes[key].position for key in keys])
     if when is not None:
         linked = _with_step(linked, node.position, linked.tests[node.position].replace(when=when))
-    return _checked(flow, _without_implied_cycle(linked, node.position))
+    return _checked(flow, _without_implied_cycle(linked, node, graph))
 
 
 def disconnect(flow: F, source: str, target: str) -> F:
@@ -73,7 +89,9 @@ def disconnect(flow: F, source: str, target: str) -> F:
         hint = f"It waits for: {', '.join(node.waits_for) or 'nothing'}."
         raise UsageError("invalid_link", f'"{node.name}" does not wait for "{origin.name}".', hint)
 
-    flow = _waiting_for(flow, node, [key for key in node.waits_for if key != origin.key])
+    flow = _waiting_for(
+        flow, node.position, [graph.nodes[key].position for key in node.waits_for if key != origin.key]
+    )
     if node.branch_of == origin.key:
         flow = _with_step(flow, node.position, flow.tests[node.position].replace(when=None))
     return flow
@@ -82,7 +100,8 @@ def disconnect(flow: F, source: str, target: str) -> F:
 def update_step(flow: F, name: str, changes: Mapping[str, Json]) -> F:
     """Set keys, by their names in the file. None removes one."""
     node = Graph(flow.tests).find(name)
-    written = node.step.as_written() | dict(changes)
+    displaced = {other: None for key, other in _ALTERNATIVES.items() if changes.get(key) is not None}
+    written = node.step.as_written() | displaced | dict(changes)
     return replace_step(flow, node.key, read_step({key: it for key, it in written.items() if it is not None}))
 
 
@@ -105,6 +124,17 @@ def remove_steps(flow: F, names: Iterable[str]) -> F:
     return _following(flow.replace(tests=steps), graph, keys)
 
 
+def with_handle(flow: F, position: int) -> tuple[F, str]:
+    """What `dependsOn` can call a step by. One with only a number, which moves, is given an id."""
+    graph = Graph(flow.tests)
+    node = list(graph.nodes.values())[position]
+    if node.key in (node.step.id, node.step.name):
+        return flow, node.key
+    taken = {*graph.nodes, *(step.name for step in flow.tests)}
+    step = node.step.replace(id=_free_id(node.step, taken))
+    return replace_step(flow, node.key, step), step.id
+
+
 def _following(flow: F, former: Graph, keys: Mapping[str, str]) -> F:
     """`keys` has the present key of each step that remains, by its former one."""
     now = Graph(flow.tests)
@@ -119,9 +149,12 @@ def _following(flow: F, former: Graph, keys: Mapping[str, str]) -> F:
                 present.append(keys[was[0]])
         return tuple(present)
 
+    frames = (frame.replace(steps=followed(frame.steps)) for frame in flow.layout.frames)
     layout = flow.layout.replace(
         positions={keys[key]: place for key, place in flow.layout.positions.items() if key in keys},
-        frames=tuple(frame.replace(steps=followed(frame.steps)) for frame in flow.layout.frames),
+        frames=tuple(
+            now for now, was in zip(frames, flow.layout.frames, strict=True) if now.steps or not was.steps
+        ),
     )
     steps = (
         step.replace(depends_on=followed(step.depends_on)) if step.depends_on else step for step in flow.tests
@@ -129,40 +162,32 @@ def _following(flow: F, former: Graph, keys: Mapping[str, str]) -> F:
     return flow.replace(tests=tuple(steps), layout=layout)
 
 
-def _waiting_for(flow: F, node: Node, keys: Iterable[str]) -> F:
-    """The names that it has already stay as they are spelt."""
+def _waiting_for(flow: F, position: int, others: Iterable[int]) -> F:
+    """Steps go by their positions, since a key may change here. Names that it has stay as they are spelt."""
     graph = Graph(flow.tests)
-    spelt = {key: name for name in node.step.depends_on or () for key in graph.keys_called(name)}
+    spelt = {
+        graph.nodes[key].position: name
+        for name in flow.tests[position].depends_on or ()
+        for key in graph.keys_called(name)
+    }
     names = []
-    for key in dict.fromkeys(keys):
-        flow, handle = (flow, spelt[key]) if key in spelt else _with_handle(flow, key)
+    for other in dict.fromkeys(others):
+        flow, handle = (flow, spelt[other]) if other in spelt else with_handle(flow, other)
         names.append(handle)
-    return _with_step(flow, node.position, flow.tests[node.position].replace(depends_on=tuple(names)))
+    return _with_step(flow, position, flow.tests[position].replace(depends_on=tuple(names)))
 
 
-def _without_implied_cycle(flow: F, position: int) -> F:
-    """A step that is to run before one above it can no longer wait for that one just for being below it."""
+def _without_implied_cycle(flow: F, moved: Node, former: Graph) -> F:
+    """A step that was only below `moved`, and is now to run before it, takes its place in the order."""
     graph = Graph(flow.tests)
-    target = list(graph.nodes)[position]
+    target = list(graph.nodes)[moved.position]
     earlier = graph.before(target)
-    for key in graph.followers[target]:
-        if (
-            key in earlier
-            and graph.nodes[key].step.depends_on is None
-            and graph.nodes[key].branch_of != target
-        ):
-            flow = _with_step(flow, graph.nodes[key].position, graph.nodes[key].step.replace(depends_on=()))
+    inherited = [former.nodes[key].position for key in moved.waits_for]
+    for node in (graph.nodes[key] for key in graph.followers[target]):
+        if node.key in earlier and node.step.depends_on is None and node.branch_of != target:
+            others = [graph.nodes[key].position for key in node.waits_for if key != target]
+            flow = _waiting_for(flow, node.position, [*inherited, *others])
     return flow
-
-
-def _with_handle(flow: F, name: str) -> tuple[F, str]:
-    """What `dependsOn` can call a step by. One with only a number, which moves, is given an id."""
-    graph = Graph(flow.tests)
-    node = graph.find(name)
-    if node.key in (node.step.id, node.step.name):
-        return flow, node.key
-    step = node.step.replace(id=_free_id(node.step, set(graph.nodes)))
-    return replace_step(flow, node.key, step), step.id
 
 
 def _free_id(step: FlowStep, taken: set[str]) -> str:
