@@ -21,7 +21,7 @@ _CONSOLE_SWITCHES = (
 )
 
 
-class NewmanCommand(click.Command):
+class ReportingCommand(click.Command):
     """Gives its function `reporter_flags`: the `--reporter-…` flags without that prefix, and their values."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
@@ -29,19 +29,28 @@ class NewmanCommand(click.Command):
         while words:
             word = words.popleft()
             following = words[0] if words and not words[0].startswith("-") else ""
-            if word == "--bail":  # the next word may as well be the collection
-                is_modified = set(following.split(",")) <= _BAIL_MODIFIERS
-                ordinary.append(f"--bail={words.popleft() if is_modified else 'failure'}")
-            elif word.startswith(_PREFIX):
+            if word.startswith(_PREFIX):
                 name, equals, value = word.removeprefix(_PREFIX).partition("=")
                 takes_value = following == "true" or (following and not _console_switch(name))
                 flags[name] = words.popleft() if takes_value and not equals else value
             else:
-                ordinary.append(word)
+                ordinary.append(self.spelt_out(word, following, words))
 
         rest = super().parse_args(ctx, ordinary)
         ctx.params["reporter_flags"] = flags
         return rest
+
+    def spelt_out(self, word: str, following: str, rest: deque[str]) -> str:
+        """For a flag whose value may be left out, and which may so be followed by an argument instead."""
+        return word
+
+
+class NewmanCommand(ReportingCommand):
+    def spelt_out(self, word: str, following: str, rest: deque[str]) -> str:
+        if word != "--bail":
+            return word
+        is_modified = set(following.split(",")) <= _BAIL_MODIFIERS
+        return f"--bail={rest.popleft() if is_modified else 'failure'}"
 
 
 class Reporting(NamedTuple):

@@ -1,4 +1,4 @@
-"""The flags of `sendoff run-collection`. Where Newman has a flag for something, it is spelt the same."""
+"""The flags of the commands that run things. Where Newman has a flag for something, it is spelt the same."""
 
 from collections.abc import Callable
 
@@ -21,6 +21,26 @@ def _switch(flag: str, meaning: str) -> Callable[[F], F]:
     return click.option(flag, is_flag=True, help=meaning)
 
 
+query = click.option("--query", default="", metavar="SQL", help="The rows to take from a database.")
+shard = click.option("--shard", default="", metavar="I/N", help="Only this share of the run.")
+
+
+def identity(command: F) -> F:
+    return options.combined(
+        click.option("--as", "sender", default="", metavar="SENDER", help="The identity to send as."),
+        _switch("--trust-scripts", "Let every script read secrets."),
+    )(command)
+
+
+def bounds(command: F) -> F:
+    return options.combined(
+        _milliseconds("--timeout", "A limit for the whole run."),
+        _milliseconds("--timeout-request", "By default 30000; 0 means none."),
+        _milliseconds("--timeout-script", "A limit for each script."),
+        _switch("--require-checks", "Fail a run that checks nothing."),
+    )(command)
+
+
 def chosen_requests(command: F) -> F:
     meaning = "Only this request. Repeat it in the order to send them."
     return click.option("--request", "requests", metavar="NAME", multiple=True, help=meaning)(command)
@@ -35,7 +55,7 @@ def inputs(command: F) -> F:
         ),
         click.option("-g", "--globals", metavar="FILE|URL", help="Postman's exported globals."),
         click.option("-d", "--iteration-data", metavar="FILE|URL|env:NAME", help="A row for each iteration."),
-        click.option("--query", default="", metavar="SQL", help="The rows to take from a database."),
+        query,
         click.option("--env-var", type=pair, multiple=True, help="A value for this run only."),
         click.option("--global-var", type=pair, multiple=True, help="The same, in the weakest scope."),
         click.option(
@@ -49,8 +69,7 @@ def inputs(command: F) -> F:
         ),
         click.option("--insecure-file-read/--no-insecure-file-read", default=True, hidden=True),
         _file("--cookie-jar", "Cookies to start with, as Newman exports them."),
-        click.option("--as", "sender", default="", metavar="SENDER", help="The identity to send as."),
-        _switch("--trust-scripts", "Let every script read secrets."),
+        identity,
     )(command)
 
 
@@ -67,14 +86,11 @@ def course(command: F) -> F:
             "--bail", default="", metavar="[folder]", help="Stop at the first failure, or only error."
         ),
         click.option("--parallel", type=click.IntRange(1, 64), metavar="N", help="Iterations at once."),
-        click.option("--shard", default="", metavar="I/N", help="Only this share of the run."),
+        shard,
         _switch("--rerun-failed", "Only what failed the last time."),
         click.option("--retries", type=click.IntRange(0), metavar="N", help="Repeat what is safe to."),
         _milliseconds("--delay-request", "A pause between requests."),
-        _milliseconds("--timeout", "A limit for the whole run."),
-        _milliseconds("--timeout-request", "By default 30000; 0 means none."),
-        _milliseconds("--timeout-script", "A limit for each script."),
-        _switch("--require-checks", "Fail a run that checks nothing."),
+        bounds,
     )(command)
 
 
@@ -90,15 +106,20 @@ def connections(command: F) -> F:
     )(command)
 
 
+def exports(command: F) -> F:
+    return options.combined(
+        _file("--export-environment", "Write the final environment, unmasked."),
+        _file("--export-globals", "The same for the globals."),
+        _file("--export-collection", "The same for a Postman collection."),
+        _file("--export-cookie-jar", "The same for the cookies."),
+    )(command)
+
+
 def outputs(command: F) -> F:
     return options.combined(
         click.option(
             "-r", "--reporters", metavar="LIST", multiple=True, help="Of cli,junit,json,markdown,html."
         ),
-        _file("--export-environment", "Write the final environment, unmasked."),
-        _file("--export-globals", "The same for the globals."),
-        _file("--export-collection", "The same for a Postman collection."),
-        _file("--export-cookie-jar", "The same for the cookies."),
         click.option("-x", "--suppress-exit-code", is_flag=True, help="Exit with 0 whatever the verdict."),
         _switch("--silent", "Print nothing."),
         _switch("--verbose", "Print each request and response, masked."),

@@ -2,66 +2,89 @@
 
 import asyncio
 import signal
-from collections.abc import Awaitable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
-from typing import NoReturn
+from typing import Protocol, TypeVar
 
 import click
 
 from sendoff.cli.envelope import command_name, print_envelope
-from sendoff.cli.runs import ConsoleReporter, Progress
+from sendoff.cli.runs import ConsoleReporter
 from sendoff.cli.terminal import Terminal
 from sendoff.model.errors import ExitCode
-from sendoff.operations.areas.running import RunFromTerminal, RunReport, run_from_terminal
+from sendoff.model.events import RunEvent
+from sendoff.operations.definition import In, Operation
 from sendoff.operations.dispatcher import ignore
+from sendoff.reports.report import RunReport
+
+R = TypeVar("R", bound=RunReport)
+R_contra = TypeVar("R_contra", contravariant=True)
+
+
+class Following(Protocol[R_contra]):
+    """Shows a run as it goes, and then how it ended."""
+
+    def __call__(self, event: RunEvent) -> None: ...
+    def show_stopping(self) -> None: ...
+    def show_end(self, report: R_contra) -> None: ...
 
 
 @dataclass(frozen=True)
 class Presentation:
+    as_json: bool = False
     console: ConsoleReporter = field(default_factory=ConsoleReporter)
-    shows_run: bool = True
-    shows_warnings: bool = True
+    uses_console: bool = True
+    is_silent: bool = False
     warnings: Sequence[str] = ()
     """About the flags themselves."""
 
     suppresses_exit_code: bool = False
 
+    @property
+    def shows_warnings(self) -> bool:
+        return not (self.is_silent or self.as_json)
+
+    @property
+    def shows_run(self) -> bool:
+        return self.uses_console and self.shows_warnings
+
+    def exit_code(self, earned: ExitCode) -> ExitCode:
+        return ExitCode.PASSED if self.suppresses_exit_code else earned
+
 
 def run_to_the_end(
-    terminal: Terminal, arguments: RunFromTerminal, presentation: Presentation, *, as_json: bool
-) -> NoReturn:
-    context, console = click.get_current_context(), presentation.console
-    shows_run, shows_warnings = (
-        presentation.shows_run and not as_json,
-        presentation.shows_warnings and not as_json,
-    )
-    if shows_warnings:
+    terminal: Terminal,
+    operation: Operation[In, R],
+    arguments: In,
+    presentation: Presentation,
+    progress: Following[R],
+) -> R:
+    console, shows_run = presentation.console, presentation.shows_run
+    if presentation.shows_warnings:
         console.show_warnings(presentation.warnings)
 
-    progress = Progress(console)
-    arguments = arguments.model_copy(update={"lists_results": as_json})
-    work = terminal.dispatcher.run(
-        run_from_terminal, arguments, terminal.caller, progress if shows_run else ignore
-    )
-    report = terminal.wait_for(_stoppable(terminal, work))
+    work = terminal.dispatcher.run(operation, arguments, terminal.caller, progress if shows_run else ignore)
+    report = terminal.wait_for(_stoppable(terminal, work, progress.show_stopping if shows_run else None))
 
-    if as_json:
+    if presentation.as_json:
         data = report.model_dump(mode="json", exclude_none=True)
         warnings = [*presentation.warnings, *report.warnings]
-        print_envelope(command_name(context), report.exit_code, data, warnings=warnings)
-    if shows_warnings:  # the summary gives the reason for the verdict, so no warning has to repeat it
+        print_envelope(command_name(click.get_current_context()), report.exit_code, data, warnings=warnings)
+    if presentation.shows_warnings:  # the summary gives the reason for the verdict, so none has to repeat it
         console.show_warnings(text for text in report.warnings if text != report.reason or not shows_run)
     if shows_run:
-        console.show_report(report, is_iterated=progress.iterations > 1)
-    context.exit(ExitCode.PASSED if presentation.suppresses_exit_code else report.exit_code)
+        progress.show_end(report)
+    return report
 
 
-async def _stoppable(terminal: Terminal, work: Awaitable[RunReport]) -> RunReport:
+async def _stoppable(terminal: Terminal, work: Awaitable[R], announce: Callable[[], None] | None) -> R:
     """Ctrl+C and SIGTERM stop the run, and not the operation around it, which still has reports to write."""
     loop, operation = asyncio.get_running_loop(), asyncio.ensure_future(work)
 
     def stop() -> None:
+        if announce:
+            announce()
         for task in list(terminal.dispatcher.session.runs.values()) or [operation]:
             task.cancel()
 

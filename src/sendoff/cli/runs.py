@@ -1,6 +1,6 @@
 """A run in the terminal: each result as it arrives on stderr, and the summary on stdout."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -8,11 +8,12 @@ from sendoff.cli import display
 from sendoff.cli.display import Line, Styled
 from sendoff.cli.exchanges import LOG_STYLES, mark, status_style
 from sendoff.model.events import RequestFinished, RunEvent, RunStarted
-from sendoff.model.results import CheckResult, Exchange, Header, Outcome, RequestResult, Verdict
+from sendoff.model.results import CheckResult, Exchange, Header, Outcome, RequestResult, Run, Verdict
 from sendoff.model.wording import counted, duration_text, size_text
-from sendoff.reports.report import RunReport, summary_of, title_of
+from sendoff.reports.report import Failure, RunReport, summary_of, title_of
+from sendoff.reports.steps import remarks_on, was_retried
 
-_MOST_FAILURES = 50
+MOST_FAILURES = 50
 _LONGEST_BODY = 2048
 _INDENT = "      "
 _VERDICT_COLOURS = {
@@ -35,18 +36,23 @@ class ConsoleReporter:
     def show_warnings(self, warnings: Iterable[str]) -> None:
         display.show_warnings(warnings, is_styled=self._is_styled)
 
-    def show_report(self, report: RunReport, *, is_iterated: bool) -> None:
+    def show_ending(self, failures: Iterable[Line], summary: Iterable[Line]) -> None:
         if "no-failures" not in self.switches:
-            self.write(_failures(report, is_iterated), is_result=True)
+            self.write(failures, is_result=True)
         if "no-summary" not in self.switches:
-            self.write(_summary(report), is_result=True)
+            self.write(summary, is_result=True)
 
     def write(self, lines: Iterable[Line], *, is_result: bool) -> None:
         display.write(lines, is_result=is_result, is_styled=self._is_styled)
 
-    def lines_of(self, result: RequestResult, exchange: Exchange | None) -> Iterator[Line]:
+    def banner(self, run: Run, planned: str) -> Iterator[Line]:
+        if "no-banner" not in self.switches:
+            environment = f" in {run.environment}" if run.environment else ""
+            yield [(run.name, "bold"), environment, (f", {planned}", "dim")]
+
+    def lines_of(self, result: RequestResult, exchange: Exchange | None, title: str) -> Iterator[Line]:
         time = f"{datetime.now().astimezone():%H:%M:%S} " if "show-timestamps" in self.switches else ""
-        yield [f"  {time}", self._mark(result.outcome), f" {title_of(result)}  ", *_ending(result)]
+        yield [f"  {time}", self._mark(result.outcome), f" {title}  ", *_ending(result), *_remarks(result)]
         if self.is_verbose and exchange:
             yield from _wire(exchange)
 
@@ -88,18 +94,27 @@ class Progress:
     def __call__(self, event: RunEvent) -> None:
         self._console.write(self._lines(event), is_result=False)
 
+    def show_stopping(self) -> None:
+        """It stops at once, so there is nothing to say."""
+
+    def show_end(self, report: RunReport) -> None:
+        rest = "--json lists them all."
+        failures = failure_lines(report.failures, len(report.failures), rest, self._place_of)
+        self._console.show_ending(failures, summary_lines(report))
+
+    def _place_of(self, failure: Failure) -> str:
+        return f", iteration {failure.iteration}" if self.iterations > 1 else ""
+
     def _lines(self, event: RunEvent) -> Iterator[Line]:
         match event:
             case RunStarted(run, planned, iterations):
                 self.iterations = iterations
-                environment = f" in {run.environment}" if run.environment else ""
-                if "no-banner" not in self._console.switches:
-                    yield [(run.name, "bold"), environment, (f", {counted(planned, 'request')}", "dim")]
+                yield from self._console.banner(run, counted(planned, "request"))
             case RequestFinished(result, exchange):
                 if self.iterations > 1 and result.iteration != self._iteration:
                     self._iteration = result.iteration
                     yield [(f"Iteration {result.iteration} of {self.iterations}", "bold")]
-                yield from self._console.lines_of(result, exchange)
+                yield from self._console.lines_of(result, exchange, title_of(result))
 
 
 def _indented(text: str, indent: str, style: str = "none") -> Iterator[Line]:
@@ -110,6 +125,11 @@ def _indented(text: str, indent: str, style: str = "none") -> Iterator[Line]:
 def _ending(result: RequestResult) -> Line:
     if result.error:
         return [(result.error.message, "red")]
+    if result.step and result.outcome is Outcome.SKIPPED:
+        return [(f"skipped: {result.reason}" if result.reason else "skipped", "dim")]
+    if result.step and not result.is_request:
+        checks = f"  {counted(len(result.checks), 'check')}" if result.checks else ""
+        return [(f"{result.step.type}  {duration_text(result.duration_ms)}{checks}", "dim")]
     if result.status is None:
         return [("skipped" if result.outcome is Outcome.SKIPPED else "not sent", "dim")]
     return [
@@ -117,6 +137,10 @@ def _ending(result: RequestResult) -> Line:
         (str(result.status), status_style(result.status)),
         (f"  {duration_text(result.duration_ms)}  {counted(len(result.checks), 'check')}", "dim"),
     ]
+
+
+def _remarks(result: RequestResult) -> Line:
+    return [(f"  {remark}", "yellow" if was_retried(result) else "dim") for remark in remarks_on(result)]
 
 
 def _wire(exchange: Exchange) -> Iterator[Line]:
@@ -135,20 +159,24 @@ def _message(direction: str, first_line: str, headers: Sequence[Header], body: s
         yield from _indented(text, f"{_INDENT}{direction} ", "dim")
 
 
-def _failures(report: RunReport, is_iterated: bool) -> Iterator[Line]:
-    for number, failure in enumerate(report.failures[:_MOST_FAILURES], start=1):
-        iteration = f", iteration {failure.iteration}" if is_iterated else ""
-        yield [(f"\n{number}. {title_of(failure)}", "bold"), iteration]
+def failure_lines(
+    failures: Sequence[Failure], total: int, where_the_rest_is: str, place_of: Callable[[Failure], str]
+) -> Iterator[Line]:
+    shown = failures[:MOST_FAILURES]
+    for number, failure in enumerate(shown, start=1):
+        yield [(f"\n{number}. {title_of(failure)}", "bold"), place_of(failure)]
         for message in failure.messages:
             yield from _indented(message, "   ")
-    if more := len(report.failures[_MOST_FAILURES:]):
-        yield [f"\nAnd {more:,} more. --json lists them all."]
+    if total > len(shown):
+        yield [f"\nAnd {total - len(shown):,} more. {where_the_rest_is}"]
 
 
-def _summary(report: RunReport) -> Iterator[Line]:
+def summary_lines(report: RunReport, **first: str) -> Iterator[Line]:
     yield []
-    for label, text in (summary_of(report.totals) | {"Time": duration_text(report.duration_ms)}).items():
-        yield [(f"{label:<10}", "dim"), text]
+    facts = first | summary_of(report.totals) | {"Time": duration_text(report.duration_ms)}
+    for label, text in facts.items():
+        if text:
+            yield [(f"{label:<10}", "dim"), text]
     for file in report.files or ():
         yield [("Wrote     ", "dim"), file]
     verdict = (report.verdict, f"bold {_VERDICT_COLOURS[report.verdict]}")

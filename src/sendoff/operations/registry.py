@@ -46,6 +46,7 @@ _MODULES = (
     "snippets",
     "running",
     "flow_running",
+    "flow_terminal",
     "flow_linting",
     "past_runs",
     "presets",

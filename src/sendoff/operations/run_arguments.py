@@ -78,7 +78,19 @@ class RunSettings(RunChoices):
         )
 
 
-class RunFromTerminal(RunSettings):
+class TerminalConduct(Arguments):
+    """How a run from the terminal connects, how long it may take, and the reports that it leaves."""
+
+    settings: HttpSettings = HttpSettings()
+    certificate_list: Path | None = None
+    trust_scripts: bool = False
+    timeout_ms: int = 0
+    script_timeout_ms: int = 0
+    reports: dict[str, Path | None] = {}
+    """By reporter. None is the place where Newman would put it."""
+
+
+class RunFromTerminal(RunSettings, TerminalConduct):
     preset: str = ""
     collection: str = ""
     collection_source: Location | None = None
@@ -91,18 +103,10 @@ class RunFromTerminal(RunSettings):
     postman_api_key: str = ""
     folders: tuple[str, ...] = ()
     global_variables: dict[str, str] = {}
-    settings: HttpSettings = HttpSettings()
-    certificate_list: Path | None = None
     cookie_jar: Path | None = None
     stays_in_working_folder: bool = False
     working_folder: Path = Path()
-    trust_scripts: bool = False
     bail_at_error: bool = False
-    timeout_ms: int = 0
-    script_timeout_ms: int = 0
-    reports: dict[str, Path | None] = {}
-    """By reporter. None is the place where Newman would put it."""
-
     exports: dict[Export, Path] = {}
     lists_results: bool = True
     """A terminal has shown each result as it came, and wants only the failures again."""

@@ -1,6 +1,5 @@
 """A run from the terminal: the files that it reads first, and those that it leaves."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -13,22 +12,27 @@ from sendoff.engine.plan import Plan
 from sendoff.engine.runner import Runner
 from sendoff.engine.session import Session
 from sendoff.formats.direct import Source, collection_in, environment_in, typed_values_in
-from sendoff.formats.postman.certificates import read_certificates
 from sendoff.formats.postman.cookie_jar import exported_cookie_jar, read_cookie_jar
 from sendoff.formats.postman.exports import exported_collection, exported_scope
 from sendoff.model import exact_json
 from sendoff.model.documents import Environment
 from sendoff.model.entries import Entry, values_of
-from sendoff.model.errors import StorageError
 from sendoff.model.exact_json import Json
-from sendoff.model.results import Outcome, Verdict
+from sendoff.model.results import Outcome
 from sendoff.model.settings import HttpSettings
 from sendoff.operations.definition import Context
 from sendoff.operations.run_arguments import Export, RunFromTerminal
 from sendoff.operations.run_setups import narrowed, preset_setup
 from sendoff.operations.sources import Location, Sources, dataset_of
+from sendoff.operations.terminal_conduct import (
+    FileToLeave,
+    data_name,
+    http_settings,
+    report_files,
+    with_files,
+)
 from sendoff.reports.report import RunReport
-from sendoff.reports.reporters import masked_report, reporter_named, write_report
+from sendoff.reports.reporters import masked_report
 from sendoff.reports.saving import destination, save
 from sendoff.workspace.files import read_json
 
@@ -76,31 +80,12 @@ class TerminalRun:
         return cls(session, arguments, options, plan, source, shared.written)
 
     def leave_files(self, runner: Runner, report: RunReport) -> RunReport:
-        """A file that cannot be written costs neither the other files nor the result."""
-        files, problems = [], []
-        for path, write in (*self._reports(runner), *self._exports(runner.last_lane)):
-            try:
-                write(path)
-                files.append(str(path))
-            except StorageError as error:
-                problems.append(f"{error} {error.problem.hint}")
+        reports = report_files(
+            self.arguments, lambda: masked_report(self.session, runner.summary(), runner.results)
+        )
+        return with_files(report, [*reports, *self._exports(runner.last_lane)])
 
-        report = report.replace(files=files or None, warnings=[*report.warnings, *problems])
-        if problems and not report.exit_code:
-            return report.replace(verdict=Verdict.ERROR, reason=problems[0])
-        return report
-
-    def _reports(self, runner: Runner) -> list[tuple[Path, Callable[[Path], None]]]:
-        if not self.arguments.reports:
-            return []
-        report = masked_report(self.session, runner.summary(), runner.results)
-        return [
-            (destination(path, "run-report", reporter.suffix), partial(write_report, reporter, report))
-            for name, path in self.arguments.reports.items()
-            if (reporter := reporter_named(name))
-        ]
-
-    def _exports(self, lane: Pipeline) -> list[tuple[Path, Callable[[Path], None]]]:
+    def _exports(self, lane: Pipeline) -> list[FileToLeave]:
         def write(kind: Export, path: Path) -> None:
             save(
                 path, [exact_json.indent(exact_json.dumps(self._exported(kind, lane))), "\n"], is_private=True
@@ -154,10 +139,8 @@ def _is_of_the_workspace(arguments: RunFromTerminal) -> bool:
 
 def _data_name(arguments: RunFromTerminal, root: Path) -> str:
     source = arguments.data_source
-    if not isinstance(source, Path) or not source.exists():
-        return str(source or arguments.workspace_data)
-    path = source.resolve()
-    return (path.relative_to(root) if path.is_relative_to(root) else path).as_posix()
+    is_there = isinstance(source, Path) and source.exists()
+    return data_name(Path(source), root) if source and is_there else str(source or arguments.workspace_data)
 
 
 class _Scope(NamedTuple):
@@ -186,7 +169,7 @@ async def _options(sources: Sources, arguments: RunFromTerminal, shared: dict[st
         allow_production=arguments.allow_production,
         environment_values=environment.overrides,
         globals=shared,
-        settings=_settings(sources, arguments),
+        settings=http_settings(sources, arguments),
         cookies=read_cookie_jar(sources.json_in(jar), jar.name, session.redactor) if jar else {},
         sender=arguments.sender,
         retries=arguments.retries,
@@ -196,15 +179,6 @@ async def _options(sources: Sources, arguments: RunFromTerminal, shared: dict[st
         working_folder=arguments.working_folder,
         stays_in_working_folder=arguments.stays_in_working_folder,
     )
-
-
-def _settings(sources: Sources, arguments: RunFromTerminal) -> HttpSettings:
-    """As in Newman, the list comes first, and `--ssl-client-cert` serves the hosts that it leaves."""
-    settings, path = arguments.settings, arguments.certificate_list
-    if path is None:
-        return settings
-    listed = read_certificates(sources.json_in(path), path.name)
-    return settings.replace(client_certificates=(*listed, *(settings.client_certificates or ())))
 
 
 def _learn_credentials(session: Session, arguments: RunFromTerminal) -> None:

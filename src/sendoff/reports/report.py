@@ -12,6 +12,7 @@ from sendoff.model.errors import Problem
 from sendoff.model.refs import Ref
 from sendoff.model.results import BAD_OUTCOMES, Exchange, RequestResult, Run, Totals
 from sendoff.model.tree import PATH_SEPARATOR
+from sendoff.reports.steps import place_of, repetition_of
 
 
 class Failure(Model):
@@ -66,7 +67,8 @@ class Report:
 
 
 def title_of(item: RequestResult | Failure) -> str:
-    return PATH_SEPARATOR.join(filter(None, (item.folder, item.name)))
+    parts = (item.folder, item.name) if isinstance(item, Failure) else (place_of(item), item.name)
+    return PATH_SEPARATOR.join(filter(None, parts))
 
 
 def problems_of(result: RequestResult) -> Iterator[tuple[str, Problem]]:
@@ -104,23 +106,23 @@ def summary_of(totals: Totals) -> dict[str, str]:
         "unchecked": totals.unchecked,
     }
     lines = {
-        "Requests": _with_parts(totals.requests, requests),
+        "Requests": with_parts(totals.requests, requests),
         "Skipped": f"{totals.skipped:,}" if totals.skipped else "",
-        "Checks": _with_parts(totals.checks, {"failed": totals.checks_failed}),
+        "Checks": with_parts(totals.checks, {"failed": totals.checks_failed}),
         "Scripts": f"{totals.script_errors:,} failed" if totals.script_errors else "",
     }
     return {label: text for label, text in lines.items() if text}
 
 
-def _with_parts(total: int, parts: dict[str, int]) -> str:
+def with_parts(total: int, parts: dict[str, int]) -> str:
     details = ", ".join(f"{count:,} {label}" for label, count in parts.items() if count)
     return f"{total:,} ({details})" if details else f"{total:,}"
 
 
 def _failure(result: RequestResult) -> Failure:
     return Failure(
-        name=result.name,
-        folder=result.folder,
+        name=result.name + repetition_of(result),
+        folder=place_of(result),
         iteration=result.iteration,
         messages=messages_of(result),
         history_id=result.history_id,

@@ -58,3 +58,7 @@ def masked_report(session: Session, run: Run, results: Sequence[RequestResult]) 
 def write_report(reporter: Reporter, report: Report, path: Path) -> None:
     render: Callable[[Report], Iterable[str]] = import_module(f"{__package__}.{reporter.module}").render
     save(path, render(report))
+
+
+def stored_report(session: Session, run: Run) -> Report:
+    return masked_report(session, run, session.workspace.runs.results(run.run_id))

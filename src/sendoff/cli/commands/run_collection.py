@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 @run_flags.course
 @run_flags.connections
 @run_flags.outputs
+@run_flags.exports
 @options.allow_production
 @options.network
 @options.common
@@ -32,7 +33,6 @@ def run_collection(**given: Any) -> None:
     """
     from sendoff.cli.run_choices import Choices
     from sendoff.cli.terminal import Terminal
-    from sendoff.model.caller import NetworkPolicy
 
     if not given["collection"] and not given["preset"]:
         raise click.UsageError("Missing argument 'NAME|FILE|URL', or else --preset.")
@@ -43,12 +43,11 @@ def run_collection(**given: Any) -> None:
     arguments = choices.arguments()
 
     # A Postman file is run on its own, so that whichever workspace is nearby cannot change the result.
-    network = NetworkPolicy(choices.block_private_networks, choices.allowed_hosts)
     names_environment = choices.environment and not arguments.environment_source
     if arguments.collection_source and choices.workspace is None and not names_environment:
-        terminal = Terminal.on_none(network)
+        terminal = Terminal.on_none(choices.network)
     else:
-        terminal = Terminal.on(choices.workspace, network)
+        terminal = Terminal.on(choices.workspace, choices.network)
     run_and_report(terminal, arguments, as_json=choices.as_json, presentation=choices.presentation(arguments))
 
 
@@ -60,5 +59,11 @@ def run_and_report(
     presentation: "Presentation | None" = None,
 ) -> NoReturn:
     from sendoff.cli.running import Presentation, run_to_the_end
+    from sendoff.cli.runs import Progress
+    from sendoff.operations.areas.running import run_from_terminal
 
-    run_to_the_end(terminal, arguments, presentation or Presentation(), as_json=as_json)
+    presentation = presentation or Presentation(as_json=as_json)
+    arguments = arguments.model_copy(update={"lists_results": as_json})
+    progress = Progress(presentation.console)
+    report = run_to_the_end(terminal, run_from_terminal, arguments, presentation, progress)
+    click.get_current_context().exit(presentation.exit_code(report.exit_code))

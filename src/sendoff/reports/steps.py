@@ -1,0 +1,47 @@
+"""How a result is spoken of when it is a step of a test file."""
+
+from collections.abc import Iterator
+
+from sendoff.model.results import Outcome, RequestResult
+from sendoff.model.tree import PATH_SEPARATOR
+from sendoff.model.wording import counted
+from sendoff.workspace.flow_files import FOLDER
+
+
+def short_path(path: str) -> str:
+    return path.removeprefix(f"{FOLDER}/")
+
+
+def place_of(result: RequestResult) -> str:
+    """A request's folder, or a step's file and sub-flows. Two files may share a name, but not a path."""
+    if result.step is None:
+        return result.folder
+    return PATH_SEPARATOR.join((short_path(result.step.path), *result.step.within))
+
+
+def repetition_of(result: RequestResult) -> str:
+    """To follow its name."""
+    return "" if result.step is None or result.step.index is None else f" #{result.step.index + 1}"
+
+
+def name_in_file(result: RequestResult) -> str:
+    within = result.step.within if result.step else ()
+    return PATH_SEPARATOR.join((*within, result.name)) + repetition_of(result)
+
+
+def was_retried(result: RequestResult) -> bool:
+    return result.step is not None and result.step.attempts > 1
+
+
+def remarks_on(result: RequestResult) -> Iterator[str]:
+    """What its outcome leaves unsaid."""
+    if (step := result.step) is None:
+        return
+    if step.attempts > 1:
+        retries = "a retry" if step.attempts == 2 else f"{step.attempts - 1:,} retries"
+        has_passed = result.outcome in (Outcome.PASSED, Outcome.UNCHECKED)
+        yield f"passed after {retries}" if has_passed else f"also after {retries}"
+    if step.polls:
+        yield counted(step.polls, "poll")
+    if step.branch is not None and result.outcome is not Outcome.SKIPPED:
+        yield f"came to {str(step.branch).lower()}"
