@@ -10,10 +10,11 @@ from mcp import Client
 
 from sendoff.mcp_server.call import Patience
 from sendoff.mcp_server.hosting import host
-from sendoff.mcp_server.http import listening, serving
+from sendoff.mcp_server.http import serving
 from sendoff.mcp_server.server import Tools
 from sendoff.model.approval import Decision
 from sendoff.operations.areas.access import change_agent_choices, list_agent_calls
+from sendoff.operations.listening import listening
 from sendoff.operations.serving import current_token
 from sendoff.operations.watching import Change, changes
 from tests.support.agents import ERAS, free_port, http_client

@@ -1,6 +1,7 @@
 """What is wrong with a test file, as far as can be told without running it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
+from functools import cached_property
 from typing import Literal
 
 from sendoff.engine.auth import AUTH_TYPES
@@ -15,16 +16,19 @@ from sendoff.model.caller import NetworkPolicy
 from sendoff.model.documents import Auth
 from sendoff.model.errors import SendoffError, suggest
 from sendoff.model.exact_json import Location
+from sendoff.model.flows.exposures import flaws_of_exposure
 from sendoff.model.flows.expressions import as_javascript
 from sendoff.model.flows.files import Flow, Suite
 from sendoff.model.flows.graph import Flaw, Node
 from sendoff.model.flows.steps import AssertStep, HttpStep, ScriptStep, SubflowStep
+from sendoff.model.flows.webhooks import flaws_of_webhook
 from sendoff.model.mentions.scripts import syntax_error_in
 from sendoff.model.refs import Ref
 from sendoff.workspace.flow_files import FlowFiles
-from sendoff.workspace.flow_reading import FlowFile
+from sendoff.workspace.flow_marks import marked_files
+from sendoff.workspace.flow_reading import FlowFile, exposures_in, webhooks_in
 
-_WARNINGS = ("undefined-variable", "never-runs", "stale-layout", "empty")
+_WARNINGS = ("undefined-variable", "never-runs", "stale-layout", "empty", "webhook-secret")
 """The rules that do not have to make a run fail."""
 
 
@@ -40,8 +44,10 @@ class Finding(Model):
 
 
 class Linter:
-    def __init__(self, session: Session, files: FlowFiles | None = None) -> None:
+    def __init__(self, session: Session, files: FlowFiles | None = None, tools: Collection[str] = ()) -> None:
+        """`tools` are the built-in ones, whose names no file may take."""
         self._session = session
+        self._tools = tools
         self._programs = Programs(session.workspace, files)
         self._datasets = Datasets(session, self._programs.files, NetworkPolicy())
         self._variables = VariableLint(session, self._programs, self._datasets)
@@ -55,7 +61,20 @@ class Linter:
             flaws += self._of_suite(file.location, file.document)
         elif file.document:
             flaws += self._of_flow(Program(file, self._programs), file.document)
+        flaws += self._of_deployment(file)
         return sorted((_finding(file, flaw) for flaw in flaws), key=lambda finding: finding.line or 0)
+
+    def _of_deployment(self, file: FlowFile) -> Iterator[Flaw]:
+        if file.document and file.document.expose:
+            exposures = exposures_in(self._deployed)
+            yield from flaws_of_exposure(file.document.expose, file.location, exposures, self._tools)
+        if isinstance(file.document, Flow) and file.document.webhook:
+            yield from flaws_of_webhook(file.document.webhook, file.location, webhooks_in(self._deployed))
+
+    @cached_property
+    def _deployed(self) -> list[FlowFile]:
+        workspace = self._session.workspace
+        return marked_files(workspace, "expose", "webhook") if self._programs.files is workspace.tests else []
 
     def _of_suite(self, location: str, suite: Suite) -> Iterator[Flaw]:
         files = self._programs.files

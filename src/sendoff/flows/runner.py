@@ -72,6 +72,10 @@ class FlowRunner(Running):
         self.results: list[RequestResult] = []
         self.failures: list[RequestResult] = []
         self.passes: list[FlowPass] = []
+        self.values: dict[str, CurrentValue] = {}
+        self.output: dict[str, CurrentValue] = {}
+        """What its files set and returned, unmasked. Of two under one name, it has the later."""
+
         self._environment_id = options.environment.id if options.environment else ""
         self._for_seeding: dict[str, str | None] = {}
 
@@ -200,6 +204,9 @@ class FlowRunner(Running):
         self._unsaved_passes.append(summary)
         if len(self.passes) < MOST_REMEMBERED:
             self.passes.append(summary)
+        if summary.phase == "test" and len(self.passes) < MOST_REMEMBERED:
+            self.values |= going.values
+            self.output |= going.output
         if is_seed:
             hidden = {it.name: going.values[it.name] for it in summary.variables if not it.is_whole}
             self._for_seeding[going.path] = kept_for_seeding(self.run_id, hidden, going.jars.as_stored())

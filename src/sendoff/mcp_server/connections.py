@@ -18,6 +18,11 @@ def agent_name(context: Context) -> str:
     return f"agent {client.client_info.name[:_LONGEST_CLIENT_NAME]}" if client else "agent"
 
 
+def session_of(context: Context) -> str:
+    """Empty over stdio, and from 2026-07-28 on."""
+    return context.request.headers.get(SESSION_HEADER, "") if context.request is not None else ""
+
+
 class Connections:
     def __init__(self, desk: Desk) -> None:
         self._desk = desk
@@ -28,9 +33,10 @@ class Connections:
         """Over stdio there is one client. HTTP has sessions, but from 2026-07-28 on only a client's name."""
         name, request = agent_name(context), context.request
         is_sessionless = request is not None and answers_by_calling_again(context)
-        session = request.headers.get(SESSION_HEADER, "") if request is not None else ""
         connection = Connection(
-            id=self._id(name if is_sessionless else session), agent=name, has_end=not is_sessionless
+            id=self._id(name if is_sessionless else session_of(context)),
+            agent=name,
+            has_end=not is_sessionless,
         )
         self._known.add(connection.id)
         return Review(self._desk, connection)

@@ -1,14 +1,14 @@
 """The HTTP server as a process of its own, until it is told to stop."""
 
 import asyncio
-import signal
 from collections.abc import Callable
 from contextlib import closing
 
-from sendoff.mcp_server.http import listening, serving
+from sendoff.mcp_server.http import serving
 from sendoff.mcp_server.server import Tools
 from sendoff.model.caller import Caller
 from sendoff.operations.approvals.remote_desk import RemoteDesk
+from sendoff.operations.listening import listening, stop_signal
 from sendoff.operations.opening import open_for_agents
 from sendoff.operations.serving import current_choices
 
@@ -26,9 +26,7 @@ def serve(
     wanted_port = current_choices(dispatcher).port if port is None else port
 
     async def until_stopped() -> None:
-        stop, loop = asyncio.Event(), asyncio.get_running_loop()
-        for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+        stop = stop_signal()
         try:
             with closing(RemoteDesk(dispatcher)) as desk, listening(wanted_port) as held:
                 async with serving(dispatcher, Tools(dispatcher, agent, desk, minimal=minimal), held) as url:

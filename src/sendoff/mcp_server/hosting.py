@@ -53,8 +53,9 @@ async def _serve_as_chosen(
         return
 
     await asyncio.to_thread(import_module, "sendoff.mcp_server.http")  # it takes a second, and sends go on
-    from sendoff.mcp_server.http import listening, serving
+    from sendoff.mcp_server.http import serving
     from sendoff.mcp_server.server import Tools
+    from sendoff.operations.listening import listening
 
     prepare_for_agents(dispatcher)
     port = setup.port

@@ -1,25 +1,21 @@
 """Serve any number of clients over Streamable HTTP, on loopback."""
 
 import asyncio
-import errno
 import socket
-from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 
-import uvicorn
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from starlette.requests import Request
-from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.types import Receive, Scope, Send
 
 from sendoff.mcp_server.connections import SESSION_HEADER
 from sendoff.mcp_server.gate import Gate
 from sendoff.mcp_server.server import Tools
-from sendoff.model.access import MCP_HOST, server_url
-from sendoff.model.errors import UsageError
+from sendoff.model.access import server_url
 from sendoff.operations.dispatcher import Dispatcher
+from sendoff.operations.listening import LAST_WORDS_SECONDS, QuietServer
 from sendoff.operations.serving import current_token
-
-_LAST_WORDS_SECONDS = 1
 
 
 @asynccontextmanager
@@ -47,8 +43,10 @@ async def serving(dispatcher: Dispatcher, tools: Tools, held: socket.socket) -> 
                 # A client that leaves says DELETE, or at least drops the stream that it holds open with GET.
                 if request.method != "POST" and SESSION_HEADER in request.headers:
                     tools.connections.end(request.headers[SESSION_HEADER])
+                    if request.method == "DELETE":  # a stream that was only dropped may be opened again
+                        tools.announcer.leave_out(request.headers[SESSION_HEADER])
 
-        server = _QuietServer(application)
+        server = QuietServer(application)
         try:
             async with sessions.run():
                 running = asyncio.create_task(server.serve([listener]))
@@ -57,42 +55,7 @@ async def serving(dispatcher: Dispatcher, tools: Tools, held: socket.socket) -> 
                 finally:
                     await tools.stop()
                     if unanswered:  # so that each agent learns why, and not just that its stream broke
-                        await asyncio.wait(unanswered, timeout=_LAST_WORDS_SECONDS)
+                        await asyncio.wait(unanswered, timeout=LAST_WORDS_SECONDS)
         finally:
             server.should_exit = True
             await asyncio.wait([running])
-
-
-class _QuietServer(uvicorn.Server):
-    """It leaves the process's logging and signals alone, since it is a guest in it."""
-
-    def __init__(self, application: ASGIApp) -> None:
-        config = uvicorn.Config(
-            application,
-            interface="asgi3",
-            lifespan="off",
-            ws="none",
-            log_config=None,
-            access_log=False,
-            proxy_headers=False,
-            server_header=False,
-            timeout_graceful_shutdown=_LAST_WORDS_SECONDS,
-        )
-        super().__init__(config)
-
-    @contextmanager
-    def capture_signals(self) -> Iterator[None]:
-        yield
-
-
-def listening(port: int) -> socket.socket:
-    """The system chooses the port if it is 0."""
-    try:
-        return socket.create_server((MCP_HOST, port))
-    except OSError as error:
-        cause = (
-            "another program or Sendoff window has it" if error.errno == errno.EADDRINUSE else error.strerror
-        )
-        raise UsageError(
-            "port_unavailable", f"Sendoff cannot listen on port {port}: {cause}.", "Choose another port."
-        ) from None

@@ -15,7 +15,7 @@ def success(result: ToolResult) -> CallToolResult:
     """A page's text is the bare list. A second block follows when there is more to say than its length."""
     data = well_formed(result.data)
     if not result.is_page:
-        return CallToolResult(content=[_text(data)], structured_content=data)
+        return CallToolResult(content=[_text(data)], structured_content=data, is_error=result.is_error)
 
     content = [_text(data["items"])]
     rest = {key: value for key, value in data.items() if key != "items"}

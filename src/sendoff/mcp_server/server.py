@@ -16,6 +16,7 @@ from mcp_types import (
 from sendoff import __version__
 from sendoff.mcp_server import questions, replies
 from sendoff.mcp_server.agent import Agent
+from sendoff.mcp_server.announcing import Announcer, AnnouncingServer
 from sendoff.mcp_server.call import Call, Patience
 from sendoff.mcp_server.connections import Connections, agent_name
 from sendoff.mcp_server.library import Library
@@ -40,6 +41,7 @@ class Tools:
         minimal: bool,
     ) -> None:
         self.connections = Connections(desk)
+        self.announcer = Announcer(dispatcher)
         self._dispatcher = dispatcher
         self._agent = agent
         self._patience = patience
@@ -51,11 +53,13 @@ class Tools:
         library = Library(
             lambda context: Agent(self._dispatcher, self._caller(context), self._is_minimal(context))
         )
-        return Server(
+        return AnnouncingServer(
             "sendoff",
             title="Sendoff",
             version=__version__,
             instructions=INSTRUCTIONS,
+            lifespan=self.announcer.following,
+            on_subscriptions_listen=self.announcer.listen,
             on_list_tools=self._list,
             on_call_tool=self._call,
             on_list_resources=library.list_resources,
@@ -70,9 +74,11 @@ class Tools:
         """Nothing that an agent of this server began goes on, and no answer that it was given stands."""
         await asyncio.gather(*(call.abort() for call in self._calls))
         self.connections.end_all()
+        self.announcer.end_streams()
 
     async def _list(self, context: Context, params: PaginatedRequestParams | None) -> ListToolsResult:
-        tools = self._dispatcher.tools.values()
+        tools = self.announcer.look().values()
+        self._keep_informed(context)
         return ListToolsResult(
             tools=offered(tools, minimal=self._is_minimal(context), read_only=self._agent.read_only)
         )
@@ -80,12 +86,18 @@ class Tools:
     async def _call(
         self, context: Context, params: CallToolRequestParams
     ) -> CallToolResult | InputRequiredResult:
+        self._keep_informed(context)
         try:
             call = self._waiting.resume(params) if params.request_state else self._begin(context, params)
             return await self._attend(call, context)
         except SendoffError as error:
             tool = self._dispatcher.tools.get(params.name)
             return replies.failure(error, has_output_schema=bool(tool and tool.output_schema))
+
+    def _keep_informed(self, context: Context) -> None:
+        """The short list and the read-only one have no tool of the workspace's own, so they never change."""
+        if not (self._is_minimal(context) or self._agent.read_only):
+            self.announcer.include(context)
 
     def _caller(self, context: Context) -> Caller:
         return replace(self._agent, name=agent_name(context))

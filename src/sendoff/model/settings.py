@@ -84,6 +84,10 @@ class Limits(Document):
     script_wait_seconds: float = 300
     script_bytes: int = 256 * MEGABYTE
     approval_seconds: float = 45
+    webhook_body_bytes: int = MEGABYTE
+    webhook_calls_per_minute: int = 120
+    webhook_runs: int = 8
+    webhook_seconds: float = 60
     variable_bytes: int = 64 * MEGABYTE
     history_body_bytes: int = 8 * MEGABYTE
     history_bytes: int = 512 * MEGABYTE

@@ -20,6 +20,15 @@ A = TypeVar("A", bound="Arguments")
 class Arguments(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True, validate_by_name=True)
 
+    @classmethod
+    def names(cls) -> list[str]:
+        return [field.alias or name for name, field in cls.model_fields.items()]
+
+    @classmethod
+    def listed_as(cls, given: str) -> str:
+        """The listed spelling of an argument's name, which may be given in camelCase too."""
+        return to_snake(given)
+
 
 class Paged(Arguments):
     limit: int = Field(default=100, ge=1, le=500, description="The most items to return.")
@@ -90,7 +99,7 @@ Variables = Annotated[dict[str, AnyText], Decoded]
 
 
 def parse_arguments(model: type[A], raw: Mapping[str, Json]) -> A:
-    given = {to_snake(name): value for name, value in raw.items() if value is not None}
+    given = {model.listed_as(name): value for name, value in raw.items() if value is not None}
     try:
         exact_json.dumps(given).encode()
         return model.model_validate(given)
@@ -99,5 +108,5 @@ def parse_arguments(model: type[A], raw: Mapping[str, Json]) -> A:
         raise UsageError("invalid_arguments", "An argument is not valid Unicode text.", hint) from None
     except ValidationError as error:
         complaint = explain(error, model, noun="argument")
-        hint = complaint.hint or f"The arguments are: {', '.join(model.model_fields)}."
+        hint = complaint.hint or f"The arguments are: {', '.join(model.names())}."
         raise UsageError("invalid_arguments", complaint.message, hint) from None

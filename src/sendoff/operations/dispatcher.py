@@ -13,6 +13,7 @@ from sendoff.model.errors import (
     NotFoundError,
     RefusedError,
     SendoffError,
+    UsageError,
     unexpected,
 )
 from sendoff.model.exact_json import Json
@@ -23,6 +24,7 @@ from sendoff.operations.catalogue import GATEWAY, Tool, load_catalogue
 from sendoff.operations.consent import obtain_consent
 from sendoff.operations.definition import CHANGES, Context, Effect, In, Listener, Operation, Out
 from sendoff.operations.paging import Page
+from sendoff.operations.publishing import publications, published_tools
 
 if TYPE_CHECKING:
     from sendoff.engine.session import Session
@@ -33,6 +35,8 @@ class ToolResult:
     data: dict[str, Json]
     exit_code: ExitCode
     is_page: bool
+    is_error: bool = False
+    """Whether an agent must take it for a failure, though it is a whole result."""
 
 
 def ignore(event: object) -> None:
@@ -45,7 +49,8 @@ class Dispatcher:
 
     @property
     def tools(self) -> dict[str, Tool]:
-        return load_catalogue(self.session.home.cache)
+        """The built-in ones, and those that the workspace's files offer just now."""
+        return load_catalogue(self.session.home.cache) | published_tools(self.session)
 
     async def run(
         self, operation: Operation[In, Out], arguments: In, caller: Caller, listener: Listener = ignore
@@ -89,16 +94,23 @@ class Dispatcher:
             truncation.for_call(data, arguments, is_page=is_page),
             getattr(result, "exit_code", ExitCode.PASSED),
             is_page,
+            getattr(result, "is_error", False),
         )
 
     async def close(self) -> None:
         await self.session.close()
 
     def _tool(self, name: str) -> Operation[Any, Any]:
-        if name not in self.tools:
+        if built_in := load_catalogue(self.session.home.cache).get(name):
+            found: Operation[Any, Any] = getattr(import_module(built_in.module), name)
+            return found
+
+        published = next((it for it in publications(self.session) if it.tool.name == name), None)
+        if published is None:
             raise NotFoundError("tool", name, self.tools, "search_tools finds a tool by its job.")
-        found: Operation[Any, Any] = getattr(import_module(self.tools[name].module), name)
-        return found
+        if problem := published.problem:
+            raise UsageError(problem.code, problem.message, problem.hint)
+        return published.load()
 
     def _masked(self, result: Out, declared: type[Out]) -> Out:
         data = result.model_dump(mode="json")

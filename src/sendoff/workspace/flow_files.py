@@ -5,22 +5,17 @@ import posixpath
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from glob import has_magic
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 from typing import TypeVar
 
 from sendoff.model.errors import NotFoundError, SendoffError, UsageError
 from sendoff.model.flows.files import Flow, Suite
 from sendoff.model.settings import Limits
 from sendoff.workspace import disk
+from sendoff.workspace.flow_places import FOLDER, NOT_TESTS, SUFFIXES, files_below, in_path_order
 from sendoff.workspace.flow_reading import FlowFile, is_suite, read_flow_file
 from sendoff.workspace.outline import pick
 from sendoff.workspace.store import Store
-
-FOLDER = "tests"
-SUFFIXES = (".yaml", ".yml", ".json")
-
-_NOT_TESTS = ("fixtures", "node_modules", "__pycache__")
-"""Folders under `tests/` that are not looked into."""
 
 D = TypeVar("D", Flow, Suite)
 
@@ -39,7 +34,7 @@ class FlowFiles:
     def locations(self, below: str | None = None) -> list[str]:
         """In the order of their paths."""
         top = self._store.path(self._folder if below is None else below)
-        return sorted(self._walk(top, top.relative_to(self.root).as_posix()), key=_sort_key)
+        return in_path_order(found for found, _ in files_below(top, top.relative_to(self.root).as_posix()))
 
     def files(self) -> list[FlowFile]:
         """Every one, also those that are broken."""
@@ -86,7 +81,7 @@ class FlowFiles:
         """Where a file that is to be written under this path goes."""
         inside = self.short(posixpath.normpath(name.strip().replace("\\", "/")))
         location = posixpath.join(self._folder, inside)
-        if not self._is_within(location) or any(part in _NOT_TESTS for part in inside.split("/")):
+        if not self._is_within(location) or any(part in NOT_TESTS for part in inside.split("/")):
             hint = f"Give a path under {FOLDER}/, such as orders/create.yaml."
             raise UsageError("path_refused", f'"{name}" is no place for a test file.', hint)
         return location if location.lower().endswith(SUFFIXES) else f"{location}.yaml"
@@ -131,26 +126,10 @@ class FlowFiles:
             return [it for it in self.locations() if it in found]
         return []
 
-    def _walk(self, folder: Path | str, location: str) -> Iterator[str]:
-        """Links are left out, since one could lead to a file that an agent may not read."""
-        with suppress(OSError), os.scandir(folder) as entries:
-            for entry in entries:
-                inner = entry.name if location == "." else f"{location}/{entry.name}"
-                if entry.name.startswith(".") or entry.is_symlink():
-                    continue
-                if entry.is_dir() and entry.name not in _NOT_TESTS:
-                    yield from self._walk(entry.path, inner)
-                elif entry.is_file() and entry.name.lower().endswith(SUFFIXES):
-                    yield inner
-
 
 def _to_files(pattern: str) -> str:
     """Before Python 3.13, a last `**` matches only folders."""
     return f"{pattern}/*" if pattern.endswith("**") else pattern
-
-
-def _sort_key(location: str) -> list[str]:
-    return location.casefold().split("/")
 
 
 def _identity(file: FlowFile) -> tuple[str, str]:

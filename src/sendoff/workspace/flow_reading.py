@@ -1,7 +1,7 @@
 """From the bytes of a test file or a suite to its model, with every flaw and the line that it is on."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import PurePosixPath
@@ -11,7 +11,7 @@ from pydantic import ValidationError
 from sendoff.model.base import Document
 from sendoff.model.errors import BrokenFileError, Problem, SendoffError, UsageError, suggest
 from sendoff.model.exact_json import Json, Location
-from sendoff.model.flows.files import FILE_ONLY_KEYS, Flow, OneStepFlow, Suite, is_one_step
+from sendoff.model.flows.files import FILE_ONLY_KEYS, Exposure, Flow, OneStepFlow, Suite, Webhook, is_one_step
 from sendoff.model.flows.graph import Flaw, Graph
 from sendoff.model.flows.steps import STEP_TYPES, keys_of, kind_of
 from sendoff.model.settings import Limits
@@ -83,6 +83,17 @@ class FlowFile:
     def _error(self) -> UsageError:
         assert self.problem
         return UsageError(self.problem.code, self.problem.message, self.problem.hint)
+
+
+def exposures_in(files: Iterable[FlowFile]) -> dict[str, Exposure]:
+    """By file."""
+    return {file.location: file.document.expose for file in files if file.document and file.document.expose}
+
+
+def webhooks_in(files: Iterable[FlowFile]) -> dict[str, Webhook]:
+    """By file."""
+    flows = ((file.location, file.document) for file in files)
+    return {location: flow.webhook for location, flow in flows if isinstance(flow, Flow) and flow.webhook}
 
 
 def read_flow_file(content: bytes, location: str, limits: Limits) -> FlowFile:

@@ -1,6 +1,7 @@
 """Help for an agent that is finding its way."""
 
 import inspect
+from collections.abc import Iterable
 from functools import lru_cache
 from importlib.resources import files
 from pathlib import Path
@@ -13,9 +14,10 @@ from sendoff.model.base import Model
 from sendoff.model.exact_json import Json
 from sendoff.onboarding.skill import skill_text
 from sendoff.operations.arguments import Arguments, Decoded, Name
-from sendoff.operations.catalogue import GATEWAY, load_catalogue
+from sendoff.operations.catalogue import GATEWAY, Tool, load_catalogue
 from sendoff.operations.definition import CHANGES, Context, Effect, Usage, operation
 from sendoff.operations.paging import Page
+from sendoff.operations.publishing import published_tools
 from sendoff.operations.tool_search import ToolIndex
 
 
@@ -44,7 +46,9 @@ class ToolMatch(Model):
 )
 async def search_tools(context: Context, arguments: SearchTools) -> Page[ToolMatch]:
     """Finds the tools that fit a job, best first, each with its arguments."""
-    ranked = _index_of_tools(context.session.home.cache).ranked(arguments.query)
+    cache, published = context.session.home.cache, published_tools(context.session)
+    index = _index_with(cache, published.values()) if published else _index_of_tools(cache)
+    ranked = index.ranked(arguments.query)
     offered = [tool for tool in ranked if tool.is_read_only or not context.caller.read_only]
     matches = [
         ToolMatch(
@@ -60,7 +64,12 @@ async def search_tools(context: Context, arguments: SearchTools) -> Page[ToolMat
 
 @lru_cache(maxsize=1)
 def _index_of_tools(cache_folder: Path) -> ToolIndex:
-    return ToolIndex(tool for tool in load_catalogue(cache_folder).values() if tool.name != GATEWAY)
+    return _index_with(cache_folder, ())
+
+
+def _index_with(cache_folder: Path, published: Iterable[Tool]) -> ToolIndex:
+    built_in = (tool for tool in load_catalogue(cache_folder).values() if tool.name != GATEWAY)
+    return ToolIndex((*built_in, *published))
 
 
 class CallTool(Arguments):

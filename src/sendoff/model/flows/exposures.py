@@ -1,0 +1,45 @@
+"""Whether a file's `expose` block can be a tool: the names that clients accept, and those that are taken."""
+
+import re
+from collections.abc import Collection, Iterator, Mapping
+
+from sendoff.model.flows.files import Exposure
+from sendoff.model.flows.graph import Flaw
+from sendoff.model.tool_names import LONGEST_NAME, RESERVED, TOOL_NAME, folded
+
+COMMON_ARGUMENTS = ("environment", "allow_production", "response_format")
+"""What every flow's tool takes besides its inputs."""
+
+_INPUT_NAME = re.compile(r"[A-Za-z0-9_.-]{1,64}")  # what the strictest model API takes as a property
+
+
+def flaws_of_exposure(
+    exposure: Exposure, location: str, exposures: Mapping[str, Exposure], built_in: Collection[str]
+) -> Iterator[Flaw]:
+    """`exposures` are by file. Of two that want one name, neither gets it, so a copy never takes over."""
+    name, place = exposure.tool, ("expose", "tool")
+    rivals = [
+        other for other, its in exposures.items() if other != location and folded(its.tool) == folded(name)
+    ]
+    if not TOOL_NAME.fullmatch(name):
+        hint = f"Use up to {LONGEST_NAME} letters, digits, _ and -, starting with a letter."
+        yield Flaw("tool-name", place, f'"{name}" cannot be the name of a tool.', hint)
+    elif folded(name) in map(folded, (*built_in, *RESERVED)):
+        yield Flaw("tool-name", place, f'"{name}" is the name of a built-in tool.', "Choose another.")
+    elif rivals:
+        yield Flaw("tool-name", place, f'{rivals[0]} is exposed as "{name}" too.', "Rename one of the two.")
+    yield from _flaws_of_inputs(exposure)
+
+
+def _flaws_of_inputs(exposure: Exposure) -> Iterator[Flaw]:
+    names = [given.name for given in exposure.inputs]
+    for index, name in enumerate(names):
+        place = ("expose", "inputs", index)
+        if not _INPUT_NAME.fullmatch(name):
+            hint = "Use up to 64 letters, digits, _, - and dots."
+            yield Flaw("tool-input", place, f'"{name}" cannot be the name of an argument.', hint)
+        elif folded(name) in map(folded, COMMON_ARGUMENTS):
+            message = f'Every flow\'s tool has the argument "{name}" already.'
+            yield Flaw("tool-input", place, message, "Rename the input.")
+        elif name in names[:index]:
+            yield Flaw("tool-input", place, f'The input "{name}" is listed twice.', "Remove one.")

@@ -1,0 +1,61 @@
+"""Tools that come from a workspace's own files. A new source of them is one line of `_SOURCES`."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from sendoff.model.errors import Problem, SendoffError
+from sendoff.operations.catalogue import Tool, load_catalogue
+from sendoff.operations.definition import Operation
+from sendoff.workspace.flow_marks import marked_files
+
+if TYPE_CHECKING:
+    from sendoff.engine.session import Session
+
+
+@dataclass(frozen=True)
+class Publication:
+    """A file's wish to be a tool. With a `problem` it is not offered, and calling it says why."""
+
+    tool: Tool
+    location: str
+    load: Callable[[], Operation[Any, Any]]
+    """Called only for a call, so that listing imports no capability."""
+
+    problem: Problem | None = None
+
+
+Source = Callable[["Session", Mapping[str, Tool]], list[Publication]]
+"""It is given the tools whose names are taken. It is asked often, so it must be quick to find nothing."""
+
+
+def _flows(session: "Session", taken: Mapping[str, Tool]) -> list[Publication]:
+    try:
+        files = marked_files(session.workspace, "expose")
+    except SendoffError:  # tests/ leads out of the workspace, which must not cost an agent every tool
+        return []
+    if not files:
+        return []
+
+    from sendoff.operations.flow_tools import publications_of
+
+    return publications_of(files, taken, session.redactor)
+
+
+_SOURCES: tuple[Source, ...] = (_flows,)
+
+
+def publications(session: "Session") -> list[Publication]:
+    """As the files are now, with those that cannot be offered."""
+    found: list[Publication] = []
+    for source in _SOURCES:
+        found += source(session, load_catalogue(session.home.cache) | _offered(found))
+    return found
+
+
+def published_tools(session: "Session") -> dict[str, Tool]:
+    return _offered(publications(session))
+
+
+def _offered(found: list[Publication]) -> dict[str, Tool]:
+    return {it.tool.name: it.tool for it in found if it.problem is None}
