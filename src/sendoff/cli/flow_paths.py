@@ -10,7 +10,7 @@ from typing import NamedTuple
 from sendoff.cli.terminal import Terminal
 from sendoff.model.caller import NetworkPolicy
 from sendoff.operations import opening
-from sendoff.workspace.flow_files import FOLDER
+from sendoff.workspace.flow_places import FOLDER
 
 
 class Located(NamedTuple):

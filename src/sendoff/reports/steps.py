@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from sendoff.model.results import Outcome, RequestResult
 from sendoff.model.tree import PATH_SEPARATOR
 from sendoff.model.wording import counted
-from sendoff.workspace.flow_files import FOLDER
+from sendoff.workspace.flow_places import FOLDER
 
 
 def short_path(path: str) -> str:
