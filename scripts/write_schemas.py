@@ -9,6 +9,7 @@ from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 
 from sendoff.model.documents import Environment, Examples, Folder, Manifest, Request
 from sendoff.model.flows.files import Flow, Suite
+from sendoff.model.monitors import Monitor
 from sendoff.model.settings import UserSettings
 from sendoff.model.setups import Preset
 
@@ -21,6 +22,7 @@ MODELS: dict[str, tuple[str, type[BaseModel]]] = {
     "preset": ("A Sendoff run preset", Preset),
     "test": ("A Sendoff test file with a list of steps", Flow),
     "suite": ("A Sendoff suite of test files", Suite),
+    "monitor": ("A Sendoff monitor", Monitor),
     "workspace": ("A Sendoff workspace", Manifest),
     "settings": ("A person's own Sendoff settings", UserSettings),
 }

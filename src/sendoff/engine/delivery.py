@@ -97,7 +97,11 @@ class Delivery:
         try:
             yield self.jars[scope]
         finally:
-            if self.jars[scope] is not self.jar and not self._options.as_newman:
+            if (
+                self.jars[scope] is not self.jar
+                and self._options.keeps_values
+                and not self._options.as_newman
+            ):
                 try:
                     self.jars.save(scope)
                 except StorageError as error:

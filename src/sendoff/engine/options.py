@@ -50,6 +50,9 @@ class SendOptions:
     chosen_files: tuple[str, ...] = ()
     """Files that a person named for this send, which need not be in the workspace."""
 
+    keeps_values: bool = True
+    """Whether what it extracts and the cookies that it gets are there for later sends."""
+
     is_isolated: bool = False
     """As for a test file: it starts without cookies, and keeps neither those nor what it extracts."""
 

@@ -169,7 +169,7 @@ class Pipeline:
         session, environment = self._session, self._options.environment
         values = self.surroundings.take_changes()
         try:
-            if not self._options.as_newman:
+            if self._options.keeps_values and not self._options.as_newman:
                 session.current_values.write(values, environment)
                 session.cookies.write(self.delivery.jar.take_changes(), environment.id if environment else "")
             session.workspace.history.add(records)

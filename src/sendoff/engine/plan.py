@@ -57,6 +57,8 @@ class Plan:
     setup: RunSetup | None = None
     """The choices that would make this plan again, which are stored with the run."""
 
+    group: str = ""
+
     @property
     def iteration_count(self) -> int:
         return self.iterations or len(self.rows) or 1

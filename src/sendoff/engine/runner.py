@@ -32,7 +32,9 @@ class Runner(Running):
         if not plan.request_count:
             raise UsageError("empty_run", f'There is nothing to run in "{plan.name}".', _why_empty(plan))
 
-        super().__init__(session, caller, options, RunOrigin(caller=caller.name, setup=plan.setup))
+        super().__init__(
+            session, caller, options, RunOrigin(caller=caller.name, setup=plan.setup, group=plan.group)
+        )
         self.name, self.requires_checks = plan.name, plan.require_checks
         self.planned, self.iterations = plan.request_count, plan.iteration_count
         self.results: list[RequestResult] = []

@@ -64,6 +64,7 @@ class Command(Enum):
     SHOW_HISTORY = ("History", "Ctrl+4")
     SHOW_SEARCH = ("Search the workspace", "Ctrl+5")
     SHOW_GIT = ("Git", "Ctrl+6")
+    SHOW_MONITORS = ("Monitors", "Ctrl+8")
     SHOW_SHARED_VARIABLES = ("Workspace and global variables",)
     SHOW_MATRIX = ("Compare environments",)
     SHOW_HEALTH = ("Health and timing",)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import get_args
 
 from sendoff.engine.secret_management import status_of
@@ -12,6 +13,7 @@ from sendoff.model.attention import Finding, Level
 from sendoff.model.refs import Ref
 from sendoff.model.results import BAD_VERDICTS, Run
 from sendoff.model.wording import counted
+from sendoff.monitors.figures import summary_of
 from sendoff.workspace.figures import Send
 from sendoff.workspace.outline import Node
 
@@ -43,6 +45,22 @@ def _lost_state(scene: _Scene) -> Iterator[Finding]:
         )
 
 
+def _monitors(scene: _Scene) -> Iterator[Finding]:
+    for monitor in (summary_of(scene.session, file) for file in scene.session.workspace.monitors.files()):
+        last, finding = (
+            monitor.last_result,
+            partial(Finding, kind="monitor", place=monitor.name, ref=monitor.ref),
+        )
+        if monitor.problem:
+            yield finding(level="error", message=monitor.problem.message, hint=monitor.problem.hint)
+        elif last and monitor.state == "failing":
+            message = f"It has failed {counted(last.failures_in_a_row, 'time')} in a row. {last.remarks}"
+            hint = "See which of its requests fail, then run it again."
+            yield finding(level="error", message=message, hint=hint, time=last.time)
+        elif last and last.alert_error:
+            yield finding(level="warning", message=last.remarks, hint="Check its webhook.", time=last.time)
+
+
 def _certificates(scene: _Scene) -> Iterator[Finding]:
     for certificate in known_certificates(scene.session.workspace):
         if certificate.state in ("expired", "untrusted", "expiring"):
@@ -63,7 +81,8 @@ def _failed_runs(scene: _Scene) -> Iterator[Finding]:
     names = {collection.name for collection in scene.collections}
     for run in workspace.figures.newest_runs(among=_RUNS_CONSIDERED):
         # Nothing could clear a run whose collection has gone. One with no setup may be of a Postman file.
-        if run.verdict in BAD_VERDICTS and (run.name in names or workspace.runs.origin(run).setup is None):
+        origin = workspace.runs.origin(run) if run.verdict in BAD_VERDICTS else None
+        if origin and not origin.is_a_monitors and (run.name in names or origin.setup is None):
             yield Finding(
                 level="warning",
                 kind="run",
@@ -158,6 +177,7 @@ def _where(environment: str | None) -> str:
 
 _SOURCES: tuple[Callable[[_Scene], Iterator[Finding]], ...] = (
     _lost_state,
+    _monitors,
     _certificates,
     _failed_runs,
     _failing_requests,

@@ -43,6 +43,9 @@ class Caller:
     patience: float | None = None
     """Seconds that this caller waits for a run before it would rather poll."""
 
+    is_unattended: bool = False
+    """A schedule runs whatever the files say by then, which an agent may have changed."""
+
     @property
     def is_agent(self) -> bool:
         return self.kind == "agent"

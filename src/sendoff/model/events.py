@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 
+from sendoff.model.errors import Problem
 from sendoff.model.event_stream import ServerEvent
 from sendoff.model.flows.passes import FlowPass
+from sendoff.model.monitors import MonitorResult
 from sendoff.model.results import Exchange, RequestResult, Run, StepValue
 
 
@@ -77,6 +79,21 @@ class EventsArrived:
 SendEvent = ResponseArrived | EventsArrived
 """Unmasked, and so only for a person at the window."""
 
+
+@dataclass(frozen=True)
+class MonitorRan:
+    result: MonitorResult
+
+
+@dataclass(frozen=True)
+class MonitorStalled:
+    """A schedule cannot run a monitor, as when its file is broken. Each problem is told once."""
+
+    problem: Problem
+
+
+ScheduleEvent = MonitorRan | MonitorStalled
+
 FlowEvent = StepStarted | StepPaused | PassFinished
 
-RunEvent = RunStarted | RequestStarted | RequestFinished | RunFinished | FlowEvent | SendEvent
+RunEvent = RunStarted | RequestStarted | RequestFinished | RunFinished | FlowEvent | ScheduleEvent | SendEvent

@@ -70,3 +70,7 @@ class RunOrigin(Model):
 
     setup: RunSetup | None = None
     """Absent when the run took something that is not kept, such as a Postman file or a variable's value."""
+
+    @property
+    def is_a_monitors(self) -> bool:
+        return self.group.startswith("monitors/")

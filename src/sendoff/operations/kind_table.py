@@ -219,6 +219,23 @@ KINDS = (
         },
     ),
     ItemKind(
+        kind="monitor",
+        ref=_ref("monitor", "path"),
+        stored_in="monitors/*.yaml",
+        capabilities={
+            "list": _by("list_monitors", "monitor list"),
+            "read": _by("monitor_results", "monitor results"),
+            "create": _by("save_monitor", "monitor save"),
+            "edit": _by("save_monitor", "monitor save"),
+            **_never("Its name is its identity: save its choices under another.", "rename", "duplicate"),
+            **_never("Monitors are listed by name.", "move"),
+            "delete": _by("delete_monitor", "monitor delete"),
+            **_never(_NO_TRASH, "restore"),
+            "run": _by("run_monitor", "monitor run"),
+            "link": _LINK,
+        },
+    ),
+    ItemKind(
         kind="run",
         ref=_ref("run", "runId"),
         stored_in=".sendoff/state.sqlite",

@@ -50,6 +50,8 @@ _MODULES = (
     "flow_linting",
     "past_runs",
     "presets",
+    "monitors",
+    "monitor_running",
     "history",
     "responses",
     "figures",

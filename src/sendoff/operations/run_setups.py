@@ -74,7 +74,7 @@ def resolved(workspace: Workspace, setup: RunSetup) -> Resolved:
 
 def preset_setup(workspace: Workspace, name: str) -> RunSetup:
     """What is missing stays in, so that the run fails on it unless its caller chooses something else."""
-    return resolved(workspace, workspace.presets.find(name).preset.setup).setup
+    return resolved(workspace, workspace.presets.find(name).document.setup).setup
 
 
 def narrowed(setup: RunSetup, branch: Branch, folders: Sequence[str], steps: Sequence[Step]) -> RunSetup:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from sendoff.model.base import Model
 from sendoff.model.documents import Environment
+from sendoff.model.monitors import MonitorLeave
 from sendoff.safety.secrets import PREFIX, supplied_variables
 from sendoff.workspace import disk
 from sendoff.workspace.home import Home
@@ -36,6 +37,9 @@ class Granted(Model):
     paths: list[str] = []
     scripts: list[str] = []
     """The fingerprints of the trusted ones."""
+
+    monitors: dict[str, MonitorLeave] = {}
+    """By file, those that were saved or turned on here."""
 
     revision: str = ""
     """Changes with every write, which tells other processes that a secret's value may have too."""

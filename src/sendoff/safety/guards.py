@@ -129,8 +129,9 @@ class OriginGuard:
         if self._caller.is_agent or secret.source == "keyring":
             return True
         # A person who hands a value to this very process, as CI does, has already chosen to use it. The same
-        # goes for the tokens that it earns, until an agent has had the chance to edit where they go.
-        return secret.source == "issued" and self._granted.origins_of(FIRST_START) is not None
+        # goes for the tokens that it earns and for a schedule, until an agent may have edited them.
+        is_in_doubt = secret.source == "issued" or self._caller.is_unattended
+        return is_in_doubt and self._granted.origins_of(FIRST_START) is not None
 
     def _is_bound(self, secret: Secret, origin: str) -> bool:
         patterns = self._patterns(Slot.of(secret.owner, secret.key))

@@ -137,6 +137,19 @@ MIGRATIONS: tuple[str, ...] = (
     CREATE INDEX flow_passes_by_file ON flow_passes (path);
     CREATE INDEX run_results_by_pass ON run_results (path, run_id, iteration) WHERE path IS NOT NULL;
     """,
+    """
+    CREATE TABLE monitor_slots (path TEXT NOT NULL, slot INTEGER NOT NULL, PRIMARY KEY (path, slot));
+    CREATE TABLE monitor_results (
+        path TEXT NOT NULL,
+        time TEXT NOT NULL,
+        day TEXT NOT NULL,
+        status TEXT NOT NULL,
+        p95_ms REAL,
+        result TEXT NOT NULL
+    );
+    CREATE INDEX monitor_results_by_file ON monitor_results (path);
+    CREATE INDEX monitor_results_by_day ON monitor_results (path, day, status, p95_ms);
+    """,
 )
 """Each script takes the schema from the version that is its index to the next. Only ever append."""
 

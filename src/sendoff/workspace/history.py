@@ -151,13 +151,14 @@ class History:
         with self._database.transaction() as connection:
             connection.execute("DELETE FROM runs WHERE json_extract(run, '$.state') != 'running'")
             connection.execute("DELETE FROM certificates")
+            connection.execute("DELETE FROM monitor_results")
             return connection.execute("DELETE FROM history").rowcount
 
     def prune(self) -> None:
         """Drop what is too old, then the oldest exchanges until the rest fits."""
         cutoff = timestamp(ago=timedelta(days=self._limits.history_days))
         with self._database.transaction() as connection:
-            for table in ("runs", "certificates"):
+            for table in ("runs", "certificates", "monitor_results"):
                 connection.execute(f"DELETE FROM {table} WHERE time < ?", [cutoff])
             for table in ("history", "audit"):
                 # Rows are in time order, so this reads only as far as the first one to keep.

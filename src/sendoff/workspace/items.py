@@ -46,6 +46,9 @@ def at(workspace: Workspace, ref: Ref) -> Found:
         case "preset":
             preset = workspace.presets.find(ref.path or "")
             return Found(Ref(kind="preset", path=preset.location), preset.name, file=preset.location)
+        case "monitor":
+            monitor = workspace.monitors.find(ref.path or "")
+            return Found(Ref(kind="monitor", path=monitor.location), monitor.name, file=monitor.location)
         case "test":
             return _test(workspace, ref)
         case _:

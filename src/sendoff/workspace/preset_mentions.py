@@ -6,8 +6,8 @@ from contextlib import suppress
 from sendoff.model.errors import UsageError
 from sendoff.model.setups import Preset
 from sendoff.workspace.lookup import Lookup
+from sendoff.workspace.named_files import NamedFiles
 from sendoff.workspace.outline import Node, find_node
-from sendoff.workspace.presets import Presets
 from sendoff.workspace.transaction import Transaction
 
 Finder = Callable[[str], Node]
@@ -15,7 +15,7 @@ Successor = Callable[[Node], Node]
 
 
 def repoint_presets(
-    presets: Presets, change: Transaction, before: Lookup, after: Lookup, moved: Mapping[str, str]
+    presets: NamedFiles[Preset], change: Transaction, before: Lookup, after: Lookup, moved: Mapping[str, str]
 ) -> None:
     """A name, or the path that stands for a missing id, gives way to the id once it means something else."""
 
@@ -24,10 +24,10 @@ def repoint_presets(
 
     for file in presets.files():
         try:
-            repointed = _repointed(file.preset, before, after, successor)
+            repointed = _repointed(file.document, before, after, successor)
         except UsageError:  # it was broken already
             continue
-        if repointed != file.preset:
+        if repointed != file.document:
             change.amend(file.location, Preset, **dict(repointed))
 
 

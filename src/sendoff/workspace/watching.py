@@ -15,7 +15,8 @@ from sendoff.workspace.workspace import MANIFEST, Workspace
 _WATCHED_FOLDERS = ("collections", "environments", "datasets", "monitors", "presets", "tests")
 _PAUSE_MS = 150
 _LOCAL_STATE = """
-    SELECT (SELECT max(position) FROM history), (SELECT max(rowid) FROM runs), max(rowid), count(*)
+    SELECT (SELECT max(position) FROM history), (SELECT max(rowid) FROM runs),
+           (SELECT max(rowid) FROM monitor_results), max(rowid), count(*)
     FROM remembered
 """
 # A run goes on between its agent's calls. Only the newest rows are read, so this costs the same at any size.

@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING, Self, TypeVar, cast
 
 from sendoff.model.documents import FORMAT, Environment, Manifest, new_id
 from sendoff.model.errors import BrokenFileError, NotFoundError, UsageError, suggest
+from sendoff.model.monitors import Monitor
 from sendoff.model.settings import Limits
+from sendoff.model.setups import Preset
 from sendoff.workspace import disk
 from sendoff.workspace.audit import Audit
 from sendoff.workspace.certificates import Certificates
@@ -18,7 +20,8 @@ from sendoff.workspace.files import read_json
 from sendoff.workspace.flow_runs import FlowRuns
 from sendoff.workspace.history import History
 from sendoff.workspace.home import Home
-from sendoff.workspace.presets import Presets
+from sendoff.workspace.monitor_log import MonitorLog
+from sendoff.workspace.named_files import NamedFiles
 from sendoff.workspace.runs import Runs
 from sendoff.workspace.shelves import Shelf
 from sendoff.workspace.store import Store
@@ -40,7 +43,8 @@ class Workspace:
         self.root = self.store.root
         self.collections = Collections(self.store)
         self.environments = Environments(self.store)
-        self.presets = Presets(self.store)
+        self.presets = NamedFiles(self.store, "preset", Preset)
+        self.monitors = NamedFiles(self.store, "monitor", Monitor)
         self.trash = Trash(self.store)
         self._kept: dict[object, object] = {}
         self.store.settle()
@@ -112,6 +116,10 @@ class Workspace:
     @cached_property
     def flow_runs(self) -> FlowRuns:
         return FlowRuns(self.database)
+
+    @cached_property
+    def monitor_log(self) -> MonitorLog:
+        return MonitorLog(self.database, self.store.local_path("runs"))
 
     @cached_property
     def tests(self) -> "FlowFiles":

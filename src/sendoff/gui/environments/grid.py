@@ -12,6 +12,7 @@ from sendoff.gui.look.tokens import Token
 from sendoff.gui.widgets.controls import plain_tooltip
 from sendoff.gui.widgets.rows import Index, Line
 from sendoff.gui.widgets.tables import ROW_HEIGHT
+from sendoff.model.wording import duration_text
 
 HIDDEN = "••••••••"
 
@@ -28,6 +29,13 @@ class Cell(NamedTuple):
     icon: str = ""
     is_data: bool = False
     wash: Token | None = None
+
+
+NOTHING = Cell("—", "faint")
+
+
+def time_cell(milliseconds: float | None) -> Cell:
+    return Cell(duration_text(milliseconds), is_data=True) if milliseconds else NOTHING
 
 
 class GridRow(NamedTuple):
@@ -143,6 +151,15 @@ class Grid(QTableView):
         self._go_to(self._row_of(keys[0], nearest) if keys else nearest, max(current.column(), 0))
         self.verticalScrollBar().setValue(scroll)
         self.selection_changed.emit()
+
+    def size_columns(self, widths: Sequence[int]) -> None:
+        """Zero takes the rest."""
+        header, modes = self.horizontalHeader(), QHeaderView.ResizeMode
+        header.setMinimumSectionSize(0)
+        for number, width in enumerate(widths):
+            header.setSectionResizeMode(number, modes.Fixed if width else modes.Stretch)
+            if width:
+                header.resizeSection(number, width)
 
     def select(self, key: str) -> None:
         self._go_to(self._row_of(key, self.currentIndex().row()), 0)

@@ -2,11 +2,11 @@
 
 from typing import Self
 
-from PySide6.QtWidgets import QHeaderView, QWidget
+from PySide6.QtWidgets import QWidget
 
 from sendoff.gui.backend import Backend
 from sendoff.gui.destination import Destination
-from sendoff.gui.environments.grid import Cell, Grid, GridRow
+from sendoff.gui.environments.grid import NOTHING, Cell, Grid, GridRow, time_cell
 from sendoff.gui.environments.overview import OverviewPage
 from sendoff.gui.history.environment_filter import EnvironmentFilter
 from sendoff.gui.history.rows import moment
@@ -28,7 +28,7 @@ from sendoff.model.figures import (
 )
 from sendoff.model.refs import Ref
 from sendoff.model.results import Timing
-from sendoff.model.wording import counted, duration_text
+from sendoff.model.wording import counted
 from sendoff.operations.areas.figures import InCollection, collection_health, collection_timing
 
 _MARKS: dict[HealthState, tuple[str, Token]] = {
@@ -56,7 +56,6 @@ _TIMING_COLUMNS = (
 """With their widths. Zero takes the rest."""
 
 _MOST_ROWS = 500
-_NOTHING = Cell("—", "faint")
 
 
 class HealthPage(OverviewPage):
@@ -77,7 +76,6 @@ class HealthPage(OverviewPage):
 
         run = Button("Run…", kind="quiet")
         self.lay_out([self._environment, run], [self._view, STRETCH, self._last_response], self._overview())
-        self.grid.horizontalHeader().setMinimumSectionSize(0)
 
         run.clicked.connect(lambda: backend.go_to(self._ref, "runner"))
         self._last_response.clicked.connect(self._open_last_response)
@@ -117,7 +115,7 @@ class HealthPage(OverviewPage):
             else rows
         )
         self.grid.show_rows(list(map(Cell, columns)), shown)
-        self._size_columns(list(columns.values()))
+        self.grid.size_columns(list(columns.values()))
         self._follow_selection()
 
         self.set_empty(not shown)
@@ -157,13 +155,6 @@ class HealthPage(OverviewPage):
         self._connections.setText(f"On average  ·  {connections}" if timing.responses else "")
         self.show_rows()
         self.changed.emit()
-
-    def _size_columns(self, widths: list[int]) -> None:
-        header, modes = self.grid.horizontalHeader(), QHeaderView.ResizeMode
-        for number, width in enumerate(widths):
-            header.setSectionResizeMode(number, modes.Fixed if width else modes.Stretch)
-            if width:
-                header.resizeSection(number, width)
 
     @property
     def _selected(self) -> RequestHealth | None:
@@ -210,19 +201,15 @@ def _health_row(request: RequestHealth) -> GridRow:
         Cell(request.method, method_tone(request.method), is_data=True),
         Cell(request.path),
         Cell("Yes", "muted") if request.has_checks else Cell("None", "warning"),
-        failures if request.sends else _NOTHING,
-        status if request.sends else _NOTHING,
-        _time_cell(request.median_ms),
-        Cell(moment(request.last_sent_at), "muted") if request.last_sent_at else _NOTHING,
+        failures if request.sends else NOTHING,
+        status if request.sends else NOTHING,
+        time_cell(request.median_ms),
+        Cell(moment(request.last_sent_at), "muted") if request.last_sent_at else NOTHING,
     )
     return GridRow(request.ref.request_id or "", cells)
 
 
 def _timing_row(request: RequestTiming) -> GridRow:
-    times = map(_time_cell, (*request.mean.phases().values(), request.mean.total_ms))
+    times = map(time_cell, (*request.mean.phases().values(), request.mean.total_ms))
     cells = (Cell(request.path), Cell(str(request.responses), "muted"), *times)
     return GridRow(request.ref.request_id or "", cells)
-
-
-def _time_cell(milliseconds: float | None) -> Cell:
-    return Cell(duration_text(milliseconds), is_data=True) if milliseconds else _NOTHING

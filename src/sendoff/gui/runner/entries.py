@@ -1,19 +1,20 @@
-"""The rows of the Runs area: headings, runs and presets."""
+"""A sidebar's list of headings and of rows with actions: runs, presets and monitors."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from PySide6.QtCore import QRect, QRectF, Qt
-from PySide6.QtGui import QFont, QPainter
-from PySide6.QtWidgets import QListWidgetItem
+from PySide6.QtGui import QContextMenuEvent, QFont, QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu
 
 from sendoff.gui.look import theme
 from sendoff.gui.look.tokens import Token
 from sendoff.gui.runner.record import RunRecord
 from sendoff.gui.runner.wording import progress_text
 from sendoff.gui.widgets.controls import plain_tooltip
-from sendoff.gui.widgets.rows import SUBJECT, Index, Line, RowDelegate
+from sendoff.gui.widgets.rows import SUBJECT, Index, Line, RowDelegate, show_as_rows
 
+DELETE = "Delete"
 BUTTON_WIDTH = 24
 _HEADING_HEIGHT = 28
 
@@ -79,3 +80,52 @@ def item_of(entry: Entry | str) -> QListWidgetItem:
     item.setToolTip(plain_tooltip(f"{entry.title}\n{entry.detail}".strip()))
     item.setSizeHint(EntryDelegate.row_size())
     return item
+
+
+class EntryList(QListWidget):
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self._shown: Sequence[Entry | str] = []
+        self._menu = QMenu(self)
+        show_as_rows(self, name, EntryDelegate)
+
+    def show_entries(self, entries: Sequence[Entry | str]) -> None:
+        if entries == self._shown:
+            return
+        current, scrolled = _entry_of(self.currentItem()), self.verticalScrollBar().value()
+        self._shown = entries
+        self.clear()
+        for entry in entries:
+            self.addItem(item := item_of(entry))
+            if current and isinstance(entry, Entry) and entry.key == current.key:
+                self.setCurrentItem(item)
+        self.doItemsLayout()
+        self.verticalScrollBar().setValue(scrolled)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        point = event.position().toPoint()
+        if event.button() == Qt.MouseButton.LeftButton and (entry := _entry_of(self.itemAt(point))):
+            is_at_end = point.x() > self.viewport().width() - EntryDelegate.inset - 4 - BUTTON_WIDTH
+            entry.actions[entry.button[1] if entry.button and is_at_end else next(iter(entry.actions))]()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        entry = _entry_of(self.currentItem())
+        if entry and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            next(iter(entry.actions.values()))()
+        elif entry and event.key() == Qt.Key.Key_Delete and DELETE in entry.actions:
+            entry.actions[DELETE]()
+        else:
+            super().keyPressEvent(event)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        is_by_mouse = event.reason() == QContextMenuEvent.Reason.Mouse
+        if entry := _entry_of(self.itemAt(event.pos()) if is_by_mouse else self.currentItem()):
+            self._menu.clear()
+            for title, action in entry.actions.items():
+                self._menu.addAction(title).triggered.connect(lambda _=False, action=action: action())
+            self._menu.popup(event.globalPos())
+
+
+def _entry_of(item: QListWidgetItem | None) -> Entry | None:
+    return item.data(SUBJECT) if item else None

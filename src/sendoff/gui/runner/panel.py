@@ -4,22 +4,21 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import groupby
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QShowEvent
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QMenu
 
 from sendoff.gui import dialogs, tasks
 from sendoff.gui.actions import Command
 from sendoff.gui.backend import Backend
 from sendoff.gui.history.rows import SENDERS, day_name
 from sendoff.gui.runner.desk import Desk
-from sendoff.gui.runner.entries import BUTTON_WIDTH, Entry, EntryDelegate, item_of
+from sendoff.gui.runner.entries import DELETE, Entry, EntryList
 from sendoff.gui.runner.live import LiveRuns
 from sendoff.gui.runner.record import OwnRun
 from sendoff.gui.runner.wording import RUNNING, standing_of, start_of
 from sendoff.gui.widgets.controls import IconButton, without_mnemonic
 from sendoff.gui.widgets.panel import Panel
-from sendoff.gui.widgets.rows import SUBJECT, show_as_rows
 from sendoff.model.errors import Problem
 from sendoff.model.wording import counted
 from sendoff.operations.areas.past_runs import ListedRun, ListRuns, list_runs
@@ -28,61 +27,11 @@ from sendoff.operations.arguments import Paged
 
 _PAGE = 100
 _POLL_MS = 1000
-_DELETE = "Delete"
-
-
-class _EntryList(QListWidget):
-    def __init__(self) -> None:
-        super().__init__()
-        self._shown: list[Entry | str] = []
-        self._menu = QMenu(self)
-        show_as_rows(self, "Runs and presets", EntryDelegate)
-
-    def show_entries(self, entries: list[Entry | str]) -> None:
-        if entries == self._shown:
-            return
-        current, scrolled = _entry_of(self.currentItem()), self.verticalScrollBar().value()
-        self._shown = entries
-        self.clear()
-        for entry in entries:
-            self.addItem(item := item_of(entry))
-            if current and isinstance(entry, Entry) and entry.key == current.key:
-                self.setCurrentItem(item)
-        self.doItemsLayout()
-        self.verticalScrollBar().setValue(scrolled)
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        super().mouseReleaseEvent(event)
-        point = event.position().toPoint()
-        if event.button() == Qt.MouseButton.LeftButton and (entry := _entry_of(self.itemAt(point))):
-            is_at_end = point.x() > self.viewport().width() - EntryDelegate.inset - 4 - BUTTON_WIDTH
-            entry.actions[entry.button[1] if entry.button and is_at_end else next(iter(entry.actions))]()
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        entry = _entry_of(self.currentItem())
-        if entry and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            next(iter(entry.actions.values()))()
-        elif entry and event.key() == Qt.Key.Key_Delete and _DELETE in entry.actions:
-            entry.actions[_DELETE]()
-        else:
-            super().keyPressEvent(event)
-
-    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        is_by_mouse = event.reason() == QContextMenuEvent.Reason.Mouse
-        if entry := _entry_of(self.itemAt(event.pos()) if is_by_mouse else self.currentItem()):
-            self._menu.clear()
-            for title, action in entry.actions.items():
-                self._menu.addAction(title).triggered.connect(lambda _=False, action=action: action())
-            self._menu.popup(event.globalPos())
-
-
-def _entry_of(item: QListWidgetItem | None) -> Entry | None:
-    return item.data(SUBJECT) if item else None
 
 
 class RunsPanel(Panel):
     def __init__(self, backend: Backend) -> None:
-        entries, new = _EntryList(), IconButton("plus", "New run")
+        entries, new = EntryList("Runs and presets"), IconButton("plus", "New run")
         super().__init__("Runs", [new], entries)
         self._backend = backend
         self._runs = runs = LiveRuns.of(backend)
@@ -191,7 +140,7 @@ class RunsPanel(Panel):
         actions = {
             "Open": lambda: dialogs.attempt(self, self._runs.open_preset(preset.path)),
             "Run": lambda: dialogs.attempt(self, self._run_preset(preset.path)),
-            _DELETE: lambda: dialogs.attempt(self, self._delete_preset(preset.path)),
+            DELETE: lambda: dialogs.attempt(self, self._delete_preset(preset.path)),
         }
         if preset.problem:
             return Entry(preset.path, preset.name, preset.description, "warning", "bad", actions)

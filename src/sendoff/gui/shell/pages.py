@@ -20,6 +20,7 @@ _PAGES = {
     "cookies": "environments.cookies:CookiesPage",
     "runner": "runner.page:RunPage",
     "run": "runner.past:PastRunPage",
+    "monitor": "monitors.page:MonitorPage",
     "dataset": "runner.dataset:DatasetPage",
     "history": "history.page:ExchangePage",
     "home": "home.page:HomePage",

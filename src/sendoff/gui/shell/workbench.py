@@ -15,6 +15,7 @@ from sendoff.gui.edits.commands import bind_edit_commands
 from sendoff.gui.environments.panel import EnvironmentsPanel
 from sendoff.gui.git.commands import bind_git_commands, git_panel
 from sendoff.gui.history.panel import HistoryPanel
+from sendoff.gui.monitors.keeper import Keeper
 from sendoff.gui.page import Page
 from sendoff.gui.shell import offers, pages
 from sendoff.gui.shell.documents import Documents
@@ -66,6 +67,7 @@ class Workbench(QWidget):
         self.finder = Finder(self, self._command_offers)
         self.memory = Memory(self, backend, self._observe)
         self.refresher = Refresher(self, backend)
+        self._keeper = Keeper(self, backend)
         self._connect()
         self._bind_page_commands()
         self._bind_window_commands()
@@ -89,6 +91,7 @@ class Workbench(QWidget):
         self.backend.agents.begin()
         QTimer.singleShot(_SETTLING_MS, self, lambda: self.backend.engine.compute(pages.import_all))
         QTimer.singleShot(_SETTLING_MS, self, self._vacancy.begin)
+        QTimer.singleShot(_SETTLING_MS, self, self._keeper.begin)
 
     async def settle(self) -> None:
         """Get ready to go. Drafts are kept for next time, and asked about only where that fails."""
@@ -102,6 +105,7 @@ class Workbench(QWidget):
 
     def leave(self) -> None:
         self.backend.stop_watching()
+        self._keeper.stop()
         for page in self._documents.pages:
             page.leave()
 
@@ -124,6 +128,7 @@ class Workbench(QWidget):
             Area(Command.SHOW_HISTORY, "clock-counter-clockwise", lambda: HistoryPanel(backend)),
             Area(Command.SHOW_SEARCH, "magnifying-glass", lambda: _search_panel(backend, self._show_section)),
             Area(Command.SHOW_GIT, "git-branch", lambda: git_panel(backend)),
+            Area(Command.SHOW_MONITORS, "activity", lambda: _monitors_panel(backend)),
         ]
 
     def _connect(self) -> None:
@@ -264,3 +269,9 @@ def _runs_panel(backend: Backend) -> Panel:
     from sendoff.gui.runner.panel import RunsPanel  # the app starts without the runner
 
     return RunsPanel(backend)
+
+
+def _monitors_panel(backend: Backend) -> Panel:
+    from sendoff.gui.monitors.panel import MonitorsPanel  # the app starts without the monitors
+
+    return MonitorsPanel(backend)

@@ -13,8 +13,8 @@ from sendoff.operations.definition import Context, Effect, Usage, operation
 from sendoff.operations.paging import Page
 from sendoff.operations.run_arguments import DataName, FolderName, PresetName, RunChoices
 from sendoff.operations.run_setups import credential_in, place_of, resolved
+from sendoff.workspace.named_files import PresetFile
 from sendoff.workspace.outline import Node
-from sendoff.workspace.presets import PresetFile
 
 
 class PresetSummary(Model):
@@ -30,7 +30,7 @@ class PresetSummary(Model):
 def _summary(file: PresetFile, collections: list[Node]) -> PresetSummary:
     summary = PresetSummary(name=file.name, path=file.location, description="")
     try:
-        summary = summary.replace(setup=(setup := file.preset.setup))
+        summary = summary.replace(setup=(setup := file.document.setup))
         place = place_of(setup, collections)
     except UsageError as error:
         return summary.replace(description=error.problem.message, problem=error.problem)
@@ -77,7 +77,7 @@ class OpenedPreset(Model):
 async def open_preset(context: Context, arguments: NamesPreset) -> OpenedPreset:
     """Gives one preset, with ids in place of any names."""
     file = context.workspace.presets.find(arguments.preset)
-    setup, missing = resolved(context.workspace, file.preset.setup)
+    setup, missing = resolved(context.workspace, file.document.setup)
     return OpenedPreset(name=file.name, path=file.location, setup=setup, missing=missing)
 
 

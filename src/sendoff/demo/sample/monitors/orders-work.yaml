@@ -1,0 +1,4 @@
+name: Orders work
+every: 5m
+testFile: tests/order-round-trip.yaml
+environment: local

@@ -1,0 +1,1 @@
+"""Monitors in the app: keeping their schedule, listing them, and charting one."""

@@ -1,0 +1,89 @@
+"""Telling a webhook that a monitor has begun to fail, and that it has recovered."""
+
+import html
+from contextlib import aclosing
+
+from sendoff.engine.options import SendOptions
+from sendoff.engine.pipeline import Pipeline
+from sendoff.engine.session import Session
+from sendoff.model import exact_json
+from sendoff.model.documents import Request
+from sendoff.model.errors import SendoffError
+from sendoff.model.exact_json import Json
+from sendoff.model.monitors import AlertEvent, Monitor, MonitorResult
+from sendoff.model.templates import has_placeholder, literal
+from sendoff.model.tree import Step
+from sendoff.model.wording import counted
+from sendoff.monitors.authority import Authority
+
+_LONGEST_REASON = 1000  # Discord refuses a message of over 2,000 characters
+
+
+async def with_alert(
+    session: Session,
+    authority: Authority,
+    monitor: Monitor,
+    result: MonitorResult,
+    before: MonitorResult | None,
+) -> MonitorResult:
+    """An alert that could not be delivered is tried again after the next run."""
+    has_failed, was_alerted = result.status == "failed", bool(before and before.is_alerted)
+    streak = (before.failures_in_a_row if before else 0) + 1 if has_failed else 0
+    result = result.replace(failures_in_a_row=streak, is_alerted=was_alerted and monitor.alert is not None)
+    if monitor.alert is None or has_failed == was_alerted or 0 < streak < monitor.alert.after:
+        return result
+
+    event: AlertEvent = "failing" if has_failed else "recovered"
+    if error := await _deliver(session, authority, monitor, _payload_of(event, result, monitor)):
+        return result.replace(alert_error=error)
+    return result.replace(alert=event, is_alerted=has_failed)
+
+
+def _payload_of(event: AlertEvent, result: MonitorResult, monitor: Monitor) -> dict[str, Json]:
+    """`text` is what Slack, Mattermost and Google Chat show, and `content` what Discord does."""
+    reason, times = (result.reason or "")[:_LONGEST_REASON], counted(result.failures_in_a_row, "time")
+    sentence = {
+        "failing": f'"{result.monitor}" has failed {times} in a row. {reason}',
+        "recovered": f'"{result.monitor}" has recovered.',
+    }[event].strip()
+    return {
+        "event": event,
+        "monitor": result.monitor,
+        "environment": monitor.environment or None,
+        "time": result.time,
+        "runId": result.run_id,
+        "failuresInARow": result.failures_in_a_row,
+        "reason": reason or None,
+        # A response can put any words in the reason, and they must not ping a channel or make a link.
+        "text": html.escape(sentence, quote=False),
+        "content": sentence,
+        "allowed_mentions": {"parse": []},
+    }
+
+
+async def _deliver(session: Session, authority: Authority, monitor: Monitor, payload: Json) -> str | None:
+    """Why it did not arrive, or None if it did."""
+    assert monitor.alert
+    body = exact_json.map_strings(payload, literal)
+    request = Request(
+        name=f"Alert of {payload['monitor']}", method="POST", url=monitor.alert.webhook, json_body=body
+    )
+    try:
+        options = _options(session, authority, monitor)
+        async with aclosing(Pipeline(session, authority.caller, options)) as pipeline:
+            exchange = (await pipeline.send(Step(request))).exchange
+            pipeline.save()
+    except SendoffError as error:
+        return session.redactor.text(f"{error} {error.problem.hint}".strip())
+
+    if exchange.error:
+        return f"{exchange.error.message} {exchange.error.hint}".strip()
+    return None if 200 <= (exchange.status or 0) < 300 else f"The webhook answered with {exchange.status}."
+
+
+def _options(session: Session, authority: Authority, monitor: Monitor) -> SendOptions:
+    """An alert is a POST. A person who watches production wants it whether or not the monitor may write."""
+    may_post = authority.allow_production or not authority.caller.is_agent
+    needs_variables = monitor.alert is not None and has_placeholder(monitor.alert.webhook)
+    environment = session.workspace.environment(monitor.environment) if needs_variables else None
+    return SendOptions(environment, may_post, keeps_values=False)

@@ -1,0 +1,147 @@
+"""Running monitors: one now, those that are due, or all of them for as long as a process lasts."""
+
+import asyncio
+
+from sendoff.model.base import Model
+from sendoff.model.errors import ExitCode, Problem, UsageError
+from sendoff.model.events import MonitorStalled, RunEvent
+from sendoff.model.monitors import MonitorResult
+from sendoff.model.results import Verdict
+from sendoff.monitors.authority import authority_for
+from sendoff.monitors.checking import Checking, why_down
+from sendoff.monitors.schedule import Schedule
+from sendoff.operations.areas.monitors import NamesMonitor
+from sendoff.operations.arguments import AllowProduction, Arguments, Sized
+from sendoff.operations.definition import Context, Effect, Listener, Usage, operation
+from sendoff.reports.report import Failure
+from sendoff.workspace.workspace import Workspace
+
+
+class RunMonitor(Sized, NamesMonitor):
+    allow_production: AllowProduction = False
+
+
+class MonitorRun(Model):
+    verdict: Verdict
+    run_id: str | None
+    result: MonitorResult | None = None
+    """Absent while it is still running."""
+
+    failures: list[Failure] = []
+    hint: str | None = None
+
+    @property
+    def exit_code(self) -> ExitCode:
+        return self.result.exit_code if self.result else ExitCode.COULD_NOT_RUN
+
+
+def _unheard(_: Workspace) -> "set[asyncio.Task[MonitorResult]]":
+    """Runs that have outlived their calls. asyncio itself holds a task only weakly."""
+    return set()
+
+
+@operation(
+    Effect.SENDS,
+    usage=Usage(
+        title="Run a monitor now",
+        when="to see whether a failing monitor is mended, without waiting for its schedule.",
+        when_not="for what is no monitor; use run_collection or run_tests.",
+        keywords="trigger scheduled check immediately recheck",
+        declares_output=True,
+    ),
+    example={"monitor": "Orders work"},
+)
+async def run_monitor(context: Context, arguments: RunMonitor) -> MonitorRun:
+    """Runs a monitor once, also a paused one, and returns its result and the requests that failed. The run
+    counts toward its uptime and its alerts.
+    """
+    session, file = context.session, context.workspace.monitors.find(arguments.monitor)
+    authority = authority_for(session, file, context.caller, allow_production=arguments.allow_production)
+    checking = Checking(session, authority, file, is_scheduled=False)
+    listeners = [context.listener]
+
+    async def run_in_turn() -> MonitorResult:
+        with context.workspace.monitor_log.turn_of(file.location) as has_turn:
+            if not has_turn:
+                raise UsageError("already_running", f'"{file.name}" is running now.', "Wait for its result.")
+            return await checking.carry_out(lambda event: _tell_all(listeners, event))
+
+    task, unheard = asyncio.create_task(run_in_turn()), context.workspace.kept(_unheard)
+    unheard.add(task)
+    task.add_done_callback(unheard.discard)
+    try:
+        await asyncio.wait([task], timeout=context.caller.patience)
+    except asyncio.CancelledError:
+        task.cancel()
+        await asyncio.wait([task])
+        raise
+    finally:
+        listeners.clear()
+
+    if task.cancelled():
+        raise UsageError("cancelled", "The run was stopped, and so has no result.", "Run it again.")
+    if not task.done():
+        hint = "It is still going. Follow it with get_run; monitor_results has the result afterwards."
+        return MonitorRun(verdict=Verdict.UNVERIFIABLE, run_id=checking.run_id, hint=hint)
+    failures = [
+        Failure(
+            name=it.name,
+            folder=it.folder,
+            iteration=it.iteration,
+            messages=[why_down(it)],
+            history_id=it.history_id,
+        )
+        for it in checking.failures
+    ]
+    return MonitorRun(
+        verdict=task.result().verdict, run_id=checking.run_id, result=task.result(), failures=failures
+    )
+
+
+def _tell_all(listeners: list[Listener], event: RunEvent) -> None:
+    for listener in listeners:
+        listener(event)
+
+
+class KeepSchedule(Arguments):
+    monitors: tuple[str, ...] = ()
+    """By default, all."""
+
+    allow_production: bool = False
+    is_app: bool = False
+    is_once: bool = False
+    """Run what is due, and return."""
+
+
+class MonitorsRun(Model):
+    results: list[MonitorResult]
+    problems: list[Problem]
+
+    @property
+    def exit_code(self) -> ExitCode:
+        """A finding outranks a run that could not be made, as it does in one run."""
+        codes = {result.exit_code for result in self.results} | (
+            {ExitCode.BAD_USAGE} if self.problems else set()
+        )
+        return min(filter(None, codes), default=ExitCode.PASSED)
+
+
+@operation(Effect.SENDS | Effect.PERSON_ONLY, example={"is_once": True})
+async def keep_schedule(context: Context, arguments: KeepSchedule) -> MonitorsRun:
+    """Runs each monitor when it is due, until it is cancelled. The listener hears of each result."""
+    monitors, problems = context.workspace.monitors, list[Problem]()
+    if not arguments.is_app and not monitors.files():
+        raise UsageError("empty_run", "There are no monitors.", "Save one with `sendoff monitor save`.")
+
+    def hear(event: RunEvent) -> None:
+        if isinstance(event, MonitorStalled):
+            problems.append(event.problem)
+        context.listener(event)
+
+    only = frozenset(monitors.find(name).location for name in arguments.monitors)
+    schedule = Schedule(
+        context.session, context.caller, hear, only, arguments.is_app, arguments.allow_production
+    )
+    return MonitorsRun(
+        results=await (schedule.run_due() if arguments.is_once else schedule.keep()), problems=problems
+    )
