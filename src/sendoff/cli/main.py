@@ -27,11 +27,13 @@ from sendoff.cli.commands import (
     cookies,
     datasets,
     demo,
+    deploying,
     doctor,
     environments,
     examples,
     exporting,
     figures,
+    flow_results,
     flows,
     git,
     history,
@@ -42,6 +44,7 @@ from sendoff.cli.commands import (
     monitors,
     opening,
     past_runs,
+    pipelines,
     presets,
     report,
     run_collection,
@@ -49,6 +52,7 @@ from sendoff.cli.commands import (
     secrets,
     security,
     send,
+    serving,
     settings,
     snippet,
     testing,
@@ -96,6 +100,7 @@ for _command in (
     cookies.cookie,
     datasets.dataset,
     demo.demo,
+    deploying.exposed,
     doctor.doctor,
     environments.environment,
     examples.example,
@@ -115,6 +120,7 @@ for _command in (
     monitors.monitor,
     opening.open_,
     past_runs.runs,
+    pipelines.ci,
     presets.preset,
     report.report,
     run_collection.run_collection,
@@ -122,6 +128,7 @@ for _command in (
     secrets.secret,
     security.security,
     send.send,
+    serving.serve,
     settings.settings,
     snippet.snippet,
     testing.lint,
@@ -132,6 +139,9 @@ for _command in (
     variables.variable,
 ):
     sendoff.add_command(_command)
+
+for _command in flow_results.COMMANDS:
+    flows.flow.add_command(_command)
 
 
 def main() -> NoReturn:

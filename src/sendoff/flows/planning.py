@@ -103,20 +103,27 @@ class Planner:
 
     async def stages(self, shard: Shard, unfinished: Unfinished | None, rows: Dataset | None) -> list[Stage]:
         """`rows` takes the place of each file's own data."""
-        loose = [location for location in self.locations if not is_suite(location)]
-        stages = [await self._stage("", Suite.model_construct(), loose, rows)]
-        for location, suite in self.suites:
-            stages.append(await self._stage(location, suite, self._members(suite.tests, location), rows))
-
+        stages = [
+            replace(stage, jobs=[await self._with_rows(job, rows) for job in stage.jobs])
+            for stage in self.stages_without_rows()
+        ]
         if unfinished is not None:
             stages = [_only(stage, unfinished) for stage in stages]
         return [stage for stage in _share_of(stages, shard) if stage.jobs]
 
-    async def _stage(self, location: str, suite: Suite, members: list[str], rows: Dataset | None) -> Stage:
+    def stages_without_rows(self) -> list[Stage]:
+        """What the files alone tell. No data is read."""
+        loose = [location for location in self.locations if not is_suite(location)]
+        stages = [self._stage("", Suite.model_construct(), loose)]
+        for location, suite in self.suites:
+            stages.append(self._stage(location, suite, self._members(suite.tests, location)))
+        return [stage for stage in stages if stage.jobs]
+
+    def _stage(self, location: str, suite: Suite, members: list[str]) -> Stage:
         setup = self._setup
         before, after = (self._members(names, location) for names in (suite.setup, suite.teardown))
         tests = (member for member in members if member not in (*before, *after))  # a folder may hold all
-        jobs = [await self._job(member, (setup.tags, suite.tags), rows) for member in tests]
+        jobs = [self._job(member, (setup.tags, suite.tags)) for member in tests]
         retries = (it for it in (setup.retries, suite.retries, 0) if it is not None)
         return Stage(
             [job for job in jobs if job],
@@ -136,7 +143,7 @@ class Planner:
         program = self._programs.at(location)
         return Job(program, problem=program.file.problem)
 
-    async def _job(self, location: str, tags: Sequence[Sequence[str]], rows: Dataset | None) -> Job | None:
+    def _job(self, location: str, tags: Sequence[Sequence[str]]) -> Job | None:
         """None if no step of it is wanted. Of a broken file nobody can tell, so it stays in and fails."""
         job = self._whole(location)
         program, flow = job.program, job.program.file.document
@@ -146,14 +153,19 @@ class Planner:
         wanted = matching(program, tags, self._setup.name)
         if wanted == set() or not flow.tests:
             return None
+        return replace(job, keys=None if wanted is None else with_needs(program, wanted) | finals_of(program))
+
+    async def _with_rows(self, job: Job, rows: Dataset | None) -> Job:
+        if job.problem:
+            return job
+        file = job.program.file
         try:
-            rows = rows or await self._rows(flow.rows, location)
+            rows = rows or await self._rows(file.flow.rows, file.location)
         except SendoffError as error:
             return replace(job, problem=error.problem)
 
-        keys = None if wanted is None else with_needs(program, wanted) | finals_of(program)
         count = min(len(rows), self._setup.limit or len(rows)) if rows else 1
-        return replace(job, keys=keys, rows=rows, numbers=range(1, count + 1))
+        return replace(job, rows=rows, numbers=range(1, count + 1))
 
     async def _rows(self, source: DataSource | None, location: str) -> Dataset | None:
         return await self._datasets.open(source, beside=location) if source else None

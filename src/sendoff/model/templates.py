@@ -25,6 +25,11 @@ def placeholder_for(name: str) -> str:
     return "{{" + name + "}}"
 
 
+def as_placeholder(typed: str) -> str:
+    """People write a variable with its braces or without."""
+    return typed if has_placeholder(typed) else placeholder_for(typed)
+
+
 def names_in(text: str) -> Iterator[str]:
     """The variables that `text` reads directly."""
     for placeholder in PLACEHOLDER.findall(text):

@@ -14,12 +14,11 @@ _FILE_SUFFIXES = (".yaml", ".yml", ".json")
 def add_deploy_actions(menu: QMenu, backend: Backend, ref: Ref) -> None:
     """`ref` names a test file, a suite or a folder of them. The menu needs a parent, for its dialogs."""
     path = ref.path or ""
-    owner = menu.parentWidget()
-    assert isinstance(owner, QWidget)
+    window = _window_of(menu)
 
     def add(title: str, module: str) -> None:
         def show() -> None:
-            attempt(owner.window(), import_module(f"{__package__}.{module}").show(owner, backend, path))
+            attempt(window, import_module(f"{__package__}.{module}").show(window, backend, path))
 
         menu.addAction(title, show)
 
@@ -29,3 +28,18 @@ def add_deploy_actions(menu: QMenu, backend: Backend, ref: Ref) -> None:
             add("Put behind a webhook…", "webhook")
         add("Where it is deployed…", "status")
     add("Run in CI…", "pipeline")
+
+
+def show_pipeline(owner: QWidget, backend: Backend, **subject: str) -> None:
+    """For a `collection` and perhaps its `folder`, a `preset` or a `run_id`. With none, for all tests."""
+    from sendoff.gui.deploying.pipeline import show_for
+    from sendoff.operations.areas.pipelines import CiConfig
+
+    attempt(owner.window(), show_for(owner.window(), backend, CiConfig.model_validate(subject)))
+
+
+def _window_of(menu: QMenu) -> QWidget:
+    """A menu is a window too, and is gone by the time a dialog opens."""
+    parent = menu.parentWidget()
+    assert parent
+    return _window_of(parent) if isinstance(parent, QMenu) else parent.window()

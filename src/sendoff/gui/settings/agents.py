@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from sendoff.gui.agents.server_controls import ServerControls
 from sendoff.gui.backend import Backend
+from sendoff.gui.deploying.tool_list import ToolList
 from sendoff.gui.settings.briefing import InstructionsForm, SkillForm
 from sendoff.gui.settings.connecting import ConnectingForm
 from sendoff.gui.settings.sections import topic, topics
@@ -37,6 +38,11 @@ def _topics(backend: Backend) -> Iterator[QWidget]:
         "The app's server",
         "While the app is open, it shows you a card to allow or deny what an agent sends or writes.",
         server,
+    )
+    yield topic(
+        "Flows as tools",
+        "Each is one call for an agent. Those that are connected learn of a change at once.",
+        ToolList(backend),
     )
     yield topic(
         "AGENTS.md",

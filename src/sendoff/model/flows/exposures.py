@@ -3,8 +3,11 @@
 import re
 from collections.abc import Collection, Iterator, Mapping
 
-from sendoff.model.flows.files import Exposure
+from sendoff.model.entries import values_of
+from sendoff.model.flows.files import Exposure, Flow, FlowInput, Suite
 from sendoff.model.flows.graph import Flaw
+from sendoff.model.folding import fold
+from sendoff.model.templates import has_placeholder
 from sendoff.model.tool_names import LONGEST_NAME, RESERVED, TOOL_NAME, folded
 
 COMMON_ARGUMENTS = ("environment", "allow_production", "response_format")
@@ -29,6 +32,19 @@ def flaws_of_exposure(
     elif rivals:
         yield Flaw("tool-name", place, f'{rivals[0]} is exposed as "{name}" too.', "Rename one of the two.")
     yield from _flaws_of_inputs(exposure)
+
+
+def suggested_exposure(name: str, document: Flow | Suite) -> Exposure:
+    """For a file that has none yet. Its own variables are the likely inputs."""
+    words = "_".join(re.findall(r"[a-z0-9]+", fold(name)))
+    tool = (words if words[:1].isalpha() else f"flow_{words}")[:LONGEST_NAME].rstrip("_")
+    variables = values_of(document.defaults.vars) if isinstance(document, Flow) else {}
+    inputs = (
+        FlowInput(name=variable, default=value)
+        for variable, value in variables.items()
+        if _INPUT_NAME.fullmatch(variable) and not has_placeholder(value)
+    )
+    return Exposure(tool=tool, description=document.description, inputs=tuple(inputs))
 
 
 def _flaws_of_inputs(exposure: Exposure) -> Iterator[Flaw]:

@@ -1,0 +1,85 @@
+"""From a command to a pipeline's file, with what its owner has still to do."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from sendoff import __version__
+from sendoff.formats.ci.commands import Command, place_of, repository_of
+from sendoff.formats.ci.job import Job, option, quoted
+from sendoff.formats.ci.needs import NeededSecret
+from sendoff.formats.ci.systems import SYSTEMS
+from sendoff.model.base import Model
+from sendoff.model.errors import UsageError
+from sendoff.model.pipelines import System
+from sendoff.model.wording import counted
+
+_VARIABLE_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
+
+
+@dataclass(frozen=True)
+class Wishes:
+    system: System
+    shards: int = 1
+    install: str = ""
+    allow_production: bool = False
+
+
+class Pipeline(Model):
+    provider: System
+    path: str
+    """Where the system looks for it, from the root of the repository."""
+
+    content: str
+    command: str
+    environment: str | None
+    secrets: list[NeededSecret]
+    create_in: str
+    """Where the secrets are created."""
+
+    warnings: list[str]
+
+
+def pipeline_for(command: Command, wishes: Wishes, root: Path) -> Pipeline:
+    needs, writer = command.needs, SYSTEMS[wishes.system]
+    if command.parts is not None and wishes.shards > command.parts:
+        message = f"{counted(command.parts, 'file')} cannot be shared out among {wishes.shards} shards."
+        raise UsageError("invalid_arguments", message, "Use fewer: a shard with nothing to run fails.")
+    if odd := next((name for name in needs.process_variables if not _VARIABLE_NAME.fullmatch(name)), None):
+        hint = "Use only letters, digits and _ in it."
+        raise UsageError("invalid_arguments", f'No CI system can supply the variable "{odd}".', hint)
+
+    allowing = ["sendoff", "allow", "env", *map(quoted, needs.process_variables)]
+    job = Job(
+        title=command.title,
+        requirement=wishes.install or f"sendoff{'[databases]' if needs.has_database else ''}=={__version__}",
+        preparations=[[*allowing, option("workspace", place_of(root))]] if needs.process_variables else [],
+        command=[
+            *command.words,
+            *(["--trust-scripts"] if needs.has_scripts and needs.secrets else []),
+            *(["--allow-production"] if wishes.allow_production else []),
+        ],
+        variables=sorted(needs.secrets),
+        shards=wishes.shards,
+    )
+    return Pipeline(
+        provider=wishes.system,
+        path=writer.file.format("-".join(re.findall(r"[a-z0-9]+", job.label.lower()))[:60] or "tests"),
+        content=writer.write(job),
+        command=" ".join(job.command),
+        environment=command.environment.name if command.environment else None,
+        secrets=[needs.secrets[name] for name in job.variables],
+        create_in=writer.secrets_place,
+        warnings=list(_warnings(command, wishes, root)),
+    )
+
+
+def _warnings(command: Command, wishes: Wishes, root: Path) -> Iterator[str]:
+    environment = command.environment
+    if repository_of(root) is None:
+        yield "The workspace is in no git repository, so the pipeline takes it to be the root of one."
+    if environment and environment.production and not wishes.allow_production:
+        yield f'"{environment.name}" is production, and the pipeline is not allowed to change data there.'
+    if not wishes.install:
+        yield f"It installs sendoff {__version__} by name. If your index lacks it, give a URL or a wheel."
