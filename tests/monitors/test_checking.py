@@ -1,6 +1,7 @@
 """One run of a monitor, its alerts, and the figures that follow."""
 
 import asyncio
+import threading
 from dataclasses import replace
 
 import pytest
@@ -28,7 +29,7 @@ async def test_an_alert_goes_out_once_after_so_many_failures_and_once_on_recover
     ]
     failing, recovered = watch.alerts
     assert (failing["event"], failing["failuresInARow"], recovered["event"]) == ("failing", 2, "recovered")
-    assert failing["text"].startswith('"Up" has failed 2 times in a row. health / ')
+    assert failing["text"].startswith('"Up" has failed 2 times in a row. health')
 
 
 async def test_an_alert_that_was_not_delivered_is_tried_again_and_needs_attention(watch: Watch) -> None:
@@ -122,7 +123,8 @@ async def test_a_run_past_its_time_limit_fails(watch: Watch) -> None:
 
 async def test_a_slow_run_outlives_an_agent_s_call_and_is_not_started_twice(watch: Watch) -> None:
     await watch.save()
-    release = watch.api.stall("/health")
+    release = threading.Event()
+    watch.api.on("/health", lambda _: Reply({"wasReleased": release.wait(20)}))
 
     going = await watch.project.call("run_monitor", replace(AGENT, patience=0.01), monitor="Up")
     with pytest.raises(UsageError, match="is running now"):

@@ -2,7 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
+from contextlib import suppress
 from functools import cached_property
 
 from sendoff.model import exact_json
@@ -81,6 +82,18 @@ class Program:
     @cached_property
     def steps(self) -> dict[str, Step]:
         return self._programs.requests.of(self.file) if self.file.document else {}
+
+    def requests(self, keys: Set[str] | None = None) -> Iterator[Step]:
+        """All that these steps, or all steps, could send, also through sub-flows."""
+        for key, node in self.graph.nodes.items():
+            if node.step.skip or (keys is not None and key not in keys):
+                continue
+            if node.step.sends:
+                yield self.steps[key]
+            elif isinstance(node.step, SubflowStep):
+                with suppress(SendoffError):  # the step says so when its turn comes
+                    self._programs.follow_calls(self, node.step)
+                    yield from self._programs.called_from(self, node.step).requests()
 
     def uses(self, node: Node) -> frozenset[str]:
         """The variables in its templates, and in those that it inherits. A script's reads are not known."""

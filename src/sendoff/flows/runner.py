@@ -19,7 +19,7 @@ from sendoff.flows.endings import Omission
 from sendoff.flows.passing import Outset, Pass
 from sendoff.flows.planning import Job, Stage
 from sendoff.flows.program import Programs
-from sendoff.flows.seeds import Cookies, kept_for_seeding
+from sendoff.flows.seeds import Cookies, kept_for_seeding, output_key
 from sendoff.model.caller import Caller
 from sendoff.model.errors import StorageError
 from sendoff.model.events import PassFinished, RequestFinished
@@ -80,14 +80,8 @@ class FlowRunner(Running):
         self._for_seeding: dict[str, str | None] = {}
 
     async def admit(self) -> None:
-        programs = dict.fromkeys(job.program for stage in self.plan.stages for job in stage.all_jobs)
-        wanted = {job.program: job.keys for stage in self.plan.stages for job in stage.jobs}
-        await self.lanes[0].delivery.admit(
-            program.steps[key]
-            for program in programs
-            for key, node in program.graph.nodes.items()
-            if node.step.sends and not node.step.skip and key in (wanted.get(program) or program.steps)
-        )
+        jobs = (job for stage in self.plan.stages for job in stage.all_jobs if not job.problem)
+        await self.lanes[0].delivery.admit(step for job in jobs for step in job.program.requests(job.keys))
 
     async def _carry_out(self, listener: Listener) -> None:
         limit = self.plan.timeout_ms
@@ -209,6 +203,7 @@ class FlowRunner(Running):
             self.output |= going.output
         if is_seed:
             hidden = {it.name: going.values[it.name] for it in summary.variables if not it.is_whole}
+            hidden |= {output_key(it.name): going.output[it.name] for it in summary.output if not it.is_whole}
             self._for_seeding[going.path] = kept_for_seeding(self.run_id, hidden, going.jars.as_stored())
         listener(PassFinished(summary))
 
