@@ -120,7 +120,7 @@ class Backend(QObject):
         """
 
         def hear(event: RunEvent) -> None:
-            if isinstance(event, RequestFinished) and isValid(self):
+            if isinstance(event, RequestFinished) and event.exchange and isValid(self):
                 self.exchanged.emit(event.exchange)
             listener(event)
 

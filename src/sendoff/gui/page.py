@@ -5,6 +5,7 @@ from collections.abc import Hashable, Sequence
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
+from sendoff.gui.actions import Actions
 from sendoff.gui.backend import Backend
 from sendoff.gui.destination import Destination
 from sendoff.gui.widgets.tabs import Caption
@@ -35,6 +36,11 @@ class Page(QWidget):
     @property
     def caption(self) -> Caption:
         raise NotImplementedError
+
+    @property
+    def own_actions(self) -> Sequence[Actions]:
+        """The commands that only this page has, which the palette lists too."""
+        return ()
 
     def unsaved_draft(self) -> str:
         """What would be lost if the app ended now, as text that `recover` takes. Empty if nothing."""

@@ -51,6 +51,7 @@ _MODULES = (
     "flow_scaling",
     "flow_timelines",
     "flow_linting",
+    "flow_designing",
     "flow_viewing",
     "flow_editing",
     "flow_annotating",

@@ -8,7 +8,7 @@ from sendoff.gui.request.docs import DocsSection
 from sendoff.gui.request.draft import InheritingDraft
 from sendoff.gui.request.editor import count_enabled, shared_counts
 from sendoff.gui.request.headers import HeadersSection
-from sendoff.gui.request.sections import ScriptsSection, Section, SettingsSection, VariablesSection
+from sendoff.gui.request.sections import ScriptsSection, SettingsSection, VariablesSection
 from sendoff.gui.widgets.layouts import STRETCH, frame, row
 from sendoff.gui.widgets.tabs import Sections
 from sendoff.model.documents import Folder
@@ -24,12 +24,12 @@ class FolderEditor(Sections):
     def __init__(self, draft: InheritingDraft[Folder], backend: Backend, kind: str) -> None:
         about_variables = (f"Of this {kind}", _ABOUT_VARIABLES[kind])
         makers = {
-            "Docs": lambda: _readable(DocsSection(draft)),
-            "Variables": lambda: _readable(VariablesSection(draft, "variables", *about_variables)),
-            "Headers": lambda: _readable(HeadersSection(draft)),
-            "Auth": lambda: _readable(AuthSection(draft, backend)),
+            "Docs": lambda: readable(DocsSection(draft).shown()),
+            "Variables": lambda: readable(VariablesSection(draft, "variables", *about_variables).shown()),
+            "Headers": lambda: readable(HeadersSection(draft).shown()),
+            "Auth": lambda: readable(AuthSection(draft, backend).shown()),
             "Scripts": lambda: ScriptsSection(draft).shown(),
-            "Settings": lambda: _readable(SettingsSection(draft, backend.root)),
+            "Settings": lambda: readable(SettingsSection(draft, backend.root).shown()),
         }
         super().__init__(f"Parts of the {kind}", makers, "Docs")
 
@@ -44,9 +44,9 @@ class FolderEditor(Sections):
             self.set_count(title, count)
 
 
-def _readable(section: Section[Folder]) -> QWidget:
+def readable(section: QWidget) -> QWidget:
     """Prose and forms are hard to follow across the whole of a wide window."""
     section.setMaximumWidth(_WIDEST_SECTION)
-    layout = row(section.shown(), STRETCH)
+    layout = row(section, STRETCH)
     layout.setStretch(0, _WIDEST_SECTION)
     return frame(layout)

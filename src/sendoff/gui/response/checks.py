@@ -23,6 +23,11 @@ def made_checks(exchange: Exchange) -> list[CheckResult]:
     return [check for check in exchange.checks if check.status != "skipped"]
 
 
+def fact_of_check(check: CheckResult) -> Fact:
+    mark, tone = _MARKS[check.status]
+    return Fact(mark, check.name, tone, check.message or "")
+
+
 class ChecksView(Switch):
     def __init__(self, menus: ValueMenus) -> None:
         sheet = Sheet("Check results")
@@ -37,10 +42,7 @@ class ChecksView(Switch):
         self._check_status.clicked.connect(self._ask_for_check)
 
     def show_exchange(self, exchange: Exchange) -> None:
-        results = []
-        for check in exchange.checks:
-            mark, tone = _MARKS[check.status]
-            results.append(Fact(mark, check.name, tone, check.message or ""))
+        results = [fact_of_check(check) for check in exchange.checks]
         if exchange.reason:
             results.append(Fact("?", exchange.reason, "warning"))
         extracted = [Fact(name, value) for name, value in exchange.extracted.items()]

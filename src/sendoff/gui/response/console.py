@@ -2,7 +2,7 @@
 
 from sendoff.gui.look.tokens import Token, status_tone
 from sendoff.gui.widgets.sheet import Fact, Group, Sheet
-from sendoff.model.results import Exchange, SideRequest
+from sendoff.model.results import Exchange, RequestResult, SideRequest
 
 _LEVEL_TONES: dict[str, Token] = {"log": "faint", "info": "blue", "warn": "warning", "error": "bad"}
 _NAME_WIDTH = 52
@@ -17,16 +17,17 @@ class ConsoleView(Sheet):
         super().__init__("Script output")
 
     def show_exchange(self, exchange: Exchange) -> None:
-        errors = [Fact("✗", problem.message, "bad", problem.hint) for problem in exchange.script_errors]
-        logs = [Fact(line.level, line.text, _LEVEL_TONES[line.level]) for line in exchange.script_logs]
-        sent = [_fact_of(request) for request in exchange.side_requests]
-        self.show_groups(
-            [
-                Group("Errors", errors, are_names_marks=True),
-                Group("Log", logs, name_width=_NAME_WIDTH),
-                Group("Side requests", sent, name_width=_NAME_WIDTH),
-            ]
-        )
+        self.show_groups(console_groups(exchange))
+
+
+def console_groups(sent: Exchange | RequestResult) -> list[Group]:
+    errors = [Fact("✗", problem.message, "bad", problem.hint) for problem in sent.script_errors]
+    logs = [Fact(line.level, line.text, _LEVEL_TONES[line.level]) for line in sent.script_logs]
+    return [
+        Group("Errors", errors, are_names_marks=True),
+        Group("Log", logs, name_width=_NAME_WIDTH),
+        Group("Side requests", list(map(_fact_of, sent.side_requests)), name_width=_NAME_WIDTH),
+    ]
 
 
 def _fact_of(request: SideRequest) -> Fact:

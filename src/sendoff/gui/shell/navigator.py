@@ -41,9 +41,7 @@ class Navigator(QObject):
 
     def go_to(self, destination: Destination) -> None:
         ref = destination.ref
-        if (
-            ref and (step := ref.step) and destination.screen == "item"
-        ):  # a file has one tab for all its steps
+        if ref and (step := ref.step) and destination.screen == "item":  # its steps share a file's tab
             self.go_to(Destination(ref=ref.replace(step=None)))
             self.on_current(lambda page: page.show_step(step))
             return

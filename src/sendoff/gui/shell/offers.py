@@ -79,7 +79,7 @@ def items(backend: Backend, open_refs: list[Ref]) -> list[Offer]:
 
 def commands(actions: Actions) -> list[Offer]:
     return [
-        Offer(command.title, actions[command].trigger, keys=command.shortcut)
+        Offer(actions[command].text(), actions[command].trigger, keys=command.shortcut)
         for command in actions.available()
         if command not in _FINDER_COMMANDS
     ]

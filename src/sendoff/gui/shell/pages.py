@@ -20,6 +20,7 @@ _PAGES = {
     "cookies": "environments.cookies:CookiesPage",
     "runner": "runner.page:RunPage",
     "run": "runner.past:PastRunPage",
+    "test": "designer.page:DesignerPage",
     "monitor": "monitors.page:MonitorPage",
     "dataset": "runner.dataset:DatasetPage",
     "history": "history.page:ExchangePage",

@@ -210,7 +210,10 @@ class Workbench(QWidget):
         self.finder.ask(prompt, offers.items(self.backend, open_refs))
 
     def _command_offers(self) -> list[offers.Offer]:
-        return [*offers.commands(self._actions), *offers.environments(self.backend, "Use the environment ")]
+        page = self._documents.current
+        tables = (self._actions, *(page.own_actions if page else ()))
+        commands = (offer for actions in tables for offer in offers.commands(actions))
+        return [*commands, *offers.environments(self.backend, "Use the environment ")]
 
     def _open_runner(self, then: Callable[[Page], object]) -> None:
         self.backend.go_to(self._collections.selected_place, "runner")

@@ -56,7 +56,7 @@ def add_steps(flow: F, steps: Sequence[FlowStep], after: str | None = None, *, c
         added.append(new.replace(depends_on=(previous,)) if is_linked else new)
         previous = new.id if chain else previous
     grown = flow.replace(tests=(*flow.tests, *added))
-    return _checked(before, _following(grown, graph, {key: key for key in graph.nodes}))
+    return checked(before, _following(grown, graph, {key: key for key in graph.nodes}))
 
 
 def connect(flow: F, source: str, target: str, when: bool | None = None) -> F:
@@ -79,7 +79,7 @@ def connect(flow: F, source: str, target: str, when: bool | None = None) -> F:
     linked = _waiting_for(flow, node.position, [graph.nodes[key].position for key in keys])
     if when is not None:
         linked = _with_step(linked, node.position, linked.tests[node.position].replace(when=when))
-    return _checked(flow, _without_implied_cycle(linked, node, graph))
+    return checked(flow, _without_implied_cycle(linked, node, graph))
 
 
 def disconnect(flow: F, source: str, target: str) -> F:
@@ -111,7 +111,7 @@ def replace_step(flow: F, name: str, step: FlowStep) -> F:
     node = graph.find(name)
     changed = _with_step(flow, node.position, step)
     keys = dict(zip(graph.nodes, Graph(changed.tests).nodes, strict=True))
-    return _checked(flow, _following(changed, graph, keys))
+    return checked(flow, _following(changed, graph, keys))
 
 
 def remove_steps(flow: F, names: Iterable[str]) -> F:
@@ -201,7 +201,7 @@ def _with_step(flow: F, position: int, step: FlowStep) -> F:
     return flow.replace(tests=(*flow.tests[:position], step, *flow.tests[position + 1 :]))
 
 
-def _checked(before: Flow, after: F) -> F:
+def checked(before: Flow, after: F) -> F:
     """An edit may not keep the flow from running, unless it was kept from that in the same way already."""
     known = {(flaw.rule, flaw.location) for flaw in Graph(before.tests).flaws}
     for flaw in Graph(after.tests).flaws:

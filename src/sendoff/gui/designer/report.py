@@ -1,0 +1,194 @@
+"""The pane under the canvas: a run's timeline and variables, lint's findings, and the runs from before."""
+
+from collections.abc import Iterable
+from functools import partial
+
+from PySide6.QtCore import QRect, QTimer, Signal
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QSizePolicy, QWidget
+
+from sendoff.gui import dialogs, tasks
+from sendoff.gui.actions import Command
+from sendoff.gui.backend import Backend
+from sendoff.gui.designer.draft import FlowDraft
+from sendoff.gui.designer.playback import Playback
+from sendoff.gui.designer.selection import Selection
+from sendoff.gui.look import theme
+from sendoff.gui.runner.wording import SEPARATOR, standing_of, totals_text, when_text
+from sendoff.gui.widgets.controls import ElidedLabel, IconButton, Label, plain_tooltip
+from sendoff.gui.widgets.layouts import PADDING, STRETCH, Switch, column, frame
+from sendoff.gui.widgets.popups import Alternative, Choice
+from sendoff.gui.widgets.rows import SUBJECT, Index, Line, RowDelegate, show_as_rows
+from sendoff.gui.widgets.sheet import Fact, Group, Sheet
+from sendoff.gui.widgets.tabs import HEIGHT, Sections
+from sendoff.gui.widgets.timeline import TimelineChart
+from sendoff.model.flows.timeline import timeline_of
+from sendoff.model.results import StepValue
+from sendoff.operations.areas.flow_designing import Finding, NamesFile, list_runs_of_file
+
+TIMELINE, VARIABLES, PROBLEMS = "Timeline", "Variables", "Problems"
+
+_NO_LIMIT = 16_777_215
+_NAME_WIDTH = 200
+_REDRAWING_MS = 150
+
+
+class _FindingDelegate(RowDelegate):
+    def paint_content(self, painter: QPainter, area: QRect, index: Index) -> None:
+        finding: Finding = index.data(SUBJECT)
+        line = Line(painter, area)
+        line.icon(*(("x-circle", "bad") if finding.level == "error" else ("warning", "warning")))
+        line.text(f"line {finding.line}" if finding.line else "", "muted", theme.data_font(11), width=60)
+        line.text(finding.rule, "faint", theme.data_font(11), at_end=True)
+        line.text(finding.message)
+        line.text(finding.hint, "muted", theme.text_font(12))
+
+
+class Report(Sections):
+    finding_chosen = Signal(object)
+    step_chosen = Signal(str)
+    unfolded = Signal()
+
+    def __init__(self, backend: Backend, draft: FlowDraft, playback: Playback, selection: Selection) -> None:
+        chart, sheet, findings = TimelineChart(), Sheet("Variables of the run"), QListWidget()
+        empty = {
+            TIMELINE: _vacancy(f"Run the flow ({Command.SEND.shortcut}) to see when each step ran."),
+            VARIABLES: _vacancy("No step has set a variable yet."),
+            PROBLEMS: _vacancy("Lint finds nothing wrong."),
+        }
+        filled = {TIMELINE: chart, VARIABLES: sheet, PROBLEMS: findings}
+        switches = {title: Switch(empty[title], filled[title]) for title in empty}
+        super().__init__(
+            "Run and problems", {title: partial(switches.__getitem__, title) for title in empty}, TIMELINE
+        )
+        for title in (VARIABLES, PROBLEMS):  # now, so that all three have a parent
+            self._pages[title] = switches[title]
+            self._switch.add(switches[title])
+        self._backend, self._draft, self._playback, self._selection = backend, draft, playback, selection
+        self._chart, self._sheet, self._findings = chart, sheet, findings
+        self._empty, self._filled, self._switches = empty, filled, switches
+        self._charted = ("", 0)
+        show_as_rows(findings, "Findings", _FindingDelegate)
+
+        self._verdict = Label(role="caption")
+        self._totals = ElidedLabel(tone="muted", role="note")
+        self._runs = Choice("Run to show", role="quiet", prompt="Past runs")
+        self._fold = IconButton("rows", "Show or hide this pane")
+        self._fold.setCheckable(True)
+        self._redrawing = QTimer(self, singleShot=True, interval=_REDRAWING_MS)
+        self._bar.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        self.strip.setSpacing(8)
+        self.strip.addSpacing(8)
+        for widget in (self._verdict, self._totals, self._runs, self._fold):
+            self.strip.addWidget(widget)
+
+        self._connect()
+        self._set_open(is_open=False)
+        self._show_run()
+        self.read_runs()
+
+    def unfold(self, title: str | None = None) -> None:
+        self._fold.setChecked(True)
+        if title:
+            self.bring_forward(title)
+
+    def read_runs(self) -> None:
+        async def read() -> None:
+            runs = (await self._backend.run(list_runs_of_file, NamesFile(path=self._draft.path))).runs
+            self._runs.offer(
+                Alternative(
+                    run.run_id, when_text(run), note=f"{standing_of(run).word}  {run.environment or ''}"
+                )
+                for run in runs
+            )
+            shown = self._playback.run
+            self._runs.select(next((run.run_id for run in runs if shown and run.run_id == shown.run_id), ""))
+            self._runs.setVisible(bool(runs))
+
+        tasks.start(self, read(), lambda _: self._runs.hide())
+
+    def _connect(self) -> None:
+        self._fold.toggled.connect(self._set_open)
+        self._bar.tabBarClicked.connect(lambda: self.unfold())
+        self._bar.currentChanged.connect(lambda: self.unfold())
+        self._runs.chosen.connect(self._recall)
+        self._chart.chosen.connect(lambda span: self.step_chosen.emit(span.key))
+        for signal in (self._findings.itemClicked, self._findings.itemActivated):
+            signal.connect(lambda item: self.finding_chosen.emit(item.data(SUBJECT)))
+        self._redrawing.timeout.connect(self._show_run)
+        self._playback.changed.connect(self._redraw_soon)
+        self._selection.changed.connect(self._redraw_soon)
+        self._draft.reviewed.connect(self._show_findings)
+        self._backend.history_changed.connect(self.read_runs)
+
+    def _set_open(self, is_open: bool) -> None:
+        self._switch.setVisible(is_open)
+        self.setMaximumHeight(_NO_LIMIT if is_open else HEIGHT + 1)
+        if is_open:
+            self.unfolded.emit()
+
+    def _recall(self, run_id: str) -> None:
+        self.unfold()
+        dialogs.attempt(self, self._playback.recall(self._draft.path, run_id))
+
+    def _redraw_soon(self) -> None:
+        if not self._redrawing.isActive():
+            self._redrawing.start()
+
+    def _fill(self, title: str, has_content: object) -> None:
+        self._switches[title].show_only((self._filled if has_content else self._empty)[title])
+
+    def _show_run(self) -> None:
+        playback, run = self._playback, self._playback.run
+        self._runs.setEnabled(not playback.is_going)
+        if playback.is_going:
+            self._verdict.say(*(("Paused", "warning") if playback.pause else ("Running", "accent")))
+        else:
+            self._verdict.say(*((standing_of(run).word, standing_of(run).tone) if run else ("", None)))
+        row = (
+            playback.flow_pass and playback.flow_pass.row and f"row {playback.flow_pass.iteration}{SEPARATOR}"
+        )
+        self._totals.setText(f"{row or ''}{totals_text(run)}" if run and not playback.is_going else "")
+
+        if self._charted != (charted := (run.run_id if run else "", len(playback.results))):
+            self._charted = charted
+            self._chart.show_timeline(timeline_of(playback.results))
+        self._fill(TIMELINE, playback.results)
+        groups = self._variables()
+        self._sheet.show_groups(groups)
+        self._fill(VARIABLES, any(group.facts for group in groups))
+
+    def _variables(self) -> list[Group]:
+        playback, nodes, key = self._playback, self._draft.graph.nodes, self._selection.step
+
+        def name_of(key: str) -> str:
+            return nodes[key].name if key in nodes else key
+
+        def group(heading: str, values: Iterable[StepValue], fresh: Iterable[StepValue] = ()) -> Group:
+            names = {value.name for value in fresh}
+            facts = [Fact(it.name, it.value, "accent" if it.name in names else "muted") for it in values]
+            return Group(heading, facts, name_width=_NAME_WIDTH)
+
+        if key and (results := playback.results_of(key)):
+            own = [value for result in results if result.step for value in result.step.values]
+            return [group(f'After "{name_of(key)}"', playback.values_after(key), own)]
+        if playback.pause:
+            return [group(f'Before "{name_of(playback.pause.key)}"', playback.pause.variables)]
+        output = playback.flow_pass.output if playback.flow_pass else ()
+        return [group("Output", output), group("Set by the steps", playback.values_after(None))]
+
+    def _show_findings(self) -> None:
+        findings = self._draft.review.findings
+        self._findings.clear()
+        for finding in findings:
+            item = QListWidgetItem(f"line {finding.line}: {finding.message}", self._findings)
+            item.setData(SUBJECT, finding)
+            item.setToolTip(plain_tooltip(f"{finding.message}\n{finding.hint}"))
+            item.setSizeHint(_FindingDelegate.row_size())
+        has_error = any(finding.level == "error" for finding in findings)
+        self.set_count(PROBLEMS, len(findings), "bad" if has_error else "warning")
+        self._fill(PROBLEMS, findings)
+
+
+def _vacancy(text: str) -> QWidget:
+    return frame(column(Label(text, tone="muted"), STRETCH, margins=PADDING))
