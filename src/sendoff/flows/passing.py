@@ -27,7 +27,7 @@ from sendoff.model.entries import values_of
 from sendoff.model.errors import Problem, SendoffError
 from sendoff.model.events import RequestFinished, StepPaused, StepStarted
 from sendoff.model.flows.graph import Node
-from sendoff.model.flows.passes import FlowPass, PassStatus, Phase
+from sendoff.model.flows.passes import FlowPass, Phase, worst_of
 from sendoff.model.flows.requests import folder_of, outside_steps
 from sendoff.model.refs import Ref
 from sendoff.model.results import BAD_OUTCOMES, Outcome, RequestResult, StepRecord
@@ -36,8 +36,6 @@ from sendoff.model.tree import PATH_SEPARATOR, Step
 from sendoff.reports.report import messages_of
 from sendoff.safety.secrets import Secret
 from sendoff.workspace.history import timestamp
-
-_WORST_FIRST: tuple[PassStatus, ...] = ("failed", "error", "cancelled", "unverified", "passed", "unchecked")
 
 
 @dataclass(frozen=True)
@@ -89,7 +87,7 @@ class Pass:
         self._first_failure: RequestResult | None = None
         self._started_at, self._began_ms = timestamp(), course.elapsed_ms()
 
-    async def run(self) -> FlowPass:
+    async def run(self) -> None:
         nodes = list(self.program.graph.nodes.values())
         finals = [node for node in nodes if node.step.is_final]
         try:
@@ -98,7 +96,6 @@ class Pass:
             if finals:
                 await see_through(self._take_all(finals))
         self._work_out_output()
-        return self.summary()
 
     def forgo(self, omission: Omission, nodes: list[Node] | None = None) -> None:
         for node in self.program.graph.nodes.values() if nodes is None else nodes:
@@ -188,7 +185,7 @@ class Pass:
             name=redactor.values(self.program.file.name),
             iteration=self.turn.number,
             phase=self._outset.phase,
-            status=next((status for status in _WORST_FIRST if self._statuses[status]), "skipped"),
+            status=worst_of(self._statuses),
             started_at=self._started_at,
             duration_ms=round(self.course.elapsed_ms() - self._began_ms, 1),
             row={value.name: value.value for value in shown(row, redactor)},

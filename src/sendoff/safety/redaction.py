@@ -83,7 +83,7 @@ class Redactor:
 
     def values(self, text: str) -> str:
         """Mask known values only."""
-        return _without_values(text, self._known)
+        return _without_values(text, self._known) if self._current or self._recent else text
 
     def known_spans(self, text: str) -> list[tuple[int, int]]:
         """Where `values` would mask."""

@@ -18,12 +18,14 @@ LOCAL_FOLDER = ".sendoff"
 class Store:
     def __init__(self, root: Path, limits: Limits) -> None:
         self.root = root.resolve()
+        self._prefix = os.path.join(self.root, "")  # noqa: PTH118
         self.files = DocumentFiles(self.root, limits)
 
     def path(self, location: str) -> Path:
         """A path of the workspace's own, which no symlink may take elsewhere."""
         path = self.root / location
-        if not path.resolve().is_relative_to(self.root):
+        # On text, since pathlib would take as long as parsing each of thousands of small files.
+        if not os.path.join(os.path.realpath(path), "").startswith(self._prefix):  # noqa: PTH118
             raise RefusedError(
                 "path_refused", f"{location} leads out of the workspace.", "Replace the link with a copy."
             )

@@ -17,7 +17,8 @@ async def run_subflow(doing: Doing[SubflowStep]) -> Sent:
         program = outer.course.programs.called_from(outer.program, doing.step)
         inputs = doing.evaluator.values(doing.step.inputs)
         inner = outer.inner_pass(program, doing.key, inputs, doing.inner.append)
-        _judge(sent, await inner.run())
+        await inner.run()
+        _judge(sent, inner.summary())
         for name, value in inner.output.items():
             doing.pipeline.surroundings.assign("extracted", doing.request, name, value)
         sent.borrowed = Reply.of_text(as_json(inner.output))
