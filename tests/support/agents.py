@@ -40,22 +40,33 @@ class User:
         return ElicitResult(action=action, content={} if action == "accept" else None)
 
 
-def sdk_client(root: Path, *flags: str, era: str = "auto", user: User | None = None) -> Client:
+def sdk_client(
+    root: Path, *flags: str, era: str = "auto", user: User | None = None, hear: Any = None
+) -> Client:
+    """`hear` is given the server's notifications."""
     arguments = [*COMMAND[1:], "--mcp-server", "-w", str(root), *flags]
     process = StdioServerParameters(command=COMMAND[0], args=arguments, env=dict(os.environ))
-    return Client(process, mode=era, elicitation_callback=user)
+    return Client(process, mode=era, elicitation_callback=user, message_handler=hear)
 
 
 @asynccontextmanager
 async def http_client(
-    url: str, token: str, *, era: str = "auto", name: str = "tester", user: User | None = None
+    url: str,
+    token: str,
+    *,
+    era: str = "auto",
+    name: str = "tester",
+    user: User | None = None,
+    hear: Any = None,
 ) -> AsyncIterator[Client]:
     async with httpx2.AsyncClient(headers={"Authorization": f"Bearer {token}"}, timeout=60) as http:
         transport, about = (
             streamable_http_client(url, http_client=http),
             Implementation(name=name, version="1"),
         )
-        async with Client(transport, mode=era, client_info=about, elicitation_callback=user) as client:
+        async with Client(
+            transport, mode=era, client_info=about, elicitation_callback=user, message_handler=hear
+        ) as client:
             yield client
 
 

@@ -21,7 +21,7 @@ class Arguments(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True, validate_by_name=True)
 
     @classmethod
-    def names(cls) -> list[str]:
+    def listed_names(cls) -> list[str]:
         return [field.alias or name for name, field in cls.model_fields.items()]
 
     @classmethod
@@ -108,5 +108,5 @@ def parse_arguments(model: type[A], raw: Mapping[str, Json]) -> A:
         raise UsageError("invalid_arguments", "An argument is not valid Unicode text.", hint) from None
     except ValidationError as error:
         complaint = explain(error, model, noun="argument")
-        hint = complaint.hint or f"The arguments are: {', '.join(model.names())}."
+        hint = complaint.hint or f"The arguments are: {', '.join(model.listed_names())}."
         raise UsageError("invalid_arguments", complaint.message, hint) from None

@@ -23,7 +23,7 @@ class _WithInputs(CallFlow):
 
     @classmethod
     def listed_as(cls, given: str) -> str:
-        alike = [name for name in cls.names() if folded(name) == folded(given)]
+        alike = [name for name in cls.listed_names() if folded(name) == folded(given)]
         return alike[0] if len(alike) == 1 else given
 
     @property
