@@ -27,6 +27,7 @@ class Command(Enum):
     NEW_ENVIRONMENT = ("New environment",)
     IMPORT = ("Import…", "Ctrl+I")
     EXPORT = ("Export…",)
+    RUN_IN_CI = ("Run in CI…",)
     UPDATE_FROM_SPEC = ("Update from OpenAPI…",)
 
     OPEN_PLACE = ("Variables, auth and docs",)

@@ -6,7 +6,7 @@ from sendoff.model.errors import ConsentRequiredError, UsageError
 from tests.support.process import sendoff
 from tests.support.project import AGENT
 
-PING = "# Kept as it is\r\nname: Ping the shop\r\ntests:\r\n  - url: https://shop.example/{{page}}  # and this\r\n"
+PING = "# Kept\r\nname: Ping the shop\r\ntests:\r\n  - url: shop.example/{{page}}  # too\r\n"
 
 
 @pytest.fixture(autouse=True)

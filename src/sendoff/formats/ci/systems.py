@@ -122,7 +122,7 @@ def _numbers(job: Job) -> list[int]:
     return list(range(1, job.shards + 1))
 
 
-def _script(lines: list[str]) -> LiteralScalarString:
+def _script(lines: list[str]) -> Json:
     return LiteralScalarString("\n".join(lines) + "\n")
 
 

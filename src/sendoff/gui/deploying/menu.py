@@ -14,10 +14,10 @@ _FILE_SUFFIXES = (".yaml", ".yml", ".json")
 def add_deploy_actions(menu: QMenu, backend: Backend, ref: Ref) -> None:
     """`ref` names a test file, a suite or a folder of them. The menu needs a parent, for its dialogs."""
     path = ref.path or ""
-    window = _window_of(menu)
 
     def add(title: str, module: str) -> None:
         def show() -> None:
+            window = _window_of(menu)
             attempt(window, import_module(f"{__package__}.{module}").show(window, backend, path))
 
         menu.addAction(title, show)
@@ -30,12 +30,13 @@ def add_deploy_actions(menu: QMenu, backend: Backend, ref: Ref) -> None:
     add("Run in CI…", "pipeline")
 
 
-def show_pipeline(owner: QWidget, backend: Backend, **subject: str) -> None:
-    """For a `collection` and perhaps its `folder`, a `preset` or a `run_id`. With none, for all tests."""
+def show_pipeline(owner: QWidget, backend: Backend, ref: Ref | None) -> None:
+    """For a collection, a folder of one, or what a past run ran. With no `ref`, for all test files."""
     from sendoff.gui.deploying.pipeline import show_for
     from sendoff.operations.areas.pipelines import CiConfig
 
-    attempt(owner.window(), show_for(owner.window(), backend, CiConfig.model_validate(subject)))
+    named = {"collection": ref.collection_id, "folder": ref.folder_id, "run_id": ref.run_id} if ref else {}
+    attempt(owner.window(), show_for(owner.window(), backend, CiConfig.model_validate(named)))
 
 
 def _window_of(menu: QMenu) -> QWidget:

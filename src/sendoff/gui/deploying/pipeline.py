@@ -27,7 +27,7 @@ async def show(window: QWidget, backend: Backend, path: str) -> None:
 
 
 async def show_for(window: QWidget, backend: Backend, subject: CiConfig) -> None:
-    """`subject` says what to run: test files, a collection, a preset or a past run."""
+    """`subject` says what to run: test files, a collection or a past run."""
     fields = _PipelineForm(backend, subject)
 
     async def carry_out(chosen: Option) -> None:

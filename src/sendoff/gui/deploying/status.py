@@ -40,7 +40,7 @@ async def show(window: QWidget, backend: Backend, path: str) -> None:
             opening("Edit tool…" if tool else "Expose…", exposing.show),
         ),
         deployment_line(
-            "webhooks-logo",
+            "lightning",
             "Webhook",
             hook.summary if hook else "",
             hook.problem if hook else None,

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QProgressBar, QWidget
 
 from sendoff.gui import dialogs, tasks
 from sendoff.gui.backend import Backend
+from sendoff.gui.deploying.menu import show_pipeline
 from sendoff.gui.exporting.har import save_as_har
 from sendoff.gui.panes import Arrangement, Panes
 from sendoff.gui.response.pane import ResponsePane
@@ -42,6 +43,7 @@ class RunView(QWidget):
         self._totals = ElidedLabel(tone="muted")
         self._rerun = Button("Rerun failed", kind="quiet")
         self._har = Button("Save as HAR", kind="quiet")
+        self._ci = Button("Run in CI…", kind="quiet")
         self._export = MenuButton.offering("Export report", _REPORT_TITLES)
         self._banner = Banner(margins=(PADDING, 0, PADDING, 12))
         self._progress = QProgressBar(textVisible=False)
@@ -59,6 +61,7 @@ class RunView(QWidget):
 
         self._rerun.clicked.connect(lambda: dialogs.attempt(self, self._rerun_failed()))
         self._har.clicked.connect(lambda: dialogs.attempt(self, self._save_as_har()))
+        self._ci.clicked.connect(lambda: show_pipeline(self, backend, record.run.ref if record.run else None))
         self._export.chosen.connect(lambda suffix: dialogs.attempt(self, self._export_report(suffix)))
         self._kinds.currentChanged.connect(self._narrow)
         self._filter.textChanged.connect(self._narrow)
@@ -80,7 +83,7 @@ class RunView(QWidget):
             self._kinds.addTab("")
         self._response.say("cursor", "Choose a request to see its response")
 
-        actions = row(self._rerun, self._har, self._export, spacing=4)
+        actions = row(self._rerun, self._har, self._ci, self._export, spacing=4)
         summary = row(self._verdict, self._totals, actions, spacing=12, margins=(PADDING, 0, 12, 0))
         caption = row(Label("Response time", role="caption"), self._figures, spacing=12)
         chart = column(caption, self._chart, spacing=4, margins=(PADDING, 12, PADDING, 0))
@@ -107,6 +110,7 @@ class RunView(QWidget):
         if self._verdict.text() != standing.word:
             self._verdict.say(standing.word, standing.tone)
         self._export.setVisible(run is not None and not record.is_going)
+        self._ci.setVisible(bool(record.origin.setup or record.origin.tests) and not record.is_going)
         self._har.setVisible(bool(record.results) and not record.is_going)
         self._rerun.setVisible(bool(record.failures and record.origin.setup) and not record.is_going)
         self._progress.setRange(0, record.planned or 1)

@@ -18,6 +18,8 @@ from sendoff.workspace import disk
 from sendoff.workspace.outline import Node
 from sendoff.workspace.workspace import Workspace
 
+__all__ = ["CiConfig", "Pipeline", "WritePipeline", "ci_config", "write_pipeline"]
+
 _MOST_RUNS_LOOKED_AT = 200
 
 
