@@ -89,9 +89,7 @@ def documented_order_flow():
     """TestPion's own example. Its page was saved as text, which lost the indentation and nothing else."""
     page = (corpus("../reference") / "testpion-agents.txt").read_text(encoding="utf-8")
     lines, indentation = [], ""
-    for line in re.search(r"^name: Order round trip$.*?(?=An agent then)", page, re.MULTILINE | re.DOTALL)[
-        0
-    ].splitlines():
+    for line in re.search(r"(?ms)^name: Order round trip$.*?(?=An agent then)", page)[0].splitlines():
         if line in ("expose:", "defaults:", "tests:"):
             lines.append(line)
             indentation = "  "

@@ -21,6 +21,7 @@ from sendoff.model.tree import Step
 from sendoff.safety.secrets import Secret, from_variables, key_for, variables_for
 
 ENV_PREFIX = "$env."
+CURRENT_SCOPE = "current values"
 _VAULT_PREFIX = "vault:"
 
 Store = Literal[
@@ -95,7 +96,7 @@ class Surroundings:
             *([Scope("request", values_of(step.request.vars))] if step else []),
         ]
         # Values left by earlier sends rank below a data row, and below all that a test file says itself.
-        current = Scope("current values", self._current)
+        current = Scope(CURRENT_SCOPE, self._current)
         layers = [
             Scope("global", self._global),
             Scope("workspace", self._workspace),

@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from sendoff.engine.surroundings import Surroundings
+from sendoff.engine.surroundings import CURRENT_SCOPE, Surroundings
 from sendoff.engine.variables import Unavailable
 from sendoff.flows.program import Program
 from sendoff.model import exact_json
@@ -22,7 +22,6 @@ from sendoff.safety.secrets import Secret
 
 _BEFORE_THE_PATH = re.compile(rf"(?:{PLACEHOLDER.pattern}|://|[^/?#])*")
 _ROUTING_HEADERS = ("host", "x-forwarded-host")
-_LEFT_BY_SENDS = "current values"
 
 
 class Admitted(NamedTuple):
@@ -58,7 +57,7 @@ def _configured(steps: list[Step], surroundings: Surroundings) -> set[str]:
         *surroundings.scopes().layers,
         *(it for step in steps for it in surroundings.scopes(step).layers),
     ]
-    return {name for scope, values in layers if scope != _LEFT_BY_SENDS for name in values}
+    return {name for scope, values in layers if scope != CURRENT_SCOPE for name in values}
 
 
 def _addressing(reached: list[Program], steps: list[Step], surroundings: Surroundings) -> set[str]:

@@ -1,4 +1,5 @@
 import pytest
+from PySide6.QtWidgets import QScrollArea
 
 from sendoff.gui.actions import Command
 
@@ -27,5 +28,8 @@ def test_deploying_a_flow(showcase, launch, camera, choose):
     person.answer("Close")
 
     person.command(Command.CONNECT_AGENT)
-    person.find("Edit order_round_trip").setFocus()
+    last = person.find("Edit order_round_trip")
+    person.find("Install for Claude Code")
+    (area,) = (it for it in person.visible(QScrollArea) if it.isAncestorOf(last))
+    area.verticalScrollBar().setValue(last.mapTo(area.widget(), last.pos()).y() - area.height() // 2)
     camera.shoot(person, "deploy-tools")

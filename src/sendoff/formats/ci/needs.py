@@ -7,7 +7,7 @@ from sendoff.engine.auth.login import find_login, with_variables
 from sendoff.engine.auth.providers import chosen_identity, identity_of
 from sendoff.engine.datasets.server import PREFIX
 from sendoff.engine.session import Session
-from sendoff.engine.surroundings import ENV_PREFIX, Surroundings
+from sendoff.engine.surroundings import CURRENT_SCOPE, ENV_PREFIX, Surroundings
 from sendoff.engine.variables import Scopes, Unavailable
 from sendoff.flows.program import Program, Programs
 from sendoff.model import exact_json
@@ -23,7 +23,6 @@ from sendoff.model.tree import Step
 from sendoff.safety.secrets import Secret, variables_for
 
 _NOT_TEMPLATES = {"name", "description", "docs", "vars", "pre_request_script", "test_script", "extract"}
-_LEFT_BY_SENDS = "current values"
 
 
 class NeededSecret(Model):
@@ -110,7 +109,7 @@ class Needs:
 
     def _note(self, names: Iterable[str], step: Step, earned: set[str]) -> None:
         here = self._surroundings.scopes(step)
-        there = Scopes([scope for scope in here.layers if scope.name != _LEFT_BY_SENDS], here.outside)
+        there = Scopes([scope for scope in here.layers if scope.name != CURRENT_SCOPE], here.outside)
         pending = sorted(names)
         for name in pending:
             found = there.find(name.removeprefix("vault:"))

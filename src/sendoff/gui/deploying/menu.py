@@ -31,12 +31,16 @@ def add_deploy_actions(menu: QMenu, backend: Backend, ref: Ref) -> None:
 
 
 def show_pipeline(owner: QWidget, backend: Backend, ref: Ref | None) -> None:
-    """For a collection, a folder of one, or what a past run ran. With no `ref`, for all test files."""
+    """For a collection, a folder of one, or what a past run ran."""
+    if ref is None:
+        return
     from sendoff.gui.deploying.pipeline import show_for
     from sendoff.operations.areas.pipelines import CiConfig
 
-    named = {"collection": ref.collection_id, "folder": ref.folder_id, "run_id": ref.run_id} if ref else {}
-    attempt(owner.window(), show_for(owner.window(), backend, CiConfig.model_validate(named)))
+    subject = CiConfig(
+        collection=ref.collection_id or "", folder=ref.folder_id or "", run_id=ref.run_id or ""
+    )
+    attempt(owner.window(), show_for(owner.window(), backend, subject))
 
 
 def _window_of(menu: QMenu) -> QWidget:

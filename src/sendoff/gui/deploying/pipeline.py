@@ -16,7 +16,7 @@ from sendoff.model.errors import Problem
 from sendoff.model.pipelines import SYSTEM_TITLES
 from sendoff.operations.areas.pipelines import CiConfig, Pipeline, WritePipeline, ci_config, write_pipeline
 
-_WIDTH, _PREVIEW_HEIGHT, _NOTES_WIDTH = 860, 300, 300
+_WIDTH, _PREVIEW_HEIGHT, _NOTES_WIDTH = 900, 320, 360
 _COPY = Option("Copy")
 _USUAL = "\0"
 _SHARDS = (1, 2, 3, 4, 6, 8)

@@ -69,7 +69,7 @@ class _HookForm(QWidget):
         )
         self.makes_value = Tick("Make a new value, keep it in the keyring, and copy it")
 
-        note = "Callers send it as a bearer token, or sign with it. With none, only this machine can call."
+        note = "Callers send it, or sign with it. With none, only this machine can call."
         secret = column(
             labelled("Secret variable", self._variable),
             Label(note, tone="muted", role="note", wraps=True),
