@@ -14,6 +14,7 @@ async def give_a_past(sample: Project) -> None:
     """An import, a deletion and a run."""
     await sample.call("import_definition", text=json.dumps(INVENTORY))
     await sample.call("delete_request", collection="Shop", request="Get order", confirm=True)
+    await sample.call("run_tests", paths=["order-round-trip.yaml"])
     await sample.call("run_collection", collection="Shop", folder="Health")
 
 

@@ -15,6 +15,7 @@ _MARKS: dict[str, tuple[str, str, str]] = {
     "unverified": ("?", "?", "yellow"),
     "unchecked": ("·", ".", "dim"),
     "skipped": ("-", "-", "dim"),
+    "cancelled": ("-", "-", "yellow"),
 }
 
 

@@ -12,14 +12,15 @@ from sendoff.model.flows.passes import FlowPass
 from sendoff.model.results import BAD_OUTCOMES
 from sendoff.model.wording import counted
 from sendoff.reports.report import Failure, with_parts
-from sendoff.reports.steps import name_in_file, short_path, was_retried
+from sendoff.reports.steps import name_in_file, row_text, short_path, was_retried
 
 _MOST_ROWS_SHOWN = 20
 """With more rows than these, only those that fail are shown."""
 
+STOPPING: Line = [("Stopping. Clean-up steps still run; a second Ctrl+C ends those too.", "yellow")]
+
 _MOST_HELD = 500
 _COUNT_EVERY_SECONDS = 2
-_LONGEST_ROW = 100
 
 _Pass = tuple[str, int]
 
@@ -29,6 +30,7 @@ class FlowProgress:
 
     def __init__(self, console: ConsoleReporter) -> None:
         self._console = console
+        self._is_stopping = False
         self._start_anew(rows=1)
 
     def __call__(self, event: RunEvent) -> None:
@@ -36,9 +38,8 @@ class FlowProgress:
             self._console.write(lines, is_result=False)
 
     def show_stopping(self) -> None:
-        notice = "Stopping. Clean-up steps still run; a second Ctrl+C ends those too."
         if not self._is_stopping:
-            self._console.write([[(notice, "yellow")]], is_result=False)
+            self._console.write([STOPPING], is_result=False)
         self._is_stopping = True
 
     def show_end(self, report: FlowReport) -> None:
@@ -62,7 +63,6 @@ class FlowProgress:
         self._files, self._rows = Counter[str](), Counter[str]()
         self._steps = self._failures = self._retried = 0
         self._counted_at = monotonic()
-        self._is_stopping = False
 
     @property
     def _is_brief(self) -> bool:
@@ -120,11 +120,6 @@ class FlowProgress:
 
     def _row_of(self, failure: Failure) -> str:
         return f", row {failure.iteration:,}" if self._most_rows > 1 else ""
-
-
-def row_text(row: dict[str, str]) -> str:
-    text = " ".join(", ".join(f"{name}={cell}" for name, cell in row.items()).split())
-    return text if len(text) <= _LONGEST_ROW else f"{text[:_LONGEST_ROW]}…"
 
 
 def _heading(path: str, ended: FlowPass | None) -> Line:

@@ -14,11 +14,12 @@ from sendoff.cli.runs import ConsoleReporter
 from sendoff.cli.terminal import Terminal
 from sendoff.model.errors import ExitCode
 from sendoff.model.events import RunEvent
+from sendoff.model.flows.matrix import Matrix
 from sendoff.operations.definition import In, Operation
 from sendoff.operations.dispatcher import ignore
 from sendoff.reports.report import RunReport
 
-R = TypeVar("R", bound=RunReport)
+R = TypeVar("R", bound=RunReport | Matrix)
 R_contra = TypeVar("R_contra", contravariant=True)
 
 

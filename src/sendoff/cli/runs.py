@@ -179,5 +179,12 @@ def summary_lines(report: RunReport, **first: str) -> Iterator[Line]:
             yield [(f"{label:<10}", "dim"), text]
     for file in report.files or ():
         yield [("Wrote     ", "dim"), file]
-    verdict = (report.verdict, f"bold {_VERDICT_COLOURS[report.verdict]}")
-    yield [("Verdict   ", "dim"), verdict, f"  {report.reason}" if report.reason else ""]
+    yield [
+        ("Verdict   ", "dim"),
+        styled_verdict(report.verdict),
+        f"  {report.reason}" if report.reason else "",
+    ]
+
+
+def styled_verdict(verdict: Verdict) -> Styled:
+    return verdict, f"bold {_VERDICT_COLOURS[verdict]}"

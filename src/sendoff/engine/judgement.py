@@ -50,8 +50,11 @@ class Tally:
         self._requests = 0
         self._script_errors = 0
         self._first_doubt = ""
+        self._noun = "request"
 
     def add(self, result: RequestResult) -> None:
+        if result.step:
+            self._noun = "step"
         if result.is_request or result.outcome is not Outcome.UNCHECKED:  # nobody expects checks of a delay
             self._outcomes[result.outcome] += 1
         self._requests += result.is_request and result.outcome is not Outcome.SKIPPED
@@ -77,17 +80,17 @@ class Tally:
         )
 
     def verdict(self, *, require_checks: bool) -> tuple[Verdict, str | None]:
-        outcomes, total = self._outcomes, self._outcomes.total()
+        outcomes, total = self._outcomes, f"{self._outcomes.total()} {self._noun}s"
         if outcomes[Outcome.FAILED]:
             return Verdict.FINDINGS, None
         if outcomes[Outcome.ERROR]:
             return (
                 Verdict.ERROR,
-                f"{outcomes[Outcome.ERROR]} of {total} requests could not be sent or checked.",
+                f"{outcomes[Outcome.ERROR]} of {total} could not be sent or checked.",
             )
         if count := outcomes[Outcome.UNVERIFIED]:
-            return Verdict.UNVERIFIABLE, f"{count} of {total} requests are unverified. {self._first_doubt}"
+            return Verdict.UNVERIFIABLE, f"{count} of {total} are unverified. {self._first_doubt}"
         if not outcomes[Outcome.PASSED]:
             verdict = Verdict.ERROR if require_checks else Verdict.UNVERIFIABLE
-            return verdict, "Nothing was checked: no request has a check."
+            return verdict, f"Nothing was checked: no {self._noun} has a check."
         return Verdict.CLEAN, None

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 
-from sendoff.engine.current_values import CurrentValue, revived_value, stored_value
+from sendoff.engine.current_values import CurrentValue, placed, revived_value, stored_value
 from sendoff.engine.reply import Reply
 from sendoff.engine.session import Session
 from sendoff.flows.values import revived
@@ -50,6 +50,21 @@ def kept_for_seeding(run_id: str, hidden: Mapping[str, CurrentValue], cookies: C
     return json.dumps({"runId": run_id, "values": values, "cookies": cookies}) if values or cookies else None
 
 
+def output_key(name: str) -> str:
+    """Among the hidden values, where a variable may have the same name."""
+    return placed("output", name)
+
+
+def kept_of(
+    session: Session, run_id: str, path: str, environment: Environment | None
+) -> tuple[dict[str, CurrentValue], Cookies]:
+    """The inverse of `kept_for_seeding`. Both are empty once the file has been run again."""
+    kept = json.loads(session.flow_secrets.read(environment.id if environment else "").get(path, "{}"))
+    kept = kept if kept.get("runId") == run_id else {"values": {}, "cookies": {}}
+    hidden = {name: revived_value(name, stored, environment) for name, stored in kept["values"].items()}
+    return hidden, kept["cookies"]
+
+
 def read_seed(
     session: Session, run_id: str, path: str, finals: set[str], environment: Environment | None
 ) -> Seed:
@@ -65,9 +80,7 @@ def read_seed(
         message = f"The run {run.run_id} was in another environment, so its values do not apply."
         raise UsageError("invalid_seed", message, f'Choose "{run.environment or ""}", or another run.')
 
-    kept = json.loads(session.flow_secrets.read(environment.id if environment else "").get(path, "{}"))
-    kept = kept if kept.get("runId") == run.run_id else {"values": {}, "cookies": {}}
-    hidden = {name: revived_value(name, stored, environment) for name, stored in kept["values"].items()}
+    hidden, cookies = kept_of(session, run.run_id, path, environment)
 
     unfinished = [key for key, results in by_key.items() if any(map(_is_unfinished, results))]
     well = {
@@ -78,7 +91,7 @@ def read_seed(
         steps={key: step for key, step in well.items() if step},
         unfinished=unfinished,
         forgotten=[key for key, step in well.items() if not step],
-        cookies=kept["cookies"],
+        cookies=cookies,
         has_cleaned_up=any(by_key[key][-1].history_id for key in finals & by_key.keys()),
     )
 

@@ -70,6 +70,8 @@ async def prepare(session: Session, caller: Caller, launch: Launch) -> FlowRunne
         if name in session.redactor.names:
             session.redactor.learn(value, slot=("input", name))
     kept = setup.replace(environment=environment.id if environment else "")
+    if setup.paths and len(planner.locations) == 1:  # however it was spelt, so that its runs can be compared
+        kept = kept.replace(paths=tuple(planner.locations))
     plan = FlowPlan(
         planner.name,
         stages,

@@ -9,16 +9,22 @@ from sendoff.engine.secret_management import status_of
 from sendoff.engine.session import Session
 from sendoff.insight.certificates import describe, known_certificates
 from sendoff.insight.failures import requests_by_id
+from sendoff.insight.flakiness import find_flaky
 from sendoff.model.attention import Finding, Level
+from sendoff.model.flows.passes import BAD_STATUSES
 from sendoff.model.refs import Ref
 from sendoff.model.results import BAD_VERDICTS, Run
 from sendoff.model.wording import counted
 from sendoff.monitors.figures import summary_of
 from sendoff.workspace.figures import Send
 from sendoff.workspace.outline import Node
+from sendoff.workspace.workspace import Workspace
 
 _WORKSPACE = Ref(kind="workspace")
 _RUNS_CONSIDERED = 200
+_MOST_FLAKY = 20
+_FLIPS_WORTH_TELLING = 3
+"""Two may be no more than a fault and its repair."""
 
 
 @dataclass(frozen=True)
@@ -80,9 +86,7 @@ def _failed_runs(scene: _Scene) -> Iterator[Finding]:
     workspace = scene.session.workspace
     names = {collection.name for collection in scene.collections}
     for run in workspace.figures.newest_runs(among=_RUNS_CONSIDERED):
-        # Nothing could clear a run whose collection has gone. One with no setup may be of a Postman file.
-        origin = workspace.runs.origin(run) if run.verdict in BAD_VERDICTS else None
-        if origin and not origin.is_a_monitors and (run.name in names or origin.setup is None):
+        if run.verdict in BAD_VERDICTS and _still_stands(workspace, run, names):
             yield Finding(
                 level="warning",
                 kind="run",
@@ -92,6 +96,36 @@ def _failed_runs(scene: _Scene) -> Iterator[Finding]:
                 ref=run.ref,
                 time=run.started_at,
             )
+
+
+def _still_stands(workspace: Workspace, run: Run, collection_names: set[str]) -> bool:
+    """Nothing could clear a run whose collection or files have gone."""
+    origin = workspace.runs.origin(run)
+    if origin.is_a_monitors:  # it is listed as its monitor
+        return False
+    if origin.tests is None:  # one with no setup may be of a Postman file
+        return run.name in collection_names or origin.setup is None
+
+    past, environment = workspace.flow_runs, run.environment or ""
+    return any(
+        (workspace.root / path).is_file()
+        and past.runs_of(path, limit=1, environment=environment) == [run.run_id]
+        for path in past.paths(run.run_id, BAD_STATUSES)
+    )
+
+
+def _flaky_tests(scene: _Scene) -> Iterator[Finding]:
+    flaky, _ = find_flaky(scene.session.workspace, least_flips=_FLIPS_WORTH_TELLING)
+    for test in flaky[:_MOST_FLAKY]:
+        yield Finding(
+            level="warning",
+            kind="test",
+            place=test.title,
+            message=f"It is flaky. {test.why}",
+            hint="Compare its passes and its failures in its history.",
+            ref=test.ref,
+            time=test.last_run_at,
+        )
 
 
 def _why_run_failed(run: Run) -> str:
@@ -149,6 +183,11 @@ def _broken_files(scene: _Scene) -> Iterator[Finding]:
         for file in scene.session.workspace.environments.files()
         if file.problem
     ]
+    broken += [
+        (file.name, file.problem, Ref(kind="test", path=file.location))
+        for file in scene.session.workspace.tests.files()
+        if file.problem
+    ]
     for place, problem, ref in broken:
         yield Finding(
             level="error", kind="file", place=place, message=problem.message, hint=problem.hint, ref=ref
@@ -180,6 +219,7 @@ _SOURCES: tuple[Callable[[_Scene], Iterator[Finding]], ...] = (
     _monitors,
     _certificates,
     _failed_runs,
+    _flaky_tests,
     _failing_requests,
     _broken_files,
     _empty_secrets,

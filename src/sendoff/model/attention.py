@@ -11,7 +11,7 @@ Level = Literal["error", "warning"]
 
 class Finding(Model):
     level: Level
-    kind: Literal["workspace", "certificate", "run", "monitor", "request", "file", "secret"]
+    kind: Literal["workspace", "certificate", "run", "monitor", "request", "test", "file", "secret"]
     place: str
     message: str
     hint: str

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from pydantic import BeforeValidator, Field
+from pydantic import AliasChoices, BeforeValidator, Field
 
 from sendoff.engine.options import SendOptions
 from sendoff.flows.focusing import Focus
@@ -30,6 +30,8 @@ Names = Annotated[tuple[Name, ...], BeforeValidator(_as_list), Decoded]
 
 FlowPath = Annotated[Name, Field(description='The test file, by its path such as "orders/create.yaml".')]
 StepName = Annotated[Name, Field(description="The step's id or name.")]
+FILE_OR_PATH = AliasChoices("file", "path")
+RowNumber = Annotated[int | None, Field(ge=1, description="A data row's number, from 1.")]
 
 
 class FlowChoices(Arguments):

@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from sendoff.formats.postman.certificates import read_certificates
 from sendoff.model.errors import StorageError
+from sendoff.model.flows.matrix import Matrix
 from sendoff.model.results import Verdict
 from sendoff.model.settings import HttpSettings
 from sendoff.operations.run_arguments import TerminalConduct
@@ -15,7 +16,7 @@ from sendoff.reports.report import Report, RunReport
 from sendoff.reports.reporters import reporter_named, write_report
 from sendoff.reports.saving import destination
 
-R = TypeVar("R", bound=RunReport)
+R = TypeVar("R", bound=RunReport | Matrix)
 
 FileToLeave = tuple[Path, Callable[[Path], None]]
 

@@ -1,7 +1,8 @@
 """A run's results counted up: by outcome, status, response time, request and check."""
 
+from array import array
 from bisect import bisect_right
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from math import ceil
 from statistics import median
@@ -9,7 +10,8 @@ from statistics import median
 from sendoff.model.base import Model
 from sendoff.model.refs import Ref
 from sendoff.model.results import BAD_OUTCOMES, Outcome, RequestResult
-from sendoff.reports.report import title_of
+from sendoff.reports.report import Titles
+from sendoff.reports.steps import outcome_word, was_retried
 
 _TOP = 10
 _BAND_ENDS_MS = (10, 50, 100, 250, 500, 1000, 3000)
@@ -29,12 +31,14 @@ class Percentiles(Model):
 
 
 class RequestFigures(Model):
-    """One request, over all the times that it ran."""
+    """One request or step, over all the times that it ran."""
 
     name: str
     count: int
     passed: int
     failed: int
+    skipped: int | None = None
+    passed_after_retry: int | None = None
     median_ms: float | None
     max_ms: float | None
     ref: Ref | None
@@ -53,69 +57,91 @@ class Breakdown(Model):
     percentiles: Percentiles | None
     slowest: list[RequestFigures]
     flaky: list[RequestFigures]
-    """Those that both passed and failed in this run."""
+    """Those that both passed and failed in this run, or passed only after a retry."""
 
     most_failed_checks: list[FailedCheck]
 
 
-def break_down(results: Sequence[RequestResult]) -> Breakdown:
-    times, requests = response_times(results), by_request(results)
-    outcomes = Counter(result.outcome for result in results)
-    statuses = Counter(
-        str(result.status or "No response") for result in results if result.status or result.error
-    )
-    bands = Counter(bisect_right(_BAND_ENDS_MS, time) for time in times)
-    timed = (request for request in requests if request.median_ms is not None)
-    return Breakdown(
-        outcomes=[Count(label=outcome, count=outcomes[outcome]) for outcome in Outcome if outcomes[outcome]],
-        statuses=[Count(label=status, count=count) for status, count in sorted(statuses.items())],
-        response_times=[Count(label=label, count=bands[band]) for band, label in enumerate(_BANDS)],
-        percentiles=percentiles_of(times) if times else None,
-        slowest=sorted(timed, key=lambda request: request.median_ms or 0, reverse=True)[:_TOP],
-        flaky=[request for request in requests if request.passed and request.failed],
-        most_failed_checks=_most_failed_checks(results),
-    )
+class _Counter:
+    """Of one request. It keeps no result, since a run may have more than memory holds."""
+
+    def __init__(self, ref: Ref | None) -> None:
+        self.ref = ref
+        self.outcomes = Counter[Outcome]()
+        self.times = array("d")
+        self.passed_after_retry = 0
+
+    def add(self, result: RequestResult) -> None:
+        self.outcomes[result.outcome] += 1
+        self.passed_after_retry += was_retried(result) and result.outcome not in BAD_OUTCOMES
+        if result.status:  # a refused connection is quick, but it is no response
+            self.times.append(result.duration_ms)
+
+    def figures(self, title: str) -> RequestFigures:
+        return RequestFigures(
+            name=title,
+            count=self.outcomes.total(),
+            passed=self.outcomes[Outcome.PASSED],
+            failed=sum(self.outcomes[outcome] for outcome in BAD_OUTCOMES),
+            skipped=self.outcomes[Outcome.SKIPPED] or None,
+            passed_after_retry=self.passed_after_retry or None,
+            median_ms=round(median(self.times), 1) if self.times else None,
+            max_ms=max(self.times, default=None),
+            ref=self.ref,
+        )
 
 
-def response_times(results: Iterable[RequestResult]) -> list[float]:
-    """Shortest first. A refused connection is quick, but it is no response."""
-    return sorted(result.duration_ms for result in results if result.status)
+class Census:
+    """Counts results in one pass over them."""
 
+    def __init__(self, results: Iterable[RequestResult] = (), titles: Titles | None = None) -> None:
+        self._titles = titles or Titles()
+        self._requests: dict[str, _Counter] = {}
+        self._outcomes, self._statuses = Counter[str](), Counter[str]()
+        self._failed_checks = Counter[tuple[str, str]]()
+        for result in results:
+            self.add(result)
 
-def by_request(results: Iterable[RequestResult]) -> list[RequestFigures]:
-    groups = defaultdict[str, list[RequestResult]](list)
-    for result in results:
-        groups[title_of(result)].append(result)
-    return [_figures(title, group) for title, group in groups.items()]
+    def add(self, result: RequestResult) -> None:
+        title = self._titles.of(result)
+        if title not in self._requests:
+            self._requests[title] = _Counter(result.ref)
+        self._requests[title].add(result)
+        self._outcomes[outcome_word(result)] += 1
+        if result.is_request and (result.status or result.error):
+            self._statuses[str(result.status or "No response")] += 1
+        self._failed_checks.update(
+            (title, check.name) for check in result.checks if check.status in ("failed", "error")
+        )
 
+    def requests(self) -> list[RequestFigures]:
+        return [counter.figures(title) for title, counter in self._requests.items()]
 
-def _figures(title: str, results: Sequence[RequestResult]) -> RequestFigures:
-    times = response_times(results)
-    return RequestFigures(
-        name=title,
-        count=len(results),
-        passed=sum(result.outcome is Outcome.PASSED for result in results),
-        failed=sum(result.outcome in BAD_OUTCOMES for result in results),
-        median_ms=round(median(times), 1) if times else None,
-        max_ms=times[-1] if times else None,
-        ref=results[0].ref,
-    )
+    def response_times(self) -> list[float]:
+        """Shortest first."""
+        return sorted(time for counter in self._requests.values() for time in counter.times)
+
+    def breakdown(self) -> Breakdown:
+        times, requests, outcomes = self.response_times(), self.requests(), self._outcomes
+        bands = Counter(bisect_right(_BAND_ENDS_MS, time) for time in times)
+        timed = (request for request in requests if request.median_ms is not None)
+        return Breakdown(
+            outcomes=[
+                Count(label=word, count=outcomes[word]) for word in (*Outcome, "done") if outcomes[word]
+            ],
+            statuses=[Count(label=status, count=count) for status, count in sorted(self._statuses.items())],
+            response_times=[Count(label=label, count=bands[band]) for band, label in enumerate(_BANDS)],
+            percentiles=percentiles_of(times) if times else None,
+            slowest=sorted(timed, key=lambda request: request.median_ms or 0, reverse=True)[:_TOP],
+            flaky=[it for it in requests if (it.passed and it.failed) or it.passed_after_retry],
+            most_failed_checks=[
+                FailedCheck(request=request, check=check, count=count)
+                for (request, check), count in self._failed_checks.most_common(_TOP)
+            ],
+        )
 
 
 def percentiles_of(times: Sequence[float]) -> Percentiles:
     """`times` is sorted, and not empty."""
     p50, p95, p99 = (times[ceil(len(times) * percent / 100) - 1] for percent in (50, 95, 99))
     return Percentiles(p50_ms=p50, p95_ms=p95, p99_ms=p99, max_ms=times[-1])
-
-
-def _most_failed_checks(results: Iterable[RequestResult]) -> list[FailedCheck]:
-    failed = Counter(
-        (title_of(result), check.name)
-        for result in results
-        for check in result.checks
-        if check.status in ("failed", "error")
-    )
-    return [
-        FailedCheck(request=request, check=check, count=count)
-        for (request, check), count in failed.most_common(_TOP)
-    ]

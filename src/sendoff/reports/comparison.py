@@ -1,12 +1,12 @@
 """What changed from one run to another."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from sendoff.model.base import Model
 from sendoff.model.errors import ExitCode
-from sendoff.model.results import RequestResult, Run, Verdict
-from sendoff.reports.breakdown import RequestFigures, by_request
-from sendoff.reports.report import problems_of, title_of
+from sendoff.model.results import Outcome, RequestResult, Run, Verdict
+from sendoff.reports.breakdown import Census, RequestFigures
+from sendoff.reports.report import Titles, problems_of
 
 _SLOWER_FACTOR = 1.5
 _SLOWER_MS = 100  # a factor alone would flag every jitter of a fast request
@@ -18,7 +18,8 @@ class Case(Model):
     request: str
     check: str | None = None
     message: str | None = None
-    history_id: str
+    history_id: str | None = None
+    """Absent for a step that sent nothing."""
 
 
 class Slower(Model):
@@ -53,17 +54,18 @@ _Key = tuple[str, str | None]
 class _Cases:
     """A case that failed in any iteration counts as failed."""
 
-    def __init__(self, results: Sequence[RequestResult]) -> None:
-        self.requests = {request.name: request for request in by_request(results)}
+    def __init__(self, results: Iterable[RequestResult], titles: Titles) -> None:
         self.failed: dict[_Key, Case] = {}
         self.passed: dict[_Key, Case] = {}
+        census = Census(titles=titles)
         for result in results:
+            census.add(result)
             for check, has_passed, message in _endings(result):
-                found, key = self.passed if has_passed else self.failed, (title_of(result), check)
+                found, key = self.passed if has_passed else self.failed, (titles.of(result), check)
                 if key not in found:
-                    found[key] = Case(
-                        request=key[0], check=check, message=message, history_id=result.history_id
-                    )
+                    history_id = result.history_id or None
+                    found[key] = Case(request=key[0], check=check, message=message, history_id=history_id)
+        self.requests = {request.name: request for request in census.requests()}
 
 
 def without_base(run: Run) -> Comparison:
@@ -74,7 +76,8 @@ def without_base(run: Run) -> Comparison:
 def compare(
     base: Run, base_results: Sequence[RequestResult], run: Run, results: Sequence[RequestResult]
 ) -> Comparison:
-    before, after = _Cases(base_results), _Cases(results)
+    titles = Titles()
+    before, after = _Cases(base_results, titles), _Cases(results, titles)
     new_failures = [case for key, case in after.failed.items() if key not in before.failed]
     slower = list(_slower(before.requests, after.requests))
     doubt = _doubt(run, before, after)
@@ -101,7 +104,7 @@ def compare(
 
 def _endings(result: RequestResult) -> Iterator[tuple[str | None, bool, str | None]]:
     problem = next((problem for _, problem in problems_of(result)), None)
-    if problem or result.status:
+    if problem or result.status or (not result.is_request and result.outcome is not Outcome.SKIPPED):
         yield None, problem is None, problem.message if problem else None
     for check in result.checks:
         if check.status in ("passed", "failed", "error"):

@@ -1,16 +1,16 @@
 """One HTML file that needs nothing else. It has no script, and its policy lets it load nothing."""
 
-from collections.abc import Iterator, Sequence
-from importlib.resources import files
+from collections.abc import Iterator
 from math import ceil
 from typing import NamedTuple
 
-from jinja2 import Environment, StrictUndefined
+from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
 from sendoff.model.results import BAD_OUTCOMES, RequestResult
 from sendoff.model.wording import counted, duration_text, size_text
-from sendoff.reports.breakdown import break_down, by_request
+from sendoff.reports.breakdown import Census
 from sendoff.reports.report import Report, problems_of
+from sendoff.reports.steps import outcome_word, remarks_on
 
 _MOST_RESULTS = 1000
 _MOST_RESPONSES = 50
@@ -24,16 +24,27 @@ class _Bar(NamedTuple):
     has_failure: bool
 
 
+def template(name: str) -> Template:
+    """One of this package's pages. All that is put into it is escaped."""
+    loader = PackageLoader(__package__, ".")
+    pages = Environment(
+        loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    pages.filters.update(duration=duration_text, size=size_text, counted=counted, number="{:,}".format)
+    return pages.get_template(name)
+
+
 def render(report: Report) -> Iterator[str]:
-    templates = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
-    templates.filters.update(duration=duration_text, size=size_text, counted=counted, number="{:,}".format)
-    page = templates.from_string(files("sendoff.reports").joinpath("page.html").read_text(encoding="utf-8"))
-    return page.generate(
+    census = Census(titles=report.titles)
+    bars = list(_bars(report, census))
+    return template("page.html").generate(
         report=report,
         run=report.run,
-        breakdown=break_down(report.results),
-        requests=by_request(report.results),
-        bars=list(_bars(report)),
+        breakdown=census.breakdown(),
+        requests=census.requests(),
+        bars=bars,
+        outcome_word=outcome_word,
+        remarks_on=remarks_on,
         problems_of=problems_of,
         most_results=_MOST_RESULTS,
         most_responses=_MOST_RESPONSES,
@@ -41,12 +52,19 @@ def render(report: Report) -> Iterator[str]:
     )
 
 
-def _bars(report: Report) -> Iterator[_Bar]:
+def _bars(report: Report, census: Census) -> Iterator[_Bar]:
     """In a long run a bar stands for several requests. It shows their slowest, so no spike is lost."""
     results = report.results
     size = ceil(len(results) / _MOST_BARS) or 1
     for start in range(0, len(results), size):
-        group: Sequence[RequestResult] = results[start : start + size]
-        slowest = max(group, key=lambda result: result.duration_ms)
+        group = results[start : start + size]
+        for result in group:  # on the way, since reading a long run a second time would be felt
+            census.add(result)
+        slowest = max(group, key=_time_of)
         has_failure = any(result.outcome in BAD_OUTCOMES for result in group)
-        yield _Bar(report.label(slowest), slowest.duration_ms, has_failure)
+        yield _Bar(report.label(slowest), _time_of(slowest), has_failure)
+
+
+def _time_of(result: RequestResult) -> float:
+    """A delay is no response time."""
+    return result.duration_ms if result.is_request else 0

@@ -1,30 +1,50 @@
 """JSON: the run as `--json` gives it, and under `run` the parts of Newman's report that CI scripts read."""
 
 import json
+from array import array
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 from statistics import fmean
 
 from sendoff.model.exact_json import Json
 from sendoff.model.results import CheckResult, RequestResult
-from sendoff.reports.breakdown import response_times
-from sendoff.reports.report import Report, RunReport, problems_of
+from sendoff.reports.report import Report, RunReport, failure_of, problems_of
+from sendoff.reports.steps import place_of
+
+
+class _Counts:
+    """Taken while the results are being written, which saves reading them again."""
+
+    def __init__(self) -> None:
+        self.iterations: set[int] = set()
+        self.skipped_checks = 0
+        self.times = array("d")
+
+    def passing(self, results: Iterable[RequestResult]) -> Iterator[RequestResult]:
+        for result in results:
+            self.iterations.add(result.iteration)
+            self.skipped_checks += sum(check.status == "skipped" for check in result.checks)
+            if result.status:
+                self.times.append(result.duration_ms)
+            yield result
 
 
 def render(report: Report) -> Iterator[str]:
     """The long lists are written an item at a time, so that a long run is never in memory twice."""
-    own = RunReport.of(report.run, report.failed).model_dump(
-        mode="json", exclude_none=True, exclude={"results"}
+    own = RunReport.of(report.run, []).model_dump(
+        mode="json", exclude_none=True, exclude={"results", "failures"}
     )
     yield from _left_open(own | {"collection": {"info": {"name": report.run.name}}})
-    yield from _list("results", map(_own_account, report.results))
+    yield from _list("failures", (failure_of(result).model_dump_json() for result in report.failed))
+    counts = _Counts()
+    yield from _list("results", map(_own_account, counts.passing(report.results)))
 
     yield ',\n"run": '
-    yield from _left_open({"stats": _stats(report), "timings": _timings(report)})
+    yield from _left_open({"stats": _stats(report, counts), "timings": _timings(report, counts)})
     yield from _list(
         "failures", (json.dumps(found) for result in report.failed for found in _failures(result))
     )
-    sent = (result for result in report.results if result.outcome != "skipped")
+    sent = (result for result in report.results if result.is_request and result.outcome != "skipped")
     yield from _list("executions", (json.dumps(_execution(result)) for result in sent))
     yield "}}\n"
 
@@ -45,29 +65,28 @@ def _list(name: str, items: Iterable[str]) -> Iterator[str]:
     yield "\n]"
 
 
-def _stats(report: Report) -> dict[str, Json]:
+def _stats(report: Report, counts: _Counts) -> dict[str, Json]:
     def stat(total: int, failed: int = 0, pending: int = 0) -> dict[str, int]:
         return {"total": total, "pending": pending, "failed": failed}
 
     totals = report.run.totals
-    skipped = sum(check.status == "skipped" for result in report.results for check in result.checks)
     return {
-        "iterations": stat(len({result.iteration for result in report.results})),
+        "iterations": stat(len(counts.iterations)),
         "items": stat(len(report.results)),
         "requests": stat(totals.requests, totals.requests_failed),
-        "assertions": stat(totals.checks, totals.checks_failed, skipped),
+        "assertions": stat(totals.checks, totals.checks_failed, counts.skipped_checks),
     }
 
 
-def _timings(report: Report) -> dict[str, Json]:
+def _timings(report: Report, counts: _Counts) -> dict[str, Json]:
     started = round(datetime.fromisoformat(report.run.started_at).timestamp() * 1000)
-    times = response_times(report.results) or [0]
+    times = counts.times or [0]
     return {
         "started": started,
         "completed": started + round(report.run.duration_ms),
         "responseAverage": round(fmean(times), 1),
-        "responseMin": times[0],
-        "responseMax": times[-1],
+        "responseMin": min(times),
+        "responseMax": max(times),
     }
 
 
@@ -77,7 +96,7 @@ def _failures(result: RequestResult) -> Iterator[Json]:
         yield {
             "error": error,
             "source": {"name": result.name},
-            "parent": {"name": result.folder},
+            "parent": {"name": place_of(result)},
             "cursor": {"iteration": result.iteration - 1},
         }
 

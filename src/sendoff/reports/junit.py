@@ -1,4 +1,4 @@
-"""JUnit XML: a suite for each request of each iteration, and a case for each check or error."""
+"""JUnit XML: a suite for each request or step of each iteration, and a case for each check or error."""
 
 import re
 from collections import Counter
@@ -9,7 +9,8 @@ from xml.sax.saxutils import quoteattr
 
 from sendoff.model.errors import ExitCode
 from sendoff.model.results import CheckStatus, Outcome, RequestResult
-from sendoff.reports.report import Report, problems_of, title_of
+from sendoff.reports.report import Report, problems_of
+from sendoff.reports.steps import action_of, remarks_on, repetition_of
 
 Ending = Literal["failure", "error", "skipped"] | None
 
@@ -57,7 +58,7 @@ def _cases(result: RequestResult) -> list[_Case]:
         details = "\n".join(f"{label}: {text}" for label, text in compared.items() if text is not None)
         cases.append(_Case(check.name, _ENDINGS[check.status], check.type, check.message or "", details))
     if result.outcome is Outcome.SKIPPED:
-        cases.append(_Case("Request", "skipped", message=result.reason or ""))
+        cases.append(_Case("Step" if result.step else "Request", "skipped", message=result.reason or ""))
     return cases
 
 
@@ -70,12 +71,13 @@ def _cases_of_the_run(report: Report, endings: Counter[Ending]) -> list[_Case]:
 
 
 def _suite_of(report: Report, result: RequestResult) -> Element:
-    row = f" [iteration {result.iteration}]" if report.iterations > 1 else ""
-    cases = [case._replace(name=case.name + row) for case in _cases(result)]
-    suite = _suite(title_of(result) + row, title_of(result), cases, result.duration_ms)
+    title = report.titles.of(result)
+    turn = repetition_of(result) + (f" [{report.turn} {result.iteration}]" if report.iterations > 1 else "")
+    cases = [case._replace(name=case.name + turn) for case in _cases(result)]
+    suite = _suite(title + turn, title, cases, result.duration_ms)
     suite.set("timestamp", report.run.started_at[:19])  # the schema allows no fraction and no zone
 
-    lines = [f"{result.method} {result.url} {result.status or ''}".rstrip()]
+    lines = [action_of(result), *remarks_on(result)]
     SubElement(suite, "system-out").text = "\n".join(lines + [line.text for line in result.script_logs])
     return suite
 

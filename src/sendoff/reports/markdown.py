@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from sendoff.model.results import Outcome
 from sendoff.model.wording import duration_text
-from sendoff.reports.breakdown import by_request
+from sendoff.reports.breakdown import Census
 from sendoff.reports.report import Report, messages_of, summary_of
+from sendoff.reports.steps import action_of, remarks_on
 
 _MOST_FAILURES = 50
 _MOST_REQUESTS = 200
@@ -36,24 +38,37 @@ def _failures(report: Report) -> Iterator[str]:
         yield "## Failures\n"
     for number, result in enumerate(report.failed[:_MOST_FAILURES], start=1):
         yield f"### {number}. {code_span(report.label(result))}\n"
-        yield from _block([f"{result.method} {result.url} {result.status or ''}", *messages_of(result)])
+        yield from _block([action_of(result), *messages_of(result), *remarks_on(result)])
     yield from _more(len(report.failed) - _MOST_FAILURES)
 
 
 def _requests(report: Report) -> Iterator[str]:
-    requests = by_request(report.results)
-    rows = (
+    census, skipped = Census(titles=report.titles), dict[str, str]()
+    for result in report.results:
+        census.add(result)
+        if result.step and result.outcome is Outcome.SKIPPED:
+            skipped.setdefault(report.titles.of(result), result.reason or "")
+
+    requests, noun = census.requests(), report.noun.capitalize()
+    retried = [[code_cell(it.name), f"{it.passed_after_retry:,}"] for it in requests if it.passed_after_retry]
+    yield from _section("Passed after a retry", (noun, "Times"), retried)
+    yield from _section("Skipped", (noun, "Why"), [list(map(code_cell, pair)) for pair in skipped.items()])
+    rows = [
         [
             code_cell(request.name),
             *(f"{count:,}" for count in (request.count, request.passed, request.failed)),
             "" if request.median_ms is None else duration_text(request.median_ms),
         ]
-        for request in requests[:_MOST_REQUESTS]
-    )
-    if requests:
-        yield "## Requests\n"
-        yield from _table(("Request", "Runs", "Passed", "Failed", "Median"), rows)
-    yield from _more(len(requests) - _MOST_REQUESTS)
+        for request in requests
+    ]
+    yield from _section(f"{noun}s", (noun, "Runs", "Passed", "Failed", "Median"), rows)
+
+
+def _section(title: str, headings: Iterable[str], rows: list[list[str]]) -> Iterator[str]:
+    if rows:
+        yield f"## {title}\n"
+        yield from _table(headings, rows[:_MOST_REQUESTS])
+    yield from _more(len(rows) - _MOST_REQUESTS)
 
 
 def _warnings(report: Report) -> Iterator[str]:

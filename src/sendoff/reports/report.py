@@ -1,7 +1,7 @@
 """A run with its results, as every report begins with it."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Annotated, Self
 
@@ -38,32 +38,59 @@ class RunReport(Run):
 
     @classmethod
     def of(cls, run: Run, results: list[RequestResult]) -> Self:
-        failures = [_failure(result) for result in results if result.outcome in BAD_OUTCOMES]
+        failures = [failure_of(result) for result in results if result.outcome in BAD_OUTCOMES]
         hint = "It is still going. Call get_run with this runId until its state is no longer running."
         return cls(
             **dict(run), failures=failures, results=results, hint=hint if run.state == "running" else None
         )
 
 
+class Titles:
+    """Gives `title_of`, but tells apart two steps of one file that have the same name."""
+
+    def __init__(self) -> None:
+        self._first_keys: dict[str, str] = {}
+
+    def of(self, result: RequestResult) -> str:
+        title, step = title_of(result), result.step
+        is_first = step is None or self._first_keys.setdefault(title, step.key) == step.key
+        return f"{title} ({step.key})" if step and not is_first else title
+
+
 @dataclass(frozen=True)
 class Report:
-    """What a reporter is given. All of it is masked."""
+    """What a reporter is given. All of it is masked, and a long run's results are not all in memory."""
 
     run: Run
     results: Sequence[RequestResult]
+    """In the order of their iterations."""
+
+    failed: Sequence[RequestResult]
     exchange_of: Callable[[RequestResult], Exchange | None]
     """The whole exchange, while history still has it."""
 
+    titles: Titles = field(default_factory=Titles)
+
     @cached_property
     def iterations(self) -> int:
-        return max((result.iteration for result in self.results), default=1)
+        return self.results[-1].iteration if self.results else 1
 
     @cached_property
-    def failed(self) -> list[RequestResult]:
-        return [result for result in self.results if result.outcome in BAD_OUTCOMES]
+    def is_of_tests(self) -> bool:
+        return bool(self.results and self.results[0].step)
+
+    @property
+    def noun(self) -> str:
+        """What a result is the result of."""
+        return "step" if self.is_of_tests else "request"
+
+    @property
+    def turn(self) -> str:
+        return "row" if self.is_of_tests else "iteration"
 
     def label(self, result: RequestResult) -> str:
-        return title_of(result) + (f", iteration {result.iteration}" if self.iterations > 1 else "")
+        turn = f", {self.turn} {result.iteration}" if self.iterations > 1 else ""
+        return self.titles.of(result) + repetition_of(result) + turn
 
 
 def title_of(item: RequestResult | Failure) -> str:
@@ -74,7 +101,7 @@ def title_of(item: RequestResult | Failure) -> str:
 def problems_of(result: RequestResult) -> Iterator[tuple[str, Problem]]:
     """What went wrong apart from checks, each with the name of the part that it befell."""
     if result.error:
-        yield "Request", result.error
+        yield "Request" if result.is_request else "Step", result.error
     for problem in result.script_errors:
         yield "Script", problem
     for side in result.side_requests:
@@ -119,7 +146,7 @@ def with_parts(total: int, parts: dict[str, int]) -> str:
     return f"{total:,} ({details})" if details else f"{total:,}"
 
 
-def _failure(result: RequestResult) -> Failure:
+def failure_of(result: RequestResult) -> Failure:
     return Failure(
         name=result.name + repetition_of(result),
         folder=place_of(result),

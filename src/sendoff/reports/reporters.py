@@ -11,7 +11,7 @@ from sendoff.engine.session import Session
 from sendoff.model import exact_json
 from sendoff.model.base import Model
 from sendoff.model.errors import SendoffError
-from sendoff.model.results import Exchange, RequestResult, Run
+from sendoff.model.results import BAD_OUTCOMES, Exchange, RequestResult, Run
 from sendoff.reports.report import Report
 from sendoff.reports.saving import save
 
@@ -39,26 +39,35 @@ def reporter_named(name: str) -> Reporter | None:
 
 def masked_report(session: Session, run: Run, results: Sequence[RequestResult]) -> Report:
     """Masked once more, since a later request may have made secret what an earlier one showed."""
-    mask = lru_cache(maxsize=4096)(session.redactor.text)
+    mask = _Mask(session)
+    in_order = [mask.item(result) for result in sorted(results, key=lambda result: result.iteration)]
+    failed = [result for result in in_order if result.outcome in BAD_OUTCOMES]
+    return Report(mask.item(run), in_order, failed, mask.exchange_of)
 
-    def masked(item: M) -> M:
-        data = item.model_dump(mode="json")
-        changed = exact_json.map_strings(data, mask)
+
+def stored_report(session: Session, run: Run) -> Report:
+    """The same, of results that are read as they are needed."""
+    mask, runs = _Mask(session), session.workspace.runs
+    results, failed = runs.all_results(run.run_id), runs.all_results(run.run_id, BAD_OUTCOMES)
+    return Report(mask.item(run), results.changed(mask.item), failed.changed(mask.item), mask.exchange_of)
+
+
+class _Mask:
+    def __init__(self, session: Session) -> None:
+        self._history = session.workspace.history
+        self._text = lru_cache(maxsize=4096)(session.redactor.text)
+
+    def item(self, item: M) -> M:
+        data = item.model_dump(mode="json", exclude_defaults=True)
+        changed = exact_json.map_strings(data, self._text)
         return item if changed == data else item.model_validate(changed)
 
-    def exchange_of(result: RequestResult) -> Exchange | None:
+    def exchange_of(self, result: RequestResult) -> Exchange | None:
         with suppress(SendoffError):
-            return masked(session.workspace.history.exchange(result.history_id))
+            return self.item(self._history.exchange(result.history_id))
         return None
-
-    in_order = sorted(results, key=lambda result: result.iteration)
-    return Report(masked(run), [masked(result) for result in in_order], exchange_of)
 
 
 def write_report(reporter: Reporter, report: Report, path: Path) -> None:
     render: Callable[[Report], Iterable[str]] = import_module(f"{__package__}.{reporter.module}").render
     save(path, render(report))
-
-
-def stored_report(session: Session, run: Run) -> Report:
-    return masked_report(session, run, session.workspace.runs.results(run.run_id))

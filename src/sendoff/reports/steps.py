@@ -1,15 +1,25 @@
 """How a result is spoken of when it is a step of a test file."""
 
-from collections.abc import Iterator
+import textwrap
+from collections.abc import Iterator, Mapping
 
 from sendoff.model.results import Outcome, RequestResult
 from sendoff.model.tree import PATH_SEPARATOR
 from sendoff.model.wording import counted
 from sendoff.workspace.flow_places import FOLDER
 
+_LONGEST_CELL = 40
+_LONGEST_ROW = 120
+
 
 def short_path(path: str) -> str:
     return path.removeprefix(f"{FOLDER}/")
+
+
+def row_text(row: Mapping[str, str]) -> str:
+    return textwrap.shorten(
+        ", ".join(f"{name}={cell[:_LONGEST_CELL]}" for name, cell in row.items()), _LONGEST_ROW
+    )
 
 
 def place_of(result: RequestResult) -> str:
@@ -27,6 +37,18 @@ def repetition_of(result: RequestResult) -> str:
 def name_in_file(result: RequestResult) -> str:
     within = result.step.within if result.step else ()
     return PATH_SEPARATOR.join((*within, result.name)) + repetition_of(result)
+
+
+def action_of(result: RequestResult) -> str:
+    """Its request and the answer, or the type of a step that sends nothing."""
+    if result.step and not result.is_request:
+        return result.step.type
+    return f"{result.method} {result.url} {result.status or ''}".rstrip()
+
+
+def outcome_word(result: RequestResult) -> str:
+    """Nobody expects checks of a delay."""
+    return "done" if result.outcome is Outcome.UNCHECKED and not result.is_request else result.outcome.value
 
 
 def was_retried(result: RequestResult) -> bool:

@@ -1,6 +1,7 @@
 """The SQLite file of local state, which several processes use at once."""
 
 import sqlite3
+from array import array
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -150,6 +151,28 @@ MIGRATIONS: tuple[str, ...] = (
     CREATE INDEX monitor_results_by_file ON monitor_results (path);
     CREATE INDEX monitor_results_by_day ON monitor_results (path, day, status, p95_ms);
     """,
+    """
+    CREATE TABLE flow_counts (
+        run_id TEXT NOT NULL REFERENCES runs ON DELETE CASCADE,
+        path TEXT NOT NULL,
+        status TEXT NOT NULL,
+        passes INTEGER NOT NULL,
+        PRIMARY KEY (run_id, path, status)
+    );
+    INSERT INTO flow_counts
+        SELECT run_id, path, status, count(*) FROM flow_passes GROUP BY 1, 2, 3 ORDER BY min(rowid);
+    CREATE TRIGGER count_pass AFTER INSERT ON flow_passes BEGIN
+        INSERT INTO flow_counts VALUES (new.run_id, new.path, new.status, 1)
+        ON CONFLICT (run_id, path, status) DO UPDATE SET passes = passes + 1;
+    END;
+    CREATE TRIGGER follow_pass AFTER UPDATE OF path ON flow_passes BEGIN
+        UPDATE OR IGNORE flow_counts SET path = new.path WHERE run_id = old.run_id AND path = old.path;
+    END;
+    CREATE INDEX flow_counts_by_file ON flow_counts (path);
+    CREATE INDEX flow_passes_by_pass ON flow_passes (run_id, path, iteration, status);
+    CREATE INDEX troubled_steps ON run_results (path, run_id, step, iteration, outcome)
+        WHERE step != '' AND (outcome IN ('failed', 'error') OR json_extract(result, '$.step.attempts') > 1);
+    """,
 )
 """Each script takes the schema from the version that is its index to the next. Only ever append."""
 
@@ -178,6 +201,11 @@ class Database:
     def rows(self, query: str, parameters: Sequence[object] = ()) -> list[Any]:
         with self._translated():
             return self._connection.execute(query, parameters).fetchall()
+
+    def numbers(self, query: str, parameters: Sequence[object] = ()) -> Sequence[int]:
+        """One column of integers, in a small part of the memory that `rows` would take."""
+        with self._translated():
+            return array("q", (row[0] for row in self._connection.execute(query, parameters)))
 
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:

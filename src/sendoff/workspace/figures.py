@@ -199,9 +199,11 @@ class Figures:
     def newest_runs(self, among: int) -> list[Run]:
         """Of so many runs, newest first: the last of each collection and environment to reach its end."""
         rows = self._database.rows(
-            "SELECT run, max(place) FROM (SELECT rowid AS place, run FROM runs ORDER BY 1 DESC LIMIT ?) "
+            "SELECT run, max(place) "
+            "FROM (SELECT rowid AS place, run, origin FROM runs ORDER BY 1 DESC LIMIT ?) "
             "WHERE json_extract(run, '$.state') = 'finished' "
-            "GROUP BY json_extract(run, '$.name'), json_extract(run, '$.environment') ORDER BY 2 DESC",
+            "GROUP BY json_extract(run, '$.name'), json_extract(run, '$.environment'), "
+            "json_extract(origin, '$.tests.paths') ORDER BY 2 DESC",
             [among],
         )
         return [Run.model_validate_json(row[0]) for row in rows]

@@ -15,6 +15,7 @@ from sendoff.model.setups import RunOrigin
 from sendoff.workspace.database import Database
 from sendoff.workspace.flow_runs import add_passes
 from sendoff.workspace.lines import Lines, Masking, having
+from sendoff.workspace.stored_results import StoredResults
 
 _UNKNOWN_ORIGIN = RunOrigin()
 _COUNT_AND_NEWEST = "SELECT count(*), (SELECT run_id FROM runs ORDER BY rowid DESC LIMIT 1) FROM runs"
@@ -23,6 +24,17 @@ _LINES = """
         json_extract(run, '$.name'), json_extract(run, '$.environment'), json_extract(run, '$.verdict'))
     FROM runs WHERE run_id IN (SELECT value FROM json_each(?))
 """
+_WITH_OUTCOME = "run_id = ? AND outcome IN (SELECT value FROM json_each(?))"
+_IN_REPORT_ORDER = f"""
+    SELECT place FROM (
+        SELECT rowid AS place, path, coalesce(iteration, json_extract(result, '$.iteration')) AS turn
+        FROM run_results WHERE {_WITH_OUTCOME}
+    ) ORDER BY turn, min(place) OVER (PARTITION BY turn, path), place
+"""
+_SAME_TESTS = " AND ".join(
+    f"json_extract(runs.origin, '$.tests.{key}') IS json_extract(own.origin, '$.tests.{key}')"
+    for key in ("paths", "tags", "name")
+)
 
 
 class Runs:
@@ -116,11 +128,13 @@ class Runs:
         return run.replace(state="interrupted", verdict=Verdict.ERROR, reason=reason)
 
     def before(self, run: Run) -> Run | None:
-        """The newest earlier run of the same collection and environment that reached its end."""
+        """The newest earlier run of the same collection or tests and environment that reached its end."""
         rows = self._database.rows(
-            "SELECT run FROM runs WHERE rowid < (SELECT rowid FROM runs WHERE run_id = ?) "
-            "AND json_extract(run, '$.name') = ? AND json_extract(run, '$.environment') IS ? "
-            "AND json_extract(run, '$.state') = 'finished' ORDER BY rowid DESC LIMIT 1",
+            "SELECT runs.run FROM runs AS own CROSS JOIN runs "
+            "WHERE own.run_id = ? AND runs.rowid < own.rowid "
+            "AND json_extract(runs.run, '$.name') = ? AND json_extract(runs.run, '$.environment') IS ? "
+            f"AND json_extract(runs.run, '$.state') = 'finished' AND {_SAME_TESTS} "
+            "ORDER BY runs.rowid DESC LIMIT 1",
             [run.run_id, run.name, run.environment],
         )
         return Run.model_validate_json(rows[0][0]) if rows else None
@@ -135,6 +149,21 @@ class Runs:
             [run_id, *outcomes, limit, offset],
         )
         return [RequestResult.model_validate_json(row[0]) for row in rows]
+
+    def count(self, run_id: str, outcomes: Sequence[Outcome] = tuple(Outcome)) -> int:
+        query = f"SELECT count(*) FROM run_results WHERE {_WITH_OUTCOME}"
+        return self._database.numbers(query, [run_id, json.dumps(outcomes)])[0]
+
+    def all_results(self, run_id: str, outcomes: Sequence[Outcome] = tuple(Outcome)) -> StoredResults:
+        """By iteration, and with each test file's together. They are read as they are needed."""
+        rowids = self._database.numbers(_IN_REPORT_ORDER, [run_id, json.dumps(outcomes)])
+        return StoredResults(self._database, rowids)
+
+    def of_group(self, group: str) -> list[Run]:
+        """Oldest first."""
+        query = "SELECT run FROM runs WHERE json_extract(origin, '$.group') = ? ORDER BY rowid"
+        rows = self._database.rows(query, [group])
+        return [self._as_it_stands(Run.model_validate_json(row[0])) for row in rows]
 
     def _stored(self, run_id: str) -> Run:
         if run_id == "last":

@@ -32,11 +32,12 @@ def runs(words: tuple[str, ...], limit: int, workspace: str | None, as_json: boo
                 run.caller,
                 run.verdict if run.state == "finished" else run.state,
                 f"{run.totals.requests:,}",
+                run.kind,
                 run.name + (f" in {run.environment}" if run.environment else ""),
             )
             for run in page.items
         )
-        show_table(("Id", "When", "By", "Verdict", "Requests", "Run"), rows)
+        show_table(("Id", "When", "By", "Verdict", "Requests", "Of", "Run"), rows)
 
     page = Terminal.on(workspace).run(list_runs, ListRuns(query=" ".join(words), limit=limit))
     finish(page, show, as_json=as_json)

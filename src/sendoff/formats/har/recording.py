@@ -17,10 +17,10 @@ def har_of_run(session: Session, run_id: str) -> Exported:
     """With the requests that its scripts and its auth made."""
     runs = session.workspace.runs
     run = runs.get(run_id)
-    sent = (result for result in runs.results(run.run_id) if result.outcome is not Outcome.SKIPPED)
+    sent = (result for result in runs.all_results(run.run_id) if result.outcome is not Outcome.SKIPPED)
     ids: list[str] = []
     for result in sent:
-        ids += (*(side.history_id for side in result.side_requests if side.history_id), result.history_id)
+        ids += filter(None, (*(side.history_id for side in result.side_requests), result.history_id))
 
     recorded = []
     for history_id in ids:

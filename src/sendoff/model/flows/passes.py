@@ -1,5 +1,6 @@
 """One pass through one test file: the whole of it in a plain run, or one row's share in a run with data."""
 
+from collections.abc import Container
 from typing import Literal
 
 from sendoff.model.base import Model
@@ -7,6 +8,13 @@ from sendoff.model.results import StepValue
 
 PassStatus = Literal["passed", "failed", "error", "unverified", "unchecked", "skipped", "cancelled"]
 Phase = Literal["setup", "test", "teardown"]
+
+BAD_STATUSES: tuple[PassStatus, ...] = ("failed", "error")
+_WORST_FIRST: tuple[PassStatus, ...] = (*BAD_STATUSES, "cancelled", "unverified", "passed", "unchecked")
+
+
+def worst_of(statuses: Container[str]) -> PassStatus:
+    return next((status for status in _WORST_FIRST if status in statuses), "skipped")
 
 
 class FlowPass(Model):

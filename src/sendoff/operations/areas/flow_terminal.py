@@ -1,14 +1,18 @@
 """Running, listing and linting test files for a person, whose files may lie anywhere."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from sendoff.engine.running import wait_for_run
+from sendoff.flows.matrix import run_matrix
 from sendoff.flows.planning import Job
 from sendoff.flows.report import FlowReport
+from sendoff.flows.sources import stamps_of, wait_for_change
 from sendoff.flows.starting import Launch, prepare
 from sendoff.model.base import Model
 from sendoff.model.errors import Problem
+from sendoff.model.flows.matrix import Matrix
 from sendoff.model.flows.passes import Phase
 from sendoff.model.settings import HttpSettings
 from sendoff.operations.areas.flow_linting import LintReport, LintTests, lint_paths
@@ -20,6 +24,7 @@ from sendoff.operations.sources import Sources
 from sendoff.operations.terminal_conduct import http_settings, report_files, with_files
 from sendoff.reports.reporters import stored_report
 from sendoff.workspace.flow_files import FlowFiles
+from sendoff.workspace.naming import distinct_stems
 from sendoff.workspace.store import Store
 
 
@@ -59,6 +64,47 @@ async def run_tests_from_terminal(context: Context, arguments: TestsOfPerson) ->
     run = await wait_for_run(runner, context.caller, context.listener)
     files = report_files(arguments, lambda: stored_report(context.session, run))
     return with_files(FlowReport.of_runner(run, runner), files)
+
+
+class MatrixOfPerson(TestsOfPerson):
+    environments: tuple[str, ...]
+
+
+@operation(Effect.SENDS | Effect.PERSON_ONLY, example={"environments": ["Local", ""]})
+async def compare_tests_across(context: Context, arguments: MatrixOfPerson) -> Matrix:
+    """As `flow_env_matrix`, for any choice of tests. Each environment gets reports of its own."""
+    session, launch = context.session, arguments.launch_in(context)
+    matrix = await run_matrix(session, context.caller, launch, arguments.environments, context.listener)
+    runs = session.workspace.runs.of_group(matrix.id)
+    stems = distinct_stems(run.environment or "none" for run in runs)
+    files = [
+        (path.with_stem(f"{path.stem}-{stem}"), write)
+        for run, stem in zip(runs, stems, strict=True)
+        for path, write in report_files(arguments, partial(stored_report, session, run))
+    ]
+    return with_files(matrix, files)
+
+
+class WatchTests(Arguments):
+    tests: TestsOfPerson
+    known: dict[str, str] | None = None
+    """What the call before gave. Without it, nothing is waited for."""
+
+
+class Stamped(Model):
+    stamps: dict[str, str]
+    changed: list[str]
+
+
+@operation(Effect.READS | Effect.PERSON_ONLY | Effect.UNMASKED, example={"tests": {}})
+async def watch_tests(context: Context, arguments: WatchTests) -> Stamped:
+    """Returns once a file that these tests depend on has changed."""
+    launch, known = arguments.tests.launch_in(context), arguments.known
+    if known is None:
+        return Stamped(stamps=dict(stamps_of(context.session, launch)), changed=[])
+    stamps = await wait_for_change(context.session, launch, known)
+    changed = [name for name in {**known, **stamps} if known.get(name) != stamps.get(name)]
+    return Stamped(stamps=dict(stamps), changed=list(map(context.session.redactor.text, changed)))
 
 
 class PlannedStep(Model):

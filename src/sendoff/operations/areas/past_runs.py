@@ -2,6 +2,7 @@
 
 import asyncio
 from pathlib import Path
+from typing import Literal, Self
 
 from pydantic import Field
 
@@ -13,9 +14,9 @@ from sendoff.model.setups import RunOrigin
 from sendoff.operations.arguments import AnyText, Arguments, Name, Paged, Sized
 from sendoff.operations.definition import Context, Effect, Usage, operation
 from sendoff.operations.paging import Page
-from sendoff.reports.breakdown import Breakdown, break_down
+from sendoff.reports.breakdown import Breakdown, Census
 from sendoff.reports.comparison import Comparison, compare, without_base
-from sendoff.reports.reporters import REPORTERS, Reporter, masked_report, reporter_named, write_report
+from sendoff.reports.reporters import REPORTERS, Reporter, reporter_named, stored_report, write_report
 from sendoff.reports.saving import destination
 
 _RESULTS_AT_ONCE = 250
@@ -33,6 +34,12 @@ class ListedRun(Run):
     caller: str
     """Who started it: app, cli, or an agent's name."""
 
+    kind: Literal["collection", "tests"]
+
+    @classmethod
+    def of(cls, run: Run, origin: RunOrigin) -> Self:
+        return cls(**dict(run), caller=origin.caller, kind="tests" if origin.tests else "collection")
+
 
 @operation(
     Effect.READS,
@@ -49,7 +56,7 @@ async def list_runs(context: Context, arguments: ListRuns) -> Page[ListedRun]:
     runs, end = context.workspace.runs, arguments.position + arguments.limit
     found, total = runs.search(arguments.query, arguments.limit, arguments.position, context.session.redactor)
     return Page[ListedRun](
-        items=[ListedRun(**dict(run), caller=runs.origin(run).caller) for run in found],
+        items=[ListedRun.of(run, runs.origin(run)) for run in found],
         total=total,
         next_cursor=str(end) if end < total else None,
     )
@@ -101,7 +108,9 @@ async def get_run(context: Context, arguments: GetRun) -> RunPage:
     runs = context.workspace.runs
     run = runs.get(arguments.run_id)
     outcomes = BAD_OUTCOMES if arguments.only_failures else tuple(Outcome)
-    return RunPage(**dict(run), items=runs.results(run.run_id, outcomes))
+    total, end = runs.count(run.run_id, outcomes), arguments.position + arguments.limit
+    items = runs.results(run.run_id, outcomes, offset=arguments.position, limit=arguments.limit)
+    return RunPage(**dict(run), items=items, total=total, next_cursor=str(end) if end < total else None)
 
 
 @operation(
@@ -147,17 +156,17 @@ class RunBreakdown(Breakdown, Run):
 )
 async def run_breakdown(context: Context, arguments: NamesRunOrLast) -> RunBreakdown:
     """Counts a run's results by outcome, status and response time, and names its slowest requests, those
-    that both passed and failed, and the checks that failed most.
+    that both passed and failed or needed a retry, and the checks that failed most.
     """
     runs = context.workspace.runs
     run = runs.get(arguments.run_id)
-    return RunBreakdown(**dict(run), **dict(break_down(runs.results(run.run_id))))
+    return RunBreakdown(**dict(run), **dict(Census(runs.all_results(run.run_id)).breakdown()))
 
 
 class CompareRuns(NamesRunOrLast):
     base_run_id: AnyText = Field(
         default="",
-        description="The earlier run. By default the one before, of that collection and environment.",
+        description="The earlier run. By default the one before, of the same tests and environment.",
     )
 
 
@@ -181,7 +190,7 @@ async def compare_runs(context: Context, arguments: CompareRuns) -> Comparison:
     base = runs.get(arguments.base_run_id) if arguments.base_run_id else runs.before(run)
     if base is None:
         return without_base(run)
-    return compare(base, runs.results(base.run_id), run, runs.results(run.run_id))
+    return compare(base, runs.all_results(base.run_id), run, runs.all_results(run.run_id))
 
 
 class SaveReport(NamesRun):
@@ -201,7 +210,7 @@ async def save_report(context: Context, arguments: SaveReport) -> SavedReport:
     runs, reporter = context.workspace.runs, _reporter_for(arguments)
     run = runs.get(arguments.run_id)
     path = destination(arguments.path, "run-report", reporter.suffix)
-    write_report(reporter, masked_report(context.session, run, runs.results(run.run_id)), path)
+    write_report(reporter, stored_report(context.session, run), path)
     return SavedReport(run_id=run.run_id, path=str(path))
 
 
