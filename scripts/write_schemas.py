@@ -8,7 +8,8 @@ from pydantic import BaseModel
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 
 from sendoff.model.documents import Environment, Examples, Folder, Manifest, Request
-from sendoff.model.flows.files import Flow, Suite
+from sendoff.model.flows.files import FILE_ONLY_KEYS, Flow, Suite
+from sendoff.model.flows.steps import STEP_TYPES
 from sendoff.model.monitors import Monitor
 from sendoff.model.settings import UserSettings
 from sendoff.model.setups import Preset
@@ -20,7 +21,7 @@ MODELS: dict[str, tuple[str, type[BaseModel]]] = {
     "examples": ("The saved responses of a Sendoff request", Examples),
     "environment": ("A Sendoff environment", Environment),
     "preset": ("A Sendoff run preset", Preset),
-    "test": ("A Sendoff test file with a list of steps", Flow),
+    "test": ("A Sendoff test file", Flow),
     "suite": ("A Sendoff suite of test files", Suite),
     "monitor": ("A Sendoff monitor", Monitor),
     "workspace": ("A Sendoff workspace", Manifest),
@@ -48,11 +49,25 @@ class AsWritten(GenerateJsonSchema):
         return False
 
 
+def _or_one_step(flow: JsonSchemaValue) -> JsonSchemaValue:
+    """A file may also be a step itself, with the file's own keys beside the step's."""
+    definitions = flow.pop("$defs")
+    own = {key: flow["properties"][key] for key in FILE_ONLY_KEYS}
+    steps = []
+    for model in STEP_TYPES.values():
+        step, place = definitions[model.__name__], f"#/$defs/{model.__name__}/properties"
+        properties = {key: {"$ref": f"{place}/{key}"} for key in step["properties"]}
+        steps.append(step | {"properties": properties | own})
+    return {"$defs": definitions, "anyOf": [flow, *steps]}
+
+
 def schema_texts() -> dict[str, str]:
     """The content of each file, by its name."""
     texts = {}
     for name, (title, model) in MODELS.items():
         schema = model.model_json_schema(schema_generator=AsWritten)
+        if model is Flow:
+            schema = _or_one_step(schema)
         document = {"$schema": AsWritten.schema_dialect, **schema, "title": title}
         texts[f"{name}.json"] = json.dumps(document, indent=2) + "\n"
     return texts

@@ -33,6 +33,7 @@ from sendoff.cli.commands import (
     examples,
     exporting,
     figures,
+    flow_edits,
     flow_results,
     flows,
     git,
@@ -140,7 +141,7 @@ for _command in (
 ):
     sendoff.add_command(_command)
 
-for _command in flow_results.COMMANDS:
+for _command in (*flow_edits.COMMANDS, *flow_results.COMMANDS):
     flows.flow.add_command(_command)
 
 

@@ -101,7 +101,11 @@ class _Survey:
 
     @cached_property
     def _steps(self) -> list[Step]:
-        return [*self._session.workspace.collections.steps(), *self._drafts]
+        from sendoff.workspace.flow_requests import FlowRequests  # a server starts without test files
+
+        workspace = self._session.workspace
+        in_tests = FlowRequests(workspace.collections).sent_by(workspace.tests.files())
+        return [*workspace.collections.steps(), *in_tests, *self._drafts]
 
     def _view(self, environment: Environment | None) -> "_View":
         key = environment.id if environment else ""

@@ -92,7 +92,9 @@ def _fields(value: Json, place: Location) -> Iterator[Location]:
 
 def _subject_of(location: Location, url: str) -> tuple[str, ...]:
     """What an `id` is of: the object around it, or else what the address ends in."""
-    around = [key for key in location[:-1] if isinstance(key, str) and key not in ("data", "items", "results")]
+    around = [
+        key for key in location[:-1] if isinstance(key, str) and key not in ("data", "items", "results")
+    ]
     segments = [part for part in url.partition("?")[0].split("/")[1:] if re.fullmatch(r"[A-Za-z_-]+", part)]
     *first, last = _words_of([*segments, *around][-1] if segments or around else "") or ("item",)
     return (*first, re.sub(r"ies$", "y", last) if last.endswith("ies") else re.sub(r"(?<![su])s$", "", last))

@@ -1,6 +1,5 @@
 """A test file made ready to run: its steps as requests, and the variables that each one uses and sets."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Set
 from contextlib import suppress
@@ -12,6 +11,7 @@ from sendoff.model.errors import SendoffError, UsageError
 from sendoff.model.flows.expressions import bare_names_in
 from sendoff.model.flows.graph import Node
 from sendoff.model.flows.steps import ScriptStep, SetStep, SubflowStep
+from sendoff.model.mentions.flows import mentions_in_returned
 from sendoff.model.templates import names_in
 from sendoff.model.tree import Step
 from sendoff.workspace.flow_files import FlowFiles
@@ -29,8 +29,6 @@ _NOT_TEMPLATES = {
     "test_script",
     "extract",
 }
-_RETURNED_OBJECT = re.compile(r"\breturn\s*\(?\s*(\{.*)", re.DOTALL)
-_MEMBER = re.compile(r"""[{,]\s*["']?([\w$-]+)["']?\s*(?=[:,}])""")
 
 
 class Programs:
@@ -162,8 +160,7 @@ class Program:
         ]
         if isinstance(node.step, ScriptStep):
             sources.append(node.step.script)
-            if returned := _RETURNED_OBJECT.search(node.step.script):
-                yield from _MEMBER.findall(returned[1])
+            yield from (mention.name for mention in mentions_in_returned(node.step.script))
         if isinstance(node.step, SubflowStep):
             yield from self._output_of(node.step)
         for source in sources:

@@ -14,7 +14,7 @@ from sendoff.workspace.outline import Node
 from sendoff.workspace.transaction import Rewrite
 from sendoff.workspace.workspace import MANIFEST, Workspace
 
-Kind = Literal["workspace", "environment", "collection", "folder", "request", "examples"]
+Kind = Literal["workspace", "environment", "collection", "folder", "request", "examples", "test"]
 
 
 @dataclass(frozen=True)
@@ -41,6 +41,9 @@ class Source:
     environment: Environment | None = None
     """With the id and the name that its path may supply."""
 
+    name: str = ""
+    """Of a test file."""
+
     @property
     def texts(self) -> list[Text]:
         return self.content.texts
@@ -53,10 +56,12 @@ class Source:
     def title(self) -> str:
         if self.node:
             return self.node.title
-        return self.environment.name if self.environment else "Workspace"
+        return self.environment.name if self.environment else self.name or "Workspace"
 
     @cached_property
     def ref(self) -> Ref:
+        if self.kind == "test":
+            return Ref(kind="test", path=self.location)
         if self.environment:
             return Ref(kind="environment", environment_id=self.environment.id)
         return self.node.ref if self.node else Ref(kind="workspace")
@@ -68,7 +73,7 @@ class Source:
 @dataclass
 class Documents:
     sources: list[Source] = field(default_factory=list)
-    """The workspace's own file, the environments, and then each collection in running order."""
+    """The workspace's own file, the environments, each collection in running order, and the test files."""
 
     problems: list[Problem] = field(default_factory=list)
     """Of the files that could not be read."""
@@ -95,6 +100,7 @@ def read_documents(workspace: Workspace, only: Node | None = None) -> Documents:
     for root in [only] if only else workspace.collections.outline():
         reader.read_items(root.with_descendants())
     if only is None:
+        reader.read_tests()
         reader.forget_the_rest()
     return reader.documents
 
@@ -122,6 +128,16 @@ class _Reader:
             self._add(node.kind, node.file, node.model, node)
             if node.examples and not node.examples.problem:
                 self._add("examples", node.examples_file, Examples, node)
+
+    def read_tests(self) -> None:
+        for file in self._workspace.tests.files():
+            if file.document is None:
+                self.documents.problems += filter(None, [file.problem])
+                continue
+            content = self._known.get(file.location)
+            if content is None or content.raw != file.content:
+                content = self._known[file.location] = Content(file.content, file.document)
+            self.documents.sources.append(Source("test", file.location, content, name=file.name))
 
     def forget_the_rest(self) -> None:
         for location in self._known.keys() - {source.location for source in self.documents.sources}:

@@ -15,6 +15,7 @@ from sendoff.model.base import Model
 from sendoff.model.errors import UsageError
 from sendoff.model.refs import Ref
 from sendoff.model.templates import PLACEHOLDER
+from sendoff.model.tree import PATH_SEPARATOR
 from sendoff.safety.fields import credential_fields
 from sendoff.safety.names import split_scheme
 from sendoff.safety.redaction import MASK, Redactor
@@ -47,13 +48,13 @@ class Place(Model):
     excerpt: Excerpt | None = None
 
 
-def place_of(source: Source, field: str, excerpt: Excerpt | None = None) -> Place:
+def place_of(source: Source, field: str, excerpt: Excerpt | None = None, step: str = "") -> Place:
     method = source.node.summary.method if source.node else ""
     return Place(
-        item=source.title,
+        item=PATH_SEPARATOR.join(filter(None, (source.title, step))),
         field=field,
         file=source.location,
-        ref=source.ref,
+        ref=source.ref.replace(step=step) if step else source.ref,
         method=method or None,
         excerpt=excerpt,
     )
@@ -98,7 +99,7 @@ def _hidden_spans(text: Text, redactor: Redactor) -> list[Span]:
 
 def _candidates(text: Text, redactor: Redactor) -> Iterator[Span]:
     value, names = text.value, redactor.names
-    if text.role != "selector" and (text.holds_credential or text.label in names):
+    if text.role not in ("selector", "pointer") and (text.holds_credential or text.label in names):
         if text.label.lower() == "cookie" and "=" in value:
             yield from (match.span() for match in _COOKIE_VALUE.finditer(value))
         else:
@@ -107,7 +108,7 @@ def _candidates(text: Text, redactor: Redactor) -> Iterator[Span]:
     yield from redactor.known_spans(value)
     yield from ((field.start, field.end) for field in credential_fields(value, names))
     yield from shape_spans(value)
-    if text.role == "script":
+    if text.role in ("script", "condition"):
         assignments = _IN_A_SCRIPT.finditer(value)
         yield from (match.span("value") for match in assignments if (match["set"] or match["name"]) in names)
 

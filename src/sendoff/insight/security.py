@@ -1,7 +1,7 @@
 """What in a workspace's files could give a credential away."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from ipaddress import ip_address
 from typing import Literal
@@ -10,12 +10,16 @@ from urllib.parse import urlsplit
 from sendoff.engine.auth.source import names_sent_by
 from sendoff.engine.session import Session
 from sendoff.engine.surroundings import Surroundings
+from sendoff.flows.credentials import without_credentials
 from sendoff.insight.documents import Source
 from sendoff.insight.excerpts import Masking, Place, identity_of, place_of
 from sendoff.insight.texts import Text, texts_of
 from sendoff.insight.variables.survey import Survey
 from sendoff.model.documents import Environment, Folder, Manifest, Request
 from sendoff.model.errors import SendoffError
+from sendoff.model.flows.files import Flow, Suite
+from sendoff.model.flows.graph import Graph
+from sendoff.model.flows.requests import folder_of, request_of, step_of
 from sendoff.model.origins import origin_of, with_scheme
 from sendoff.model.templates import PLACEHOLDER, placeholder_for
 from sendoff.model.tree import Step
@@ -60,11 +64,13 @@ class SecurityReview:
             self._sources = [*documents.of_kind("workspace", "environment"), *documents.inside(node)]
             others = (other for other in session.workspace.collections.outline() if other.id != node.id)
             elsewhere = {problem for other in others for problem in other.problems()}
+            elsewhere |= {file.problem for file in session.workspace.tests.files() if file.problem}
             self.problems = [problem for problem in self.problems if problem not in elsewhere]
         # An edit may pass over broken examples, but a credential could be in them.
         examples = (it.node.examples for it in self._sources if it.node and it.node.examples)
         self.problems = [*self.problems, *(summary.problem for summary in examples if summary.problem)]
         self.requests = sum(source.kind == "request" for source in self._sources)
+        self.requests += sum(len(_steps_in(source)) for source in self._sources)
         self.unresolved = 0
         """The requests whose address no environment tells."""
 
@@ -75,14 +81,13 @@ class SecurityReview:
         self.findings = sorted(found, key=lambda finding: finding.severity != "high")
 
     def _in(self, source: Source) -> Iterator[Finding]:
-        document = source.content.document
         for text in source.texts:
             yield from self._typed_in(source, text)
-        if isinstance(document, Request | Folder | Manifest) and document.settings.verify_tls is False:
-            message = "Certificates are not checked, so anyone on the way can pose as the server."
-            yield _finding(
-                "tls_unverified", "high", place_of(source, "setting verifyTls"), message, "verify_tls"
-            )
+        for key, holder in _holders_in(source).items():
+            if holder.settings.verify_tls is False:
+                message = "Certificates are not checked, so anyone on the way can pose as the server."
+                place = place_of(source, "setting verifyTls", step=key)
+                yield _finding("tls_unverified", "high", place, message, "verify_tls")
         yield from self._secrets_in_url(source)
 
     def _typed_in(self, source: Source, text: Text) -> Iterator[Finding]:
@@ -93,7 +98,12 @@ class SecurityReview:
             fix: Fix | None = "protect" if self._can_protect(source, text) else None
             message = "A credential is typed into the file."
             yield _finding(
-                "typed_credential", "high", place_of(source, text.field, excerpt), message, fix, text
+                "typed_credential",
+                "high",
+                place_of(source, text.field, excerpt, text.step),
+                message,
+                fix,
+                text,
             )
 
     def _can_protect(self, source: Source, text: Text) -> bool:
@@ -105,6 +115,8 @@ class SecurityReview:
                 else placeholders.folder(document)
             )
             return text not in texts_of(swapped, [text.path])
+        if isinstance(document, Flow | Suite):
+            return text not in texts_of(without_credentials(document, placeholders), [text.path])
         is_free = isinstance(document, Environment | Manifest) and text.label not in document.secrets
         return is_free and text.is_variable_value and text.is_enabled and is_literal(text.value)
 
@@ -119,14 +131,20 @@ class SecurityReview:
                 and _is_in_request_line(text, mention.span[0])
             ):
                 message = f"The secret {placeholder_for(mention.name)} is sent in the URL."
-                yield _finding("secret_in_url", "medium", place_of(source, text.field), message, None, text)
+                yield _finding(
+                    "secret_in_url",
+                    "medium",
+                    place_of(source, text.field, step=text.step),
+                    message,
+                    None,
+                    text,
+                )
 
-        document = source.content.document
-        auth = document.auth if isinstance(document, Request | Folder) else None
-        if auth and str(auth.options.get("in")).lower() == "query":
-            yield _finding(
-                "secret_in_url", "medium", place_of(source, "auth in"), "The auth goes in the URL."
-            )
+        for key, holder in _holders_in(source).items():
+            auth = None if isinstance(holder, Manifest) else holder.auth
+            if auth and str(auth.options.get("in")).lower() == "query":
+                place = place_of(source, "auth in", step=key)
+                yield _finding("secret_in_url", "medium", place, "The auth goes in the URL.")
 
     def _plain_http(self) -> Iterator[Finding]:
         """One finding for each way of writing a host, however many requests have it."""
@@ -141,25 +159,28 @@ class SecurityReview:
                 is_grave = any(self._carries_credentials(step) for _, step in requests)
                 message = f"{_whose(len(requests))} over plain HTTP{_under(exposed, host)}"
                 message += ", with credentials." if is_grave else "."
-                yield _finding(
-                    "plain_http", "high" if is_grave else "medium", place_of(source, "URL"), message
-                )
+                place = place_of(source, "URL", step=(step.ref and step.ref.step) or "")
+                yield _finding("plain_http", "high" if is_grave else "medium", place, message)
 
     def _by_host(self) -> list[tuple[str, list[tuple[Source, Step]]]]:
         """Requests go together if their hosts are written alike, and resolve through the same variables."""
         folders: dict[Node, Folder] = {}
-        groups: dict[tuple[object, ...], list[tuple[Source, Step]]] = {}
+        requests: list[tuple[Source, Step]] = []
         for source in self._sources:
             document, node = source.content.document, source.node
             if node and isinstance(document, Folder):
                 folders[node] = document.replace(id=node.id)
             elif node and isinstance(document, Request):
                 ancestors = tuple(folders.get(above) or Folder(id=above.id) for above in node.lineage[:-1])
-                host = _host_as_written(document.url)
-                scopes = [ancestors[0].id, *(it.variables for it in ancestors if it.variables), document.vars]
-                key = (host, *scopes) if "{{" in host else (host,)
-                groups.setdefault(key, []).append((source, Step(document, ancestors)))
-        return [(str(key[0]), requests) for key, requests in groups.items()]
+                requests.append((source, Step(document, ancestors)))
+            requests += ((source, step) for step in _steps_in(source))
+
+        groups: dict[tuple[object, ...], list[tuple[Source, Step]]] = {}
+        for source, step in requests:
+            host, above = _host_as_written(step.request.url), step.ancestors
+            scopes = [above[0].id, *(it.variables for it in above if it.variables), step.request.vars]
+            groups.setdefault((host, *scopes) if "{{" in host else (host,), []).append((source, step))
+        return [(str(key[0]), group) for key, group in groups.items()]
 
     def _carries_credentials(self, step: Step) -> bool:
         names, source = self._session.redactor.names, step.auth_source
@@ -167,6 +188,27 @@ class SecurityReview:
         read = names_sent_by(step.request)
         has_auth = source is not None and source.auth is not None and source.auth.type != "none"
         return has_auth or any(name in names or name in self._secrets for name in (*headers, *read))
+
+
+def _steps_in(source: Source) -> list[Step]:
+    """Those of a test file that have an address of their own."""
+    flow = source.content.document
+    if not isinstance(flow, Flow):
+        return []
+    folder = folder_of(flow, source.title)
+    steps = (
+        step_of(it.step, folder, source.ref.replace(step=it.key)) for it in Graph(flow.tests).nodes.values()
+    )
+    return [step for step in steps if step.request.url]
+
+
+def _holders_in(source: Source) -> Mapping[str, Request | Folder | Manifest]:
+    """What has settings in a file, by the key of its step."""
+    document = source.content.document
+    if isinstance(document, Flow):
+        steps = {key: request_of(node.step) for key, node in Graph(document.tests).nodes.items()}
+        return {"": folder_of(document, source.title), **steps}
+    return {"": document} if isinstance(document, Request | Folder | Manifest) else {}
 
 
 def _finding(
@@ -179,7 +221,7 @@ def _finding(
 ) -> Finding:
     return Finding(
         **vars(place),
-        id=identity_of(rule, place.file, text and text.path, message),
+        id=identity_of(rule, place.file, text.path if text else place.ref.step, message),
         rule=rule,
         severity=severity,
         message=message,

@@ -3,29 +3,38 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from sendoff.engine.secret_management import names_in_use, save_secrets
+from sendoff.engine.secret_management import save_secrets
 from sendoff.engine.session import Session
+from sendoff.flows.credentials import placeholders_for, without_credentials
 from sendoff.insight.documents import Source, read_documents
 from sendoff.insight.security import Finding
 from sendoff.model.base import Model
 from sendoff.model.documents import Environment, Folder, Manifest, Request
 from sendoff.model.entries import values_of
+from sendoff.model.flows.files import Flow, Suite
+from sendoff.model.flows.graph import Graph
+from sendoff.model.flows.steps import HttpStep
 from sendoff.model.tree import Step
 from sendoff.safety.placeholders import Placeholders
+from sendoff.workspace.flow_reading import FlowFile
+from sendoff.workspace.flow_requests import FlowRequests
 from sendoff.workspace.transaction import transaction
+
+_SHARED = ("workspace", "environment")
 
 
 def fix(session: Session, findings: Sequence[Finding]) -> list[str]:
     """Returns the new secrets' names. No value leaves a file before the keyring has it.
 
-    All the credentials of a request or a folder go together. The caller holds the lock.
+    All the credentials of a file go together. The caller holds the lock.
     """
     by_file = defaultdict[str, list[Finding]](list)
     for finding in findings:
         by_file[finding.file].append(finding)
 
-    placeholders = Placeholders(session.redactor.names, names_in_use(session))
     documents = read_documents(session.workspace)
+    tests = (source.content.document for source in documents.of_kind("test"))
+    placeholders = placeholders_for(session, *(it for it in tests if isinstance(it, Flow | Suite)))
     sources = [source for source in documents.sources if source.location in by_file]
     fixed = {
         source.location: _fixed_item(source, by_file[source.location], placeholders) for source in sources
@@ -33,14 +42,21 @@ def fix(session: Session, findings: Sequence[Finding]) -> list[str]:
 
     secrets = {placeholder.name: placeholder.value for placeholder in placeholders.found}
     if secrets:  # they were sent in every environment, so they are the workspace's
-        save_secrets(session, secrets, None, _steps(documents.sources, fixed), only_where_used=True)
+        flows = (FlowFile(location, document=it) for location, it in fixed.items() if isinstance(it, Flow))
+        steps = [
+            *_steps(documents.sources, fixed),
+            *FlowRequests(session.workspace.collections).sent_by(flows),
+        ]
+        save_secrets(session, secrets, None, steps, only_where_used=True)
     moved = {
         source.location: _save_variables(session, source, by_file[source.location]) for source in sources
     }
 
     # Saving a secret has named it in its owner's file, so those files are read again.
     rewrites = [
-        source.becoming(fixed[source.location] if source.node else _fixed_shared(source, by_file, moved))
+        source.becoming(
+            _fixed_shared(source, by_file, moved) if source.kind in _SHARED else fixed[source.location]
+        )
         for source in read_documents(session.workspace).sources
         if source.location in by_file
     ]
@@ -51,10 +67,15 @@ def fix(session: Session, findings: Sequence[Finding]) -> list[str]:
 
 def _fixed_item(source: Source, findings: list[Finding], placeholders: Placeholders) -> Model:
     document = _verifying(source.content.document, findings)
-    if isinstance(document, Request | Folder) and any(finding.fix == "protect" for finding in findings):
-        return (
-            placeholders.request(document) if isinstance(document, Request) else placeholders.folder(document)
-        )
+    if not any(finding.fix == "protect" for finding in findings):
+        return document
+    match document:
+        case Request():
+            return placeholders.request(document)
+        case Folder():
+            return placeholders.folder(document)
+        case Flow() | Suite():
+            return without_credentials(document, placeholders)
     return document
 
 
@@ -71,6 +92,15 @@ def _fixed_shared(source: Source, findings: dict[str, list[Finding]], moved: dic
 def _verifying(document: Model, findings: list[Finding]) -> Model:
     if isinstance(document, Request | Folder | Manifest) and any(it.fix == "verify_tls" for it in findings):
         return document.replace(settings=document.settings.replace(verify_tls=None))
+    if isinstance(document, Flow):
+        unverified = {it.ref.step for it in findings if it.fix == "verify_tls"}
+        steps = (
+            node.step.replace(settings=node.step.settings.replace(verify_tls=None))
+            if key in unverified and isinstance(node.step, HttpStep)
+            else node.step
+            for key, node in Graph(document.tests).nodes.items()
+        )
+        return document.replace(tests=tuple(steps))
     return document
 
 

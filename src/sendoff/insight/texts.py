@@ -12,11 +12,18 @@ from sendoff.model.documents import Auth, Check, Pluggable
 from sendoff.model.entries import Entry
 from sendoff.model.errors import UsageError
 from sendoff.model.exact_json import Location
+from sendoff.model.flows.files import Defaults, Exposure, Flow, FlowInput, Webhook
+from sendoff.model.flows.graph import Graph
+from sendoff.model.flows.steps import AssertStep, Until
 
 D = TypeVar("D", bound=Model)
 
-Role = Literal["template", "script", "prose", "selector", "definition", "secret", "extraction"]
-"""A selector finds something in a response. Each of the last three is the name of a variable."""
+Role = Literal[
+    "template", "script", "condition", "prose", "selector", "pointer", "definition", "secret", "extraction"
+]  # fmt: skip
+"""A selector finds something in a response, and a pointer among a flow's variables. Each of the last three is
+the name of a variable.
+"""
 
 Part = Literal[
     "name", "url", "params", "headers", "body", "auth", "scripts", "checks", "variables", "docs", "settings"
@@ -37,6 +44,9 @@ class Text(NamedTuple):
     is_enabled: bool = True
     holds_credential: bool = False
     """Whether its place says so, whatever its label."""
+
+    step: str = ""
+    """The key of the step that it is in."""
 
     @property
     def field(self) -> str:
@@ -71,7 +81,25 @@ _KEYS: dict[str, tuple[Part, Role, str] | None] = {
     "examples": ("docs", "prose", "saved example"),
     "settings": ("settings", "template", "setting"),
     **dict.fromkeys(("format", "id", "name", "order", "method", "redact")),
+    # Those that only test files have.
+    "condition": ("checks", "condition", "condition"),
+    "script": ("scripts", "script", "script"),
+    "message": ("body", "template", "message"),
+    "for_each": ("body", "template", "forEach"),
+    "values": ("variables", "template", "value"),
+    "inputs": ("body", "template", "input"),
+    "output": ("body", "template", "output"),
+    "secret": ("auth", "template", "webhook secret"),
+    **dict.fromkeys(("type", "tags", "skip", "depends_on", "parallel", "repeat", "timeout", "retries", "ms")),
+    **dict.fromkeys(
+        ("request", "file", "scope", "subject", "every", "backoff", "data", "layout", "tool", "path")
+    ),
 }
+_SECTIONS = (Defaults, Exposure, Webhook, Until)
+"""The parts of a test file whose keys are like a document's own."""
+
+_CHECK_OF_VARIABLES = "check of variables"
+_ASSIGN = ("values", "inputs", "output")
 _NAME_A_REQUEST = ("collection", "request")
 
 
@@ -92,13 +120,27 @@ def with_texts(document: D, visit: Visit, paths: Collection[Location] | None = N
     Given the `paths` that may change, it passes over the keys that have none of them.
     """
     keys = None if paths is None else {path[0] for path in paths}
+    return _document(document, (), "", visit, keys)
 
+
+def _document(document: D, place: Location, step: str, visit: Visit, keys: set[str | int] | None = None) -> D:
     def walk(key: str, value: Any) -> Any:
-        kind = _KEYS.get(key, ("body", "template", key))
+        kind, path = _KEYS.get(key, ("body", "template", key)), (*place, key)
         if kind is None or (keys is not None and key not in keys):
             return value
+        if isinstance(value, _SECTIONS):
+            return _document(value, path, step, visit)
+        if key == "tests" and isinstance(document, Flow):
+            steps = enumerate(Graph(value).nodes.values())
+            return _unless_same(value, [_document(it.step, (*path, n), it.key, visit) for n, it in steps])
+
         part, role, noun = kind
-        return _walk(value, Text("", (key,), role, part, noun, holds_credential=key == "cookies"), visit)
+        if key == "assertions" and isinstance(document, AssertStep) and document.subject == "variables":
+            noun = _CHECK_OF_VARIABLES
+        at = Text("", path, role, part, noun, holds_credential=key in ("cookies", "secret"), step=step)
+        if key in _ASSIGN and isinstance(value, dict):
+            return _mapping(value, at, visit, "extraction")
+        return _walk(value, at, visit)
 
     return _with_fields(document, walk)
 
@@ -113,18 +155,30 @@ def _walk(value: Any, at: Text, visit: Visit) -> Any:
             return _number(value, at, visit)
         case Entry():
             return _entry(value, at, visit)
+        case FlowInput():
+            return _input(value, at, visit)
         case Model():
             return _with_fields(value, lambda key, inner: _member(value, key, inner, at, visit))
         case dict():
-            return _mapping(value, at, visit)
+            return _mapping(value, at, visit, _role_of_keys(at))
         case list() | tuple():
             items = [_walk(item, at._replace(path=(*at.path, n)), visit) for n, item in enumerate(value)]
-            return (
-                value
-                if all(new is old for new, old in zip(items, value, strict=True))
-                else type(value)(items)
-            )
+            return _unless_same(value, items)
     return value
+
+
+def _unless_same(value: Any, items: list[Any]) -> Any:
+    return value if all(new is old for new, old in zip(items, value, strict=True)) else type(value)(items)
+
+
+def _input(given: FlowInput, at: Text, visit: Visit) -> FlowInput:
+    """One without a default is still where its variable gets a value."""
+    places = {
+        "name": at._replace(role="extraction"),
+        "default": at._replace(role="prose", label=given.name),
+        "description": at._replace(role="prose"),
+    }
+    return _with_fields(given, lambda key, it: _walk(it, places[key]._replace(path=(*at.path, key)), visit))
 
 
 def _number(value: float, at: Text, visit: Visit) -> Any:
@@ -152,6 +206,8 @@ def _member(owner: Model, key: str, value: Any, at: Text, visit: Visit) -> Any:
         is_public = is_signing_key and any(word in str(value) for word in ("PUBLIC KEY", "CERTIFICATE"))
         inner = _under(at, key)
         inner = inner._replace(holds_credential=inner.holds_credential or (is_signing_key and not is_public))
+        if key == "path" and at.noun == _CHECK_OF_VARIABLES:
+            inner = inner._replace(role="pointer")
     elif key == "description":
         inner = inner._replace(role="prose", label="")
     return _walk(value, inner, visit)
@@ -170,8 +226,7 @@ def _entry(entry: Entry, at: Text, visit: Visit) -> Entry:
     return _with_fields(entry, walk)
 
 
-def _mapping(mapping: dict[str, Any], at: Text, visit: Visit) -> dict[str, Any]:
-    key_role = _role_of_keys(at)
+def _mapping(mapping: dict[str, Any], at: Text, visit: Visit, key_role: Role | None) -> dict[str, Any]:
     changed, is_same = {}, True
     for position, (key, value) in enumerate(mapping.items()):
         name = key

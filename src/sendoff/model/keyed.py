@@ -4,7 +4,7 @@ from collections import Counter
 from typing import TypeVar
 
 from sendoff.model.base import Model
-from sendoff.model.documents import Check, Request
+from sendoff.model.documents import Check
 from sendoff.model.exact_json import Json, text_of
 
 D = TypeVar("D", bound=Model)
@@ -23,7 +23,8 @@ class Variant(dict[str, Json]):
 def keyed(value: Json) -> Json:
     """Defaults are kept, so that a field which goes back to one has changed, and has not gone."""
     if isinstance(value, tuple):
-        return _listed(value)
+        is_point = [type(item) for item in value] == [int, int]  # whose numbers do not move one at a time
+        return list(value) if is_point else _listed(value)
     if isinstance(value, dict):
         return {key: keyed(item) for key, item in value.items()}
     if not isinstance(value, Model):
@@ -32,7 +33,7 @@ def keyed(value: Json) -> Json:
     fields = {
         field.alias or name: keyed(getattr(value, name)) for name, field in type(value).model_fields.items()
     }
-    if isinstance(value, Request) and (data := fields.pop("json")) is not None:
+    if fields.keys() >= {"body", "json"} and (data := fields.pop("json")) is not None:
         fields["body"] = Variant(type=_AS_JSON, json=data)  # a request has one or the other
     fields |= value.model_extra or {}
     return Variant(fields) if "type" in fields else fields
@@ -52,6 +53,9 @@ def as_written(value: Json) -> Json:
     fields = {key: as_written(item) for key, item in value.items()}
     if isinstance(body := value.get("body"), Variant) and body["type"] == _AS_JSON:
         fields |= {"body": None, "json": body["json"]}
+    if isinstance(value, Variant) and value["type"] == "":
+        # A step that leaves its type to its keys. Having `assertions`, even none, would make it an assert.
+        return {key: item for key, item in fields.items() if item or key not in ("type", "assertions")}
     return fields
 
 
@@ -71,5 +75,6 @@ def _name_of(member: Json) -> str:
         subject = member.name or member.options.get("path") or member.options.get("header") or ""
         return f"{member.type} {text_of(subject)}".strip()
     if isinstance(member, Model):
-        return str(getattr(member, "name", None) or getattr(member, "host", ""))
+        labels = (getattr(member, key, "") for key in ("id", "name", "host", "summary"))
+        return str(next(filter(None, labels), ""))
     return text_of(member)

@@ -7,7 +7,7 @@ from sendoff.model.refs import Ref
 
 Searchable = Literal[
     "collection", "folder", "request", "example", "environment", "variable", "dataset", "preset",
-    "run", "history",
+    "test", "run", "history",
 ]  # fmt: skip
 
 Part = Literal[

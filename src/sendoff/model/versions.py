@@ -8,7 +8,7 @@ from sendoff.model.base import Model
 from sendoff.model.refs import Ref
 
 FileKind = Literal[
-    "workspace", "collection", "folder", "request", "examples", "environment", "preset", "file"
+    "workspace", "collection", "folder", "request", "examples", "environment", "preset", "test", "file"
 ]
 Side = Literal["ours", "theirs"]
 

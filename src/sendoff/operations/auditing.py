@@ -19,7 +19,8 @@ if TYPE_CHECKING:
 # Never a body, a header or a value: the row is kept, and only says what the call was about.
 _NAMING_ARGUMENTS = (
     *("method", "url", "host"),
-    *("ref", "collection", "folder", "request", "preset", "run_id", "name", "path", "query", "environment"),
+    *("ref", "collection", "folder", "request", "preset", "run_id", "name", "path", "file"),
+    *("query", "environment"),
 )
 _LONGEST_SUBJECT = 200
 

@@ -219,6 +219,20 @@ KINDS = (
         },
     ),
     ItemKind(
+        kind="test",
+        ref=_ref("test", "path"),
+        stored_in="tests/**/*.yaml",
+        capabilities={
+            "list": _by("list_tests"),
+            "read": _by("read_test_file", "flow show"),
+            "create": _by("write_test_file", "flow save"),
+            "edit": _by("flow_update_step", "flow update"),
+            "run": _by("run_tests", "test"),
+            **_IN_THE_TREE,
+            "move": _by("move_test_file", "item move"),
+        },
+    ),
+    ItemKind(
         kind="monitor",
         ref=_ref("monitor", "path"),
         stored_in="monitors/*.yaml",

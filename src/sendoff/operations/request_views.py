@@ -13,6 +13,10 @@ from sendoff.model.refs import Ref
 from sendoff.safety.placeholders import Placeholder, Placeholders
 from sendoff.workspace.outline import Node
 
+PLACEHOLDER_HINT = (
+    "Their values were not kept. Ask the user to run `sendoff secret set NAME` for each placeholder."
+)
+
 
 class RequestSummary(Model):
     id: str

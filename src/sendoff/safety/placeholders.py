@@ -41,6 +41,7 @@ class Placeholders:
         self._names = names
         self._names_in_use = taken
         self._by_value: dict[str, Placeholder] = {}
+        self._spared: set[str] = set()
 
     @cached_property
     def _taken(self) -> set[str]:
@@ -94,13 +95,20 @@ class Placeholders:
             for entry in swapped
         )
 
-    def take(self, value: str, where: str) -> None:
-        """A credential that is in no field named like one."""
-        self._swap("token", value, where)
+    def data(self, values: dict[str, Json], owner: str) -> dict[str, Json]:
+        return {name: self._data(value, name, owner) for name, value in values.items()}
+
+    def take(self, value: str, where: str) -> str:
+        """A credential that is in no field named like one. Returns what stands for it."""
+        return self._swap("token", value, where)
+
+    def spare(self, found: Iterable[Placeholder]) -> None:
+        """Leave these as they are typed."""
+        self._spared |= {placeholder.value for placeholder in found}
 
     def _swap(self, name: str, value: str, where: str, *, keep_name: bool = False) -> str:
         scheme, credential = ("", value) if keep_name else split_scheme(value)
-        if not is_literal(credential):
+        if not is_literal(credential) or spelt_by(credential) in self._spared:
             return value
         if credential not in self._by_value:
             wanted = name if keep_name else _variable_name("token" if scheme else name)
@@ -164,7 +172,8 @@ class Placeholders:
 
     def _text(self, text: str, where: str, decode: Callable[[str], str]) -> str:
         def swap(name: str, value: str) -> str:
-            return self._swap(name, decode(value), where) if is_literal(value) else value
+            swapped = self._swap(name, decode(value), where) if is_literal(value) else value
+            return value if swapped == decode(value) else swapped
 
         return replace_fields(text, self._names, swap)
 
@@ -174,7 +183,8 @@ class Placeholders:
         if isinstance(value, list):
             return [self._data(item, name, where) for item in value]
         if name in self._names and value is not None and not isinstance(value, bool):
-            return self._swap(name, exact_json.text_of(value), where)
+            swapped = self._swap(name, exact_json.text_of(value), where)
+            return value if swapped == exact_json.text_of(value) else swapped
         return value
 
 

@@ -18,7 +18,13 @@ from sendoff.workspace.workspace import MANIFEST
 
 ATTRIBUTES = ".gitattributes"
 
-_PATTERNS = (f"/{MANIFEST}", "/collections/**/*.y*ml", "/environments/*.y*ml", "/presets/*.y*ml")
+_PATTERNS = (
+    f"/{MANIFEST}",
+    "/collections/**/*.y*ml",
+    "/environments/*.y*ml",
+    "/presets/*.y*ml",
+    "/tests/**/*.y*ml",
+)
 
 
 def install_driver(repository: Repository, file: Path) -> None:

@@ -7,6 +7,7 @@ from pydantic.alias_generators import to_snake
 
 from sendoff.model import exact_json
 from sendoff.model.exact_json import Json
+from sendoff.model.flows.edits import read_step
 from sendoff.model.keyed import Listed, Variant, as_written
 from sendoff.model.merge import ABSENT, are_alike, is_same
 
@@ -25,8 +26,14 @@ NAMED_BY_MEMBER = {
     "settings": "setting",
     "authProviders": "auth provider",
     "requests": "request",
+    "tests": "test",
 }
-_NOUNS = NAMED_BY_MEMBER | {"url": "URL", "description": "docs", "preRequestScript": "pre-request script"}
+_NOUNS = NAMED_BY_MEMBER | {
+    "url": "URL",
+    "description": "docs",
+    "preRequestScript": "pre-request script",
+    "dependsOn": "dependency",
+}
 _LONGEST_LINE = 80
 _BODY_HOLDERS = ("json", "text", "fields", "parts")
 
@@ -58,14 +65,24 @@ def value_at(data: Json, path: FieldPath) -> Json:
     return data
 
 
+def within_step(path: FieldPath) -> FieldPath:
+    """A step's fields, and a flow's defaults, are like those of a request."""
+    if path[0] == "tests" and len(path) > 2:
+        return path[2:]
+    return path[1:] if path[0] == "defaults" and len(path) > 1 else path
+
+
 def is_unset(value: Json, path: FieldPath) -> bool:
     """Deeper down, as in a body or a header, a null or an empty text is a value like any other."""
+    path = within_step(path)
     is_shallow = len(path) == 1 or path[0] == "settings"
     return value is ABSENT or (is_shallow and value in (None, ""))
 
 
 def label_of(path: FieldPath) -> str:
     """`("headers", "X-Trace", "value")` is "header X-Trace"."""
+    if (inner := within_step(path)) != path:
+        return f"{label_of(inner)} of {path[1] if path[0] == 'tests' else 'the defaults'}"
     first, *rest = path
     is_data = path[:2] == ("body", "json")
     if first == "body" and rest and rest[0] in _BODY_HOLDERS:
@@ -77,7 +94,9 @@ def label_of(path: FieldPath) -> str:
 
 
 def text_of(value: Json) -> str:
-    if isinstance(value, Variant) and "json" in value:
+    if isinstance(value, Variant) and "dependsOn" in value:
+        value = read_step(as_written(value)).as_written()
+    elif isinstance(value, Variant) and "json" in value:
         value = value["json"]
     elif _is_entry(value):
         return f"{value.get('file') or value['value']}{'' if value['enabled'] else ' (off)'}"

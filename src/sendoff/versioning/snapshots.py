@@ -9,10 +9,13 @@ from typing import Self
 from sendoff.model.base import Model
 from sendoff.model.documents import Environment, Examples, Folder, Manifest, Request
 from sendoff.model.errors import SendoffError
+from sendoff.model.flows.files import Flow, Suite
 from sendoff.model.settings import Limits
 from sendoff.model.setups import Preset
 from sendoff.model.versions import FileKind
 from sendoff.workspace.files import DocumentFiles
+from sendoff.workspace.flow_files import is_test_location
+from sendoff.workspace.flow_reading import is_suite, read_flow_file
 from sendoff.workspace.outline import COLLECTION_FILE, EXAMPLES_SUFFIX, FOLDER_FILE
 from sendoff.workspace.survey import YAML_SUFFIXES
 from sendoff.workspace.workspace import MANIFEST
@@ -28,6 +31,7 @@ _MODELS: dict[FileKind, type[Model]] = {
     "examples": Examples,
     "environment": Environment,
     "preset": Preset,
+    "test": Flow,
 }
 
 
@@ -79,6 +83,8 @@ def kind_of(path: str) -> FileKind:
     *folders, name = parts = path.split("/")
     if path == MANIFEST:
         return "workspace"
+    if is_test_location(path):
+        return "test"
     if not name.lower().endswith(YAML_SUFFIXES) or any(part.startswith(".") for part in parts):
         return "file"
     if len(folders) == 1:
@@ -104,6 +110,7 @@ class Reader:
 
     def __init__(self, limits: Limits) -> None:
         self.files = DocumentFiles(Path(), limits)
+        self._limits = limits
         self._parsed: dict[tuple[str, type[Model]], Model | None] = {}
 
     def document(self, path: str, blob: Blob | None) -> Model | None:
@@ -111,6 +118,7 @@ class Reader:
         model = _MODELS.get(kind_of(path))
         if model is None or blob is None or not blob.is_file:
             return None
+        model = Suite if model is Flow and is_suite(path) else model
         if (blob.id, model) not in self._parsed:
             self._parsed[blob.id, model] = self._parse(blob.read(), path, model)
         return self._parsed[blob.id, model]
@@ -119,6 +127,8 @@ class Reader:
         return getattr(self.document(path, blob), "id", "")
 
     def _parse(self, content: bytes, path: str, model: type[Model]) -> Model | None:
+        if model is Flow:  # which may be written as one step
+            return read_flow_file(content, path, self._limits).document
         try:
             return self.files.parse(content, path, model)
         except SendoffError:

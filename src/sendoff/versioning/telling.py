@@ -22,6 +22,7 @@ from sendoff.versioning.fields import (
     label_of,
     text_of,
     value_at,
+    within_step,
 )
 from sendoff.versioning.layouts import ROOT, Entry, Layout
 from sendoff.versioning.snapshots import Blob, Reader
@@ -117,7 +118,7 @@ class Teller:
         if is_of_order:
             plural = "s" if len(path) == 1 and path[0] in NAMED_BY_MEMBER else ""
             return FieldChange(field=self.say(label_of(path)) + plural, change="reordered")
-        if path[-1] == "enabled" and isinstance(new, bool) and path[:2] != ("body", "json"):
+        if path[-1] == "enabled" and isinstance(new, bool) and within_step(path)[:2] != ("body", "json"):
             return FieldChange(
                 field=self.say(label_of(path[:-1])), change="turned on" if new else "turned off"
             )
@@ -148,8 +149,8 @@ class Teller:
                 )
             case "environment":
                 return Ref(kind="environment", environment_id=id_of(entry))
-            case "preset":
-                return Ref(kind="preset", path=self.say(entry.path))
+            case "preset" | "test":
+                return Ref(kind=entry.kind, path=self.say(entry.path))
         return Ref(kind="workspace") if entry.kind == "workspace" else None
 
 

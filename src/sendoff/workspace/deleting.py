@@ -12,6 +12,7 @@ from sendoff.model.errors import SendoffError, UsageError
 from sendoff.model.refs import Ref
 from sendoff.workspace import disk
 from sendoff.workspace.environments import EnvironmentFile
+from sendoff.workspace.flow_items import FlowPlace, place_at
 from sendoff.workspace.lookup import Lookup
 from sendoff.workspace.naming import distinct
 from sendoff.workspace.outline import Node, outermost, pick
@@ -19,7 +20,7 @@ from sendoff.workspace.transaction import Transaction, transaction
 from sendoff.workspace.trash import Deleted
 from sendoff.workspace.workspace import Workspace
 
-Deletable = Node | EnvironmentFile
+Deletable = Node | EnvironmentFile | FlowPlace
 
 
 class Restored(NamedTuple):
@@ -32,15 +33,19 @@ class Restored(NamedTuple):
 
 def find_deletable(workspace: Workspace, refs: Sequence[Ref]) -> list[Deletable]:
     """What the refs point at, broken or not, without what is inside another of them."""
-    in_tree = [ref for ref in refs if ref.kind != "environment"]
+    in_tree = [ref for ref in refs if ref.kind not in ("environment", "test")]
     nodes = Lookup(workspace.collections.outline()).all_at(in_tree) if in_tree else []
     names = dict.fromkeys(ref.environment_id or "" for ref in refs if ref.kind == "environment")
-    return [*outermost(nodes), *(_environment(workspace, name) for name in names)]
+    places = list(dict.fromkeys(place_at(workspace, ref) for ref in refs if ref.kind == "test"))
+    tests = (place for place in places if not any(place.location in other.inside for other in places))
+    return [*outermost(nodes), *(_environment(workspace, name) for name in names), *tests]
 
 
 def refs_within(item: Deletable) -> list[Ref]:
     if isinstance(item, Node):
         return [node.ref for node in item.with_descendants()]
+    if isinstance(item, FlowPlace):
+        return [Ref(kind="test", path=location) for location in (item.location, *item.inside)]
     return [Ref(kind="environment", environment_id=item.environment.id)]
 
 
@@ -49,6 +54,15 @@ def record_of(item: Deletable) -> Deleted:
     if isinstance(item, EnvironmentFile):
         name, locations = item.environment.name, [item.location]
         return Deleted(trash_id=trash_id, deleted_at=now, kind="environment", name=name, locations=locations)
+    if isinstance(item, FlowPlace):
+        return Deleted(
+            trash_id=trash_id,
+            deleted_at=now,
+            kind="test folder" if item.is_folder else "test",
+            name=item.name,
+            locations=[item.location],
+            trail=item.location.split("/")[:-1],
+        )
     return Deleted(
         trash_id=trash_id,
         deleted_at=now,
@@ -93,13 +107,15 @@ def restore(
     with workspace.store.lock():
         entries = workspace.trash.find(trash_ids)
         with transaction(workspace.store, "the restored item") as change:
-            in_tree = [it for it in entries if it.kind not in ("environment", "variable")]
+            in_tree = [it for it in entries if it.kind in ("collection", "folder", "request")]
             restored = _restore_nodes(workspace, change, in_tree)
             for deleted in entries:
                 if deleted.kind == "environment":
                     restored.append(_restore_environment(workspace, change, deleted, vet))
                 elif deleted.kind == "variable":
                     restored.append(_restore_variable(workspace, change, deleted))
+                elif deleted not in in_tree:
+                    restored.append(_restore_tests(workspace, change, deleted))
         workspace.trash.discard(entries)
     return restored
 
@@ -158,6 +174,12 @@ def _restore_variable(workspace: Workspace, change: Transaction, deleted: Delete
     kept = workspace.store.files.read(workspace.trash.content_of(deleted), Folder)
     change.amend(holder.file, Folder, variables=(*present, *kept.variables))
     return Restored(holder.ref, deleted.name, holder.file, is_variable=True)
+
+
+def _restore_tests(workspace: Workspace, change: Transaction, deleted: Deleted) -> Restored:
+    location = workspace.tests.free_location(deleted.locations[0])
+    workspace.trash.take_back(change, deleted, location)
+    return Restored(Ref(kind="test", path=location), deleted.name, location)
 
 
 def _restore_environment(

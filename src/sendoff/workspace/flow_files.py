@@ -2,10 +2,11 @@
 
 import os
 import posixpath
+import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from glob import has_magic
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 from typing import TypeVar
 
 from sendoff.model.errors import NotFoundError, SendoffError, UsageError
@@ -14,8 +15,11 @@ from sendoff.model.settings import Limits
 from sendoff.workspace import disk
 from sendoff.workspace.flow_places import FOLDER, NOT_TESTS, SUFFIXES, files_below, in_path_order
 from sendoff.workspace.flow_reading import FlowFile, is_suite, read_flow_file
+from sendoff.workspace.naming import distinct
 from sendoff.workspace.outline import pick
 from sendoff.workspace.store import Store
+
+_ENDING = re.compile(r"(?:\.suite)?\.(?:ya?ml|json)$", re.IGNORECASE)
 
 D = TypeVar("D", Flow, Suite)
 
@@ -35,6 +39,18 @@ class FlowFiles:
         """In the order of their paths."""
         top = self._store.path(self._folder if below is None else below)
         return in_path_order(found for found, _ in files_below(top, top.relative_to(self.root).as_posix()))
+
+    def folders(self, below: str | None = None) -> list[str]:
+        """Empty ones too, in the order of their paths."""
+        top = self._store.path(self._folder if below is None else below)
+        found: list[str] = []
+        for parent, names, _ in os.walk(top):
+            names[:] = [it for it in names if _is_looked_into(it) and not Path(parent, it).is_symlink()]
+            found += (Path(parent, name).relative_to(self.root).as_posix() for name in names)
+        return in_path_order(found)
+
+    def exists(self, location: str) -> bool:
+        return os.path.lexists(self._store.path(location))
 
     def files(self) -> list[FlowFile]:
         """Every one, also those that are broken."""
@@ -73,18 +89,47 @@ class FlowFiles:
                 return [found for found in matches if with_suites or not is_suite(found)]
         return [self.find(name, beside).location]
 
+    def folder_called(self, name: str) -> str | None:
+        """The location of a folder inside `tests/`, if this is the path of one."""
+        return next((it for it in self._candidates(name, "") if it in self.folders()), None)
+
+    def meant_by(self, name: str, beside: str = "") -> str | None:
+        """The file, the folder or the pattern that `expand` takes a name for, from the workspace."""
+        for location in self._candidates(name, beside):
+            is_pattern = has_magic(location) and self._matching(location)
+            if is_pattern or self._is_file(location) or os.path.isdir(self.root / location):  # noqa: PTH112
+                return location
+        with suppress(UsageError):
+            return self.find(name, beside).location
+        return None
+
     def short(self, location: str) -> str:
         """As people speak of it, from `tests/`."""
         return location.removeprefix(f"{self._folder}/")
 
     def location_for(self, name: str) -> str:
         """Where a file that is to be written under this path goes."""
-        inside = self.short(posixpath.normpath(name.strip().replace("\\", "/")))
-        location = posixpath.join(self._folder, inside)
-        if not self._is_within(location) or any(part in NOT_TESTS for part in inside.split("/")):
-            hint = f"Give a path under {FOLDER}/, such as orders/create.yaml."
-            raise UsageError("path_refused", f'"{name}" is no place for a test file.', hint)
+        location = self.folder_for(name)
+        if location == self._folder:
+            raise _no_place(name)
         return location if location.lower().endswith(SUFFIXES) else f"{location}.yaml"
+
+    def folder_for(self, name: str) -> str:
+        """The location of a folder with this path, which need not exist. No path stands for `tests/`."""
+        path = posixpath.normpath(name.strip().replace("\\", "/"))
+        if path in (".", self._folder):
+            return self._folder
+        location = posixpath.join(self._folder, self.short(path))
+        if not self._is_within(location) or not all(map(_is_looked_into, location.split("/"))):
+            raise _no_place(name)
+        return location
+
+    def free_location(self, wanted: str) -> str:
+        """`wanted`, numbered if need be so that no file system takes it for one that is there."""
+        (stem, suffix), folder = split_name(wanted), posixpath.dirname(wanted)
+        beside = (split_name(f"{folder}/{path.name}") for path in self._store.path(folder).glob("*"))
+        taken = (other for other, ending in beside if ending.lower() == suffix.lower())
+        return distinct(stem, taken, "-") + suffix
 
     def edit(self, location: str, model: type[D], change: Callable[[D], D]) -> FlowFile:
         """Apply `change` to what the file holds now. Only the text of what it changes is written anew."""
@@ -105,6 +150,7 @@ class FlowFiles:
             return self.read(location)
 
     def _candidates(self, name: str, beside: str) -> Iterator[str]:
+        self._store.path(self._folder)  # a rehearsal copies the folder when it is first asked for
         path = name.strip().replace("\\", "/")
         for start in (*([posixpath.dirname(beside)] if beside else []), "", self._folder):
             location = posixpath.normpath(posixpath.join(start, path))
@@ -125,6 +171,27 @@ class FlowFiles:
             found = {path.relative_to(self.root).as_posix() for path in self.root.glob(_to_files(pattern))}
             return [it for it in self.locations() if it in found]
         return []
+
+
+def split_name(location: str) -> tuple[str, str]:
+    """Into what comes before a test file's ending, and that: `.yaml`, `.suite.yaml`, or nothing."""
+    ending = _ENDING.search(location)
+    return (location[: ending.start()], ending[0]) if ending else (location, "")
+
+
+def is_test_location(location: str) -> bool:
+    """Whether a file there, from the workspace, would be read as a test file or a suite."""
+    top, *rest = location.split("/")
+    return top == FOLDER and location.lower().endswith(SUFFIXES) and all(map(_is_looked_into, rest))
+
+
+def _is_looked_into(name: str) -> bool:
+    return not name.startswith(".") and name not in NOT_TESTS
+
+
+def _no_place(name: str) -> UsageError:
+    hint = f"Give a path under {FOLDER}/, such as orders/create.yaml."
+    return UsageError("path_refused", f'"{name}" is no place for a test file.', hint)
 
 
 def _to_files(pattern: str) -> str:

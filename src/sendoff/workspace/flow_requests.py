@@ -1,9 +1,11 @@
 """The steps of test files as the pipeline takes them, with the saved requests that they name looked up."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
 
 from sendoff.model.errors import SendoffError
+from sendoff.model.flows.files import Flow
 from sendoff.model.flows.requests import folder_of, step_of
 from sendoff.model.flows.steps import HttpStep
 from sendoff.model.refs import Ref
@@ -31,6 +33,16 @@ class FlowRequests:
             except SendoffError as error:
                 steps[key] = replace(step_of(node.step, folder, ref), problem=error.problem)
         return steps
+
+    def sent_by(self, files: Iterable[FlowFile]) -> list[Step]:
+        """The steps that send a request. Suites and broken files have none."""
+        return [
+            step
+            for file in files
+            if isinstance(file.document, Flow)
+            for key, step in self.of(file).items()
+            if file.graph.nodes[key].step.sends and not step.problem
+        ]
 
     def saved(self, name: str) -> Step:
         """By its id, or by its name or path, with or without its collection's name in front."""

@@ -58,18 +58,24 @@ def at(workspace: Workspace, ref: Ref) -> Found:
 def nearest_to(workspace: Workspace, gone: Ref) -> Found | None:
     """What still exists of the place where an item was."""
     with suppress(UsageError):
+        if gone.kind == "test":
+            return _test(workspace, gone.replace(step=None))
         return _of_node(workspace.collections.find(gone.collection_id or ""))
     return None
 
 
 def called(workspace: Workspace, name: str) -> Found:
-    """By id, name, path of names or file. The id of a run or a history entry will do too."""
+    """By id, name, path of names or file. Failing that, a test file, a run or a history entry."""
     roots, environments = workspace.collections.outline(), _environments(workspace)
     nodes = [*roots, *candidates_below(roots, name, "folder", "request")]
     try:
         return _pick(name, [*map(_of_node, nodes), *environments], "item")
     except NotFoundError:
-        for ref in (Ref(kind="run", run_id=name), Ref(kind="history", history_id=name)):
+        for ref in (
+            Ref(kind="test", path=name),
+            Ref(kind="run", run_id=name),
+            Ref(kind="history", history_id=name),
+        ):
             with suppress(UsageError):
                 return at(workspace, ref)
         names = [node.name for root in roots for node in root.with_descendants()]
@@ -100,6 +106,9 @@ def _dataset(workspace: Workspace, name: str) -> Found:
 
 
 def _test(workspace: Workspace, ref: Ref) -> Found:
+    if folder := workspace.tests.folder_called(ref.path or ""):
+        *above, name = folder.split("/")
+        return Found(Ref(kind="test", path=folder), name, tuple(above), folder)
     file = workspace.tests.find(ref.path or "")
     if not ref.step:
         return Found(Ref(kind="test", path=file.location), file.name, file=file.location)

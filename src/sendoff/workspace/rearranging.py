@@ -125,7 +125,7 @@ class Rearrangement:
         # The files themselves are copied, so that comments and broken files come along.
         store, staging = self._workspace.store, self._change.scratch_directory()
         for location in node.locations:
-            _copy_files(store.root / location, staging / location)
+            copy_files(store.root / location, staging / location)
         for inner in node.with_descendants():
             if inner is node or inner.summary.id:
                 own = {"name": name, "order": order} if inner is node else {}
@@ -170,7 +170,10 @@ class Rearrangement:
         return Outcome([after.by_location[location] for location in locations.values()], counterparts)
 
     def _repoint(self, after: Lookup, moved: dict[str, str]) -> None:
+        from sendoff.workspace.flow_mentions import repoint_steps  # the app starts without test files
+
         self._logins.repoint(self._change, after, moved)
+        repoint_steps(self._workspace, self._change, self.lookup, after, moved)
         repoint_presets(self._workspace.presets, self._change, self.lookup, after, moved)
 
 
@@ -232,7 +235,7 @@ def _with_contents(locations: dict[Node, str]) -> dict[str, str]:
     }
 
 
-def _copy_files(source: Path, target: Path) -> None:
+def copy_files(source: Path, target: Path) -> None:
     """A link stays a link, since what it leads to may be outside the workspace."""
     target.parent.mkdir(parents=True, exist_ok=True)
     if source.is_dir() and not source.is_symlink():

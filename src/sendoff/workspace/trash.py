@@ -15,11 +15,12 @@ from sendoff.workspace.store import Store
 from sendoff.workspace.transaction import Transaction
 
 _RECORD = "deleted.json"
+_HOMES = {"environment": "environments", "test": "tests", "test folder": "tests"}
 
 
 class Deleted(Model):
     trash_id: str
-    kind: Literal["collection", "folder", "request", "environment", "variable"]
+    kind: Literal["collection", "folder", "request", "environment", "variable", "test", "test folder"]
     name: str
     deleted_at: str
     locations: list[str]
@@ -74,6 +75,10 @@ class Trash:
                 change.move(kept, target / name)
         return f"{directory}/{names[0]}"
 
+    def take_back(self, change: Transaction, deleted: Deleted, location: str) -> None:
+        """For an item that is one file or one directory."""
+        change.move(self.content_of(deleted), self._store.path(location))
+
     def content_of(self, deleted: Deleted) -> Path:
         return self._folder(deleted) / "0"
 
@@ -97,7 +102,7 @@ class Trash:
 
 
 def _has_places_of_its_kind(deleted: Deleted) -> bool:
-    home = "environments" if deleted.kind == "environment" else "collections"
+    home = _HOMES.get(deleted.kind, "collections")
 
     def is_item(location: str) -> bool:
         top, *names = Path(location).parts or ("",)

@@ -1,4 +1,4 @@
-"""Move a document's own keys into the first item of a new list, as when a one-step file gets a second step."""
+"""Move a document's own keys into the first item of a new list, as when a one-step file gets another."""
 
 import re
 
@@ -20,7 +20,7 @@ def with_keys_nested(
 
     item = new[holder][0]
     ends = [line_end(text, member.value.end) for member in root.members]
-    staying, moving, place = [], [], 0
+    staying, moving, place = list[str](), list[str](), 0
     for member, start, end in zip(root.members, (root.start, *ends), ends, strict=False):
         if member.key in new and not (member.key in item and member.key in old):
             staying.append(text[start:end])

@@ -7,7 +7,7 @@ from sendoff.cli import options
 
 @click.group()
 def item() -> None:
-    """Create, rename, copy, move and delete collections, folders and requests.
+    """Create, rename, copy, move and delete collections, folders, requests and test files.
 
     ITEM is a name, a path such as "Shop / Orders / Create order", an id, a file, a link, or
     text with its kind, such as "folder:Orders".
@@ -71,6 +71,7 @@ def move(name: str, collection: str, folder: str, before: str, workspace: str | 
     """Put an item in another place, or in another order."""
     from sendoff.cli.display import say
     from sendoff.cli.terminal import Terminal, finish
+    from sendoff.operations.areas.flow_organising import move_test_file
     from sendoff.operations.areas.items import resolve_ref
     from sendoff.operations.areas.organising import MoveRequest, move_request
 
@@ -78,8 +79,13 @@ def move(name: str, collection: str, folder: str, before: str, workspace: str | 
         raise click.UsageError("Say where it goes, with --collection, --folder or --before.")
     terminal = Terminal.on(workspace)
     ref = terminal.run_given(resolve_ref, {"ref": name}).ref
+    if ref.kind == "test" and (collection or before):
+        raise click.UsageError("A test file moves with --folder alone.")
+    if ref.kind == "test":
+        placed = terminal.run_given(move_test_file, {"file": ref.path, "to": folder})
+        finish(placed, lambda _: say(f"Moved it to {placed.items[0].file}."), as_json=as_json)
     if not ref.collection_id:
-        raise click.UsageError(f'"{name}" is not a collection, a folder or a request.')
+        raise click.UsageError(f'"{name}" is not a collection, a folder, a request or a test file.')
 
     arguments = MoveRequest(
         collection=ref.collection_id,

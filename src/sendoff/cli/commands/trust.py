@@ -8,7 +8,7 @@ from sendoff.cli import options
 
 
 @click.command()
-@click.argument("collection", default="")
+@click.argument("collection", default="", metavar="[COLLECTION | TEST FILE]")
 @click.option("--list", "only_list", is_flag=True, help="Only list the scripts, and which are trusted.")
 @click.option("--yes", is_flag=True, help="Trust them all without showing each.")
 @click.option("--revoke", is_flag=True, help="Take the trust back.")

@@ -22,6 +22,7 @@ _ICONS = {
     "folder": "folder",
     "environment": "globe-simple",
     "preset": "play-circle",
+    "test": "flow-arrow",
 }
 
 

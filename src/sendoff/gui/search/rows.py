@@ -32,6 +32,7 @@ KINDS: dict[Searchable, KindLook] = {
     "variable": KindLook("Variable", "Variables", "brackets-curly"),
     "dataset": KindLook("Dataset", "Datasets", "table"),
     "preset": KindLook("Preset", "Presets", "bookmark-simple"),
+    "test": KindLook("Test", "Tests", "flow-arrow"),
     "run": KindLook("Run", "Runs", "play-circle"),
     "history": KindLook("Sent", "History", "clock-counter-clockwise"),
 }

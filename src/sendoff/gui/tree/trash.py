@@ -37,6 +37,8 @@ _ICONS = {
     "environment": "globe-simple",
     "request": "warning",
     "variable": "brackets-curly",
+    "test": "flow-arrow",
+    "test folder": "folder",
 }
 _WIDEST = 880
 

@@ -8,9 +8,10 @@ from itertools import chain
 from pathlib import Path
 
 from sendoff.engine.datasets.files import format_of
-from sendoff.insight.search.readable import Readable, of_example, of_folder, of_request
+from sendoff.insight.search.readable import Readable, of_example, of_folder, of_request, of_step, of_test_file
 from sendoff.model.entries import Entry
 from sendoff.model.errors import Problem, SendoffError
+from sendoff.model.flows.files import Flow
 from sendoff.model.folding import fold
 from sendoff.model.refs import Ref
 from sendoff.model.search import Part, Searchable
@@ -18,6 +19,7 @@ from sendoff.model.tree import PATH_SEPARATOR
 from sendoff.safety.redaction import Redactor
 from sendoff.workspace.datasets import dataset_files
 from sendoff.workspace.digest import Digest
+from sendoff.workspace.flow_reading import FlowFile
 from sendoff.workspace.lines import Knowledge
 from sendoff.workspace.outline import Node
 from sendoff.workspace.workspace import Workspace
@@ -57,6 +59,7 @@ class _MaskedCorpus:
         self._knowledge: Knowledge = redactor.knowledge
         self._digest = Digest(workspace.collections, self._of_item, self._of_collection)
         self._in_collections: list[list[Findable]] = []
+        self._in_tests: dict[str, tuple[bytes, list[Findable]]] = {}
         self._small: dict[tuple[str, str], Readable] = {}
 
     def is_as_masked_as(self, redactor: Redactor) -> bool:
@@ -64,7 +67,8 @@ class _MaskedCorpus:
         knowledge = redactor.knowledge
         if knowledge == self._knowledge:
             return True
-        readables = (found.readable for found in chain(*self._in_collections))
+        in_tests = (found for _, found in self._in_tests.values())
+        readables = (found.readable for found in chain(*self._in_collections, *in_tests))
         unmasked = "\n".join(text for readable in readables for text in readable.unmasked)
         if redactor.rules != self._rules or redactor.would_mask(unmasked, beyond=self._knowledge):
             return False
@@ -77,7 +81,8 @@ class _MaskedCorpus:
         self._in_collections = [found for _, found in sums]
         if collection:
             return next((found for location, found in sums if location == collection.location), [])
-        return [*chain(*self._in_collections), *self._variables(), *self._datasets(), *self._presets()]
+        small = chain(self._variables(), self._datasets(), self._presets())
+        return [*chain(*self._in_collections), *self._tests(), *small]
 
     def _of_item(self, node: Node) -> _OfItem:
         """A broken file is found by its name."""
@@ -109,6 +114,26 @@ class _MaskedCorpus:
                 paths[node] = path, fold(path)
                 found += (Findable(kind, readable, node, *paths[node]) for kind, readable in inside)
         return next(iter(items)).location, found
+
+    def _tests(self) -> Iterator[Findable]:
+        known, self._in_tests = self._in_tests, {}
+        for file in self._workspace.tests.files():
+            content, found = known.get(file.location, (None, []))
+            if content != file.content:
+                found = list(self._of_test(file))
+            self._in_tests[file.location] = file.content, found
+            yield from found
+
+    def _of_test(self, file: FlowFile) -> Iterator[Findable]:
+        ref, own = Ref(kind="test", path=file.location), of_test_file(file, self._redactor)
+        yield Findable("test", own, ref)
+        place = own.title, fold(own.title)
+        for key, node in file.graph.nodes.items():
+            yield Findable(
+                "test", of_step(node.step, node.name, self._redactor), ref.replace(step=key), *place
+            )
+        for name in _names_of(file.document.defaults.vars) if isinstance(file.document, Flow) else ():
+            yield Findable("variable", Readable(name, {}, self._redactor), ref, *place)
 
     def _variables(self) -> Iterator[Findable]:
         manifest = self._workspace.manifest()

@@ -12,13 +12,19 @@ from sendoff.model import exact_json
 from sendoff.model.bodies import FormBody, GraphqlBody, MultipartBody, TextBody
 from sendoff.model.documents import Example, Folder, Pluggable, Request
 from sendoff.model.entries import Entry
+from sendoff.model.flows.files import Flow
+from sendoff.model.flows.requests import folder_of, request_of
+from sendoff.model.flows.steps import FlowStep, HttpStep
 from sendoff.model.folding import fold
 from sendoff.model.search import Part
 from sendoff.model.templates import names_in, placeholder_for
 from sendoff.safety.placeholders import Placeholders
 from sendoff.safety.redaction import MASK, Redactor
+from sendoff.workspace.flow_reading import FlowFile
 
 LONGEST_PART = 100_000
+
+_ONLY_CODE = ("script", "condition")
 
 
 class Readable:
@@ -43,6 +49,36 @@ class Readable:
 
 
 def of_request(request: Request, redactor: Redactor) -> Readable:
+    return Readable(request.name, _parts_of_request(request, redactor), redactor)
+
+
+def of_step(step: FlowStep, name: str, redactor: Redactor) -> Readable:
+    parts = _parts_of_request(request_of(step), redactor)
+    if not (isinstance(step, HttpStep) and step.url):
+        parts["url"] = ""
+    code = (step.condition, step.until.condition if step.until else "", *step.scripts.values())
+    parts["scripts"] = "\n".join(filter(None, code))
+    does = step.request if isinstance(step, HttpStep) else "" if step.kind in _ONLY_CODE else step.summary
+    parts["setup"] = " ".join(filter(None, (step.id, *step.tags, does)))
+    return Readable(name, parts, redactor)
+
+
+def of_test_file(file: FlowFile, redactor: Redactor) -> Readable:
+    """A broken one is found by its name and its path."""
+    document, setup = file.document, [file.location]
+    parts: dict[Part, str] = {}
+    if isinstance(document, Flow):
+        parts = _parts_of_folder(folder_of(document, file.name), redactor)
+    elif document:
+        setup += (*document.setup, *document.tests, *document.teardown)
+    if document:
+        notes = (note.text for note in document.layout.notes) if isinstance(document, Flow) else ()
+        parts["docs"] = "\n".join(filter(None, (document.description, *notes)))
+        setup += [document.expose.tool] if document.expose else []
+    return Readable(file.name, parts | {"setup": ", ".join(setup)}, redactor)
+
+
+def _parts_of_request(request: Request, redactor: Redactor) -> dict[Part, str]:
     placeholders = Placeholders(redactor.names, _variables_in(request))
     shown = placeholders.request(request)
     parts: dict[Part, str] = {
@@ -54,14 +90,18 @@ def of_request(request: Request, redactor: Redactor) -> Readable:
         **_shared_parts(shown, shown.cookies, redactor),
         "docs": shown.description,
     }
-    return Readable(request.name, _with_masks(parts, placeholders), redactor)
+    return _with_masks(parts, placeholders)
 
 
 def of_folder(folder: Folder, redactor: Redactor) -> Readable:
+    return Readable(folder.name, _parts_of_folder(folder, redactor), redactor)
+
+
+def _parts_of_folder(folder: Folder, redactor: Redactor) -> dict[Part, str]:
     placeholders = Placeholders(redactor.names, _variables_in(folder))
     shown = placeholders.folder(folder)
     parts: dict[Part, str] = {**_shared_parts(shown, (), redactor), "docs": shown.docs}
-    return Readable(folder.name, _with_masks(parts, placeholders), redactor)
+    return _with_masks(parts, placeholders)
 
 
 def of_example(example: Example, redactor: Redactor) -> Readable:

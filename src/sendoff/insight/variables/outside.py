@@ -1,5 +1,6 @@
 """What gives variables their values from outside the workspace's documents."""
 
+import posixpath
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
@@ -14,6 +15,7 @@ from sendoff.engine.session import Session
 from sendoff.model.documents import Environment
 from sendoff.model.entries import values_of
 from sendoff.model.errors import SendoffError
+from sendoff.model.flows.files import Flow
 from sendoff.model.setups import Preset
 from sendoff.safety.secrets import supplied_variables, variables_for
 
@@ -60,7 +62,7 @@ class Outside:
 
     @cached_property
     def columns(self) -> dict[str, list[str]]:
-        """The files that have each column: those in datasets/, and those that presets name."""
+        """The files that have each column: those in datasets/, and those that presets and flows name."""
         found = defaultdict[str, dict[str, None]](dict)
         for location, query in self._data_files():
             with suppress(SendoffError):  # a file that cannot be read gives a run no values either
@@ -76,6 +78,20 @@ class Outside:
         for file in workspace.presets.files():
             if isinstance(file.content, Preset) and format_of(Path(file.content.data)):
                 yield file.content.data, file.content.query
+        for test in workspace.tests.files():
+            if (
+                isinstance(test.document, Flow)
+                and (rows := test.document.rows)
+                and format_of(Path(rows.dataset))
+            ):
+                places = (
+                    posixpath.join(start, rows.dataset) for start in ("", posixpath.dirname(test.location))
+                )
+                yield from (
+                    (it, rows.query)
+                    for it in map(posixpath.normpath, places)
+                    if (workspace.root / it).is_file()
+                )
 
     def _columns_in(self, path: Path, query: str) -> Iterator[str]:
         limits = self._session.limits

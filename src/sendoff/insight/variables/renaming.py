@@ -16,7 +16,7 @@ from sendoff.model.caller import Caller
 from sendoff.model.errors import NotFoundError, RefusedError, UsageError
 from sendoff.model.exact_json import Location
 from sendoff.model.mentions.mention import ANYTHING, Mention
-from sendoff.model.templates import names_in
+from sendoff.model.templates import names_in, placeholder_for
 from sendoff.model.wording import counted
 from sendoff.safety.guards import refuse_locked_production
 from sendoff.safety.secrets import key_for
@@ -24,6 +24,7 @@ from sendoff.workspace.transaction import Rewrite, transaction
 
 _IDENTIFIER = re.compile(r"[A-Za-z_$][\w$]*")
 _ENDS_A_STRING = re.compile(r"['`\\]")
+_CODE = ("script", "condition", "pointer")
 _MOST_PLACES_NAMED = 10
 
 
@@ -72,6 +73,11 @@ class Renaming:
         )
         if len(places) > _MOST_PLACES_NAMED:
             warnings.append(f"So may {counted(len(places) - _MOST_PLACES_NAMED, 'more place')}.")
+        offered = (site.source for site in self._sites if _is_seen_by_callers(site))
+        warnings += (
+            f'Whatever calls {it.location} from outside has to use "{new}" too.'
+            for it in dict.fromkeys(offered)
+        )
         if old in names and new not in names and not self.kept.declared_by:
             warnings.append(f'"{old}" is masked by its name, and "{new}" will not be.')
         return warnings + self._scripts.warnings
@@ -121,7 +127,7 @@ class Renaming:
         return None
 
     def _refuse_unusable_name(self) -> None:
-        is_in_a_script = any(site.text.role == "script" or site.mention.store for site in self._sites)
+        is_in_a_script = any(site.text.role in _CODE or site.mention.store for site in self._sites)
         if self._new.startswith("vault:") or (is_in_a_script and _ENDS_A_STRING.search(self._new)):
             message = f'"{self._new}" would mean something else where the variable is read.'
             raise UsageError("invalid_name", message, "Leave out quotes, backslashes and a leading vault:.")
@@ -159,11 +165,20 @@ class Renaming:
             if mention.form == "property" and not _IDENTIFIER.fullmatch(self._new):
                 owner = before.rstrip()
                 value = f'{owner if owner.endswith("?.") else owner.removesuffix(".")}["{self._new}"]{after}'
+            elif mention.form == "identifier" and not _IDENTIFIER.fullmatch(self._new):
+                value = before + placeholder_for(self._new) + after
             else:
                 value = before + self._new + after
         if text.role == "script" and value != text.value:
             self._scripts.note(text.value, value)
         return value
+
+
+def _is_seen_by_callers(site: Site) -> bool:
+    """Whether it is the name of an input or an output of a tool or a webhook."""
+    document = site.source.content.document
+    is_offered = getattr(document, "expose", None) or getattr(document, "webhook", None)
+    return bool(is_offered) and site.text.role == "extraction" and site.text.path[0] in ("expose", "output")
 
 
 def _described(site: Site) -> str:

@@ -9,6 +9,7 @@ from sendoff.engine.session import Session
 from sendoff.insight.documents import Source, read_documents
 from sendoff.insight.texts import Text
 from sendoff.insight.variables.outside import Outside
+from sendoff.model.mentions.flows import mentions_in_condition, mentions_in_pointer, mentions_in_returned
 from sendoff.model.mentions.mention import Mention
 from sendoff.model.mentions.scripts import mentions_in_script
 from sendoff.model.mentions.templates import mentions_in_template
@@ -32,8 +33,14 @@ def mentions_in(text: Text) -> Sequence[Mention]:
             return [Mention(value, "defines", (0, len(value)), "whole")]
         case "extraction":
             return [Mention(value, "sets", (0, len(value)), "whole")]
+        case "script" if text.path[-1] == "script":
+            return [*mentions_in_script(value), *mentions_in_returned(value)]
         case "script":
             return mentions_in_script(value)
+        case "condition":
+            return list(mentions_in_condition(value))
+        case "pointer":
+            return list(mentions_in_pointer(value))
         case "prose" if "{{" in value:
             return [found._replace(use="quotes") for found in mentions_in_template(value)]
         case "template":

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from sendoff.insight.documents import Source
 from sendoff.insight.variables.survey import Site, Survey
+from sendoff.model.flows.files import Flow
+from sendoff.model.flows.steps import HttpStep
 from sendoff.model.mentions.mention import Mention
 from sendoff.model.mentions.templates import mentions_in_template
 from sendoff.workspace.outline import Node
@@ -36,7 +38,7 @@ class _Reading:
 
     def __init__(self, survey: Survey, collection: Node | None) -> None:
         documents = survey.documents
-        shared = documents.of_kind("workspace", "environment")
+        shared = [*documents.of_kind("workspace", "environment"), *filter(_names_requests, documents.sources)]
         sources = [*shared, *documents.inside(collection)] if collection else documents.sources
 
         direct: list[_Read] = []
@@ -44,7 +46,8 @@ class _Reading:
         for site in survey.sites_of(sources):
             if site.mention.is_read:
                 read = _Read(site.mention, site)
-                (self._within[site.text.label] if site.text.is_variable_value else direct).append(read)
+                is_deferred = site.text.is_variable_value and site.text.noun == "variable"
+                (self._within[site.text.label] if is_deferred else direct).append(read)
         for name, value in survey.outside.globals.items():
             self._within[name] += (_Read(found, None) for found in mentions_in_template(value))
 
@@ -71,6 +74,12 @@ class _Reading:
                 self._doubtful[name] = read
                 meant = filter(read.mention.may_mean, self._within)
                 pending += ((inner, False) for holder in meant for inner in self._within[holder])
+
+
+def _names_requests(source: Source) -> bool:
+    """A step that names a saved request sees the variables of its collection."""
+    flow = source.content.document
+    return isinstance(flow, Flow) and any(isinstance(it, HttpStep) and it.request for it in flow.tests)
 
 
 class _Read(NamedTuple):

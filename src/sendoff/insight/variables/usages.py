@@ -47,7 +47,7 @@ def usages_at(survey: Survey, sites: Iterable[Site], *, for_agent: bool) -> list
 
 
 def _usage(site: Site, field: str, excerpt: Excerpt | None) -> Usage:
-    place = place_of(site.source, field, excerpt)
+    place = place_of(site.source, field, excerpt, site.text.step)
     return Usage(**vars(place), use=site.mention.use, is_certain=not site.is_unresolvable)
 
 

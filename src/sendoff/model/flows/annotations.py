@@ -1,7 +1,7 @@
 """Changes to what a flow has besides its steps: their places on the canvas, notes, frames and its output."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import count
+from itertools import chain, count
 from typing import TypeVar
 
 from pydantic import ValidationError
@@ -79,7 +79,7 @@ def _added(model: type[A], present: Sequence[A], keys: dict[str, Json]) -> tuple
         message = f'There is a {noun} "{keys["id"]}" already.'
         raise UsageError("duplicate_id", message, "Leave the id out, or update that one.")
     free = next(name for number in count(1) if (name := f"{noun}-{number}") not in taken)
-    return (*present, _read(model, keys | {"id": keys.get("id") or free}))
+    return tuple(chain(present, [_read(model, keys | {"id": keys.get("id") or free})]))
 
 
 def _updated(model: type[A], present: Sequence[A], name: str, changes: dict[str, Json]) -> tuple[A, ...]:

@@ -24,6 +24,11 @@ def as_javascript(expression: str) -> str:
     return _STRING_OR_VARIABLE.sub(looked_up, expression.strip().removesuffix(";"))
 
 
+def without_strings(expression: str) -> str:
+    """With spaces in the place of its strings and its `{{variables}}`."""
+    return _STRING_OR_VARIABLE.sub(lambda match: " " * len(match[0]), expression)
+
+
 def bare_names_in(expression: str) -> set[str]:
     """The words that could be variables. Some are JavaScript's own."""
-    return set(_BARE_NAME.findall(_STRING_OR_VARIABLE.sub(" ", expression)))
+    return set(_BARE_NAME.findall(without_strings(expression)))

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 Use = Literal["defines", "sets", "reads", "tests", "unsets", "quotes"]
 """To test is to ask whether it has a value. A quotation, as in docs, does nothing."""
 
-Form = Literal["placeholder", "string", "property", "whole", "uncertain"]
+Form = Literal["placeholder", "string", "property", "identifier", "whole", "uncertain"]
 """How it is written. What is uncertain looks like a placeholder, and may be a visualizer's instead."""
 
 ANYTHING = "\0"

@@ -88,6 +88,10 @@ class ItemInfo(Model):
     requests: int | None = None
     """How many a collection or a folder holds."""
 
+    steps: int | None = None
+    latest_run: Ref | None = None
+    """Of a test file."""
+
     variables: list[str] = []
     """Those that it uses, in what it inherits too."""
 
@@ -111,6 +115,8 @@ async def item_info(context: Context, arguments: NamesItem) -> ItemInfo:
     info = ItemInfo(
         ref=found.ref, name=found.name, path=found.path, link=_link(context, found.ref), file=found.file
     )
+    if found.ref.kind == "test":
+        return _with_test_facts(context, info)
     if not found.ref.collection_id:
         return info
 
@@ -119,6 +125,22 @@ async def item_info(context: Context, arguments: NamesItem) -> ItemInfo:
     if node.kind != "request":
         return info.replace(requests=len(node.requests()))
     return info.replace(recent_sends=workspace.history.of_request(node.id, limit=_RECENT_SENDS).entries)
+
+
+def _with_test_facts(context: Context, info: ItemInfo) -> ItemInfo:
+    from sendoff.flows.program import Programs  # the app starts without test files
+
+    workspace, location = context.workspace, info.ref.path or ""
+    if workspace.tests.folder_called(location):
+        return info
+    program = Programs(workspace).at(location)
+    nodes = [node for key, node in program.graph.nodes.items() if info.ref.step in (None, key)]
+    run_id = workspace.flow_runs.latest_run(location)
+    return info.replace(
+        steps=None if info.ref.step or not nodes else len(nodes),
+        variables=sorted({name for node in nodes for name in program.uses(node)}),
+        latest_run=workspace.runs.get(run_id).ref if run_id else None,
+    )
 
 
 def _variables_used(context: Context, node: Node) -> list[str]:

@@ -1,4 +1,6 @@
-"""Naming, moving and duplicating collections, folders and requests."""
+"""Naming, moving and duplicating collections, folders, requests and test files."""
+
+from collections.abc import Callable
 
 from pydantic import Field
 
@@ -9,6 +11,7 @@ from sendoff.model.refs import Ref
 from sendoff.operations.arguments import AnyText, Arguments, CollectionName, NewName
 from sendoff.operations.definition import Context, Effect, Usage, operation
 from sendoff.operations.item_refs import ItemRef, ref_of
+from sendoff.workspace.flow_items import FlowPlace, place_at
 from sendoff.workspace.mentions import lost_jump, scripts_that_jump_to
 from sendoff.workspace.outline import Node, find_node
 from sendoff.workspace.rearranging import Outcome, rearranging, refuse_taken_name
@@ -52,6 +55,21 @@ def _rearranged(outcome: Outcome) -> Rearranged:
     )
 
 
+def rearrange_tests(context: Context, ref: Ref, change: Callable[[FlowPlace], str]) -> Rearranged:
+    """`change` gives the location of what it has moved or made."""
+    with context.workspace.store.lock():
+        was = place_at(context.workspace, ref)
+        now = place_at(context.workspace, Ref(kind="test", path=change(was)))
+    places = {old: now.location + old.removeprefix(was.location) for old in (was.location, *was.inside)}
+    item = PlacedItem(
+        kind="test", id=now.location, name=now.name, path=now.name, file=now.location, ref=now.ref
+    )
+    changes = (
+        RefChange(old=was.ref.replace(path=old), new=now.ref.replace(path=new)) for old, new in places.items()
+    )
+    return Rearranged(items=[item], changed_refs=[it for it in changes if it.old != it.new])
+
+
 class AddFolder(Arguments):
     parent: Ref
     name: NewName
@@ -76,18 +94,24 @@ class RenameItem(Arguments):
     Effect.WRITES,
     usage=Usage(
         title="Rename an item",
-        when="a collection, folder or request needs another name.",
+        when="a collection, folder, request or test file needs another name.",
         when_not="to put it somewhere else; use move_request.",
-        keywords="name title call retitle folder collection",
+        keywords="name title call retitle folder collection flow suite",
     ),
     example={"ref": _HEALTH, "name": "Status"},
 )
 async def rename_item(context: Context, arguments: RenameItem) -> Rearranged:
-    """Renames a collection, folder or request, and its file. Login auths that name it follow; notes lists
-    the scripts that still go by the old name.
+    """Renames a collection, folder, request or test file, and its file. Login auths, steps, suites and
+    monitors that name it follow; notes lists the scripts that still go by the old name.
     """
+    ref = ref_of(context.workspace, arguments.ref)
+    if ref.kind == "test":
+        from sendoff.workspace.flow_organising import rename  # the app starts without test files
+
+        return rearrange_tests(context, ref, lambda place: rename(context.workspace, place, arguments.name))
+
     with rearranging(context.workspace) as tree:
-        node = tree.lookup.at(ref_of(context.workspace, arguments.ref))
+        node = tree.lookup.at(ref)
         is_jumped_to = node.kind == "request" and node.name != arguments.name
         scripts = scripts_that_jump_to(context.workspace, tree.lookup, node) if is_jumped_to else []
         outcome = tree.rename(node, arguments.name)
@@ -172,16 +196,23 @@ class DuplicateItem(Arguments):
     Effect.WRITES,
     usage=Usage(
         title="Duplicate an item",
-        when="a new request, folder or collection should start out like one that exists.",
+        when="a new request, folder, collection or test file should start out like one that exists.",
         when_not="for one that has little in common with it; use save_request.",
         keywords="copy clone variant",
     ),
     example={"ref": _HEALTH},
 )
 async def duplicate_item(context: Context, arguments: DuplicateItem) -> Rearranged:
-    """Copies a request with its examples, or a whole folder or collection, to just below the original."""
+    """Copies a request with its examples, a test file, or a whole folder or collection, beside itself."""
+    ref = ref_of(context.workspace, arguments.ref)
+    if ref.kind == "test":
+        from sendoff.workspace.flow_organising import duplicate
+
+        copied = rearrange_tests(context, ref, lambda place: duplicate(context.workspace, place))
+        return copied.replace(changed_refs=[])
+
     with rearranging(context.workspace) as tree:
-        return _rearranged(tree.duplicate([tree.lookup.at(ref_of(context.workspace, arguments.ref))]))
+        return _rearranged(tree.duplicate([tree.lookup.at(ref)]))
 
 
 class DuplicateItems(Arguments):

@@ -18,6 +18,7 @@ class Project(Model):
     path: str
     collections: int
     requests: int
+    test_files: int
     environments: list[str]
     active_environment: str | None
     read_only: bool
@@ -42,7 +43,7 @@ async def get_active_project(context: Context, arguments: Arguments) -> Project:
     """Gives the workspace's name, size, active environment and broken files, and this server's limits."""
     workspace, caller = context.workspace, context.caller
     manifest, collections = workspace.manifest(), workspace.collections.outline()
-    environments = workspace.environments.files()
+    environments, tests = workspace.environments.files(), workspace.tests.files()
     active = workspace.active_environment_id()
     return Project(
         id=manifest.id,
@@ -50,6 +51,7 @@ async def get_active_project(context: Context, arguments: Arguments) -> Project:
         path=str(workspace.root),
         collections=len(collections),
         requests=sum(len(collection.requests()) for collection in collections),
+        test_files=len(tests),
         environments=[file.environment.name for file in environments],
         active_environment=next(
             (file.environment.name for file in environments if file.environment.id == active), None
@@ -61,6 +63,7 @@ async def get_active_project(context: Context, arguments: Arguments) -> Project:
         problems=[
             *(problem for collection in collections for problem in collection.problems()),
             *(file.problem for file in environments if file.problem),
+            *(file.problem for file in tests if file.problem),
         ],
     )
 

@@ -28,7 +28,13 @@ from sendoff.operations.arguments import (
 from sendoff.operations.definition import Context, Effect, Usage, operation
 from sendoff.operations.paging import Page
 from sendoff.operations.request_fields import FieldsOrSnippet, RequestFields
-from sendoff.operations.request_views import PlaceholderNote, RequestDetails, RequestSummary, describe_request
+from sendoff.operations.request_views import (
+    PLACEHOLDER_HINT,
+    PlaceholderNote,
+    RequestDetails,
+    RequestSummary,
+    describe_request,
+)
 from sendoff.safety.placeholders import Placeholders
 from sendoff.workspace.lines import having
 from sendoff.workspace.naming import distinct
@@ -99,9 +105,8 @@ class SavedRequest(RequestSummary):
 
 def _saved(context: Context, ref: Ref, placeholders: Placeholders) -> SavedRequest:
     found = PlaceholderNote.all_of(placeholders.found)
-    hint = "Their values were not kept. Ask the user to run `sendoff secret set NAME` for each placeholder."
     summary = RequestSummary.of(context.workspace.collections.at(ref))
-    return SavedRequest(**dict(summary), placeholders=found, hint=hint if found else None)
+    return SavedRequest(**dict(summary), placeholders=found, hint=PLACEHOLDER_HINT if found else None)
 
 
 class SaveRequest(FieldsOrSnippet):

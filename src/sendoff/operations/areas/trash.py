@@ -17,6 +17,7 @@ from sendoff.operations.paging import Page
 from sendoff.operations.request_views import RequestSummary
 from sendoff.workspace import deleting
 from sendoff.workspace.deleting import Deletable
+from sendoff.workspace.environments import EnvironmentFile
 from sendoff.workspace.outline import Node
 from sendoff.workspace.trash import Deleted
 
@@ -36,7 +37,7 @@ class DeleteItem(Confirmable):
 
     def find(self, context: Context) -> Deletable:
         (item,) = deleting.find_deletable(context.workspace, [ref_of(context.workspace, self.ref)])
-        if context.caller.is_agent and not isinstance(item, Node) and item.environment.production:
+        if context.caller.is_agent and isinstance(item, EnvironmentFile) and item.environment.production:
             raise RefusedError(
                 "production_refused",
                 f'Deleting "{item.environment.name}" would lift the production guard from its origins.',
@@ -69,13 +70,14 @@ def _delete(context: Context, arguments: DeleteRequest | DeleteItem) -> DeletedI
         item = arguments.find(context)
         (record,) = deleting.delete(context.workspace, [item])
     within = item.with_descendants() if isinstance(item, Node) else []
+    ref = deleting.refs_within(item)[0]
     return DeletedItem(
         kind=record.kind,
-        id=item.id if isinstance(item, Node) else item.environment.id,
+        id=item.id if isinstance(item, Node) else ref.environment_id or ref.path or "",
         name=record.name,
         trash_id=record.trash_id,
         requests=[RequestSummary.of(node) for node in within if node.kind == "request"],
-        ref=deleting.refs_within(item)[0],
+        ref=ref,
     )
 
 
@@ -100,16 +102,16 @@ async def delete_request(context: Context, arguments: DeleteRequest) -> DeletedI
     Effect.WRITES | Effect.DESTROYS,
     usage=Usage(
         title="Delete any item",
-        when="the user wants a collection or an environment gone, or you hold an item's ref.",
+        when="the user wants a collection, an environment or a test file gone, or you hold an item's ref.",
         when_not="for a production environment, which only a person may delete.",
-        keywords="remove trash discard drop collection environment folder",
+        keywords="remove trash discard drop collection environment folder test flow suite",
     ),
     consent=_what_is_deleted,
     example={"ref": {"kind": "environment", "environmentId": "Local"}, "confirm": True},
 )
 async def delete_item(context: Context, arguments: DeleteItem) -> DeletedItem:
-    """Moves a collection, folder, request or environment to the trash, with consent. restore_item takes
-    its trashId.
+    """Moves a collection, folder, request, environment or test file to the trash, with consent.
+    restore_item takes its trashId.
     """
     return _delete(context, arguments)
 
@@ -209,7 +211,7 @@ def _restore(context: Context, trash_ids: list[str]) -> list[RestoredItem]:
     example={"trash_id": "last"},
 )
 async def restore_item(context: Context, arguments: RestoreItem) -> RestoredItem:
-    """Puts a deleted request, folder, collection or environment back where it was. It replaces nothing."""
+    """Puts a deleted item of any kind back where it was. It replaces nothing."""
     return _restore(context, [arguments.trash_id])[0]
 
 

@@ -1,7 +1,10 @@
 """Trust in scripts. Only a person can give it."""
 
+from collections.abc import Iterator
+
 from sendoff.model.base import Model
 from sendoff.model.documents import Folder, Request
+from sendoff.model.errors import NotFoundError
 from sendoff.model.refs import Ref
 from sendoff.model.tree import PATH_SEPARATOR, Step
 from sendoff.operations.arguments import Arguments
@@ -11,10 +14,10 @@ from sendoff.safety import trust
 
 class ListScripts(Arguments):
     collection: str = ""
-    """By default, every collection."""
+    """Or a test file or a folder of them. By default, all there is."""
 
     ref: Ref | None = None
-    """Only those that run for this request, or inside this folder or collection."""
+    """Only those that run for this request or test file, or inside this folder or collection."""
 
     looks_inside: bool = True
     """Without it, a folder or collection has only its own scripts and those above it."""
@@ -36,13 +39,10 @@ async def list_scripts(context: Context, arguments: ListScripts) -> Scripts:
     """Gives each distinct script exactly as it is, with where it stands and whether it is trusted."""
     places: dict[str, dict[str, None]] = {}
     sources: dict[str, str] = {}
-    for step in _steps(context, arguments):
-        for depth, owner in enumerate(step.lineage, start=1):
-            path = PATH_SEPARATOR.join(item.name for item in step.lineage[:depth])
-            for kind, source in _scripts_of(owner).items():
-                fingerprint = trust.fingerprint(source)
-                sources[fingerprint] = source
-                places.setdefault(fingerprint, {})[f"{path} ({kind})"] = None
+    for place, source in _scripts(context, arguments):
+        fingerprint = trust.fingerprint(source)
+        sources[fingerprint] = source
+        places.setdefault(fingerprint, {})[place] = None
 
     trusted = context.session.grants.read().scripts
     return Scripts(
@@ -51,6 +51,37 @@ async def list_scripts(context: Context, arguments: ListScripts) -> Scripts:
             for key, source in sources.items()
         ]
     )
+
+
+def _scripts(context: Context, arguments: ListScripts) -> Iterator[tuple[str, str]]:
+    """Each with its place."""
+    is_everything = arguments.ref is None and not arguments.collection
+    tests = _tests_named(context, arguments)
+    if tests is None:
+        yield from (script for step in _steps(context, arguments) for script in _scripts_around(step))
+    if tests is not None or is_everything:
+        from sendoff.flows.scripts import scripts_run_by  # the app starts without test files
+
+        own, saved = scripts_run_by(context.workspace, tests)
+        yield from own
+        yield from (script for step in saved for script in _scripts_around(step))
+
+
+def _tests_named(context: Context, arguments: ListScripts) -> str | None:
+    """A name is a collection's before it is a test file's."""
+    if arguments.ref or not arguments.collection:
+        return (arguments.ref.path or "") if arguments.ref and arguments.ref.kind == "test" else None
+    try:
+        context.workspace.collections.find(arguments.collection)
+    except NotFoundError:
+        return context.workspace.tests.meant_by(arguments.collection)
+    return None
+
+
+def _scripts_around(step: Step) -> Iterator[tuple[str, str]]:
+    for depth, owner in enumerate(step.lineage, start=1):
+        path = PATH_SEPARATOR.join(item.name for item in step.lineage[:depth])
+        yield from ((f"{path} ({kind})", source) for kind, source in _scripts_of(owner).items())
 
 
 def _steps(context: Context, arguments: ListScripts) -> list[Step]:
