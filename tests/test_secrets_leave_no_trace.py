@@ -119,6 +119,19 @@ async def planted(project, tattler, monkeypatch):
             "collections/shop/login.yaml": login,
             "collections/shop/Health.examples.yaml": {"examples": [{"name": "Up"}]},
             "collections/shop/Orders/list.yaml": carrying_secrets("List orders", "/body"),
+            "tests/telling.yaml": {
+                "expose": {"tool": "telling"},
+                "tests": [{"request": "Shop / login"}, carrying_secrets("Tell", "/body")],
+                "output": {"said": "{{first}}", "own": "{{fromKeyring}}", "issued": "{{session}}"},
+            },
+            "tests/order-round-trip.yaml": {
+                "tests": [
+                    {"id": "log-in", "request": "Shop / login"},
+                    {"id": "create", **carrying_secrets("Create an order", "/body")},
+                    {"id": "read", "dependsOn": "create", **carrying_secrets("Read it back", "/headers")},
+                    {"id": "cancel", "finally": True, **carrying_secrets("Cancel order", "/error")},
+                ]
+            },
             "presets/smoke-test.yaml": {"name": "Smoke test", "collection": "Shop"},
             **{f"collections/shop/{name}.yaml": carrying_secrets(name, path) for name, path in names.items()},
         }
@@ -162,6 +175,7 @@ def test_an_agent_that_calls_every_tool_sees_no_secret(planted, tattler, home):
             wire.call("get_request", collection="Shop", request=place)
             assert "contents" in wire.request("resources/read", uri="sendoff://response/last")
             wire.call("import_definition", url="{{baseUrl}}/" + place + "?a={{fromKeyring}}")
+        assert "output" in wire.call("telling", response_format="detailed")["structuredContent"]
         for resource in wire.request("resources/list")["resources"]:
             assert "contents" in wire.request("resources/read", uri=resource["uri"])
         for url in ("{{fromKeyring}}", "http://127.0.0.1:{{fromVariable}}", "{{baseUrl}}/\n{{fromKeyring}}"):

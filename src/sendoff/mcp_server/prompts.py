@@ -98,8 +98,10 @@ async def _source(agent: Agent, source: str) -> dict[str, Json]:
 
 
 def _paragraphs(agent: Agent, job: Job, given: dict[str, Json]) -> Iterator[str]:
+    tools = agent.tools
+
     def tools_in(steps: Iterable[str]) -> list[Tool]:
-        return [agent.tools[name] for name in dict.fromkeys(_TOOL_NAME.findall(" ".join(steps)))]
+        return [tools[name] for name in dict.fromkeys(_TOOL_NAME.findall(" ".join(steps)))]
 
     def is_possible(step: str) -> bool:
         return not agent.caller.read_only or all(tool.is_read_only for tool in tools_in([step]))

@@ -176,6 +176,7 @@ async def test_a_written_pipeline_is_found_again_and_is_not_replaced_unasked(flo
     [
         ({"tests": ["a"], "collection": "Shop"}, "one thing"),
         ({"tests": ["a"], "shards": 2}, "cannot be shared out"),
+        ({"collection": "Shop", "shards": 2}, "cannot be shared out"),
         ({"tags": ["none"]}, "nothing to run"),
         ({"run_id": "last"}, "on record"),
         ({"tests": ["missing"]}, "missing"),

@@ -37,6 +37,9 @@ class Command:
     parts: int | None
     """The most shards that can each have something to run, where the files alone tell."""
 
+    splits_a_collection: bool = False
+    """Whether shards would each take some of its top-level folders and requests."""
+
 
 def testing(session: Session, setup: FlowSetup) -> Command:
     workspace = session.workspace
@@ -84,7 +87,10 @@ def running(session: Session, setup: RunSetup, title: str, naming: list[str], st
             iteration_count=setup.iterations, delay_request=setup.delay_ms, retries=setup.retries
         )
         words += _options(parallel=setup.parallel if setup.parallel > 1 else None)
-    return Command(title, words, environment, needs, None)
+    if setup.data or (setup.iterations or 1) > 1:
+        return Command(title, words, environment, needs, setup.iterations)
+    tops = {step.lineage[1].id for step in steps}
+    return Command(title, words, environment, needs, len(tops), splits_a_collection=True)
 
 
 def _where(session: Session, environment: Environment | None) -> list[str]:

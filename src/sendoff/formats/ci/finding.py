@@ -8,12 +8,12 @@ from contextlib import suppress
 from itertools import filterfalse, pairwise, takewhile
 from pathlib import Path
 
+import yaml
+
 from sendoff.flows.reach import files_run_by
 from sendoff.formats.ci.commands import place_of, repository_of
-from sendoff.model import exact_json
 from sendoff.model.errors import SendoffError
 from sendoff.workspace import disk
-from sendoff.workspace.files import read_data
 from sendoff.workspace.flow_reading import is_suite
 from sendoff.workspace.workspace import Workspace
 
@@ -61,14 +61,15 @@ def _test_commands(file: Path, workspace: Workspace) -> Iterator[list[str]]:
 
 
 def _texts_in(file: Path, workspace: Workspace) -> list[str]:
-    texts: list[str] = []
-    with suppress(SendoffError):
+    """YAML is only scanned, since a system's own tags, such as GitLab's `!reference`, mean nothing here."""
+    try:
         content = disk.read_bytes(file, workspace.limits)
         if file.name.startswith("Jenkinsfile"):
-            strings = _GROOVY_STRING.findall(content.decode(errors="replace"))
+            strings = _GROOVY_STRING.findall(content.decode(errors="replace").replace("\r\n", "\n"))
             return [re.sub(r"\\([\\'\"$])", r"\1", text) for _, text in strings]
-        exact_json.map_strings(read_data(content, file.name, workspace.limits), texts.append)
-    return texts
+        return [token.value for token in yaml.scan(content) if isinstance(token, yaml.ScalarToken)]
+    except (SendoffError, yaml.YAMLError):
+        return []
 
 
 def _files_run_by(words: list[str], workspace: Workspace) -> set[str]:

@@ -44,7 +44,9 @@ class Pipeline(Model):
 def pipeline_for(command: Command, wishes: Wishes, root: Path) -> Pipeline:
     needs, writer = command.needs, SYSTEMS[wishes.system]
     if command.parts is not None and wishes.shards > command.parts:
-        message = f"{counted(command.parts, 'file')} cannot be shared out among {wishes.shards} shards."
+        message = (
+            f"A run of {counted(command.parts, 'part')} cannot be shared out among {wishes.shards} shards."
+        )
         raise UsageError("invalid_arguments", message, "Use fewer: a shard with nothing to run fails.")
     if odd := next((name for name in needs.process_variables if not _VARIABLE_NAME.fullmatch(name)), None):
         hint = "Use only letters, digits and _ in it."
@@ -81,5 +83,7 @@ def _warnings(command: Command, wishes: Wishes, root: Path) -> Iterator[str]:
         yield "The workspace is in no git repository, so the pipeline takes it to be the root of one."
     if environment and environment.production and not wishes.allow_production:
         yield f'"{environment.name}" is production, and the pipeline is not allowed to change data there.'
+    if wishes.shards > 1 and command.splits_a_collection:
+        yield "Each top-level folder or request may run alone, so none may rely on another, such as a login."
     if not wishes.install:
         yield f"It installs sendoff {__version__} by name. If your index lacks it, give a URL or a wheel."
