@@ -16,6 +16,11 @@ LEFT = Qt.MouseButton.LeftButton
 PLAIN, SHIFT = Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ShiftModifier
 
 
+def go_to(person: Person, path: str, step: str | None = None) -> None:
+    person.wait_for(lambda: person.all_named("Collections"))
+    person.window.findChild(Backend).go_to(Ref(kind="test", path=path, step=step))
+
+
 class Hands:
     def __init__(self, person: Person, path: str) -> None:
         self.person = person
@@ -26,8 +31,7 @@ class Hands:
         QApplication.processEvents()
 
     def go_to(self, path: str, step: str | None = None) -> None:
-        self.person.wait_for(lambda: self.person.all_named("Collections"))
-        self.person.window.findChild(Backend).go_to(Ref(kind="test", path=path, step=step))
+        go_to(self.person, path, step)
 
     @property
     def links(self) -> set[str]:

@@ -29,7 +29,7 @@ BLOCKS = {
         "Condition",
         "git-fork",
         "warning",
-        "Take one of two branches",
+        "Choose a branch",
         {"type": "condition", "if": "status == 200"},
     ),
     "wait": Block(

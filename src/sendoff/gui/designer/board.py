@@ -1,7 +1,6 @@
 """The canvas with its tools over it, and the commands that act on it."""
 
-from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
-from PySide6.QtGui import QShowEvent
+from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from sendoff.gui import tasks
@@ -54,7 +53,6 @@ class Board(QWidget):
         self._pointer: QPoint | None = None
         """Where the context menu was opened, while it is."""
 
-        self._has_been_shown = False
         self._zoom = Button("100%", kind="quiet", tooltip="Back to life size")
         self._zoom.setFixedWidth(56)
         self._vacancy = Placeholder()
@@ -67,13 +65,9 @@ class Board(QWidget):
         self._connect()
         self._follow()
 
-    def showEvent(self, event: QShowEvent) -> None:
-        if not self._has_been_shown:
-            self._has_been_shown = True
-            QTimer.singleShot(0, self, self.fit)  # by when it has its size
-
-    def fit(self) -> None:
+    def _fit(self) -> None:
         self.canvas.camera.fit(self.canvas.diagram.bounds)
+        self.canvas.camera.is_steered = True
 
     def _bind_commands(self) -> None:
         canvas, editing = self.canvas, self.canvas.editing
@@ -92,7 +86,7 @@ class Board(QWidget):
                 Command.UNDO_DELETE: self._draft.undo,
                 Command.REDO: self._draft.redo,
                 Command.ARRANGE: self._arrange,
-                Command.FIT: self.fit,
+                Command.FIT: self._fit,
                 Command.ZOOM_IN: lambda: canvas.camera.zoom_by(_ZOOM_STEP),
                 Command.ZOOM_OUT: lambda: canvas.camera.zoom_by(1 / _ZOOM_STEP),
             },
@@ -206,4 +200,4 @@ class Board(QWidget):
 
     def _arrange(self) -> None:
         self.canvas.editing.arrange()
-        self.fit()
+        self._fit()

@@ -36,6 +36,7 @@ from sendoff.model.refs import Ref
 
 _DOT_SPACING = 3 * GRID
 _CLOSEST_DOTS = 12
+_LEAST_OPENING_ZOOM = 0.6
 _ZOOM_PER_WHEEL_UNIT = 1.0015
 _Modifier = Qt.KeyboardModifier
 _DIRECTIONS: dict[int, QPointF] = {
@@ -76,7 +77,7 @@ class Canvas(DropTarget):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMouseTracking(True)
         self.setMinimumSize(320, 160)
-        draft.edited.connect(self._renew)
+        draft.edited.connect(self._follow_edit)
         draft.reviewed.connect(self._renew_at_rest)
         playback.changed.connect(self.update)
         self.camera.moved.connect(self.update)
@@ -194,6 +195,8 @@ class Canvas(DropTarget):
             super().keyPressEvent(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        if not (self.camera.is_steered or self.selection.handles):
+            self.camera.fit(self.diagram.bounds, _LEAST_OPENING_ZOOM)
         self.reveal_selection()  # which the inspector may just have covered
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -272,6 +275,10 @@ class Canvas(DropTarget):
         self.scene.renew()
         self.selection.choose(handle for handle in self.selection.handles if handle in self.diagram)
         self.update()
+
+    def _follow_edit(self) -> None:
+        self.camera.is_steered |= self.isVisible()  # what was just put somewhere must not jump
+        self._renew()
 
     def _renew_at_rest(self) -> None:
         if self._gesture is None:

@@ -24,6 +24,8 @@ _LINK_REACH = 6
 _BRANCH_OFFSET = 14
 _DETOUR = 24
 _BEND = 10
+_BRANCH_LABEL = 18
+_CLEARANCE = 36
 
 
 class Handle(NamedTuple):
@@ -52,6 +54,8 @@ class Link:
 
     start: QPointF
     end: QPointF
+    level: float | None = None
+    """For a link that leads back, the height at which it does."""
 
     @property
     def handle(self) -> Handle:
@@ -59,7 +63,7 @@ class Link:
 
     @cached_property
     def path(self) -> QPainterPath:
-        return path_between(self.start, self.end)
+        return path_between(self.start, self.end, self.level, self.port.when)
 
 
 class Diagram:
@@ -165,13 +169,19 @@ class Diagram:
         for key in node.waits_for:
             is_branch = key == node.branch_of
             port = Port(key, node.step.when if is_branch else None)
-            yield Link(
-                port,
-                node.key,
-                is_branch or key in node.requires,
-                self.point_of(port),
-                self.entry_of(node.key),
-            )
+            start, end = self.point_of(port), self.entry_of(node.key)
+            yield Link(port, node.key, is_branch or key in node.requires, start, end, self._level(start, end))
+
+    def _level(self, start: QPointF, end: QPointF) -> float | None:
+        """For a link that leads back and down, the lowest height above its end at which it meets no card."""
+        if end.x() >= start.x():
+            return None
+        level = end.y() - CARD_HEIGHT / 2 - _CLEARANCE
+        tops = (y for x, y in self.positions.values() if end.x() - CARD_WIDTH < x < start.x() and y < end.y())
+        for top in sorted(tops, reverse=True):
+            if top - _CLEARANCE < level < top + CARD_HEIGHT + _BEND:
+                level = top - _CLEARANCE
+        return level if level > start.y() else None
 
 
 def card_at(position: Position) -> QRectF:
@@ -182,17 +192,24 @@ def note_area(note: Note) -> QRectF:
     return QRectF(note.x, note.y, note.width, note.height)
 
 
-def path_between(start: QPointF, end: QPointF) -> QPainterPath:
-    """A curve, or for a link that leads back, a way round that passes above or below its end."""
+def path_between(
+    start: QPointF, end: QPointF, level: float | None = None, when: bool | None = None
+) -> QPainterPath:
+    """A curve, or for a link that leads back, a way round."""
     path = QPainterPath(start)
     if end.x() >= start.x():
         pull = QPointF(max((end.x() - start.x()) / 2, _DETOUR), 0)
         path.cubicTo(start + pull, end - pull, end)
         return path
 
-    clearance = CARD_HEIGHT / 2 + _DETOUR + _BEND
-    level = end.y() - clearance if end.y() > start.y() + clearance else end.y() + clearance
-    right, left = start.x() + _DETOUR, end.x() - _DETOUR
+    level = max(start.y(), end.y()) + CARD_HEIGHT / 2 + _CLEARANCE if level is None else level
+    apart = _BEND if when else 0  # so that the two branches do not run as one line
+    past_label = 0 if when is None else _BRANCH_LABEL
+    right, left, level = (
+        start.x() + _DETOUR + past_label + apart,
+        end.x() - _DETOUR - (_BEND if when is False else 0),
+        level + apart,
+    )
     corners = [QPointF(right, start.y()), QPointF(right, level), QPointF(left, level), QPointF(left, end.y())]
     for (before, corner), after in zip(pairwise([start, *corners]), [*corners[1:], end], strict=True):
         path.lineTo(_towards(corner, before))

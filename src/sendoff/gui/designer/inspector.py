@@ -110,7 +110,10 @@ class Inspector(Slot):
             head = row(Label(handle.kind.capitalize(), role="title"), STRETCH, close)
             return frame(
                 column(
-                    head, *self._annotation_fields(handle), spacing=PADDING, margins=(PADDING, 8, 8, PADDING)
+                    head,
+                    *self._annotation_fields(handle),
+                    spacing=PADDING,
+                    margins=(PADDING, 8, PADDING, PADDING),
                 )
             )
 

@@ -14,7 +14,7 @@ CARD_WIDTH, CARD_HEIGHT = 208, 64
 ACROSS, DOWN = 280, 104
 """From one card to the next."""
 
-_BETWEEN_BANDS = 40
+_BETWEEN_BANDS = 48
 _FEWEST_IN_A_BAND = 4
 
 

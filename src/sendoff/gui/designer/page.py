@@ -24,14 +24,14 @@ from sendoff.gui.trust import TrustNotice
 from sendoff.gui.widgets.controls import ElidedLabel, IconButton, MenuButton
 from sendoff.gui.widgets.layouts import column, frame, row, side_by_side
 from sendoff.gui.widgets.notices import Banner
-from sendoff.gui.widgets.tabs import Caption
+from sendoff.gui.widgets.tabs import HEIGHT, Caption
 from sendoff.model.errors import Problem, UsageError
 from sendoff.model.flows.designs import Design
 from sendoff.model.refs import Ref
 from sendoff.operations.areas.flow_designing import Finding, NamesFile, SaveDesign, open_design, save_design
 
 _INSPECTOR_WIDTH = 460
-_REPORT_HEIGHT = 200
+_ALL_THE_REST = 10_000
 
 
 class DesignerPage(EditingPage[Design]):
@@ -46,7 +46,8 @@ class DesignerPage(EditingPage[Design]):
         self._controls = RunControls(backend, draft, playback, canvas.selection, actions, self._save_for_run)
         self._inspector = Inspector(backend, draft, playback, canvas, actions)
         self._report = Report(backend, draft, playback, canvas.selection)
-        self._views = Views(backend, draft, _split(self._board, self._inspector, _INSPECTOR_WIDTH))
+        self._views = Views(backend, draft, self._board)
+        self._panes = _split(self._views, self._report, Qt.Orientation.Vertical, HEIGHT + 1)
         self._title = ElidedLabel(tone="muted", role="note")
         self._remark = Banner(NOTICE_MARGINS)
         self._trust = TrustNotice(backend, NOTICE_MARGINS)
@@ -54,6 +55,7 @@ class DesignerPage(EditingPage[Design]):
         self._lay_out()
         self._connect()
         self._show_title()
+        self._panes.handle(1).setEnabled(False)
 
     @classmethod
     async def open(cls, backend: Backend, destination: Destination) -> Self:
@@ -88,7 +90,6 @@ class DesignerPage(EditingPage[Design]):
 
     def show_step(self, name: str) -> None:
         if keys := self.draft.graph.keys_called(name):
-            self._views.turn_to(CANVAS)
             self._select(keys[0])
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -120,9 +121,12 @@ class DesignerPage(EditingPage[Design]):
         tools.insertSpacing(1, 12)
         notices = column(self.notices, self._remark, self._trust, margins=(8, 0, 4, 0))
         top = frame(column(tools, notices, margins=(8, 4, 12, 4)), "strip")
-        self._panes = _split(self._views, self._report, _REPORT_HEIGHT)
-        self._panes.setOrientation(Qt.Orientation.Vertical)
-        self.setLayout(column(top, self._panes, grows=self._panes))
+        body = _split(self._panes, self._inspector, Qt.Orientation.Horizontal, _INSPECTOR_WIDTH)
+        self.setLayout(column(top, body, grows=body))
+
+    def _make_room(self, height: int) -> None:
+        self._panes.setSizes([max(self._panes.height() - height - 1, 1), height])
+        self._panes.handle(1).setEnabled(height > HEIGHT + 1)
 
     def _connect(self) -> None:
         canvas, playback, report = self._canvas, self._playback, self._report
@@ -134,10 +138,9 @@ class DesignerPage(EditingPage[Design]):
         canvas.editing.refused.connect(self._refuse)
         canvas.editing.added.connect(self._views.review_now)
         canvas.editing.added.connect(self._reveal_selection)
+        self._views.canvas_left.connect(lambda: canvas.selection.choose(()))
         self._views.broken.connect(lambda: report.unfold(PROBLEMS))
-        report.unfolded.connect(
-            lambda: self._panes.setSizes([self._panes.height() - _REPORT_HEIGHT, _REPORT_HEIGHT])
-        )
+        report.height_wanted.connect(self._make_room)
         report.finding_chosen.connect(self._go_to_finding)
         report.step_chosen.connect(self._show_result_of)
 
@@ -168,6 +171,7 @@ class DesignerPage(EditingPage[Design]):
 
     def _select(self, key: str) -> None:
         if key in self.draft.graph.nodes:
+            self._views.turn_to(CANVAS)
             self._canvas.selection.choose_steps([key])
             self._reveal_selection()
 
@@ -201,13 +205,14 @@ class DesignerPage(EditingPage[Design]):
         elif playback.run:
             self._remark.warn("\n".join(playback.run.warnings))
 
-        if key := playback.first_failure or self._canvas.selection.step:
+        if self._board.isVisible() and (key := playback.first_failure or self._canvas.selection.step):
             self._show_result_of(key)
         self._check_trust()
 
 
-def _split(main: QWidget, side: QWidget, size: int) -> QSplitter:
+def _split(main: QWidget, side: QWidget, orientation: Qt.Orientation, size: int) -> QSplitter:
     """`main` takes any room that a larger window brings."""
-    splitter = side_by_side(main, side, (size, size))
+    splitter = side_by_side(main, side, (_ALL_THE_REST, size))
+    splitter.setOrientation(orientation)
     splitter.setStretchFactor(0, 1)
     return splitter

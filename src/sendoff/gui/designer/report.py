@@ -28,7 +28,7 @@ from sendoff.operations.areas.flow_designing import Finding, NamesFile, list_run
 
 TIMELINE, VARIABLES, PROBLEMS = "Timeline", "Variables", "Problems"
 
-_NO_LIMIT = 16_777_215
+_OPEN_HEIGHT = 204
 _NAME_WIDTH = 200
 _REDRAWING_MS = 150
 
@@ -47,7 +47,7 @@ class _FindingDelegate(RowDelegate):
 class Report(Sections):
     finding_chosen = Signal(object)
     step_chosen = Signal(str)
-    unfolded = Signal()
+    height_wanted = Signal(int)
 
     def __init__(self, backend: Backend, draft: FlowDraft, playback: Playback, selection: Selection) -> None:
         chart, sheet, findings = TimelineChart(), Sheet("Variables of the run"), QListWidget()
@@ -123,9 +123,7 @@ class Report(Sections):
 
     def _set_open(self, is_open: bool) -> None:
         self._switch.setVisible(is_open)
-        self.setMaximumHeight(_NO_LIMIT if is_open else HEIGHT + 1)
-        if is_open:
-            self.unfolded.emit()
+        self.height_wanted.emit(_OPEN_HEIGHT if is_open else HEIGHT + 1)
 
     def _recall(self, run_id: str) -> None:
         self.unfold()

@@ -32,7 +32,7 @@ _ABOUT_VARIABLES = (
 )
 _ABOUT_OUTPUT = "What it returns to a flow that runs it, to an agent or to a webhook, such as {{orderId}}."
 _ABOUT_DATA = (
-    "The file runs once for each row. The canvas runs only the first; Run with options runs them all."
+    "The file runs once for each row. Run takes only the first row here; the test runner takes them all."
 )
 _NO_DURATION = Problem(
     code="invalid", message="That timeout is no duration.", hint="Write it as 500ms, 30s or 2m."

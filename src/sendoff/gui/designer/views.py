@@ -25,18 +25,20 @@ class Views(Switch):
     broken = Signal()
     """The text is shown because no other view can be."""
 
+    canvas_left = Signal()
+
     failed = Signal(object)
     """Carries the `Problem` that kept the draft from being reviewed."""
 
-    def __init__(self, backend: Backend, draft: FlowDraft, drawing: QWidget) -> None:
-        super().__init__(drawing)
+    def __init__(self, backend: Backend, draft: FlowDraft, board: QWidget) -> None:
+        super().__init__(board)
         self._backend = backend
         self._draft = draft
         self._current = CANVAS
         self._settings: FlowSettings | None = None
         self._settings_slot = Slot()
         self.source = SourceEditor(draft)
-        self._views = [drawing, self._settings_slot, frame(column(self.source, margins=12))]
+        self._views = [board, self._settings_slot, frame(column(self.source, margins=12))]
         for view in self._views[1:]:
             self.add(view)
 
@@ -124,6 +126,8 @@ class Views(Switch):
         self._settings = FlowSettings(self._backend, self._draft) if view == SETTINGS else None
         self.show_only(self._views[view])
         self._settings_slot.put(self._settings or QWidget())
+        if view != CANVAS:
+            self.canvas_left.emit()
         if view == TEXT:
             self._show_text()
 
