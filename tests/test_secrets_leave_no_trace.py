@@ -129,7 +129,7 @@ async def planted(project, tattler, monkeypatch):
                     {"id": "log-in", "request": "Shop / login"},
                     {"id": "create", **carrying_secrets("Create an order", "/body")},
                     {"id": "read", "dependsOn": "create", **carrying_secrets("Read it back", "/headers")},
-                    {"id": "cancel", "finally": True, **carrying_secrets("Cancel order", "/error")},
+                    {"id": "cancel", "finally": True, **carrying_secrets("Cancel order", "/body")},
                 ]
             },
             "presets/smoke-test.yaml": {"name": "Smoke test", "collection": "Shop"},

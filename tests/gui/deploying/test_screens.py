@@ -31,5 +31,7 @@ def test_deploying_a_flow(showcase, launch, camera, choose):
     last = person.find("Edit order_round_trip")
     person.find("Install for Claude Code")
     (area,) = (it for it in person.visible(QScrollArea) if it.isAncestorOf(last))
-    area.verticalScrollBar().setValue(last.mapTo(area.widget(), last.pos()).y() - area.height() // 2)
+    person.wait_for(lambda: last.mapTo(area.widget(), last.pos()).y() > area.height())
+    person.wait_for(lambda: area.verticalScrollBar().maximum() > area.height())
+    area.ensureWidgetVisible(last, 0, area.height() // 2)
     camera.shoot(person, "deploy-tools")
