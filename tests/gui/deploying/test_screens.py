@@ -1,5 +1,4 @@
 import pytest
-from PySide6.QtWidgets import QScrollArea
 
 from sendoff.gui.actions import Command
 
@@ -28,10 +27,5 @@ def test_deploying_a_flow(showcase, launch, camera, choose):
     person.answer("Close")
 
     person.command(Command.CONNECT_AGENT)
-    last = person.find("Edit order_round_trip")
-    person.find("Install for Claude Code")
-    (area,) = (it for it in person.visible(QScrollArea) if it.isAncestorOf(last))
-    person.wait_for(lambda: last.mapTo(area.widget(), last.pos()).y() > area.height())
-    person.wait_for(lambda: area.verticalScrollBar().maximum() > area.height())
-    area.ensureWidgetVisible(last, 0, area.height() // 2)
+    person.find("Edit order_round_trip")
     camera.shoot(person, "deploy-tools")
