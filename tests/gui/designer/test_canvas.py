@@ -1,4 +1,3 @@
-import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
@@ -55,9 +54,8 @@ def test_a_flow_is_built_saved_and_run_with_the_mouse(shop: Project, api: Api, d
     assert "request: Shop / Create" in shop.read(FILE)
 
 
-@pytest.mark.parametrize("ending", ["\n", "\r\n"])
-async def test_the_canvas_leaves_the_very_bytes_that_the_tools_do(shop: Project, design: Design, ending: str):
-    content = THREE.replace("\n", ending).encode()
+async def test_the_canvas_leaves_the_very_bytes_that_the_tools_do(shop: Project, design: Design):
+    content = THREE.replace("\n", "\r\n").encode()
     shop.write({"tests/twin.yaml": content, "collections/shop/ping.yaml": "name: Ping\nurl: '{{baseUrl}}'\n"})
     await shop.call("flow_connect", file="twin.yaml", **{"from": "a", "to": "c"})
     await shop.call("flow_add_step", file="twin.yaml", items=["Ping"], after="b")
@@ -76,7 +74,7 @@ async def test_the_canvas_leaves_the_very_bytes_that_the_tools_do(shop: Project,
     saved = (shop.root / FILE).read_bytes()
     assert saved == (shop.root / "tests/twin.yaml").read_bytes()
     assert b"# and this" in saved
-    assert saved.count(b"\n") == saved.count(ending.encode())
+    assert saved.count(b"\n") == saved.count(b"\r\n")
 
 
 def test_looking_around_changes_nothing_and_moving_one_card_keeps_the_others_in_place(

@@ -76,7 +76,8 @@ def test_one_step_runs_with_what_it_needs_and_then_with_the_values_at_hand(api: 
 def test_stopping_lights_the_step_that_hung_and_still_cleans_up(api: Api, design: Design):
     api.stall("/hang")
     hands = design(
-        "tests:\n  - { id: hang, url: '{{baseUrl}}/hang' }\n  - { id: clean, url: '{{baseUrl}}/clean', finally: true }\n"
+        "tests:\n  - { id: hang, url: '{{baseUrl}}/hang' }\n"
+        "  - { id: clean, url: '{{baseUrl}}/clean', finally: true }\n"
     )
     hands.person.click("Run")
     hands.sees_standings(hang="running")
@@ -126,3 +127,13 @@ def test_a_run_that_cannot_start_says_why(design: Design):
 
     hands.person.sees("There is nothing to run.")
     hands.person.find("Run")
+
+
+def test_closing_the_tab_at_a_breakpoint_stops_the_run_and_cleans_up(api: Api, design: Design):
+    hands = design("tests:\n  - { id: a, ms: 1 }\n  - { url: '{{baseUrl}}/clean', finally: true }\n")
+    hands.press("F10")
+    hands.sees_standings(a="paused")
+
+    hands.person.press("Ctrl+W")
+
+    hands.person.wait_for(lambda: paths(api) == ["/clean"])

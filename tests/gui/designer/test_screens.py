@@ -1,7 +1,8 @@
 import pytest
+from PySide6.QtTest import QTest
 
 from tests.gui.camera import Camera
-from tests.gui.designer.hands import Hands
+from tests.gui.designer.hands import LEFT, PLAIN, Hands
 from tests.gui.person import Launch
 from tests.support.project import Project
 
@@ -36,7 +37,7 @@ tests:
 output: { orderId: "{{orderId}}" }
 layout:
   notes:
-    - { id: why, text: "**Stock** is taken at once, so the order is always `cancelled`.", x: 0, y: -136, height: 72 }
+    - { id: why, text: "**Stock** is taken, so the order is `cancelled`.", x: 0, y: -136, height: 72 }
   frames:
     - { id: both, title: At the same time, steps: [health, create] }
 """
@@ -58,9 +59,10 @@ def test_designing(showcase: Project, launch: Launch, camera: Camera):
     shoot("control")
     hands.open_part("Step")
     for key in ("log-in", "large", "keep"):
-        hands.select(key)
+        hands.page.show_step(key)
         shoot(key)
 
+    hands.press("0")
     hands.click(hands.at(20, -130))
     shoot("note")
     hands.press("Esc")
@@ -68,6 +70,10 @@ def test_designing(showcase: Project, launch: Launch, camera: Camera):
     person.click("Add a step")
     shoot("palette")
     person.press("Esc")
+    start, tree = hands.in_tree("Health")
+    hands.lift(tree, start, hands.at(640, -100))
+    shoot("dragging")
+    QTest.mouseRelease(tree, LEFT, PLAIN, start)
     hands.drag(hands.port("keep"), hands.card("create"))
     menu = hands.open_menu(hands.card("read"))
     shoot("menu")

@@ -1,8 +1,7 @@
 """The canvas, as the mouse and the arrow keys work it."""
 
-from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import (
-    QBrush,
     QContextMenuEvent,
     QHelpEvent,
     QKeyEvent,
@@ -10,32 +9,25 @@ from PySide6.QtGui import (
     QNativeGestureEvent,
     QPainter,
     QPaintEvent,
-    QPen,
-    QPixmap,
     QResizeEvent,
-    QTransform,
     QWheelEvent,
 )
 from PySide6.QtWidgets import QApplication, QToolTip
 
 from sendoff.gui.designer.camera import Camera
-from sendoff.gui.designer.cards import wash
-from sendoff.gui.designer.diagram import GRIP, Diagram, Handle, Port, card_at
+from sendoff.gui.designer.diagram import GRIP, Diagram, Handle, Port
 from sendoff.gui.designer.draft import FlowDraft
-from sendoff.gui.designer.editing import GRID, Editing, snapped
+from sendoff.gui.designer.editing import Editing, snapped
 from sendoff.gui.designer.gestures import Banding, Gesture, Linking, Moving, Panning, Resizing
+from sendoff.gui.designer.ground import DOT_SPACING, paint_ground, paint_landing
 from sendoff.gui.designer.layout import CARD_HEIGHT, CARD_WIDTH, Position
 from sendoff.gui.designer.playback import Playback
 from sendoff.gui.designer.scene import Scene
 from sendoff.gui.designer.selection import Selection
-from sendoff.gui.look import theme
 from sendoff.gui.widgets.controls import plain_tooltip
-from sendoff.gui.widgets.rows import Line
 from sendoff.gui.widgets.targets import DropTarget
 from sendoff.model.refs import Ref
 
-_DOT_SPACING = 3 * GRID
-_CLOSEST_DOTS = 12
 _LEAST_OPENING_ZOOM = 0.6
 _ZOOM_PER_WHEEL_UNIT = 1.0015
 _Modifier = Qt.KeyboardModifier
@@ -70,7 +62,7 @@ class Canvas(DropTarget):
         self._pressed_at: QPointF | None = None
         """Until the pointer has moved far enough for a drag."""
 
-        self._is_held = False
+        self.is_held = False
         self._landing: tuple[str, QPoint] | None = None
 
         self.setAccessibleName("Canvas")
@@ -78,7 +70,7 @@ class Canvas(DropTarget):
         self.setMouseTracking(True)
         self.setMinimumSize(320, 160)
         draft.edited.connect(self._follow_edit)
-        draft.reviewed.connect(self._renew_at_rest)
+        draft.reviewed.connect(self._follow_review)
         playback.changed.connect(self.update)
         self.camera.moved.connect(self.update)
         self.selection.changed.connect(self._follow_selection)
@@ -129,7 +121,7 @@ class Canvas(DropTarget):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         point = self.camera.to_diagram(event.position())
-        self._pressed_at, self._is_held = event.position(), event.button() == Qt.MouseButton.LeftButton
+        self._pressed_at, self.is_held = event.position(), event.button() == Qt.MouseButton.LeftButton
         if event.button() == Qt.MouseButton.LeftButton:
             self._gesture = self._begin(point, is_adding=bool(event.modifiers()))
         elif event.button() == Qt.MouseButton.MiddleButton:
@@ -157,9 +149,9 @@ class Canvas(DropTarget):
         elif gesture and event.button() == Qt.MouseButton.LeftButton and not event.modifiers():
             clicked = self.diagram.handle_at(self.camera.to_diagram(event.position()))
             self.selection.choose([clicked] if clicked else [])
-        self._is_held = False
-        self._renew()
-        self.settled.emit()
+        self.is_held = False
+        self.update()
+        QTimer.singleShot(0, self, self.settled.emit)  # so that the canvas is painted before a form is built
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         if self.selection.handles:
@@ -195,13 +187,16 @@ class Canvas(DropTarget):
             super().keyPressEvent(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        if not (self.camera.is_steered or self.selection.handles):
+        is_covered = self.selection.handles and event.size().width() < event.oldSize().width()
+        if not (
+            self.camera.is_steered or is_covered
+        ):  # the inspector must not move a card that was just clicked
             self.camera.fit(self.diagram.bounds, _LEAST_OPENING_ZOOM)
-        self.reveal_selection()  # which the inspector may just have covered
+        self.reveal_selection()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            self._paint_ground(painter)
+            paint_ground(painter, self.rect(), self.camera)
             painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.TextAntialiasing)
             painter.translate(self.camera.origin)
             painter.scale(self.camera.zoom, self.camera.zoom)
@@ -209,7 +204,8 @@ class Canvas(DropTarget):
             if self._gesture and self._pressed_at is None:
                 self._gesture.paint(painter)
             if self._landing:
-                self._paint_landing(painter, *self._landing)
+                label, point = self._landing
+                paint_landing(painter, self.diagram, label, *self.landing_at(point))
 
     def _begin(self, point: QPointF, *, is_adding: bool) -> Gesture | None:
         diagram, selection = self.diagram, self.selection
@@ -236,7 +232,7 @@ class Canvas(DropTarget):
         handles = self.selection.handles
         if modifiers & _Modifier.ControlModifier:
             moving = Moving(self.diagram, self.editing, handles, QPointF())
-            moving.follow(direction * _DOT_SPACING)
+            moving.follow(direction * DOT_SPACING)
             moving.finish()
         elif not handles:
             self.selection.choose_steps(list(self.diagram.cards)[:1])
@@ -280,35 +276,13 @@ class Canvas(DropTarget):
         self.camera.is_steered |= self.isVisible()  # what was just put somewhere must not jump
         self._renew()
 
-    def _renew_at_rest(self) -> None:
-        if self._gesture is None:
-            self._renew()
+    def _follow_review(self) -> None:
+        self.scene.take_review()
+        self.update()
 
     def _follow_selection(self) -> None:
         only = self.selection.only
         self.setAccessibleDescription(self._description_of(only) if only and only in self.diagram else "")
         self.update()
-        if not self._is_held:
+        if not self.is_held:
             self.settled.emit()
-
-    def _paint_ground(self, painter: QPainter) -> None:
-        spacing = _DOT_SPACING * self.camera.zoom
-        if spacing < _CLOSEST_DOTS:
-            painter.fillRect(self.rect(), theme.colour("panel"))
-            return
-        tile = QPixmap(round(spacing), round(spacing))
-        tile.fill(theme.colour("panel"))
-        with QPainter(tile) as dotting:
-            dotting.fillRect(0, 0, 2, 2, wash("outline", 0.7))
-        dots = QBrush(tile)
-        dots.setTransform(QTransform.fromTranslate(*self.camera.origin.toPoint().toTuple()))
-        painter.fillRect(self.rect(), dots)
-
-    def _paint_landing(self, painter: QPainter, label: str, point: QPoint) -> None:
-        after, position = self.landing_at(point)
-        area = self.diagram.cards[after.key] if after else card_at(position or (0, 0))
-        painter.setPen(QPen(theme.colour("accent"), 1.5, Qt.PenStyle.DashLine))
-        painter.setBrush(theme.colour("highlight"))
-        painter.drawRoundedRect(QRectF(area), 8, 8)
-        text = f"Add after {self.diagram.graph.nodes[after.key].name}" if after else label
-        Line(painter, area.toRect().adjusted(16, 0, -16, 0)).text(text)

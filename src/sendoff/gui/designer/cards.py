@@ -94,10 +94,10 @@ def paint_outline(painter: QPainter, card: Card) -> None:
     lit = card.standing.tone if card.standing and card.standing.is_lit else None
     if card.is_selected or (card.standing and card.standing.is_current):
         painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(wash("accent" if card.is_selected else lit or "accent", 0.22))
+        painter.setBrush(wash("accent" if card.is_selected else lit or "accent", 0.3))
         painter.drawRoundedRect(_OUTLINE.adjusted(-4, -4, 4, 4), _RADIUS + 4, _RADIUS + 4)
 
-    edge: Token = "accent" if card.is_selected else lit or "outline"
+    edge: Token = lit or ("accent" if card.is_selected else "outline")
     painter.setPen(QPen(theme.colour(edge), 1 if edge == "outline" else 1.5))
     painter.setBrush(theme.colour("raised"))
     painter.drawRoundedRect(_OUTLINE, _RADIUS, _RADIUS)

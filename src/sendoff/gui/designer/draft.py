@@ -11,7 +11,6 @@ from sendoff.model.flows.designs import Design, combine_designs
 from sendoff.model.flows.files import Flow, OneStepFlow
 from sendoff.model.flows.graph import Graph
 from sendoff.model.refs import Ref
-from sendoff.model.revisions import is_same
 from sendoff.operations.areas.flow_designing import Review
 
 Change = Callable[[Flow], Flow]
@@ -54,6 +53,10 @@ class FlowDraft(Draft[Design]):
         if self._graph[0] is not self.flow.tests:
             self._graph = (self.flow.tests, Graph(self.flow.tests))
         return self._graph[1]
+
+    @property
+    def is_modified(self) -> bool:
+        return self.value.text != self.base.text or not self.value.has_flow_of(self.base)
 
     @property
     def can_undo(self) -> bool:
@@ -99,10 +102,11 @@ class FlowDraft(Draft[Design]):
         self.replace(combined)
 
     def mark_saved(self, sent: Design, stored: Design) -> None:
-        if sent.flow and stored.flow and not is_same(sent.flow, stored.flow):
+        if sent.flow and sent.has_flow_of(stored):
+            self.base = stored
+            self.found_scripts |= stored.scripts
+        else:
             self._take_base(stored)
-        self.base, self._field = stored, None
-        self.found_scripts |= stored.scripts
         self._go_to(stored if self.value is sent else combine_designs(sent, self.value, stored)[0])
 
     def _take_base(self, stored: Design) -> None:
@@ -120,6 +124,6 @@ class FlowDraft(Draft[Design]):
 
     def _go_to(self, design: Design) -> None:
         previous, self.value, self._field = self.value, design, None
-        if not (previous.flow and design.flow and is_same(previous.flow, design.flow)):
+        if not (previous.flow and previous.has_flow_of(design)):
             self.replaced.emit()
         self.edited.emit()

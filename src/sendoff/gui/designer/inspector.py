@@ -83,7 +83,7 @@ class Inspector(Slot):
         return handle, diagram.notes[handle.key] if handle.kind == "note" else diagram.frames[handle.key]
 
     def _follow(self) -> None:
-        if self._panel and self._panel.draft.is_editing:
+        if self._canvas.is_held or (self._panel and self._panel.draft.is_editing):
             return
         shown, self._shown = self._shown, (subject := self._subject())
         if self._is_annotating or (shown and subject and self._shows(shown, subject)):

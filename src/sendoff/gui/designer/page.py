@@ -31,7 +31,6 @@ from sendoff.model.refs import Ref
 from sendoff.operations.areas.flow_designing import Finding, NamesFile, SaveDesign, open_design, save_design
 
 _INSPECTOR_WIDTH = 460
-_ALL_THE_REST = 10_000
 
 
 class DesignerPage(EditingPage[Design]):
@@ -55,12 +54,14 @@ class DesignerPage(EditingPage[Design]):
         self._lay_out()
         self._connect()
         self._show_title()
-        self._panes.handle(1).setEnabled(False)
+        self._make_room(HEIGHT + 1)
 
     @classmethod
     async def open(cls, backend: Backend, destination: Destination) -> Self:
         ref = Ref(kind="test", path=destination.ref.path if destination.ref else "")
-        return cls(backend, FlowDraft(await backend.run(open_design, NamesFile(path=ref.path or "")), ref))
+        page = cls(backend, FlowDraft(await backend.run(open_design, NamesFile(path=ref.path or "")), ref))
+        await page._report.read_runs()
+        return page
 
     @property
     def destination(self) -> Destination:
@@ -96,7 +97,8 @@ class DesignerPage(EditingPage[Design]):
         self._check_trust()
 
     async def read(self, ref: Ref) -> Design:
-        return await self.backend.run(open_design, NamesFile(path=ref.path or ""))
+        stored = await self.backend.run(open_design, NamesFile(path=ref.path or ""))
+        return self.draft.base if stored.text == self.draft.base.text else stored  # which is quick to compare
 
     async def write(self, ref: Ref, base: Design, edited: Design) -> Design:
         if problem := self._inspector.problem or self._views.problem:
@@ -125,7 +127,7 @@ class DesignerPage(EditingPage[Design]):
         self.setLayout(column(top, body, grows=body))
 
     def _make_room(self, height: int) -> None:
-        self._panes.setSizes([max(self._panes.height() - height - 1, 1), height])
+        self._panes.setSizes([max(self._panes.height() - height - 1, height), height])
         self._panes.handle(1).setEnabled(height > HEIGHT + 1)
 
     def _connect(self) -> None:
@@ -212,7 +214,7 @@ class DesignerPage(EditingPage[Design]):
 
 def _split(main: QWidget, side: QWidget, orientation: Qt.Orientation, size: int) -> QSplitter:
     """`main` takes any room that a larger window brings."""
-    splitter = side_by_side(main, side, (_ALL_THE_REST, size))
+    splitter = side_by_side(main, side, (size, size))
     splitter.setOrientation(orientation)
     splitter.setStretchFactor(0, 1)
     return splitter

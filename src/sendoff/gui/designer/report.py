@@ -1,13 +1,14 @@
 """The pane under the canvas: a run's timeline and variables, lint's findings, and the runs from before."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import partial
 
 from PySide6.QtCore import QRect, QTimer, Signal
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QSizePolicy, QWidget
 
-from sendoff.gui import dialogs, tasks
+from sendoff.gui import dialogs
 from sendoff.gui.actions import Command
 from sendoff.gui.backend import Backend
 from sendoff.gui.designer.draft import FlowDraft
@@ -22,8 +23,9 @@ from sendoff.gui.widgets.rows import SUBJECT, Index, Line, RowDelegate, show_as_
 from sendoff.gui.widgets.sheet import Fact, Group, Sheet
 from sendoff.gui.widgets.tabs import HEIGHT, Sections
 from sendoff.gui.widgets.timeline import TimelineChart
+from sendoff.model.errors import SendoffError
 from sendoff.model.flows.timeline import timeline_of
-from sendoff.model.results import StepValue
+from sendoff.model.results import Run, StepValue
 from sendoff.operations.areas.flow_designing import Finding, NamesFile, list_runs_of_file
 
 TIMELINE, VARIABLES, PROBLEMS = "Timeline", "Variables", "Problems"
@@ -85,27 +87,23 @@ class Report(Sections):
         self._connect()
         self._set_open(is_open=False)
         self._show_run()
-        self.read_runs()
 
     def unfold(self, title: str | None = None) -> None:
         self._fold.setChecked(True)
         if title:
             self.bring_forward(title)
 
-    def read_runs(self) -> None:
-        async def read() -> None:
+    async def read_runs(self) -> None:
+        runs: list[Run] = []
+        with suppress(SendoffError):  # a file can be edited without its past
             runs = (await self._backend.run(list_runs_of_file, NamesFile(path=self._draft.path))).runs
-            self._runs.offer(
-                Alternative(
-                    run.run_id, when_text(run), note=f"{standing_of(run).word}  {run.environment or ''}"
-                )
-                for run in runs
-            )
-            shown = self._playback.run
-            self._runs.select(next((run.run_id for run in runs if shown and run.run_id == shown.run_id), ""))
-            self._runs.setVisible(bool(runs))
-
-        tasks.start(self, read(), lambda _: self._runs.hide())
+        self._runs.offer(
+            Alternative(run.run_id, when_text(run), note=f"{standing_of(run).word}  {run.environment or ''}")
+            for run in runs
+        )
+        shown = self._playback.run
+        self._runs.select(next((run.run_id for run in runs if shown and run.run_id == shown.run_id), ""))
+        self._runs.setVisible(bool(runs))
 
     def _connect(self) -> None:
         self._fold.toggled.connect(self._set_open)
@@ -119,7 +117,10 @@ class Report(Sections):
         self._playback.changed.connect(self._redraw_soon)
         self._selection.changed.connect(self._redraw_soon)
         self._draft.reviewed.connect(self._show_findings)
-        self._backend.history_changed.connect(self.read_runs)
+        self._backend.history_changed.connect(self._follow_history)
+
+    def _follow_history(self) -> None:
+        dialogs.attempt(self, self.read_runs())
 
     def _set_open(self, is_open: bool) -> None:
         self._switch.setVisible(is_open)

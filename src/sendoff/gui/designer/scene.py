@@ -43,9 +43,12 @@ class Scene:
         self._playback = playback
         self._selection = selection
         self.renew()
+        self.take_review()
 
     def renew(self) -> None:
         self.diagram = Diagram(self._draft.flow, self._draft.graph)
+
+    def take_review(self) -> None:
         self.findings = defaultdict[str | None, list[Finding]](list)
         for finding in self._draft.review.findings:
             self.findings[finding.step].append(finding)

@@ -2,7 +2,7 @@
 
 from sendoff.model.base import Model
 from sendoff.model.flows.files import Flow
-from sendoff.model.revisions import combine
+from sendoff.model.revisions import combine, is_same
 
 
 class Design(Model):
@@ -16,6 +16,17 @@ class Design(Model):
     def scripts(self) -> set[str]:
         steps = self.flow.tests if self.flow else ()
         return {source for step in steps for source in step.scripts.values()}
+
+    def has_flow_of(self, other: "Design") -> bool:
+        """A step at a time, since an edit leaves most of them the very same objects."""
+        mine, theirs = self.flow, other.flow
+        if mine is None or theirs is None:
+            return mine is theirs
+        return (
+            len(mine.tests) == len(theirs.tests)
+            and all(map(is_same, mine.tests, theirs.tests))
+            and is_same(mine.replace(tests=()), theirs.replace(tests=()))
+        )
 
 
 def combine_designs(base: Design, mine: Design, theirs: Design) -> tuple[Design, list[str]]:

@@ -127,9 +127,11 @@ async def save_design(context: Context, arguments: SaveDesign) -> Design:
         saved = tests.write(location, _file_for(context, location, combined).content)
 
     if base.flow:  # in a file that was broken, there is no telling which scripts were there before
-        typed = _design_of(_file_for(context, location, design)).scripts - base.scripts
+        mine = design if design.flow else _design_of(_file_for(context, location, design))
+        typed = mine.scripts - base.scripts
         trust.trust(context.session.grants, map(trust.fingerprint, typed - set(arguments.found_scripts)))
-    return _design_of(saved)
+    stored = _design_of(saved)
+    return stored.replace(flow=combined.flow or stored.flow)  # the editor need not compare what it knows
 
 
 class DraftSteps(Arguments):

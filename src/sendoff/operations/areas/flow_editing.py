@@ -4,16 +4,14 @@ from typing import Annotated
 
 from pydantic import Field
 
-from sendoff.flows.adopting import steps_with_extracts
+from sendoff.flows.adopting import names_taken_by, steps_with_extracts
 from sendoff.flows.editing import edit_flow, typed_credentials
-from sendoff.model import exact_json
 from sendoff.model.errors import NotFoundError, UsageError
 from sendoff.model.exact_json import Json
 from sendoff.model.flows import edits
 from sendoff.model.flows.files import Flow
 from sendoff.model.flows.graph import Graph
 from sendoff.model.flows.steps import FlowStep
-from sendoff.model.templates import names_in
 from sendoff.model.wording import naming
 from sendoff.operations.arguments import AnyText, Confirmable, Decoded, Name
 from sendoff.operations.definition import Context, Effect, Usage, operation
@@ -51,11 +49,7 @@ class AddStep(NamesFile):
             raise UsageError("invalid_arguments", "Pass one of step, steps and items.", hint)
         if written := self.steps if self.step is None else [self.step]:
             return list(map(edits.read_step, written))
-        taken = {
-            *names_in(exact_json.dumps(flow.as_written())),
-            *(n for it in flow.tests for n in it.assigns),
-        }
-        return list(steps_with_extracts(context.workspace, self._requests(context), taken))
+        return list(steps_with_extracts(context.workspace, self._requests(context), names_taken_by(flow)))
 
     def _requests(self, context: Context) -> list[Node]:
         collections = context.workspace.collections
