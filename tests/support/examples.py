@@ -20,6 +20,8 @@ async def give_a_past(sample: Project) -> None:
 
 def prepare_for(sample: Project, *operations: Operation[Any, Any]) -> None:
     """Those of git need a repository with a remote, a commit to push, and a change that is not committed."""
+    if any(operation.name.endswith("_suite") for operation in operations):
+        sample.write({"tests/nightly.suite.yaml": "tests: ."})
     if any(operation.name.startswith("git_") for operation in operations):
         keep_in_git(sample)
         sample.write({"collections/shop/ready.yaml": "url: https://shop.example/ready\n"})

@@ -46,6 +46,8 @@ JOBS = (
             "Call `request_history` to see whether it ever passed. If it did, `compare_responses` on that "
             "response and the failing one shows what changed, and `read_response` on the one that passed "
             "shows whether the request did.",
+            "For a step of a test file, `read_test_file` shows it, and `test_history` and `flaky_tests` say "
+            "whether it fails always or only now and then.",
             "If a variable had no value, `variable_flow` says which request should have set it.",
             f"To see whether a failure still happens, repeat it with `send_request`. {_ASK_BEFORE_CHANGING}",
             "For each cause, tell me the evidence, which requests it explains, whether the fault is in the "
@@ -69,6 +71,8 @@ JOBS = (
             "tell me instead of writing a check that expects it.",
             "Call `run_collection`, and `get_run` while its state is running. Correct any check of yours "
             "that fails, but never weaken one to hide a fault of the API.",
+            "For a scenario that one run of the collection does not cover, write a flow with "
+            "`write_test_file`, and run it with `run_tests`.",
             "Tell me what you added, the verdict, and which requests are still unchecked.",
         ),
         required=("collection",),
@@ -106,6 +110,7 @@ JOBS = (
             "For the slowest requests, call `response_time_stats`. `collection_timing` says where the time "
             "goes.",
             "Call `recent_failures` for those that repeat, and `list_certificates` for any that expire soon.",
+            "Call `flaky_tests` for the tests that pass and fail by turns.",
             "Begin with the verdict in a sentence. Then give availability, slow requests, repeating "
             "failures, certificates, and what to do first. Say how many sends each figure rests on. A "
             "request that was never sent is unknown, not healthy.",

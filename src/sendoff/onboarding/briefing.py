@@ -32,6 +32,7 @@ def write_briefing(session: Session, file_format: str) -> str:
         name=named(workspace.manifest().name),
         collections=_listed(collections),
         environments=_listed(environments),
+        tests=_listed(map(named, workspace.tests.locations())),
         presets=_listed(named(file.name) for file in workspace.presets.files()),
         exit_codes="\n".join(f"| {code.value} | {code.meaning} |" for code in ExitCode),
         file_format=file_format,

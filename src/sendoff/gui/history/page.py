@@ -5,6 +5,7 @@ from typing import Self
 from PySide6.QtGui import QFont
 
 from sendoff.gui import dialogs
+from sendoff.gui.actions import Command
 from sendoff.gui.backend import Backend
 from sendoff.gui.destination import Destination
 from sendoff.gui.exporting.har import save_as_har
@@ -13,6 +14,7 @@ from sendoff.gui.look import theme
 from sendoff.gui.look.tokens import method_tone
 from sendoff.gui.page import Page
 from sendoff.gui.response.pane import ResponsePane
+from sendoff.gui.tests_area.commands import save_as_test
 from sendoff.gui.widgets.controls import Button, ElidedLabel, IconButton, Label
 from sendoff.gui.widgets.layouts import PADDING, column, frame, row
 from sendoff.gui.widgets.tabs import Caption
@@ -42,9 +44,11 @@ class ExchangePage(Page):
         save.clicked.connect(
             lambda: dialogs.attempt(self, save_as_har(self, backend, history_ids=[entry.history_id]))
         )
+        test = IconButton("flow-arrow", Command.SAVE_AS_TEST.title)
+        test.clicked.connect(lambda: save_as_test(self, backend, entry.ref))
         response = ResponsePane(backend)
         top = column(
-            row(method, address, *_ways_on(backend, entry, exchange), save, spacing=12),
+            row(method, address, *_ways_on(backend, entry, exchange), test, save, spacing=12),
             ElidedLabel(origin, tone="muted", role="note"),
             spacing=8,
             margins=PADDING,

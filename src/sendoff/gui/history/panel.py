@@ -1,13 +1,17 @@
 """The History area: what the app, the terminal and agents have sent, by day."""
 
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from sendoff.gui import dialogs, tasks
+from sendoff.gui.actions import Command
 from sendoff.gui.backend import Backend
 from sendoff.gui.exporting.har import save_as_har
 from sendoff.gui.history.rows import SENDERS, EntryDelegate, day_item, entry_item, local_time
+from sendoff.gui.tests_area.commands import save_as_test
 from sendoff.gui.widgets.controls import IconButton
+from sendoff.gui.widgets.menus import passing_menu
 from sendoff.gui.widgets.panel import Panel
 from sendoff.gui.widgets.popups import Alternative, Choice
 from sendoff.gui.widgets.rows import SUBJECT, show_as_rows
@@ -39,6 +43,8 @@ class HistoryPanel(Panel):
         entries.itemClicked.connect(self._open)
         entries.itemActivated.connect(self._open)
         entries.verticalScrollBar().valueChanged.connect(self._keep_ahead)
+        entries.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        entries.customContextMenuRequested.connect(self._open_menu)
         clear.clicked.connect(lambda: dialogs.attempt(self, self._clear()))
         self._save.clicked.connect(lambda: dialogs.attempt(self, self._save_listed()))
         sender.chosen.connect(self._reload)
@@ -114,6 +120,14 @@ class HistoryPanel(Panel):
     def _report(self, problem: Problem) -> None:
         self.placeholder.report(problem)
         self.set_empty(True)
+
+    def _open_menu(self, point: QPoint) -> None:
+        item = self._list.currentItem()
+        if item and (entry := item.data(SUBJECT)):
+            menu = passing_menu(self)
+            menu.addAction("Open", lambda: self._backend.go_to(entry.ref))
+            menu.addAction(Command.SAVE_AS_TEST.title, lambda: save_as_test(self, self._backend, entry.ref))
+            menu.popup(self._list.viewport().mapToGlobal(point))
 
     def _open(self, item: QListWidgetItem) -> None:
         if entry := item.data(SUBJECT):

@@ -72,6 +72,14 @@ class Finder(QWidget):
         self.raise_()
         self._field.setFocus()
 
+    def extend(self, offers: Sequence[Offer], more: Sequence[Offer]) -> None:
+        """For what took longer to find than `offers`, if those are still on offer."""
+        if more and offers is self._offers and self.isVisible():
+            chosen = self._list.currentRow()
+            self._offers = [*offers, *more]
+            self._narrow()
+            self._list.setCurrentRow(max(chosen, 0))
+
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if watched is self._host and event.type() == QEvent.Type.Resize:
             self.setGeometry(self._host.rect())

@@ -55,7 +55,7 @@ class InfoPanel(QFrame):
     async def _load(self, ref: Ref) -> None:
         backend = self._backend
         info = await backend.run(item_info, NamesItem(ref=ref))
-        scope = DescribeVariables(ref=ref, environment=backend.environment_id)
+        scope = DescribeVariables(ref=None if ref.kind == "test" else ref, environment=backend.environment_id)
         known = (await backend.run(describe_variables, scope)).variables if info.variables else []
         times = await self._response_times(ref) if info.recent_sends else {}
         if ref == self._ref and (info, known, times) != self._shown:
@@ -81,7 +81,7 @@ class InfoPanel(QFrame):
             # A path has no spaces, at which alone a label would wrap it.
             parts.append(labelled("File", Label(info.file.replace("/", "/\u200b"), wraps=True)))
         if info.variables:
-            lines = (_variable_line(name, known.get(name)) for name in info.variables)
+            lines = (_variable_line(name, known.get(name), info.ref) for name in info.variables)
             parts.append(labelled("Variables it uses", frame(column(*lines, spacing=6))))
         if times:
             parts.append(labelled("Response times", _time_lines(times)))
@@ -129,10 +129,11 @@ def _time_lines(times: dict[str, float]) -> QWidget:
     return frame(column(*lines, spacing=6))
 
 
-def _variable_line(name: str, variable: VariableInfo | None) -> QWidget:
+def _variable_line(name: str, variable: VariableInfo | None, user: Ref) -> QWidget:
     is_resolved = variable is not None and variable.is_resolved
-    label = ElidedLabel(name, tone="good" if is_resolved else "bad")
+    is_left_to_a_run = user.kind == "test"  # whose steps set variables of their own
+    label = ElidedLabel(name, tone="good" if is_resolved else "text" if is_left_to_a_run else "bad")
     label.setFont(theme.data_font())
     label.setToolTip(plain_tooltip(variable.value if variable else ""))
-    scope = variable.scope if variable and is_resolved else "not set"
+    scope = variable.scope if variable and is_resolved else "" if is_left_to_a_run else "not set"
     return frame(row(label, Label(scope, tone="muted", role="note"), spacing=8))

@@ -8,6 +8,7 @@ from sendoff.gui.page import Page
 from sendoff.gui.shell.stand_ins import ProblemPage
 from sendoff.gui.shell.state import TabState
 from sendoff.model.errors import SendoffError
+from sendoff.model.refs import Ref
 
 _PAGES = {
     "new request": "request.page:RequestPage",
@@ -19,8 +20,12 @@ _PAGES = {
     "matrix": "environments.matrix:MatrixPage",
     "cookies": "environments.cookies:CookiesPage",
     "runner": "runner.page:RunPage",
+    "test runner": "test_runs.page:RunnerPage",
+    "test history": "test_runs.history:HistoryPage",
+    "flaky tests": "test_runs.history:FlakyPage",
     "run": "runner.past:PastRunPage",
     "test": "designer.page:DesignerPage",
+    "suite": "tests_area.suite:SuitePage",
     "monitor": "monitors.page:MonitorPage",
     "dataset": "runner.dataset:DatasetPage",
     "history": "history.page:ExchangePage",
@@ -51,6 +56,14 @@ def import_all() -> None:
         _class_for(kind)
 
 
+def _kind_of_test(ref: Ref) -> str:
+    """A folder can only be run."""
+    path = (ref.path or "").lower()
+    if not path.endswith((".yaml", ".yml", ".json")):
+        return "test runner"
+    return "suite" if path.rpartition(".")[0].endswith(".suite") else "test"
+
+
 async def page_for(tab: TabState, backend: Backend) -> Page:
     """The tab's page with its draft taken up, or else a page that says why it cannot be opened."""
     destination = tab.destination
@@ -58,7 +71,10 @@ async def page_for(tab: TabState, backend: Backend) -> Page:
     if ref and (broken := backend.broken_item(ref)):
         return ProblemPage(tab.replace(title=broken[0]), broken[1])
 
-    kind = ref.kind if ref else destination.screen
+    kind: str = ref.kind if ref else destination.screen
+    if ref and ref.kind == "test":
+        kind = _kind_of_test(ref)
+        destination = destination.replace(screen="test runner") if kind == "test runner" else destination
     try:
         page = await _class_for(kind).open(backend, destination)
     except SendoffError as error:

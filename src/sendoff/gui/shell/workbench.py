@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
-from sendoff.gui import dialogs
+from sendoff.gui import dialogs, tasks
 from sendoff.gui.actions import Actions, Command
 from sendoff.gui.backend import Backend
 from sendoff.gui.destination import Destination
@@ -31,6 +31,7 @@ from sendoff.gui.shell.stand_ins import state_of
 from sendoff.gui.shell.state import Memory, WorkbenchState
 from sendoff.gui.shell.toast import Toast
 from sendoff.gui.shell.vacancy import Vacancy
+from sendoff.gui.tests_area.commands import bind_test_commands, panel_of_tests
 from sendoff.gui.tree.panel import CollectionsPanel
 from sendoff.gui.widgets.layouts import column
 from sendoff.gui.widgets.notices import Banner
@@ -54,6 +55,7 @@ class Workbench(QWidget):
         self._navigator = Navigator(backend, self._documents)
         self._collections = CollectionsPanel(backend, actions)
         self._is_on_a_new_request = False
+        self._tests_area = Area(Command.SHOW_TESTS, "flow-arrow", lambda: panel_of_tests(backend))
         self._rail = Rail(actions, self._areas(), _RAIL_SHORTCUTS)
         self._drawer = Drawer(backend)
         self._info = InfoPanel(backend)
@@ -72,6 +74,7 @@ class Workbench(QWidget):
         self._bind_page_commands()
         self._bind_window_commands()
         bind_git_commands(backend, actions, self._navigator.on_current)
+        bind_test_commands(backend, actions, lambda: self._rail.show_area(self._tests_area))
         bind_edit_commands(
             backend, actions, lambda: self._collections.selected_place, self._navigator.on_current
         )
@@ -128,6 +131,7 @@ class Workbench(QWidget):
             Area(Command.SHOW_HISTORY, "clock-counter-clockwise", lambda: HistoryPanel(backend)),
             Area(Command.SHOW_SEARCH, "magnifying-glass", lambda: _search_panel(backend, self._show_section)),
             Area(Command.SHOW_GIT, "git-branch", lambda: git_panel(backend)),
+            self._tests_area,
             Area(Command.SHOW_MONITORS, "activity", lambda: _monitors_panel(backend)),
         ]
 
@@ -179,6 +183,8 @@ class Workbench(QWidget):
                 Command.SHOW_HOME: lambda: backend.go_to(screen="home"),
                 Command.CHECK_CERTIFICATE: self._open_certificates,
                 Command.SHOW_MATRIX: lambda: backend.go_to(screen="matrix"),
+                Command.SHOW_TEST_RUNNER: lambda: backend.go_to(screen="test runner"),
+                Command.SHOW_FLAKY: lambda: backend.go_to(screen="flaky tests"),
                 Command.SHOW_COOKIES: lambda: backend.go_to(screen="cookies"),
                 Command.SHOW_TRASH: lambda: backend.go_to(screen="trash"),
                 Command.SHOW_SETTINGS: lambda: backend.go_to(screen="settings"),
@@ -206,8 +212,14 @@ class Workbench(QWidget):
     def _quick_open(self) -> None:
         others = (page for page in reversed(self._documents.pages) if page is not self._documents.current)
         open_refs = [page.destination.ref for page in others if page.destination.ref]
-        prompt = "Go to a request, folder or environment, or type > for commands"
-        self.finder.ask(prompt, offers.items(self.backend, open_refs))
+        offered = offers.items(self.backend, open_refs)
+        self.finder.ask("Go to a request, folder, test or environment, or type > for commands", offered)
+        tasks.start(self, self._offer_tests_too(offered), self._banner.report)
+
+    async def _offer_tests_too(self, offered: list[offers.Offer]) -> None:
+        from sendoff.gui.tests_area.offers import offers_of_tests  # the app starts without test files
+
+        self.finder.extend(offered, await offers_of_tests(self.backend))
 
     def _command_offers(self) -> list[offers.Offer]:
         page = self._documents.current

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QApplication
 from sendoff.gui.actions import Actions, Command
 from sendoff.gui.backend import Backend, Place
 from sendoff.gui.deploying.menu import show_pipeline
+from sendoff.gui.tests_area.commands import save_as_test
 from sendoff.gui.tree.organising import Organiser
 from sendoff.gui.tree.view import CollectionTree
 from sendoff.gui.widgets.controls import IconButton
@@ -19,7 +20,7 @@ _CREATING = (Command.NEW_REQUEST, Command.NEW_FOLDER, Command.NEW_COLLECTION)
 _TIDYING = (Command.COLLAPSE_ALL, Command.SHOW_TRASH)
 _FOR_A_PLACE = (
     (Command.NEW_REQUEST_HERE, Command.NEW_FOLDER),
-    (*_RUNNING, Command.RUN_IN_CI),
+    (*_RUNNING, Command.RUN_IN_CI, Command.SAVE_AS_TEST),
     (Command.OPEN_PLACE, Command.SHOW_HEALTH, Command.EXPORT, Command.UPDATE_FROM_SPEC),
     (Command.REPLACE, Command.SHOW_VARIABLE_FLOW, Command.TIDY, Command.REVIEW_SECURITY),
 )
@@ -49,7 +50,9 @@ class CollectionsPanel(Panel):
         more.setMenu(actions.menu(more, _TIDYING))
         self._menu_for_nothing = actions.menu(self, (Command.NEW_COLLECTION, Command.IMPORT), _TIDYING)
         self._menu_for_a_place = actions.menu(self, *_FOR_A_PLACE, *_FOR_ANY_ITEM)
-        self._menu_for_a_request = actions.menu(self, (Command.COMPARE_ACROSS,), *_FOR_ANY_ITEM)
+        self._menu_for_a_request = actions.menu(
+            self, (Command.COMPARE_ACROSS, Command.SAVE_AS_TEST), *_FOR_ANY_ITEM
+        )
         self._menu_for_items = actions.menu(self, *_FOR_ANY_ITEM)
         self._connect()
         self._bind_commands()
@@ -123,6 +126,9 @@ class CollectionsPanel(Panel):
                 Command.COMPARE_ACROSS: lambda: backend.go_to(self._selected_request, "across environments"),
                 Command.SHOW_COMMITS: lambda: backend.go_to(
                     self._selected_request or self.selected_place, "commits"
+                ),
+                Command.SAVE_AS_TEST: lambda: save_as_test(
+                    self, backend, self._selected_request or self.selected_place
                 ),
                 Command.COLLAPSE_ALL: lambda: tree.reopen([]),
             }
@@ -210,6 +216,7 @@ class CollectionsPanel(Panel):
             Command.SHOW_HEALTH,
             Command.EXPORT,
             Command.RUN_IN_CI,
+            Command.SAVE_AS_TEST,
             Command.UPDATE_FROM_SPEC,
             Command.COLLAPSE_ALL,
         ):

@@ -77,6 +77,9 @@ class SaveTest(Overwrites):
         default=None, description="Instead: a request's, a folder's, a collection's or a history entry's ref."
     )
     path: AnyText = Field(default="", description="Where it goes under tests/. By default, after its name.")
+    to_folder: AnyText = Field(
+        default="", description="Without path, the folder under tests/ that it goes in."
+    )
     name: AnyText = Field(default="", description="By default, the item's.")
     linked: bool = Field(
         default=False, description="Name the saved requests, and so follow their changes, in place of copies."
@@ -122,6 +125,7 @@ async def save_test(context: Context, arguments: SaveTest) -> WrittenTests:
         if arguments.path:
             location = _vacant(context, arguments)
         else:
-            location = workspace.tests.free_location(workspace.tests.location_for(slug(flow.name)))
+            wanted = f"{workspace.tests.folder_for(arguments.to_folder)}/{slug(flow.name)}.yaml"
+            location = workspace.tests.free_location(wanted)
         written = write_text(context.session, location, workspace.store.files.render(flow, location))
     return WrittenTests(**dict(account_of(written, placeholders)), tests=len(flow.tests), notes=notes or None)

@@ -1,0 +1,22 @@
+"""Using the menu of a row in whichever tree is shown."""
+
+from PySide6.QtGui import QContextMenuEvent
+from PySide6.QtWidgets import QApplication, QMenu
+
+from tests.gui.person import Person
+
+
+def open_menu(person: Person, name: str) -> QMenu:
+    row = person.wait_for(lambda: person.tree_rows().get(name))
+    tree = row.treeWidget()
+    point = tree.visualItemRect(row).center()
+    event = QContextMenuEvent(QContextMenuEvent.Reason.Mouse, point, tree.viewport().mapToGlobal(point))
+    QApplication.sendEvent(tree.viewport(), event)
+    return person.wait_for(QApplication.activePopupWidget)
+
+
+def pick(person: Person, name: str, title: str) -> None:
+    menu = open_menu(person, name)
+    (action,) = (action for action in menu.actions() if action.text() == title)
+    action.trigger()
+    menu.close()
