@@ -22,7 +22,7 @@ from sendoff.operations.areas.flow_terminal import (
     WatchTests,
     compare_tests_across,
     plan_tests,
-    run_tests_from_terminal,
+    run_tests_for_person,
     watch_tests,
 )
 
@@ -61,7 +61,7 @@ def _run(
     console = presentation.console
     if not environments:
         report = run_to_the_end(
-            terminal, run_tests_from_terminal, arguments, presentation, FlowProgress(console)
+            terminal, run_tests_for_person, arguments, presentation, FlowProgress(console)
         )
         return report.exit_code, _was_stopped(report)
 

@@ -10,7 +10,7 @@ def tested(shop: Project, api: Api) -> Project:
     shop.write(
         {
             "collections/shop/ping.yaml": "name: Ping\nurl: '{{baseUrl}}/ping'\n",
-            "tests/orders/create.yaml": "name: Create\ntests:\n- { id: probe, request: Ping }\n- { id: rest, ms: 1 }\n",
+            "tests/orders/create.yaml": "name: Create\ntests: [{ id: probe, request: Ping }, { ms: 1 }]\n",
             "tests/caller.yaml": "name: Caller\ntests: [{ file: orders/create.yaml }]\n",
             "tests/nightly.suite.yaml": "# each night\nname: Nightly\ntests: [orders]\n",
         }

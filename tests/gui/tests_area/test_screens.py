@@ -14,7 +14,7 @@ async def test_the_area_and_a_suite(showcase: Project, launch: Launch, camera: C
         {
             "tests/smoke/health.yaml": f"name: Health answers\nexpose: {{ tool: health }}\n{health}",
             "tests/smoke/refund.yaml": "url: x\nmethd: POST",
-            "tests/nightly.suite.yaml": "name: Nightly\nsetup: order-round-trip.yaml\ntests: [smoke, billing/*]",
+            "tests/nightly.suite.yaml": "name: Nightly\nsetup: order-round-trip.yaml\ntests: [smoke, pay/*]",
         }
     )
     await showcase.call("run_tests", paths=["order-round-trip", "smoke/health"], environment="Local")

@@ -26,7 +26,7 @@ _OWN_AUTH = Alternative("own", "Each request's own auth")
 _MOST_DIGITS = 7
 
 
-class _NumberField(QLineEdit):
+class NumberField(QLineEdit):
     def __init__(self, name: str, least: int, most: int = 10**_MOST_DIGITS - 1) -> None:
         """Left blank, it stands for `least`."""
         super().__init__(placeholderText=str(least))
@@ -41,6 +41,11 @@ class _NumberField(QLineEdit):
             limit = f"at least {self._least}" if value < self._least else f"at most {self._most:,}"
             raise UsageError("invalid_arguments", f"{self.accessibleName()} must be {limit}.", "")
         return value
+
+    @property
+    def given(self) -> int | None:
+        """None if it is left blank."""
+        return self.value if self.text() else None
 
     def show_value(self, value: int) -> None:
         self.setText("" if value == self._least else str(value))
@@ -57,15 +62,17 @@ class SetupForm(QWidget):
         self._requests = RequestChooser()
         self._environment = Choice("Run in", [Alternative(_ACTIVE, "")])
         self._data = DataChooser(backend, desk.chosen_files)
-        self._iterations = _NumberField("Iterations", 1)
-        self._delay = _NumberField("Delay in ms", 0)
-        self._retries = _NumberField("Retries", 0)
-        self._lanes = _NumberField("Iterations at once", 1, MOST_LANES)
+        self._iterations = NumberField("Iterations", 1)
+        self._delay = NumberField("Delay in ms", 0)
+        self._retries = NumberField("Retries", 0)
+        self._lanes = NumberField("Iterations at once", 1, MOST_LANES)
         self._sender = Choice("Send as", [_OWN_AUTH])
         self._sender_field = labelled("Send as", self._sender)
         self._bail = Tick("Stop at the first failure")
         self._require_checks = Tick("Fail if nothing is checked")
-        self._rare = Fold("More options", _pair(self._retries, self._lanes), ticked(self._require_checks))
+        self._rare = Fold(
+            "More options", side_by_side_fields(self._retries, self._lanes), ticked(self._require_checks)
+        )
         self._lay_out()
 
         self._offer_requests()
@@ -83,7 +90,7 @@ class SetupForm(QWidget):
             environment={_ACTIVE: None, _NO_ENVIRONMENT: ""}.get(environment, environment),
             data=self._data.data,
             query=self._data.query,
-            iterations=self._iterations.value if self._iterations.text() else None,
+            iterations=self._iterations.given,
             delay_ms=self._delay.value,
             retries=self._retries.value,
             parallel=self._lanes.value,
@@ -131,7 +138,7 @@ class SetupForm(QWidget):
             labelled("Environment", self._environment),
             self._sender_field,
             self._data,
-            _pair(self._iterations, self._delay),
+            side_by_side_fields(self._iterations, self._delay),
             ticked(self._bail),
             self._rare,
         )
@@ -195,5 +202,5 @@ class SetupForm(QWidget):
         self._sender_field.setHidden(self._sender.count() == 1)
 
 
-def _pair(*fields: QLineEdit) -> QWidget:
+def side_by_side_fields(*fields: QLineEdit) -> QWidget:
     return frame(row(*(labelled(field.accessibleName(), field) for field in fields), spacing=12))

@@ -1,6 +1,6 @@
 """A run from the list of past runs, whoever made it."""
 
-from typing import Self
+from PySide6.QtWidgets import QWidget
 
 from sendoff.gui import dialogs
 from sendoff.gui.actions import Command
@@ -21,42 +21,16 @@ from sendoff.operations.areas.past_runs import OpenRun, open_run
 _NOT_REPEATABLE = "It took files or values that are not kept, so it cannot be run again from here"
 
 
-class PastRunPage(Page):
-    def __init__(self, backend: Backend, runs: LiveRuns, record: RunRecord, run: Run) -> None:
+class PageOfRun(Page):
+    """What the page of a past run is, whether of a collection or of test files."""
+
+    def __init__(self, run: Run) -> None:
         super().__init__()
-        self._runs = runs
-        self._record = record
-        self._run = run
-        self._again = Button("Run again", kind="primary", tooltip=Command.SEND.tooltip)
-        self._stop = Button("Stop", tooltip=Command.CANCEL.tooltip)
-
-        caller = record.origin.caller
-        facts = (when_text(run), SENDERS.get(caller, caller), "" if record.origin.setup else _NOT_REPEATABLE)
-        origin = ElidedLabel(SEPARATOR.join(filter(None, facts)), tone="muted", role="note")
-        titles = column(ElidedLabel(run.name, role="title"), origin, spacing=2)
-        heading = row(titles, self._again, self._stop, spacing=8, margins=(PADDING, 12, PADDING, 12))
-        view = RunView(backend, runs, record)
-        self.setLayout(column(frame(heading, "strip"), view, grows=view))
-
-        self._again.clicked.connect(self.send)
-        self._stop.clicked.connect(self.cancel)
-        record.changed.connect(self._show_buttons)
-        self._show_buttons()
-
-    @classmethod
-    async def open(cls, backend: Backend, destination: Destination) -> Self:
-        runs, run_id = LiveRuns.of(backend), (destination.ref and destination.ref.run_id) or ""
-        if (own := runs.find(run_id)) and own.run:
-            return cls(backend, runs, own, own.run)
-
-        first = await backend.run(open_run, OpenRun(run_id=run_id))
-        page = cls(backend, runs, stored := StoredRun(backend, first), first.run)
-        stored.setParent(page)
-        return page
+        self.run = run
 
     @property
     def destination(self) -> Destination:
-        return Destination(ref=self._run.ref)
+        return Destination(ref=self.run.ref)
 
     @property
     def key(self) -> str:
@@ -64,7 +38,50 @@ class PastRunPage(Page):
 
     @property
     def caption(self) -> Caption:
-        return Caption(f"{self._run.name} {start_of(self._run):%H:%M}", icon="play-circle")
+        return Caption(f"{self.run.name} {start_of(self.run):%H:%M}", icon="play-circle")
+
+    def leave(self) -> None:
+        """The run goes on."""
+
+    def lay_out(self, view: QWidget, caller: str, remark: str, *buttons: Button) -> None:
+        facts = (when_text(self.run), SENDERS.get(caller, caller), remark)
+        origin = ElidedLabel(SEPARATOR.join(filter(None, facts)), tone="muted", role="note")
+        titles = column(ElidedLabel(self.run.name, role="title"), origin, spacing=2)
+        heading = row(titles, *buttons, spacing=8, margins=(PADDING, 12, PADDING, 12))
+        self.setLayout(column(frame(heading, "strip"), view, grows=view))
+
+
+class PastRunPage(PageOfRun):
+    def __init__(self, backend: Backend, runs: LiveRuns, record: RunRecord, run: Run) -> None:
+        super().__init__(run)
+        self._runs = runs
+        self._record = record
+        self._again = Button("Run again", kind="primary", tooltip=Command.SEND.tooltip)
+        self._stop = Button("Stop", tooltip=Command.CANCEL.tooltip)
+
+        remark = "" if record.origin.setup else _NOT_REPEATABLE
+        self.lay_out(RunView(backend, runs, record), record.origin.caller, remark, self._again, self._stop)
+
+        self._again.clicked.connect(self.send)
+        self._stop.clicked.connect(self.cancel)
+        record.changed.connect(self._show_buttons)
+        self._show_buttons()
+
+    @classmethod
+    async def open(cls, backend: Backend, destination: Destination) -> Page:
+        runs, run_id = LiveRuns.of(backend), (destination.ref and destination.ref.run_id) or ""
+        if (own := runs.find(run_id)) and own.run:
+            return cls(backend, runs, own, own.run)
+
+        first = await backend.run(open_run, OpenRun(run_id=run_id))
+        if first.origin.tests:
+            from sendoff.gui.test_runs.past import PastTestsPage  # which builds on this module
+
+            return PastTestsPage(backend, first.run, first.origin)
+
+        page = cls(backend, runs, stored := StoredRun(backend, first), first.run)
+        stored.setParent(page)
+        return page
 
     def send(self) -> None:
         async def repeat() -> None:
@@ -76,9 +93,6 @@ class PastRunPage(Page):
     def cancel(self) -> None:
         if isinstance(self._record, OwnRun):
             self._record.stop()
-
-    def leave(self) -> None:
-        """The run goes on."""
 
     def _show_buttons(self) -> None:
         record = self._record

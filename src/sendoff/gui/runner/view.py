@@ -11,6 +11,7 @@ from sendoff.gui.exporting.har import save_as_har
 from sendoff.gui.panes import Arrangement, Panes
 from sendoff.gui.response.pane import ResponsePane
 from sendoff.gui.runner.chart import LatencyChart
+from sendoff.gui.runner.exporting import REPORT_TITLES, export_report, warnings_of
 from sendoff.gui.runner.live import LiveRuns
 from sendoff.gui.runner.record import RunRecord
 from sendoff.gui.runner.results import ResultList
@@ -22,13 +23,10 @@ from sendoff.gui.widgets.tabs import HEIGHT, Caption, TabBar
 from sendoff.model.errors import Problem
 from sendoff.model.wording import duration_text
 from sendoff.operations.areas.history import NamesEntry, open_exchange
-from sendoff.operations.areas.past_runs import SaveReport, save_report
 from sendoff.reports.breakdown import percentiles_of
 
-_REPORT_TITLES = {".html": "HTML", ".xml": "JUnit", ".json": "JSON", ".md": "Markdown"}
 _ALL, _FAILED = 0, 1
 _RETRY_MS = 200
-_WARNINGS_SHOWN = 3
 
 
 class RunView(QWidget):
@@ -44,7 +42,7 @@ class RunView(QWidget):
         self._rerun = Button("Rerun failed", kind="quiet")
         self._har = Button("Save as HAR", kind="quiet")
         self._ci = Button("Run in CI…", kind="quiet")
-        self._export = MenuButton.offering("Export report", _REPORT_TITLES)
+        self._export = MenuButton.offering("Export report", REPORT_TITLES)
         self._banner = Banner(margins=(PADDING, 0, PADDING, 12))
         self._progress = QProgressBar(textVisible=False)
         self._figures = ElidedLabel(tone="muted", role="note")
@@ -123,8 +121,7 @@ class RunView(QWidget):
         if record.problem:
             self._banner.report(record.problem)
         elif run and not record.is_going:
-            reason = None if run.state == "cancelled" else run.reason
-            self._banner.warn(_first_few([*dict.fromkeys(filter(None, (reason, *run.warnings)))]))
+            self._banner.warn(warnings_of(run))
 
     def _show_figures(self) -> None:
         record = self._record
@@ -197,14 +194,4 @@ class RunView(QWidget):
 
     async def _export_report(self, suffix: str) -> None:
         if run := self._record.run:
-            suggested = self._backend.root / f"run-report{suffix}"
-            path = await dialogs.choose_destination(self, "Export the report", suggested)
-            arguments = SaveReport(run_id=run.run_id, path=path, format=_REPORT_TITLES[suffix].lower())
-            saved = await self._backend.run(save_report, arguments)
-            self._backend.remark(f"The report is in {saved.path}")
-
-
-def _first_few(warnings: list[str]) -> str:
-    more = len(warnings) - _WARNINGS_SHOWN
-    rest = [f"The report has {more} more."] if more > 0 else []
-    return "\n".join([*warnings[:_WARNINGS_SHOWN], *rest])
+            await export_report(self, self._backend, run.run_id, suffix)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent
-from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
+from PySide6.QtWidgets import QApplication, QTreeWidget, QTreeWidgetItem
 
 from sendoff.gui.tests_area.rows import CARET_WIDTH, Row, TwigDelegate
 from sendoff.gui.tree.rows import indent_of
@@ -53,6 +53,8 @@ class TwigTree(QTreeWidget):
 
     def select(self, ref: Ref) -> None:
         """Open the way to a file or a folder. One that the filter hides is left out."""
+        if QApplication.activePopupWidget():
+            return  # the menu's commands are meant for the row that it was opened on
         parts = (ref.path or "").split("/")
         for depth in range(1, len(parts)):
             if above := self._rows.get(Ref(kind="test", path="/".join(parts[:depth]))):

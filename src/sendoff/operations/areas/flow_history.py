@@ -16,7 +16,7 @@ from sendoff.operations.definition import Context, Effect, Usage, operation
 from sendoff.operations.flow_arguments import FILE_OR_PATH, FlowPath, RowNumber
 from sendoff.operations.paging import Page
 
-_PASSES_AT_ONCE = 200
+PASSES_AT_ONCE = 200
 
 
 class FlowRuns(Sized, Paged):
@@ -151,7 +151,7 @@ async def open_passes(context: Context, arguments: OpenPasses) -> OpenedPasses:
     """Gives a run of test files as it stands, and some of its passes in the order of their rows."""
     runs, past = context.workspace.runs, context.workspace.flow_runs
     run = runs.get(arguments.run_id)
-    passes = past.passes(run.run_id, arguments.statuses, offset=arguments.offset, limit=_PASSES_AT_ONCE)
+    passes = past.passes(run.run_id, arguments.statuses, offset=arguments.offset, limit=PASSES_AT_ONCE)
     return OpenedPasses(run=run, origin=runs.origin(run), counts=past.counts(run.run_id), passes=passes)
 
 

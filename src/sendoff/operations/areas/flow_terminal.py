@@ -58,7 +58,7 @@ class TestsOfPerson(FlowChoices, TerminalConduct, FromFolder):
 
 
 @operation(Effect.SENDS | Effect.PERSON_ONLY, example={"paths": ["order-round-trip.yaml"]})
-async def run_tests_from_terminal(context: Context, arguments: TestsOfPerson) -> FlowReport:
+async def run_tests_for_person(context: Context, arguments: TestsOfPerson) -> FlowReport:
     """As `run_tests`. It writes reports, also of a run that was stopped."""
     runner = await prepare(context.session, context.caller, arguments.launch_in(context))
     run = await wait_for_run(runner, context.caller, context.listener)
