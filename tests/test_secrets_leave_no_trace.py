@@ -132,6 +132,13 @@ async def planted(project, tattler, monkeypatch):
                     {"id": "cancel", "finally": True, **carrying_secrets("Cancel order", "/body")},
                 ]
             },
+            "monitors/orders-work.yaml": {
+                "name": "Orders work",
+                "every": "5m",
+                "testFile": "telling.yaml",
+                "environment": "Local",
+                "alert": {"webhook": "{{baseUrl}}/error?a={{fromKeyring}}"},
+            },
             "presets/smoke-test.yaml": {"name": "Smoke test", "collection": "Shop"},
             **{f"collections/shop/{name}.yaml": carrying_secrets(name, path) for name, path in names.items()},
         }
@@ -183,11 +190,16 @@ def test_an_agent_that_calls_every_tool_sees_no_secret(planted, tattler, home):
         assert wire.call("send_request", url="{{baseUrl}}", headers={"{{fromKeyring}}": "a"})["isError"]
         wire.call("save_request", collection="Shop", url="{{baseUrl}}", headers={"X-Api-Key": TYPED})
 
-        original = shutil.copytree(planted.root / "collections", planted.root / "original")
+        wire.call("run_monitor", monitor="Orders work")
+
+        originals = [
+            shutil.copytree(planted.root / name, planted.root / "original" / name)
+            for name in ("collections", "monitors", "tests")
+        ]
         for number, tool in enumerate(tools * 2):  # the second time round, each sees what the others left
-            if number < len(tools):  # some examples move or delete what others name
-                (planted.root / "collections").rename(planted.root / f"left-{number}")
-                shutil.copytree(original, planted.root / "collections")
+            for original in originals if number < len(tools) else ():  # some examples change what others name
+                (planted.root / original.name).rename(planted.root / f"left-{number}-{original.name}")
+                shutil.copytree(original, planted.root / original.name)
             if not wire.call(tool.name, **tool.example)["isError"]:
                 failed.discard(tool.name)
         wire.hang_up()
