@@ -9,12 +9,13 @@ from sendoff.insight.texts import Text, texts_of
 from sendoff.model.base import Model
 from sendoff.model.documents import Environment, Examples, Manifest
 from sendoff.model.errors import Problem, SendoffError, UsageError
+from sendoff.model.monitors import Monitor
 from sendoff.model.refs import Ref
 from sendoff.workspace.outline import Node
 from sendoff.workspace.transaction import Rewrite
 from sendoff.workspace.workspace import MANIFEST, Workspace
 
-Kind = Literal["workspace", "environment", "collection", "folder", "request", "examples", "test"]
+Kind = Literal["workspace", "environment", "collection", "folder", "request", "examples", "test", "monitor"]
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ class Source:
     """With the id and the name that its path may supply."""
 
     name: str = ""
-    """Of a test file."""
+    """Of a test file or a monitor."""
 
     @property
     def texts(self) -> list[Text]:
@@ -60,8 +61,8 @@ class Source:
 
     @cached_property
     def ref(self) -> Ref:
-        if self.kind == "test":
-            return Ref(kind="test", path=self.location)
+        if self.kind in ("test", "monitor"):
+            return Ref(kind=self.kind, path=self.location)
         if self.environment:
             return Ref(kind="environment", environment_id=self.environment.id)
         return self.node.ref if self.node else Ref(kind="workspace")
@@ -73,7 +74,7 @@ class Source:
 @dataclass
 class Documents:
     sources: list[Source] = field(default_factory=list)
-    """The workspace's own file, the environments, each collection in running order, and the test files."""
+    """The workspace's own file, the environments, each collection in running order, tests and monitors."""
 
     problems: list[Problem] = field(default_factory=list)
     """Of the files that could not be read."""
@@ -101,6 +102,7 @@ def read_documents(workspace: Workspace, only: Node | None = None) -> Documents:
         reader.read_items(root.with_descendants())
     if only is None:
         reader.read_tests()
+        reader.read_monitors()
         reader.forget_the_rest()
     return reader.documents
 
@@ -139,6 +141,10 @@ class _Reader:
                 content = self._known[file.location] = Content(file.content, file.document)
             self.documents.sources.append(Source("test", file.location, content, name=file.name))
 
+    def read_monitors(self) -> None:
+        for file in self._workspace.monitors.files():
+            self._add("monitor", file.location, Monitor, name=file.name)
+
     def forget_the_rest(self) -> None:
         for location in self._known.keys() - {source.location for source in self.documents.sources}:
             del self._known[location]
@@ -150,6 +156,7 @@ class _Reader:
         model: type[Model],
         node: Node | None = None,
         environment: Environment | None = None,
+        name: str = "",
     ) -> None:
         files = self._workspace.store.files
         try:
@@ -162,4 +169,4 @@ class _Reader:
         except SendoffError as error:
             self.documents.problems.append(error.problem)
         else:
-            self.documents.sources.append(Source(kind, location, content, node, environment))
+            self.documents.sources.append(Source(kind, location, content, node, environment, name))

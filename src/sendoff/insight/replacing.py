@@ -28,10 +28,11 @@ from sendoff.model.caller import Caller
 from sendoff.model.errors import LimitError, RefusedError, UsageError
 from sendoff.model.exact_json import Location
 from sendoff.safety.redaction import MASK
+from sendoff.workspace.flow_mentions import repoint_steps
 from sendoff.workspace.lookup import Lookup
 from sendoff.workspace.mentions import Logins, lost_jump, may_jump_to
 from sendoff.workspace.outline import Node
-from sendoff.workspace.preset_mentions import repoint_presets
+from sendoff.workspace.run_mentions import repoint_saved_runs
 from sendoff.workspace.transaction import Rewrite, Transaction, transaction
 
 _NAME: Location = ("name",)
@@ -236,7 +237,7 @@ class Replacing:
                     yield from (lost_jump(source.node, it) for it in renamed if may_jump_to(script, it))
 
     def _rename(self, change: Transaction, names: dict[str, str]) -> None:
-        """The logins and presets that go by a request's name follow it."""
+        """The logins, steps and saved runs that go by a request's name follow it."""
         workspace = self._session.workspace
         before = Lookup(workspace.collections.outline())
         logins = Logins(workspace, before)
@@ -245,7 +246,8 @@ class Replacing:
 
         after = Lookup(workspace.collections.outline())
         logins.repoint(change, after, {})
-        repoint_presets(workspace.presets, change, before, after, {})
+        repoint_steps(workspace, change, before, after, {})
+        repoint_saved_runs(workspace, change, before, after, {})
 
 
 def _name_of(source: Source) -> Text:

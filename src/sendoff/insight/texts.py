@@ -15,6 +15,7 @@ from sendoff.model.exact_json import Location
 from sendoff.model.flows.files import Defaults, Exposure, Flow, FlowInput, Webhook
 from sendoff.model.flows.graph import Graph
 from sendoff.model.flows.steps import AssertStep, Until
+from sendoff.model.monitors import Monitor
 
 D = TypeVar("D", bound=Model)
 
@@ -94,6 +95,7 @@ _KEYS: dict[str, tuple[Part, Role, str] | None] = {
     **dict.fromkeys(
         ("request", "file", "scope", "subject", "every", "backoff", "data", "layout", "tool", "path")
     ),
+    "alert": ("url", "template", "alert's webhook"),
 }
 _SECTIONS = (Defaults, Exposure, Webhook, Until)
 """The parts of a test file whose keys are like a document's own."""
@@ -128,6 +130,8 @@ def _document(document: D, place: Location, step: str, visit: Visit, keys: set[s
         kind, path = _KEYS.get(key, ("body", "template", key)), (*place, key)
         if kind is None or (keys is not None and key not in keys):
             return value
+        if isinstance(document, Monitor) and key != "alert":
+            return value  # the rest are names of what it runs
         if isinstance(value, _SECTIONS):
             return _document(value, path, step, visit)
         if key == "tests" and isinstance(document, Flow):

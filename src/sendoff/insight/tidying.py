@@ -18,13 +18,16 @@ from sendoff.model.caller import Caller
 from sendoff.model.documents import Environment, Folder, Manifest
 from sendoff.model.entries import values_of
 from sendoff.model.errors import SendoffError, UsageError
+from sendoff.model.monitors import Monitor
 from sendoff.model.refs import Ref
 from sendoff.model.setups import Preset
 from sendoff.model.wording import counted
 from sendoff.workspace import deleting
+from sendoff.workspace.flow_mentions import requests_of_steps
 from sendoff.workspace.lookup import Lookup
 from sendoff.workspace.mentions import logged_in_with, may_jump_to
 from sendoff.workspace.outline import FOLDER_FILE, Node, find_node
+from sendoff.workspace.run_mentions import saved_runs
 from sendoff.workspace.transaction import transaction
 
 Kind = Literal["duplicate", "empty_folder", "unused_variable", "typed_host"]
@@ -197,19 +200,21 @@ class Tidying:
     @cached_property
     def _needs(self) -> dict[str, str]:
         needs = dict.fromkeys(logged_in_with(self._workspace, self._lookup), "An auth logs in with it.")
-        for file in self._workspace.presets.files():
-            if isinstance(file.content, Preset):
-                named = self._named_by(file.content)
-                needs |= {node.location: f'The preset "{file.name}" names it.' for node in named}
+        for saved in saved_runs(self._workspace):
+            needs |= {
+                node.location: f"The {saved.title} names it." for node in self._named_by(saved.document)
+            }
+        for file, request in requests_of_steps(self._workspace, self._lookup):
+            needs[request] = f'The test file "{file}" sends it.'
         return needs
 
-    def _named_by(self, preset: Preset) -> Iterator[Node]:
-        with suppress(SendoffError):  # a preset that is broken already needs nothing more
-            if find_node(preset.collection, self._lookup.collections, "collection") is self.collection:
-                place = self.collection.find(preset.folder, "folder") if preset.folder else self.collection
+    def _named_by(self, saved: Preset | Monitor) -> Iterator[Node]:
+        with suppress(SendoffError):  # one that is broken already needs nothing more
+            if find_node(saved.collection, self._lookup.collections, "collection") is self.collection:
+                place = self.collection.find(saved.folder, "folder") if saved.folder else self.collection
                 by_id = {node.id: node for node in place.requests()}
                 yield from place.lineage
-                yield from (by_id.get(name) or place.find(name, "request") for name in preset.requests)
+                yield from (by_id.get(name) or place.find(name, "request") for name in saved.requests)
 
 
 def _folder_in(source: Source) -> Folder:

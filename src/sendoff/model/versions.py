@@ -8,8 +8,9 @@ from sendoff.model.base import Model
 from sendoff.model.refs import Ref
 
 FileKind = Literal[
-    "workspace", "collection", "folder", "request", "examples", "environment", "preset", "test", "file"
-]
+    "workspace", "collection", "folder", "request", "examples", "environment", "preset", "test", "monitor",
+    "file",
+]  # fmt: skip
 Side = Literal["ours", "theirs"]
 
 

@@ -23,6 +23,7 @@ _PATTERNS = (
     "/collections/**/*.y*ml",
     "/environments/*.y*ml",
     "/presets/*.y*ml",
+    "/monitors/*.y*ml",
     "/tests/**/*.y*ml",
 )
 

@@ -10,7 +10,13 @@ from sendoff.reports.markdown import code_span
 from sendoff.safety.redaction import MASK
 
 _LONGEST_VALUE = 80
-_HEADINGS = {"environment": "Environments", "preset": "Presets", "test": "Tests", "workspace": "Workspace"}
+_HEADINGS = {
+    "environment": "Environments",
+    "preset": "Presets",
+    "test": "Tests",
+    "monitor": "Monitors",
+    "workspace": "Workspace",
+}
 
 
 def as_markdown(changes: Sequence[ItemChange]) -> str:

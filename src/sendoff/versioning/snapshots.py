@@ -10,6 +10,7 @@ from sendoff.model.base import Model
 from sendoff.model.documents import Environment, Examples, Folder, Manifest, Request
 from sendoff.model.errors import SendoffError
 from sendoff.model.flows.files import Flow, Suite
+from sendoff.model.monitors import Monitor
 from sendoff.model.settings import Limits
 from sendoff.model.setups import Preset
 from sendoff.model.versions import FileKind
@@ -22,7 +23,11 @@ from sendoff.workspace.workspace import MANIFEST
 
 _PLAIN_MODE = "100644"
 _UNSTORED = "unstored:"
-_FLAT_FOLDERS: dict[str, FileKind] = {"environments": "environment", "presets": "preset"}
+_FLAT_FOLDERS: dict[str, FileKind] = {
+    "environments": "environment",
+    "presets": "preset",
+    "monitors": "monitor",
+}
 _MODELS: dict[FileKind, type[Model]] = {
     "workspace": Manifest,
     "collection": Folder,
@@ -32,6 +37,7 @@ _MODELS: dict[FileKind, type[Model]] = {
     "environment": Environment,
     "preset": Preset,
     "test": Flow,
+    "monitor": Monitor,
 }
 
 

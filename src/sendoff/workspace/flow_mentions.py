@@ -1,9 +1,10 @@
-"""Keeping test files, suites and monitors true when a request or a test file that they name is moved."""
+"""Keeping test files, suites and monitors true when something that they name is renamed or moved."""
 
 import posixpath
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 
+from sendoff.model.documents import Environment
 from sendoff.model.errors import SendoffError
 from sendoff.model.flows.files import Flow, Suite
 from sendoff.model.flows.steps import DataSource, FlowStep, HttpStep, SubflowStep
@@ -44,6 +45,26 @@ def repoint_steps(
             steps = tuple(map(repointed, flow.tests))
             if steps != flow.tests:
                 change.write(workspace.store.path(file.location), flow.replace(tests=steps))
+
+
+def requests_of_steps(workspace: Workspace, lookup: Lookup) -> Iterator[tuple[str, str]]:
+    """The name of each file with a step that sends a saved request, and that request's location."""
+    for file in workspace.tests.files():
+        for step in file.document.tests if isinstance(file.document, Flow) else ():
+            if (
+                isinstance(step, HttpStep)
+                and step.request
+                and (meant := _location_meant(step.request, lookup))
+            ):
+                yield file.name, meant
+
+
+def repoint_suites(workspace: Workspace, before: Environment, after: Environment) -> None:
+    """After an environment has been renamed."""
+    for file in workspace.tests.files():
+        suite = file.document
+        if isinstance(suite, Suite) and (suite.environment or "").casefold() == before.name.casefold():
+            workspace.store.write(file.location, suite.replace(environment=after.name))
 
 
 def _location_meant(name: str, lookup: Lookup) -> str | None:

@@ -13,7 +13,7 @@ from sendoff.workspace.mentions import Logins
 from sendoff.workspace.naming import distinct, free_stem, slug
 from sendoff.workspace.ordering import orders_around
 from sendoff.workspace.outline import Node, outermost
-from sendoff.workspace.preset_mentions import repoint_presets
+from sendoff.workspace.run_mentions import repoint_saved_runs
 from sendoff.workspace.transaction import Transaction, transaction
 from sendoff.workspace.workspace import Workspace
 
@@ -174,7 +174,7 @@ class Rearrangement:
 
         self._logins.repoint(self._change, after, moved)
         repoint_steps(self._workspace, self._change, self.lookup, after, moved)
-        repoint_presets(self._workspace.presets, self._change, self.lookup, after, moved)
+        repoint_saved_runs(self._workspace, self._change, self.lookup, after, moved)
 
 
 @contextmanager

@@ -23,6 +23,7 @@ _ICONS = {
     "environment": "globe-simple",
     "preset": "play-circle",
     "test": "flow-arrow",
+    "monitor": "activity",
 }
 
 

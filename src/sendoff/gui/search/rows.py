@@ -33,6 +33,7 @@ KINDS: dict[Searchable, KindLook] = {
     "dataset": KindLook("Dataset", "Datasets", "table"),
     "preset": KindLook("Preset", "Presets", "bookmark-simple"),
     "test": KindLook("Test", "Tests", "flow-arrow"),
+    "monitor": KindLook("Monitor", "Monitors", "activity"),
     "run": KindLook("Run", "Runs", "play-circle"),
     "history": KindLook("Sent", "History", "clock-counter-clockwise"),
 }

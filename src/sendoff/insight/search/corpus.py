@@ -81,7 +81,7 @@ class _MaskedCorpus:
         self._in_collections = [found for _, found in sums]
         if collection:
             return next((found for location, found in sums if location == collection.location), [])
-        small = chain(self._variables(), self._datasets(), self._presets())
+        small = chain(self._variables(), self._datasets(), self._presets(), self._monitors())
         return [*chain(*self._in_collections), *self._tests(), *small]
 
     def _of_item(self, node: Node) -> _OfItem:
@@ -161,6 +161,17 @@ class _MaskedCorpus:
             names = () if isinstance(setup, Problem) else (setup.collection, setup.folder, setup.data)
             readable = self._readable(file.name, ", ".join(filter(None, names)))
             yield Findable("preset", readable, Ref(kind="preset", path=file.location))
+
+    def _monitors(self) -> Iterator[Findable]:
+        for file in self._workspace.monitors.files():
+            monitor = file.content
+            names = (
+                ()
+                if isinstance(monitor, Problem)
+                else (monitor.test_file, monitor.collection, monitor.folder)
+            )
+            readable = self._readable(file.name, ", ".join(filter(None, names)))
+            yield Findable("monitor", readable, Ref(kind="monitor", path=file.location))
 
     def _readable(self, name: str, setup: str = "") -> Readable:
         if (name, setup) not in self._small:

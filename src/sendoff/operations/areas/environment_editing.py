@@ -14,6 +14,7 @@ from sendoff.operations.areas.environments import ChangedEnvironments, Environme
 from sendoff.operations.arguments import AnyText, Arguments, Confirmable, Decoded, Name
 from sendoff.operations.definition import Context, Effect, Usage, operation
 from sendoff.safety.guards import refuse_locked_production
+from sendoff.workspace.flow_mentions import repoint_suites
 
 _FOR_A_PERSON = Effect.WRITES | Effect.PERSON_ONLY
 _FOR_THE_EDITOR = Effect.PERSON_ONLY | Effect.UNMASKED
@@ -48,6 +49,7 @@ async def rename_environment(context: Context, arguments: RenameEnvironment) -> 
     environments = context.workspace.environments
     old = environments.find(arguments.environment)
     new = environments.rename(old.id, arguments.name)
+    repoint_suites(context.workspace, old, new)
     warnings = []
     for name in old.secrets:
         before, after = (status_of(context.session, name, version).source for version in (old, new))
@@ -189,7 +191,7 @@ async def save_environment(context: Context, arguments: SaveEnvironment) -> Edit
         wanted = combine_or_refuse(arguments.base, arguments.draft, _editable(stored))
         _vet_new_names(stored.variables, wanted.variables)
         if wanted.name != stored.name:
-            environments.rename(stored.id, wanted.name.strip())
+            repoint_suites(context.workspace, stored, environments.rename(stored.id, wanted.name.strip()))
         saved = environments.edit(
             stored.id, lambda file: file.replace(production=wanted.production, variables=wanted.variables)
         )

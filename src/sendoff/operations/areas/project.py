@@ -19,6 +19,7 @@ class Project(Model):
     collections: int
     requests: int
     test_files: int
+    monitors: list[str]
     environments: list[str]
     active_environment: str | None
     read_only: bool
@@ -44,7 +45,7 @@ async def get_active_project(context: Context, arguments: Arguments) -> Project:
     workspace, caller = context.workspace, context.caller
     manifest, collections = workspace.manifest(), workspace.collections.outline()
     environments, tests = workspace.environments.files(), workspace.tests.files()
-    active = workspace.active_environment_id()
+    monitors, active = workspace.monitors.files(), workspace.active_environment_id()
     return Project(
         id=manifest.id,
         name=manifest.name,
@@ -52,6 +53,7 @@ async def get_active_project(context: Context, arguments: Arguments) -> Project:
         collections=len(collections),
         requests=sum(len(collection.requests()) for collection in collections),
         test_files=len(tests),
+        monitors=[file.name for file in monitors],
         environments=[file.environment.name for file in environments],
         active_environment=next(
             (file.environment.name for file in environments if file.environment.id == active), None
@@ -64,6 +66,7 @@ async def get_active_project(context: Context, arguments: Arguments) -> Project:
             *(problem for collection in collections for problem in collection.problems()),
             *(file.problem for file in environments if file.problem),
             *(file.problem for file in tests if file.problem),
+            *(file.content for file in monitors if isinstance(file.content, Problem)),
         ],
     )
 
