@@ -12,12 +12,12 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
-from time import perf_counter, sleep
-from typing import NamedTuple
+from time import sleep
 
+from cost import Cost, cost_of
 from speed import HERE, SENDOFF, compile_as_an_install_would, orders_api
 
 NEWMAN = HERE.parent / "peers/node_modules/.bin/newman"
@@ -30,11 +30,6 @@ pm.variables.set("lastOrder", order.id);
 
 Workload = Callable[[int, int], Path]
 """Writes a collection of so many requests, with bodies of so many megabytes."""
-
-
-class Cost(NamedTuple):
-    seconds: float
-    megabytes: float
 
 
 @contextmanager
@@ -73,22 +68,6 @@ def given_workload(folder: Path, source: Path) -> Iterator[Workload]:
             yield write
         finally:
             server.terminate()
-
-
-def cost_of(*command: object) -> Cost:
-    peaks: dict[str, int] = {}
-    began = perf_counter()
-    with subprocess.Popen(
-        list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-    ) as process:
-        while process.poll() is None:
-            with suppress(OSError, IndexError):  # it may end at any moment
-                children = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
-                for pid in (str(process.pid), *children):
-                    peaks[pid] = int(Path(f"/proc/{pid}/status").read_text().split("VmHWM:")[1].split()[0])
-            sleep(0.02)
-    assert process.returncode == 0, command
-    return Cost(perf_counter() - began, sum(peaks.values()) / 1024)
 
 
 def compare(title: str, collection: Path, rounds: int, *, with_newman: bool = True) -> list[Cost]:

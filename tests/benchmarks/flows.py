@@ -5,15 +5,13 @@ Times are of whole processes, so Sendoff's include reading the files, history an
 
 import json
 import os
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
 from statistics import median
 from textwrap import indent
-from time import perf_counter
-from typing import NamedTuple
 
+from tests.benchmarks.cost import Cost, cost_of
 from tests.benchmarks.speed import HERE, SENDOFF, compile_as_an_install_would, orders_api
 
 TESTS = 10_000
@@ -37,20 +35,6 @@ url: "{{baseUrl}}/orders/{{number}}"
 extract: { id: $.id }
 assertions: [{ type: equals, path: $.id, expected: "{{number}}" }]
 """
-
-
-class Cost(NamedTuple):
-    seconds: float
-    megabytes: float
-
-
-def cost_of(*command: object) -> Cost:
-    began = perf_counter()
-    process = subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    assert process.returncode == 0, command
-    return Cost(perf_counter() - began, usage.ru_maxrss / 1024)
 
 
 def workspace(folder: Path, base_url: str) -> Path:
