@@ -1,4 +1,4 @@
-"""What a command costs: its time, and the sum of the peak memory of its process and of that one's children."""
+"""What a command costs: its time, and the sum of the peak memory of its process and its children."""
 
 import subprocess
 from contextlib import suppress
