@@ -27,6 +27,7 @@ class Camera:
         assert _SMALL.expandedTo(window.minimumSizeHint()) == _SMALL
         assert [type(control).__name__ for control in controls if not name_of(control)] == []
         assert all(label.textFormat() == Qt.TextFormat.PlainText for label in person.visible(QLabel))
+        window.grab()  # so that a fault in painting is met, also when no picture is wanted
 
         if self._folder:
             self._folder.mkdir(parents=True, exist_ok=True)

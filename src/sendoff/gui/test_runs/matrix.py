@@ -100,7 +100,7 @@ def _head(run: MatrixRun) -> Cell:
 def _title(name: str, differs: bool | None) -> Cell:
     if differs is None:
         return Cell(f"{name} (can no longer be compared)", "muted", "question")
-    return Cell(name, "warning", "not-equals", wash="warning_wash") if differs else Cell(name)
+    return Cell(name, "warning", "arrows-left-right", wash="warning_wash") if differs else Cell(name)
 
 
 def _step_cell(cell: StepCell) -> Cell:
