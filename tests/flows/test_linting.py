@@ -110,3 +110,30 @@ async def test_every_way_of_getting_a_value_counts(flows: Flows) -> None:
 
 async def test_the_demo_has_no_findings(sample: Project) -> None:
     assert (await sample.call("lint_tests", strict=True))["verdict"] == "CLEAN"
+
+
+@pytest.mark.parametrize(
+    ("steps", "lines"),
+    [
+        ("- ms: 1\n  if: total > 3\n- { url: x, extract: { total: $.n } }", [3]),
+        ("- ms: 1\n  if: typeof total == 'number' || vars.total\n- { url: x, extract: { total: $.n } }", []),
+        ("- { url: x, extract: { total: $.n }, until: { if: total > 3 } }", []),
+        ("- set:\n    a: '{{b}}'\n    b: 1\n    c: '{{b}}'", [3]),
+        ("- set: { b: 1, c: '{{b}}' }", []),
+    ],
+)
+async def test_a_condition_or_a_set_step_can_use_a_variable_too_early(flows: Flows, steps, lines) -> None:
+    problems = (await flows.project.call("lint_tests", text=f"tests:\n{steps}\n"))["problems"]
+
+    assert [(it["rule"], it["line"]) for it in problems] == [("used-before-set", line) for line in lines]
+
+
+async def test_a_suite_may_list_neither_a_suite_nor_an_empty_folder(flows: Flows) -> None:
+    flows.write(**{"a": {"ms": 1}, "inner.suite": {"tests": ["a"]}})
+    (flows.project.root / "tests" / "bare").mkdir()
+
+    linted = await flows.project.call(
+        "lint_tests", paths="x.suite.yaml", text="tests:\n- inner.suite.yaml\n- bare"
+    )
+
+    assert [(it["rule"], it["line"]) for it in linted["problems"]] == [("invalid", 2), ("empty", 3)]

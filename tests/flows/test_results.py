@@ -150,3 +150,12 @@ async def test_a_run_in_which_all_was_skipped_has_an_empty_timeline(flows):
     timeline = await flows.project.call("flow_timeline", html=True)
 
     assert (timeline["steps"], timeline["criticalPath"], timeline["totalMs"]) == ([], [], 0)
+
+
+async def test_failing_only_with_another_input_is_not_flaky(flows):
+    flows.answer("/gone", {}, status=404)
+    flows.write(flow={"url": "{{baseUrl}}/{{path}}", "assertions": OK})
+    for path in ("here", "gone", "here", "gone"):
+        await flows.run(inputs={"path": path})
+
+    assert (await flows.project.call("flaky_tests"))["items"] == []

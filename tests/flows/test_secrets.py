@@ -7,7 +7,7 @@ import pytest
 from sendoff.model.errors import RefusedError
 from tests.support.api import Api, Reply
 from tests.support.flows import Flows, outcomes
-from tests.support.project import AGENT
+from tests.support.project import AGENT, PERSON
 
 KEY = "k-83jd02kd9x"
 
@@ -65,7 +65,7 @@ async def test_an_agent_s_conditions_and_checks_cannot_probe_one(served: Flows) 
         "a": "branch",
         "b": "branch",
         "c": "unverified",
-        "d": "failed",
+        "d": "unverified",
     }
 
 
@@ -94,3 +94,16 @@ async def test_production_is_settled_before_any_step_runs(flows: Flows) -> None:
         with pytest.raises(RefusedError, match="could change data"):
             await flows.run(f'tests: [{{ url: "{{{{baseUrl}}}}/read" }}, {write}]')
     assert flows.paths == []
+
+
+async def test_a_check_of_variables_judges_a_secret_for_a_person_and_never_its_mask(flows: Flows) -> None:
+    flows.answer("/login", {"access_token": "issued-token-12345"})
+    checks = [{"type": kind, "path": "$.token", "expected": "^issued"} for kind in ("regex", "not-regex")]
+    login = {"url": "{{baseUrl}}/login", "extract": {"token": "$.access_token"}}
+    steps = [login, {"subject": "variables", "assertions": checks, "extract": {"copy": "$.token"}}]
+    use = {"url": "{{baseUrl}}/use?c={{copy}}", "finally": True}
+
+    for caller, statuses in ((PERSON, ["passed", "failed"]), (AGENT, ["unverified", "unverified"])):
+        report = await flows.run({"tests": [*steps, use]}, caller)
+        assert [check.status for check in report.results[1].checks] == statuses
+        assert "issued-token" not in report.model_dump_json() + str(flows.paths)

@@ -84,7 +84,7 @@ def test_values_keep_their_text(text, expected):
         ("```yaml\na: 1\n```\n", "a.yaml:1: It is inside a Markdown code fence"),
         ("a:\xa01\nb: 2\n", "a.yaml:1: It has a no-break space"),
         ("a: 1\na: 2\n", 'a.yaml:2: The key "a" appears twice'),
-        ("a: 1\n---\nb: 2\n", "It holds a second document"),
+        ("a: 1\n---\nb: 2\n", ":2: It holds a second document"),
         ("a: 1\nb: \x1b\n", "a.yaml:2: It holds a control character"),
         ("a: *b\n", "a.yaml:1: An alias names no anchor"),
         ("a: &a [*a]\n", "a.yaml:1: An alias names no anchor"),

@@ -6,7 +6,8 @@ from typing import BinaryIO, NoReturn
 import click
 
 from sendoff.cli.display import Styled, say, show_table, write
-from sendoff.cli.terminal import Terminal, finish
+from sendoff.cli.flow_paths import run_on_file
+from sendoff.cli.terminal import finish
 from sendoff.flows.linting import Finding
 from sendoff.flows.picture import Edge, PicturedStep
 from sendoff.model.base import as_data
@@ -66,7 +67,7 @@ def annotate(
     noun: str, name: str, is_removed: bool, keys: Mapping[str, Json], workspace: str | None, as_json: bool
 ) -> NoReturn:
     verb, done = ("remove", "Removed") if is_removed else ("update", "Changed") if name else ("add", "Added")
-    edited = Terminal.on(workspace).run_given(flow_annotate, {**keys, "action": f"{verb}_{noun}", "id": name})
+    edited = run_on_file(flow_annotate, workspace, {**keys, "action": f"{verb}_{noun}", "id": name})
     finish_writing(edited, f"{done} the {noun} {edited.id}.", as_json)
 
 

@@ -1,7 +1,7 @@
 """From the paths on a command line to a workspace, and to the test files' places in it or outside it."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from glob import has_magic, iglob
 from itertools import takewhile
 from pathlib import Path
@@ -9,7 +9,9 @@ from typing import NamedTuple
 
 from sendoff.cli.terminal import Terminal
 from sendoff.model.caller import NetworkPolicy
+from sendoff.model.exact_json import Json
 from sendoff.operations import opening
+from sendoff.operations.definition import In, Operation, Out
 from sendoff.workspace.flow_places import FOLDER
 
 
@@ -51,6 +53,22 @@ def locate(
     return _outside(
         terminal, [found.get(name) or _on_disk(str(root / name)) or tests / name for name in given]
     )
+
+
+def run_on_file(operation: Operation[In, Out], workspace: str | None, given: Mapping[str, Json]) -> Out:
+    """For an operation on one test file, which `given` names as `file`."""
+    terminal, file = locate_one(given["file"], workspace)
+    return terminal.run_given(operation, {**given, "file": file})
+
+
+def locate_one(name: str, workspace: str | None) -> tuple[Terminal, str]:
+    """As `locate`, for a file that has to be one of a workspace's tests."""
+    path = _on_disk(name)
+    if path is None or not path.is_file():
+        return Terminal.on(workspace), name
+    terminal = Terminal.on(workspace or _workspace_above(path))
+    root = terminal.dispatcher.session.workspace.root
+    return terminal, path.relative_to(root).as_posix() if path.is_relative_to(root / FOLDER) else name
 
 
 def _on_disk(name: str) -> Path | None:

@@ -12,7 +12,7 @@ from sendoff.model.flows.passes import FlowPass
 from sendoff.model.results import BAD_OUTCOMES
 from sendoff.model.wording import counted
 from sendoff.reports.report import Failure, with_parts
-from sendoff.reports.steps import name_in_file, row_text, short_path, was_retried
+from sendoff.reports.steps import name_in_file, place_of, row_text, short_path, was_retried
 
 _MOST_ROWS_SHOWN = 20
 """With more rows than these, only those that fail are shown."""
@@ -59,6 +59,7 @@ class FlowProgress:
         self._held: dict[_Pass, list[RequestFinished]] = {}
         """For each pass that is going on, the results that are still to be shown."""
 
+        self._places_with_rows: set[str] = set()
         self._headed: _Pass | None = None
         self._files, self._rows = Counter[str](), Counter[str]()
         self._steps = self._failures = self._retried = 0
@@ -86,6 +87,9 @@ class FlowProgress:
         self._steps += not result.step.within
         self._retried += was_retried(result)
         self._failures += result.outcome in BAD_OUTCOMES
+
+        if result.step.row:
+            self._places_with_rows.add(place_of(result))
 
         key = result.step.path, result.iteration
         held = self._held.setdefault(key, [])
@@ -119,7 +123,7 @@ class FlowProgress:
             yield [(f"  output {value.name} = {value.value}", "dim")]
 
     def _row_of(self, failure: Failure) -> str:
-        return f", row {failure.iteration:,}" if self._most_rows > 1 else ""
+        return f", row {failure.iteration:,}" if failure.folder in self._places_with_rows else ""
 
 
 def _heading(path: str, ended: FlowPass | None) -> Line:

@@ -21,6 +21,8 @@ class Reply:
 
     issuer: str = ""
     certificate: Certificate | None = None
+    for_checks: View | None = None
+    """In the place of `view`, where that has masks: a check can judge a secret without handing it on."""
 
     @classmethod
     def of_text(
@@ -32,4 +34,6 @@ class Reply:
 
     def masked(self, redactor: Redactor) -> Self:
         view = MaskedView(self.view, redactor)
-        return replace(self, view=view, read=lambda: view.text.encode(errors="replace"), carried=())
+        return replace(
+            self, view=view, read=lambda: view.text.encode(errors="replace"), carried=(), for_checks=None
+        )

@@ -30,7 +30,7 @@ class Verifier:
         if sent.step.request.extract:
             self.extract(sent, real)
         if sent.step.request.assertions:
-            self._check(sent, real)
+            self._check(sent, (sent.borrowed and sent.borrowed.for_checks) or real)
 
     def extract(self, sent: Sent, real: View) -> None:
         redactor, limits = self.session.redactor, self.session.limits

@@ -13,6 +13,7 @@ from sendoff.model.events import RequestFinished
 from sendoff.model.flows.expressions import as_javascript
 from sendoff.model.flows.steps import FlowStep
 from sendoff.model.tree import Step
+from sendoff.safety.redaction import Redactor
 
 if TYPE_CHECKING:
     from sendoff.flows.passing import Pass
@@ -39,9 +40,12 @@ class Doing(Generic[S_co]):
     """The results of the steps of a sub-flow."""
 
     @property
+    def redactor(self) -> Redactor:
+        return self.within.course.session.redactor
+
+    @property
     def evaluator(self) -> Evaluator:
-        redactor = self.within.course.session.redactor
-        return Evaluator(self.pipeline.surroundings, redactor, self.request, self.turn.row)
+        return Evaluator(self.pipeline.surroundings, self.redactor, self.request, self.turn.row)
 
     async def act(self, action: Action) -> Sent:
         """For a step that sends nothing. Its scripts run around `action`, and then its checks."""

@@ -16,7 +16,7 @@ class Focus:
     """Only this one. Without a seed, the steps that it needs run too."""
 
     start: str = ""
-    """This one and all that wait for it. The seed is by default the file's latest run."""
+    """This one and all that wait for it. The seed is by default the file's latest run in that environment."""
 
     seed_run_id: str = ""
     """Alone, it means from the steps that failed in that run."""
@@ -35,8 +35,8 @@ def focused(
         raise UsageError("invalid_arguments", message, "Name the file, and one of the two.")
     job, program = jobs[0], jobs[0].program
     program.file.refuse_if_broken()
-    if job.rows and not focus.step:
-        hint = "Run a single step, or only the rows that failed."
+    if job.rows and (focus.start or focus.seed_run_id):
+        hint = "Run a single step without a seed, or only the rows that failed."
         raise UsageError("invalid_arguments", "A run with data rows cannot be started from the middle.", hint)
 
     graph, finals = program.graph, finals_of(program)
@@ -57,15 +57,11 @@ def focused(
 
 
 def _seed(session: Session, job: Job, focus: Focus, environment: Environment | None) -> Seed | None:
-    path, finals = job.program.file.location, finals_of(job.program)
-    latest = session.workspace.flow_runs.latest_run(path)
-    if focus.seed_run_id:
-        run_id = latest if focus.seed_run_id == "last" and latest else focus.seed_run_id
-        return read_seed(session, run_id, path, finals, environment)
-    if not (focus.start and latest):
-        return None
-    is_alike = session.workspace.runs.get(latest).environment == (environment.name if environment else None)
-    return read_seed(session, latest, path, finals, environment) if is_alike else None
+    path, past, run_id = job.program.file.location, session.workspace.flow_runs, focus.seed_run_id
+    if run_id == "last" or (focus.start and not run_id):
+        alike = past.runs_of(path, limit=1, environment=environment.name if environment else "")
+        run_id = next(iter(alike), run_id)
+    return read_seed(session, run_id, path, finals_of(job.program), environment) if run_id else None
 
 
 def _warnings(seed: Seed, added: set[str]) -> list[str]:

@@ -15,10 +15,12 @@ from sendoff.model.documents import Environment, Manifest
 from sendoff.model.entries import values_of
 from sendoff.model.errors import SendoffError, nearest
 from sendoff.model.exact_json import Json, Location
+from sendoff.model.flows.expressions import bare_names_in
 from sendoff.model.flows.files import Flow, Suite
 from sendoff.model.flows.graph import Flaw, Node
 from sendoff.model.flows.steps import SetStep, SubflowStep
-from sendoff.model.templates import names_in
+from sendoff.model.mentions.flows import mentions_in_condition
+from sendoff.model.templates import names_in, placeholder_for
 from sendoff.safety.secrets import from_variables
 
 
@@ -34,14 +36,11 @@ class VariableLint:
         given = self._shared | _inputs_of(flow) | self._handed[program.file.location]
         columns = self._datasets.columns_of(flow.rows, program.file.location) if flow.rows else ()
         for node in program.graph.nodes.values():
-            step = program.steps[node.key]
-            entries = (
-                *(entry for folder in step.ancestors for entry in folder.variables),
-                *step.request.vars,
-            )
-            for name in sorted(program.uses(node) - given - values_of(entries).keys() - set(columns or ())):
+            at_hand = given | program.own_variables(node).keys() | set(columns or ())
+            for name in sorted(program.uses(node) - at_hand):
                 if flaw := self._flaw(program, node, name, may_be_column=columns is None):
                     yield flaw
+            yield from _of_conditions(program, node, at_hand)
 
         known = given | values_of(flow.defaults.vars).keys() | program.producers.keys() | set(columns or ())
         for key, written in flow.output.items() if columns is not None else ():
@@ -60,15 +59,7 @@ class VariableLint:
             return None if is_supplied else _undefined(name, place, self._shared | program.producers.keys())
         if (node in producers and _sets_before_use(node, name)) or program.is_set_before(name, node):
             return None
-
-        source = producers[0]
-        if source is node or source.step.is_final or source.key in program.graph.after(node.key):
-            message = f'{{{{{name}}}}} is used before "{source.name}" sets it.'
-            return Flaw(
-                "used-before-set", place, message, "Change the order, or give it a value in defaults."
-            )
-        message = f'{{{{{name}}}}} is set by "{source.name}", which this step does not wait for.'
-        return Flaw("used-before-set", place, message, f"Add {source.key} to its dependsOn.")
+        return _too_early(program, node, name, place)
 
     @cached_property
     def _shared(self) -> set[str]:
@@ -108,11 +99,35 @@ def _inputs_of(document: Flow | Suite) -> set[str]:
     return {given.name for given in document.expose.inputs} if document.expose else set()
 
 
+def _of_conditions(program: Program, node: Node, at_hand: set[str]) -> Iterator[Flaw]:
+    """A word that no step sets may be JavaScript's own, and `typeof` may ask about one that is unset."""
+    for keys, condition in node.step.conditions.items():
+        names = {it.name for it in mentions_in_condition(condition) if it.form == "identifier"}
+        if "typeof" in bare_names_in(condition):
+            continue
+        for name in sorted((names & program.producers.keys()) - at_hand):
+            is_its_own = keys[0] == "until" and node in program.producers[name]
+            if not (is_its_own or program.is_set_before(name, node)):
+                yield _too_early(program, node, name, ("tests", node.position, *keys))
+
+
+def _too_early(program: Program, node: Node, name: str, place: Location) -> Flaw:
+    source, written = program.producers[name][0], placeholder_for(name)
+    if source is node or source.step.is_final or source.key in program.graph.after(node.key):
+        message = f'{written} is used before "{source.name}" sets it.'
+        return Flaw("used-before-set", place, message, "Change the order, or give it a value in defaults.")
+    message = f'{written} is set by "{source.name}", which this step does not wait for.'
+    return Flaw("used-before-set", place, message, f"Add {source.key} to its dependsOn.")
+
+
 def _sets_before_use(node: Node, name: str) -> bool:
-    """An extract comes before the checks and `until`, and a script or a `set` may come before anything."""
-    sent = node.step.model_dump(exclude={"assertions", "until"}, exclude_defaults=True)
-    is_sent = name in names_in(exact_json.dumps(sent).replace('\\"', " "))
-    return not is_sent or name not in node.step.extract or isinstance(node.step, SetStep)
+    """An extract comes before the checks and `until`, and a script may come before anything."""
+    step = node.step
+    if isinstance(step, SetStep) and name in step.values:
+        written = list(step.values.values())[: list(step.values).index(name) + 1]
+        return not _location_of(name, written)
+    sent = step.model_dump(exclude={"assertions", "until"}, exclude_defaults=True)
+    return name not in step.extract or name not in names_in(exact_json.dumps(sent).replace('\\"', " "))
 
 
 def _of_built_in(name: str, node: Node, place: Location) -> Flaw | None:

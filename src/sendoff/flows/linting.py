@@ -20,13 +20,13 @@ from sendoff.model.flows.exposures import flaws_of_exposure
 from sendoff.model.flows.expressions import as_javascript
 from sendoff.model.flows.files import Flow, Suite
 from sendoff.model.flows.graph import Flaw, Node
-from sendoff.model.flows.steps import AssertStep, HttpStep, ScriptStep, SubflowStep
+from sendoff.model.flows.steps import HttpStep, ScriptStep, SubflowStep
 from sendoff.model.flows.webhooks import flaws_of_webhook
 from sendoff.model.mentions.scripts import syntax_error_in
 from sendoff.model.refs import Ref
 from sendoff.workspace.flow_files import FlowFiles
 from sendoff.workspace.flow_marks import marked_files
-from sendoff.workspace.flow_reading import FlowFile, exposures_in, webhooks_in
+from sendoff.workspace.flow_reading import FlowFile, exposures_in, is_suite, webhooks_in
 
 _WARNINGS = ("undefined-variable", "never-runs", "stale-layout", "empty", "webhook-secret")
 """The rules that do not have to make a run fail."""
@@ -77,17 +77,23 @@ class Linter:
         return marked_files(workspace, "expose", "webhook") if self._programs.files is workspace.tests else []
 
     def _of_suite(self, location: str, suite: Suite) -> Iterator[Flaw]:
-        files = self._programs.files
         for key in ("setup", "tests", "teardown"):
             for index, name in enumerate(getattr(suite, key)):
-                yield from _raised("missing-file", (key, index), files.expand, name, location)
+                yield from self._of_entry(name, location, (key, index))
         if suite.environment:
-            yield from _raised(
-                "missing-environment",
-                ("environment",),
-                self._session.workspace.environment,
-                suite.environment,
-            )
+            find = self._session.workspace.environment
+            yield from _raised("missing-environment", ("environment",), find, suite.environment)
+
+    def _of_entry(self, name: str, suite: str, place: Location) -> Iterator[Flaw]:
+        try:
+            members = self._programs.files.expand(name, beside=suite)
+        except SendoffError as error:
+            yield Flaw("missing-file", place, error.problem.message, error.problem.hint)
+            return
+        if not members:
+            yield Flaw("empty", place, f'There is no test file in "{name}".')
+        elif any(map(is_suite, members)):
+            yield Flaw("invalid", place, "A suite cannot list another suite.", "List its files instead.")
 
     def _of_flow(self, program: Program, flow: Flow) -> Iterator[Flaw]:
         if not flow.tests:
@@ -147,35 +153,28 @@ def _of_auth(auth: Auth | None, location: Location) -> Iterator[Flaw]:
 
 
 def _of_scripts(node: Node) -> Iterator[Flaw]:
-    step = node.step
-    sources: dict[Location, str] = {
-        ("if",): step.condition and f"({as_javascript(step.condition)}\n)",
-        ("until", "if"): f"({as_javascript(step.until.condition)}\n)" if step.until else "",
-        ("script",): step.script if isinstance(step, ScriptStep) else "",
-        ("preRequestScript",): step.pre_request_script,
-        ("testScript",): step.test_script,
+    step, place = node.step, ("tests", node.position)
+    for keys, condition in step.conditions.items():
+        if syntax_error_in(f"({as_javascript(condition)}\n)"):
+            hint = "A condition is one expression, such as status == 200 && body.total > 0."
+            yield Flaw("syntax", (*place, *keys), "This is not valid JavaScript.", hint)
+
+    scripts = {
+        "script": step.script if isinstance(step, ScriptStep) else "",
+        "preRequestScript": step.pre_request_script,
+        "testScript": step.test_script,
     }
-    for keys, source in sources.items():
+    for key, source in scripts.items():
         if source and (line := syntax_error_in(source)):
-            where = f", in its line {line}" if "\n" in source.strip() and keys[-1] != "if" else ""
-            hint = (
-                "A condition is one expression, such as status == 200 && body.total > 0."
-                if keys[-1] == "if"
-                else ""
-            )
-            yield Flaw(
-                "syntax", ("tests", node.position, *keys), f"This is not valid JavaScript{where}.", hint
-            )
+            where = f", in its line {line}" if "\n" in source.strip() else ""
+            yield Flaw("syntax", (*place, key), f"This is not valid JavaScript{where}.")
 
 
 def _has_nothing_to_check(node: Node) -> bool:
     step = node.step
-    has_its_own = (
-        step.sends
-        or isinstance(step, SubflowStep)
-        or (isinstance(step, AssertStep) and step.subject == "variables")
+    return bool(step.assertions or step.extract) and not (
+        step.has_own_subject or node.waits_for or step.is_final
     )
-    return bool(step.assertions or step.extract) and not (has_its_own or node.waits_for or step.is_final)
 
 
 def _steps_that_never_run(program: Program) -> Iterator[Flaw]:

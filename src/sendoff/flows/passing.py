@@ -72,6 +72,7 @@ class Pass:
         outer, key = outset.outer or (None, "")
         self.outer_keys: tuple[str, ...] = (*outer.outer_keys, key) if outer else ()
         self.path: str = outer.path if outer else program.file.location
+        self.row: int | None = outer.row if outer else None if self.turn.row is None else self.turn.number
         self.title: str = PATH_SEPARATOR.join((outer.title, key)) if outer else program.file.name
 
         self._outset = outset
@@ -113,6 +114,7 @@ class Pass:
             key="",
             type="file",
             within=list(self.outer_keys),
+            row=self.row,
             started_ms=self.course.elapsed_ms(),
         )
         result = RequestResult(

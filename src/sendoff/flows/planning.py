@@ -44,7 +44,8 @@ class Job:
         if self.problem:
             return 1
         chosen = self.keys_by_row.values() or [self.keys] * len(self.numbers)
-        return sum(len(self.program.graph.nodes if keys is None else keys) for keys in chosen)
+        taken = sum(len(self.program.graph.nodes if keys is None else keys) for keys in chosen)
+        return taken + (len(self.seed.steps) if self.seed else 0)
 
     def turns(self) -> Iterator[Turn]:
         if self.rows is None:

@@ -10,8 +10,9 @@ from sendoff.model.entries import values_of
 from sendoff.model.errors import SendoffError, UsageError
 from sendoff.model.flows.expressions import bare_names_in
 from sendoff.model.flows.graph import Node
-from sendoff.model.flows.steps import ScriptStep, SetStep, SubflowStep
-from sendoff.model.mentions.flows import mentions_in_returned
+from sendoff.model.flows.steps import AssertStep, ScriptStep, SetStep, SubflowStep
+from sendoff.model.mentions.flows import mentions_in_condition, mentions_in_returned
+from sendoff.model.mentions.mention import Mention
 from sendoff.model.templates import names_in
 from sendoff.model.tree import Step
 from sendoff.workspace.flow_files import FlowFiles
@@ -101,8 +102,16 @@ class Program:
 
     def may_use(self, node: Node) -> frozenset[str]:
         """As `uses`, with every word of its conditions."""
-        until = node.step.until.condition if node.step.until else ""
-        return self.uses(node) | bare_names_in(node.step.condition) | bare_names_in(until)
+        return self.uses(node).union(*map(bare_names_in, node.step.conditions.values()))
+
+    def may_read(self, node: Node) -> set[str]:
+        """Of the variables that steps set, all that could change how it ends, also by being absent."""
+        if isinstance(node.step, AssertStep) and node.step.subject == "variables":
+            return set(self.producers)
+        mentions = [it for text in node.step.conditions.values() for it in mentions_in_condition(text)]
+        mentions += (it for source in self._scripts_of(node) for it in _mentions_in(source))
+        read = {name for it in mentions if it.is_read for name in self.producers if it.may_mean(name)}
+        return read | (self.may_use(node) & self.producers.keys())
 
     @cached_property
     def assigns(self) -> dict[str, tuple[str, ...]]:
@@ -131,6 +140,12 @@ class Program:
                 names.update(node.step.values)
         return frozenset(names)
 
+    def own_variables(self, node: Node) -> dict[str, str]:
+        """Its `vars`, and those that it inherits from the file or a collection."""
+        step = self.steps[node.key]
+        inherited = (entry for folder in step.ancestors for entry in folder.variables)
+        return values_of((*inherited, *step.request.vars))
+
     def _written_names(self, node: Node) -> set[str]:
         step = self.steps[node.key]
         inherited = step.request.replace(auth=step.auth, headers=step.headers)
@@ -143,9 +158,7 @@ class Program:
         return {name for text in texts for name in names_in(text)}
 
     def _through_own_variables(self, node: Node, names: set[str]) -> set[str]:
-        step = self.steps[node.key]
-        entries = (*(entry for folder in step.ancestors for entry in folder.variables), *step.request.vars)
-        templates, pending = values_of(entries), list(names)
+        templates, pending = self.own_variables(node), list(names)
         while pending:
             nested = set(names_in(templates.get(pending.pop(), ""))) - names
             names |= nested
@@ -153,18 +166,19 @@ class Program:
         return names
 
     def _assigned_by(self, node: Node) -> Iterator[str]:
-        step = self.steps[node.key]
-        yield from (*node.step.assigns, *step.request.extract)
-        sources = [
-            text for item in step.lineage for text in (item.pre_request_script, item.test_script) if text
-        ]
+        yield from (*node.step.assigns, *self.steps[node.key].request.extract)
         if isinstance(node.step, ScriptStep):
-            sources.append(node.step.script)
             yield from (mention.name for mention in mentions_in_returned(node.step.script))
         if isinstance(node.step, SubflowStep):
             yield from self._output_of(node.step)
-        for source in sources:
-            yield from _set_by(source)
+        for source in self._scripts_of(node):
+            yield from (it.name for it in _mentions_in(source) if it.use == "sets" and not it.is_computed)
+
+    def _scripts_of(self, node: Node) -> Iterator[str]:
+        for item in self.steps[node.key].lineage:
+            yield from filter(None, (item.pre_request_script, item.test_script))
+        if isinstance(node.step, ScriptStep):
+            yield node.step.script
 
     def _output_of(self, step: SubflowStep) -> list[str]:
         try:
@@ -173,10 +187,10 @@ class Program:
             return []
 
 
-def _set_by(source: str) -> list[str]:
+def _mentions_in(source: str) -> tuple[Mention, ...]:
     from sendoff.model.mentions.scripts import mentions_in_script  # its parser is slow to load
 
-    return [it.name for it in mentions_in_script(source) if it.use == "sets" and not it.is_computed]
+    return mentions_in_script(source)
 
 
 def _without_disabled(written: exact_json.Json) -> exact_json.Json:

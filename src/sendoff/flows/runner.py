@@ -170,7 +170,7 @@ class FlowRunner(Running):
         going = Pass(course, job.program, outset)
         try:
             if job.problem:
-                going.fail(job.problem, self.plan.programs.files.short(job.program.file.location))
+                going.fail(job.problem, "File")
             elif handed.failed:
                 going.forgo(Omission("failure", f'The setup "{handed.failed}" did not pass.'))
             else:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Set
 
 from sendoff.flows.program import Program
 from sendoff.model.flows.graph import Node
-from sendoff.model.flows.steps import AssertStep, HttpStep, ScriptStep
+from sendoff.model.flows.steps import ScriptStep
 
 
 def matching(program: Program, tag_lists: Iterable[Iterable[str]], name: str) -> set[str] | None:
@@ -43,7 +43,7 @@ def _needs_of(program: Program, node: Node) -> Iterator[str]:
         yield node.branch_of
 
     columns = program.graph.columns
-    for name in program.may_use(node) & program.producers.keys():
+    for name in program.may_read(node):
         for producer in reversed(program.producers[name]):
             if columns[producer.key] < columns[node.key]:
                 yield producer.key
@@ -56,5 +56,4 @@ def _looks_at_response(node: Node) -> bool:
     step = node.step
     if step.condition or isinstance(step, ScriptStep):
         return True
-    has_its_own = isinstance(step, HttpStep) or (isinstance(step, AssertStep) and step.subject == "variables")
-    return not has_its_own and bool(step.assertions or step.extract or step.test_script)
+    return not step.has_own_subject and bool(step.assertions or step.extract or step.test_script)

@@ -13,14 +13,18 @@ from sendoff.engine.variables import Verbatim
 from sendoff.flows.data import Datasets
 from sendoff.flows.debugging import Debugger
 from sendoff.flows.focusing import Focus, focused
-from sendoff.flows.planning import Planner, Unfinished
+from sendoff.flows.planning import Planner
 from sendoff.flows.program import Programs
+from sendoff.flows.rerunning import Rerun, rerun_of
 from sendoff.flows.runner import FlowPlan, FlowRunner
+from sendoff.flows.values import shown
 from sendoff.model.caller import Caller
+from sendoff.model.documents import Environment
 from sendoff.model.errors import UsageError
 from sendoff.model.flows.steps import DataSource
 from sendoff.model.setups import FlowSetup, RunOrigin
 from sendoff.safety.guards import refuse_locked_production
+from sendoff.safety.redaction import Redactor
 from sendoff.workspace.flow_files import FlowFiles
 
 
@@ -50,58 +54,62 @@ class Launch:
 
 async def prepare(session: Session, caller: Caller, launch: Launch) -> FlowRunner:
     """Nothing has been sent when this returns. `wait_for_run` starts the run."""
-    setup, unfinished = _with_past_choices(session, launch) if launch.rerun_of else (launch.setup, None)
-    programs = Programs(session.workspace, launch.files)
+    workspace = session.workspace
+    setup, unfinished, warnings = (
+        rerun_of(workspace, launch.rerun_of, launch.setup, launch.inputs)
+        if launch.rerun_of
+        else Rerun(launch.setup)
+    )
+    programs = Programs(workspace, launch.files)
     datasets = Datasets(session, programs.files, caller.network)
     planner = Planner(programs, datasets, setup)
 
-    environment = session.workspace.environment(planner.environment)
+    environment = workspace.environment(planner.environment)
     refuse_locked_production(caller, environment)
     stages = await planner.stages(launch.shard, unfinished, await _rows(session, datasets, setup, launch))
     if not stages:
         raise UsageError("empty_run", "There is nothing to run.", _why_empty(planner, setup, launch))
-
-    warnings: list[str] = []
     if launch.focus:
-        stage, warnings = focused(session, stages, launch.focus, environment)
-        stages = [stage]
+        stage, doubts = focused(session, stages, launch.focus, environment)
+        stages, warnings = [stage], [*warnings, *doubts]
 
-    for name, value in launch.inputs.items():
-        if name in session.redactor.names:
-            session.redactor.learn(value, slot=("input", name))
-    kept = setup.replace(environment=environment.id if environment else "")
-    if setup.paths and len(planner.locations) == 1:  # however it was spelt, so that its runs can be compared
-        kept = kept.replace(paths=tuple(planner.locations))
+    inputs = _as_data(launch.inputs, session.redactor)
+    origin = RunOrigin(
+        caller=caller.name,
+        tests=_for_the_record(setup, planner, environment),
+        inputs={value.name: value.value for value in shown(inputs, session.redactor)},
+        group=launch.group,
+    )
     plan = FlowPlan(
         planner.name,
         stages,
         programs,
         datasets,
-        RunOrigin(caller=caller.name, tests=kept, group=launch.group),
-        inputs={name: Verbatim(value) for name, value in launch.inputs.items()},
+        origin,
+        inputs=inputs,
         bail=setup.bail,
         require_checks=setup.require_checks,
         timeout_ms=launch.timeout_ms,
         debugger=launch.debugger,
     )
-    runner = FlowRunner(
-        session, caller, replace(launch.options, environment=environment, sender=setup.sender), plan
-    )
+    options = replace(launch.options, environment=environment, sender=setup.sender)
+    runner = FlowRunner(session, caller, options, plan)
     runner.warn(warnings)
     return runner
 
 
-def _with_past_choices(session: Session, launch: Launch) -> tuple[FlowSetup, Unfinished]:
-    """What is not chosen anew is as it was in that run."""
-    workspace = session.workspace
-    run_id = workspace.flow_runs.latest_run() if launch.rerun_of == "last" else launch.rerun_of
-    run = workspace.runs.get(run_id) if run_id else None
-    past = workspace.runs.origin(run).tests if run else None
-    unfinished = workspace.flow_runs.unfinished_steps(run.run_id) if run else {}
-    if past is None or not unfinished:
-        hint = "That run passed or was a collection's, or no test file has been run here yet."
-        raise UsageError("nothing_to_rerun", "No failures of test files are on record.", hint)
-    return past.replace(**launch.setup.model_dump(exclude_defaults=True)), unfinished
+def _as_data(inputs: Mapping[str, str], redactor: Redactor) -> dict[str, Verbatim]:
+    """One that is named like a credential is masked from now on, wherever it turns up."""
+    for name, value in inputs.items():
+        if name in redactor.names:
+            redactor.learn(value, slot=("input", name))
+    return {name: Verbatim(inputs[name]) for name in sorted(inputs)}
+
+
+def _for_the_record(setup: FlowSetup, planner: Planner, environment: Environment | None) -> FlowSetup:
+    """One file is kept by its location however it was spelt, so that its runs can be compared."""
+    paths = tuple(planner.locations) if setup.paths and len(planner.locations) == 1 else setup.paths
+    return setup.replace(paths=paths, environment=environment.id if environment else "")
 
 
 async def _rows(session: Session, datasets: Datasets, setup: FlowSetup, launch: Launch) -> Dataset | None:
@@ -121,4 +129,4 @@ def _why_empty(planner: Planner, setup: FlowSetup, launch: Launch) -> str:
         return "No step has those tags and that name. list_tests, or `sendoff test --list`, shows them all."
     if launch.shard.of > 1:
         return "There are more shards than files and rows to share out. Use fewer."
-    return "Add a step to the file."
+    return "Its files have no steps." if planner.suites else "Add a step to the file."

@@ -157,13 +157,9 @@ class Taking:
             "skipped_for": "skip" if is_skipped else None,
         }
         self._report(result, exchange if sends else None, **facts)
-        return (
-            Ending.FAILED
-            if result.outcome in BAD_OUTCOMES
-            else Ending.PASSED_OVER
-            if is_skipped
-            else Ending.WELL
-        )
+        if is_skipped:
+            return Ending.PASSED_OVER
+        return Ending.FAILED if result.outcome in BAD_OUTCOMES else Ending.WELL
 
     def _fail(self, problem: Problem) -> Ending:
         self._report(
@@ -198,6 +194,7 @@ class Taking:
                 "key": node.key,
                 "type": node.step.kind,
                 "within": within.outer_keys,
+                "row": within.row,
                 "index": self._index,
                 "started_ms": self._began_ms,
                 "elapsed_ms": self._elapsed_ms,

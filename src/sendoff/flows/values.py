@@ -1,10 +1,11 @@
 """The values that steps hand to each other. What was made from a secret stays one, with its origins."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sendoff.engine.current_values import CurrentValue, issued_secret, text_in
 from sendoff.engine.options import Row
+from sendoff.engine.reply import Reply
 from sendoff.engine.surroundings import Surroundings
 from sendoff.engine.variables import TypedText, Verbatim, typed_text
 from sendoff.model import exact_json
@@ -49,9 +50,13 @@ class Evaluator:
         return self.redactor.text(self.surroundings.renderer(self.step, self.row).masked_text(template))
 
 
-def as_json(values: Mapping[str, CurrentValue]) -> str:
-    """An object of variables for checks to look at, with a mask for each secret."""
-    return exact_json.dumps({name: _data_in(value) for name, value in values.items()})
+def as_reply(values: Mapping[str, CurrentValue], redactor: Redactor) -> Reply:
+    """An object of variables. Only checks see its secrets, and only those that their results would mask."""
+    masked = {name: _data_in(value) for name, value in values.items()}
+    secrets = {name: str(value.value) for name, value in values.items() if isinstance(value, Secret)}
+    checkable = {name: text for name, text in secrets.items() if _is_masked_whole(text, redactor)}
+    for_checks = Reply.of_text(exact_json.dumps(masked | checkable)).view if checkable else None
+    return replace(Reply.of_text(exact_json.dumps(masked)), for_checks=for_checks)
 
 
 def shown(values: Mapping[str, CurrentValue], redactor: Redactor) -> list[StepValue]:
@@ -69,6 +74,10 @@ def _shown(name: str, value: CurrentValue, redactor: Redactor) -> StepValue:
     is_whole = masked == text and isinstance(value, Verbatim)
     is_json = is_whole and isinstance(text, TypedText) and text == exact_json.dumps(text.data)
     return StepValue(name=name, value=str(masked), is_json=is_json, is_whole=is_whole)
+
+
+def _is_masked_whole(text: str, redactor: Redactor) -> bool:
+    return redactor.text(exact_json.dumps(text)) == exact_json.dumps(MASK)
 
 
 def _data_in(value: CurrentValue) -> Json:

@@ -71,10 +71,10 @@ def _decided(seen: Sequence[Occurrence]) -> list[Occurrence]:
 
 
 def _steadiness(seen: Sequence[Occurrence]) -> Steadiness:
-    """A test that always fails in one environment and passes in another is not flaky."""
-    decided, alike = _decided(seen), defaultdict[tuple[str | None, str | None], list[bool]](list)
+    """A test that always fails in one environment, or with one row or input, is not flaky."""
+    decided, alike = _decided(seen), defaultdict[tuple[str | None, ...], list[bool]](list)
     for it in decided:
-        alike[it.environment, it.row].append(it.has_failed)
+        alike[it.environment, it.row, it.inputs].append(it.has_failed)
     failed = sum(it.has_failed for it in decided)
     return Steadiness(
         passed=len(decided) - failed,

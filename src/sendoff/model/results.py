@@ -202,6 +202,9 @@ class StepRecord(Model):
     within: list[str] = []
     """The steps of the type flow that it ran inside of, outermost first. `path` is the outermost's file."""
 
+    row: int | None = None
+    """The number of its data row, if its file has data."""
+
     index: int | None = None
     """Which repetition of `repeat` or `forEach` it is, from 0."""
 

@@ -65,6 +65,9 @@ class RunOrigin(Model):
     tests: FlowSetup | None = None
     """Present for every run of test files."""
 
+    inputs: dict[str, str] = {}
+    """Those of a run of test files, masked. They tell runs apart, and are never used again."""
+
     group: str = ""
     """What it was started as a part of: a comparison of environments, or a monitor."""
 

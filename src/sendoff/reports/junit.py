@@ -71,10 +71,10 @@ def _cases_of_the_run(report: Report, endings: Counter[Ending]) -> list[_Case]:
 
 
 def _suite_of(report: Report, result: RequestResult) -> Element:
-    title = report.titles.of(result)
-    turn = repetition_of(result) + (f" [{report.turn} {result.iteration}]" if report.iterations > 1 else "")
-    cases = [case._replace(name=case.name + turn) for case in _cases(result)]
-    suite = _suite(title + turn, title, cases, result.duration_ms)
+    title, turn = report.titles.of(result), report.turn_of(result)
+    suffix = repetition_of(result) + (f" [{turn}]" if turn else "")
+    cases = [case._replace(name=case.name + suffix) for case in _cases(result)]
+    suite = _suite(title + suffix, title, cases, result.duration_ms)
     suite.set("timestamp", report.run.started_at[:19])  # the schema allows no fraction and no zone
 
     lines = [action_of(result), *remarks_on(result)]

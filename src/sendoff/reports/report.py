@@ -88,9 +88,13 @@ class Report:
     def turn(self) -> str:
         return "row" if self.is_of_tests else "iteration"
 
+    def turn_of(self, result: RequestResult) -> str:
+        """A step's does not depend on what else is in the run, so that CI can follow it by its name."""
+        is_repeated = result.step.row is not None if result.step else self.iterations > 1
+        return f"{self.turn} {result.iteration}" if is_repeated else ""
+
     def label(self, result: RequestResult) -> str:
-        turn = f", {self.turn} {result.iteration}" if self.iterations > 1 else ""
-        return self.titles.of(result) + repetition_of(result) + turn
+        return ", ".join(filter(None, (self.titles.of(result) + repetition_of(result), self.turn_of(result))))
 
 
 def title_of(item: RequestResult | Failure) -> str:
@@ -110,7 +114,10 @@ def problems_of(result: RequestResult) -> Iterator[tuple[str, Problem]]:
 
 
 def messages_of(result: RequestResult) -> list[str]:
-    messages = [f"{result.error.message} {result.error.hint}".rstrip()] if result.error else []
+    messages = []
+    if error := result.error:
+        separator = "\n" if "\n" in error.hint else " "  # such a hint quotes code, with a caret under it
+        messages.append(f"{error.message}{separator}{error.hint}".rstrip())
     messages += [f"{problem.message}\n{problem.hint}".rstrip() for problem in result.script_errors]
     messages += [
         f"{side.method} {side.url}: {side.error.message}" for side in result.side_requests if side.error

@@ -1,5 +1,6 @@
 """A run's timeline as one HTML file that needs nothing else."""
 
+from collections import Counter
 from collections.abc import Callable
 
 from sendoff.model.flows.timeline import Span, Timeline
@@ -17,10 +18,10 @@ def render(run: Run, timeline: Timeline) -> str:
 def labeller(timeline: Timeline) -> Callable[[Span], str]:
     """A step's file and row are named only if there are several."""
     has_files = len({span.path for span in timeline.steps}) > 1
-    has_rows = len({span.iteration for span in timeline.steps}) > 1
+    passes = Counter(path for path, _ in {(span.path, span.iteration) for span in timeline.steps})
 
     def label(span: Span) -> str:
         file = short_path(span.path) + PATH_SEPARATOR if has_files else ""
-        return file + span.name + (f", row {span.iteration}" if has_rows else "")
+        return file + span.name + (f", row {span.iteration}" if passes[span.path] > 1 else "")
 
     return label

@@ -77,6 +77,15 @@ class FlowRuns:
         )
         return rows[0][0] if rows else None
 
+    def latest_attended_run(self) -> str | None:
+        """The id of the newest run of test files that no monitor and no webhook started."""
+        rows = self._database.rows(
+            "SELECT run_id FROM runs WHERE json_extract(origin, '$.tests') IS NOT NULL "
+            "AND json_extract(origin, '$.group') NOT LIKE 'monitors/%' "
+            "AND json_extract(origin, '$.caller') != 'webhook' ORDER BY rowid DESC LIMIT 1"
+        )
+        return rows[0][0] if rows else None
+
     def latest_statuses(self) -> dict[str, tuple[str, PassStatus]]:
         """By file, the id of its newest run and how it did there. Of several rows, one that failed counts."""
         rows = self._database.rows(

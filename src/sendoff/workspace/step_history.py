@@ -26,7 +26,8 @@ _OCCURRENCES = """
     SELECT runs.run_id, time, json_extract(run, '$.environment'), (
             SELECT json_extract(record, '$.row') FROM flow_passes INDEXED BY flow_passes_by_pass
             WHERE run_id = runs.run_id AND path = ?2 AND iteration = ?3
-        ), max(outcome IN ('failed', 'error')), max(outcome IN ('passed', 'unchecked')),
+        ), ifnull(json_extract(origin, '$.inputs'), '{}'),
+        max(outcome IN ('failed', 'error')), max(outcome IN ('passed', 'unchecked')),
         max(ifnull(json_extract(result, '$.step.attempts'), 1))
     FROM json_each(?1) AS wanted CROSS JOIN runs ON runs.run_id = wanted.value
     CROSS JOIN run_results INDEXED BY run_results_by_pass
@@ -49,6 +50,9 @@ class Occurrence(NamedTuple):
     environment: str | None
     row: str | None
     """Its data, as JSON."""
+
+    inputs: str
+    """Those of its run, as JSON."""
 
     has_failed: bool
     has_ended_well: bool

@@ -157,6 +157,7 @@ class _Builder:
         self._open: list[_Open] = []
         self._anchors: dict[str, _Built] = {}
         self._nodes = 0
+        self._document_start: Any = None
 
     def take(self, event: Any) -> None:
         kind = type(event)
@@ -168,6 +169,8 @@ class _Builder:
             self._end(event)
         elif kind is yaml.AliasEvent:
             self._alias(event)
+        elif kind is yaml.DocumentStartEvent:
+            self._document_start = event
 
     def _scalar(self, event: Any) -> None:
         self._check_tag(event)
@@ -226,7 +229,9 @@ class _Builder:
     def _place(self, value: Json, depth: int, event: Any) -> None:
         if not self._open:
             if self.documents and value is not None:
-                raise self._broken(event, "It holds a second document.", "Keep one item in each file.")
+                raise self._broken(
+                    self._document_start, "It holds a second document.", "Keep one item in each file."
+                )
             self.documents += [] if value is None else [value]
             return
 

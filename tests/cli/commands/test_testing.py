@@ -231,3 +231,26 @@ def test_watch_runs_again_when_a_sub_flow_or_a_saved_request_changes(flows):
         assert process.wait(30) == 1
 
     assert flows.paths == ["/first", "/ping", "/gone"]
+
+
+def test_only_a_file_with_data_has_rows_in_its_names(flows):
+    flows.project.write({"datasets/rows.csv": "n\n1\n2\n"})
+    flows.write(plain=get("gone"), rows=get("gone") | {"data": "rows.csv"})
+
+    shown = type_in("test -e Local --concurrency 1 --reporter-junit-export out.xml").stdout
+
+    assert re.findall(r"^\d\. (.*)", shown, re.MULTILINE) == [
+        "plain.yaml / gone",
+        "rows.yaml / gone, row 1",
+        "rows.yaml / gone, row 2",
+    ]
+    suites = re.findall(r'<testsuite name="(.*?)"', (flows.project.root / "out.xml").read_text())
+    assert suites == ["plain.yaml / gone", "rows.yaml / gone [row 1]", "rows.yaml / gone [row 2]"]
+
+
+def test_a_flow_command_takes_the_file_in_the_current_folder_before_its_namesake(flows, monkeypatch):
+    flows.write(**{"a": get("outer"), "shop/a": get("inner")})
+    monkeypatch.chdir(flows.project.root / "tests" / "shop")
+
+    assert "to tests/shop/a.yaml" in type_in('flow add a.yaml --step {"ms":1}').stdout
+    assert "outer" in type_in("flow show ../a.yaml").stdout

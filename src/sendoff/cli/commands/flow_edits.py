@@ -23,10 +23,11 @@ def graph(file: str, dot: bool, workspace: str | None, as_json: bool) -> None:
     It exits with 1 if the file has an error.
     """
     from sendoff.cli.flow_edits import show_graph, show_text
-    from sendoff.cli.terminal import Terminal, finish
+    from sendoff.cli.flow_paths import run_on_file
+    from sendoff.cli.terminal import finish
     from sendoff.operations.areas.flow_viewing import flow_graph
 
-    found = Terminal.on(workspace).run_given(flow_graph, {"file": file})
+    found = run_on_file(flow_graph, workspace, {"file": file})
     finish(found, (lambda _: show_text(found.dot)) if dot else show_graph, as_json=as_json)
 
 
@@ -37,10 +38,12 @@ def graph(file: str, dot: bool, workspace: str | None, as_json: bool) -> None:
 def show(file: str, step: str, workspace: str | None, as_json: bool) -> None:
     """Print a test file, or one STEP of it, without its credentials."""
     from sendoff.cli.flow_edits import show_text
-    from sendoff.cli.terminal import Terminal, finish
+    from sendoff.cli.flow_paths import locate_one
+    from sendoff.cli.terminal import finish
     from sendoff.operations.areas.flow_viewing import read_test_file
 
-    terminal, given = Terminal.on(workspace), {"file": file, "step": step}
+    terminal, location = locate_one(file, workspace)
+    given = {"file": location, "step": step}
     text = terminal.run_given(read_test_file, given)
     while text.next_offset:
         more = terminal.run_given(read_test_file, given | {"offset": text.next_offset})
@@ -100,10 +103,10 @@ def write(source: BinaryIO, workspace: str | None, as_json: bool, **given: Any) 
 def add(steps: tuple[str, ...], workspace: str | None, as_json: bool, **given: Any) -> None:
     """Add saved requests, folders of them, or steps to a flow."""
     from sendoff.cli.flow_edits import finish_writing, keys_in
-    from sendoff.cli.terminal import Terminal
+    from sendoff.cli.flow_paths import run_on_file
     from sendoff.operations.areas.flow_editing import flow_add_step
 
-    added = Terminal.on(workspace).run_given(flow_add_step, given | {"steps": list(map(keys_in, steps))})
+    added = run_on_file(flow_add_step, workspace, given | {"steps": list(map(keys_in, steps))})
     lines = [f"Added {', '.join(added.added)} to {added.path}."]
     lines += (f"  {key} extracts {', '.join(extracts)}" for key, extracts in added.extracts.items())
     finish_writing(added, "\n".join(lines), as_json)
@@ -118,10 +121,10 @@ def add(steps: tuple[str, ...], workspace: str | None, as_json: bool, **given: A
 def connect(workspace: str | None, as_json: bool, **given: Any) -> None:
     """Make the step TO wait for the step FROM."""
     from sendoff.cli.flow_edits import finish_writing
-    from sendoff.cli.terminal import Terminal
+    from sendoff.cli.flow_paths import run_on_file
     from sendoff.operations.areas.flow_editing import flow_connect
 
-    edited = Terminal.on(workspace).run_given(flow_connect, given)
+    edited = run_on_file(flow_connect, workspace, given)
     finish_writing(edited, f"{given['to']} waits for {given['source']}.", as_json)
 
 
@@ -133,10 +136,10 @@ def connect(workspace: str | None, as_json: bool, **given: Any) -> None:
 def disconnect(workspace: str | None, as_json: bool, **given: Any) -> None:
     """Let the step TO no longer wait for the step FROM."""
     from sendoff.cli.flow_edits import finish_writing
-    from sendoff.cli.terminal import Terminal
+    from sendoff.cli.flow_paths import run_on_file
     from sendoff.operations.areas.flow_editing import flow_disconnect
 
-    edited = Terminal.on(workspace).run_given(flow_disconnect, given)
+    edited = run_on_file(flow_disconnect, workspace, given)
     finish_writing(edited, f"{given['to']} no longer waits for {given['source']}.", as_json)
 
 
@@ -151,10 +154,10 @@ def disconnect(workspace: str | None, as_json: bool, **given: Any) -> None:
 def update(keys: str, workspace: str | None, as_json: bool, **given: Any) -> None:
     """Set keys of steps. What waits for a renamed step follows."""
     from sendoff.cli.flow_edits import finish_writing, keys_in
-    from sendoff.cli.terminal import Terminal
+    from sendoff.cli.flow_paths import run_on_file
     from sendoff.operations.areas.flow_editing import flow_update_step
 
-    edited = Terminal.on(workspace).run_given(flow_update_step, given | {"set": keys_in(keys)})
+    edited = run_on_file(flow_update_step, workspace, given | {"set": keys_in(keys)})
     finish_writing(edited, f"Changed {edited.path}." if edited.changed else "It was so already.", as_json)
 
 
@@ -166,10 +169,10 @@ def update(keys: str, workspace: str | None, as_json: bool, **given: Any) -> Non
 def remove(workspace: str | None, as_json: bool, **given: Any) -> None:
     """Remove steps from a flow."""
     from sendoff.cli.flow_edits import finish_writing
-    from sendoff.cli.terminal import Terminal
+    from sendoff.cli.flow_paths import run_on_file
     from sendoff.operations.areas.flow_editing import flow_remove_step
 
-    edited = Terminal.on(workspace).run_given(flow_remove_step, given)
+    edited = run_on_file(flow_remove_step, workspace, given)
     finish_writing(edited, f"Removed {', '.join(given['id'])} from {edited.path}.", as_json)
 
 
@@ -183,13 +186,13 @@ def output(
 ) -> None:
     """Set all that a flow returns, such as 'id={{orderId}}'."""
     from sendoff.cli.flow_edits import finish_writing
-    from sendoff.cli.terminal import Terminal
+    from sendoff.cli.flow_paths import run_on_file
     from sendoff.operations.areas.flow_annotating import flow_set_output
 
     if bool(values) == is_cleared or not all("=" in value for value in values):
         raise click.UsageError("Give NAME=TEMPLATE pairs, or --none.")
     given = {"file": file, "output": dict(value.split("=", 1) for value in values)}
-    edited = Terminal.on(workspace).run_given(flow_set_output, given)
+    edited = run_on_file(flow_set_output, workspace, given)
     finish_writing(edited, f"It returns {', '.join(edited.output) or 'nothing'}.", as_json)
 
 

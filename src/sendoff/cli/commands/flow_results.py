@@ -23,11 +23,12 @@ def runs(workspace: str | None, as_json: bool, **given: Any) -> None:
 
     With RUN, an id or `last`, it shows what each step sent and got, and the variables after it.
     """
+    from sendoff.cli.flow_paths import run_on_file
     from sendoff.cli.flow_results import show_file_runs
-    from sendoff.cli.terminal import Terminal, finish
+    from sendoff.cli.terminal import finish
     from sendoff.operations.areas.flow_history import flow_runs
 
-    finish(Terminal.on(workspace).run_given(flow_runs, given), show_file_runs, as_json=as_json)
+    finish(run_on_file(flow_runs, workspace, given), show_file_runs, as_json=as_json)
 
 
 @click.command()
@@ -57,11 +58,12 @@ def results(workspace: str | None, as_json: bool, **given: Any) -> None:
 @options.common
 def timeline(workspace: str | None, as_json: bool, **given: Any) -> None:
     """Show when each step ran, and the critical path."""
+    from sendoff.cli.flow_paths import run_on_file
     from sendoff.cli.flow_results import show_timeline
-    from sendoff.cli.terminal import Terminal, finish
+    from sendoff.cli.terminal import finish
     from sendoff.operations.areas.flow_timelines import open_timeline
 
-    finish(Terminal.on(workspace).run_given(open_timeline, given), show_timeline, as_json=as_json)
+    finish(run_on_file(open_timeline, workspace, given), show_timeline, as_json=as_json)
 
 
 @click.command()
@@ -73,11 +75,12 @@ def timeline(workspace: str | None, as_json: bool, **given: Any) -> None:
 @options.common
 def history(workspace: str | None, as_json: bool, **given: Any) -> None:
     """Show how a step, or a whole file, ended in its latest runs."""
+    from sendoff.cli.flow_paths import run_on_file
     from sendoff.cli.flow_results import show_track
-    from sendoff.cli.terminal import Terminal, finish
+    from sendoff.cli.terminal import finish
     from sendoff.operations.areas.flow_history import test_history
 
-    finish(Terminal.on(workspace).run_given(test_history, given), show_track, as_json=as_json)
+    finish(run_on_file(test_history, workspace, given), show_track, as_json=as_json)
 
 
 @click.command()

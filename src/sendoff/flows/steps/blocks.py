@@ -3,11 +3,10 @@
 import asyncio
 from typing import Literal
 
-from sendoff.engine.reply import Reply
 from sendoff.engine.sent import Sent
 from sendoff.engine.surroundings import Store
 from sendoff.flows.doing import Doing
-from sendoff.flows.values import as_json
+from sendoff.flows.values import as_reply
 from sendoff.model.flows.steps import AssertStep, ConditionStep, DelayStep, LogStep, ScriptStep, SetStep
 from sendoff.model.results import LogLine
 
@@ -47,7 +46,7 @@ async def assign(doing: Doing[SetStep]) -> Sent:
 async def check(doing: Doing[AssertStep]) -> Sent:
     async def choose_subject(sent: Sent) -> None:
         if doing.step.subject == "variables":
-            sent.borrowed = Reply.of_text(as_json(doing.within.variables(doing.request, doing.turn)))
+            sent.borrowed = as_reply(doing.within.variables(doing.request, doing.turn), doing.redactor)
 
     return await doing.act(choose_subject)
 

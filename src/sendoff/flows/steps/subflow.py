@@ -1,9 +1,8 @@
 """Another file as a step. It gets inputs and this flow's cookies, and gives back its `output`."""
 
-from sendoff.engine.reply import Reply
 from sendoff.engine.sent import Sent
 from sendoff.flows.doing import Doing
-from sendoff.flows.values import as_json
+from sendoff.flows.values import as_reply
 from sendoff.model.errors import SendoffError
 from sendoff.model.flows.passes import FlowPass
 from sendoff.model.flows.steps import SubflowStep
@@ -21,7 +20,7 @@ async def run_subflow(doing: Doing[SubflowStep]) -> Sent:
         _judge(sent, inner.summary())
         for name, value in inner.output.items():
             doing.pipeline.surroundings.assign("extracted", doing.request, name, value)
-        sent.borrowed = Reply.of_text(as_json(inner.output))
+        sent.borrowed = as_reply(inner.output, doing.redactor)
 
     return await doing.act(run)
 

@@ -106,6 +106,17 @@ class FlowStep(Document):
         return tuple(self.extract)
 
     @property
+    def has_own_subject(self) -> bool:
+        """Whether its checks and extracts have something else to look at than the last step's response."""
+        return self.sends
+
+    @property
+    def conditions(self) -> dict[tuple[str, ...], str]:
+        """By the keys that lead to each."""
+        found = {("if",): self.condition, ("until", "if"): self.until.condition if self.until else ""}
+        return {keys: condition for keys, condition in found.items() if condition}
+
+    @property
     def dataset(self) -> DataSource | None:
         """The one that its `forEach` names."""
         listed = self.for_each
@@ -221,6 +232,10 @@ class SubflowStep(FlowStep):
     def summary(self) -> str:
         return self.file
 
+    @property
+    def has_own_subject(self) -> bool:
+        return True
+
 
 class SetStep(FlowStep):
     kind = "set"
@@ -248,6 +263,10 @@ class AssertStep(FlowStep):
     @property
     def summary(self) -> str:
         return ", ".join(check.name or check.type for check in self.assertions)
+
+    @property
+    def has_own_subject(self) -> bool:
+        return self.subject == "variables"
 
 
 class ConditionStep(FlowStep):
