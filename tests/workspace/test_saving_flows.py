@@ -206,3 +206,20 @@ def test_any_edits_in_one_save_keep_every_remaining_step_s_own_text(
         assert f"url: '/{step.id}'" in saved
         assert step not in start.tests or texts[step.id].strip() in saved
     assert saved.count("timeout: 5s") == sum(step.id in texts for step in flow.tests)
+
+
+ANCHORED = """\
+tests:
+  - id: a   # first
+    url: /a
+    headers: &shared { Rate: 1.10 }
+    params: &paging { page: 1 }
+  # the other
+  - { id: b, url: /b, headers: *shared, params: *paging }
+"""
+
+
+def test_changing_an_anchored_value_writes_out_only_its_own_aliases(edit: Edit) -> None:
+    edited = edit(ANCHORED, lambda flow: edits.update_step(flow, "a", {"headers": {"Rate": "high"}}))
+
+    assert edited == ANCHORED.replace("1.10", "high").replace("*shared", "{Rate: 1.10}")

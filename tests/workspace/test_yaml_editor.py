@@ -108,7 +108,7 @@ def test_any_document_can_be_saved_over_any_other(case):
         (
             "url: 'a'\nvars: &v {a: b}\nparams: *v\n",
             {"vars": {"a": "c"}},
-            "url: 'a'\nvars: {a: c}\nparams:\n  a: b\n",
+            "url: 'a'\nvars: &v {a: c}\nparams: {a: b}\n",
         ),
         (
             "url: a\nvars:\n- {name: a, enabled: false} # a\n",

@@ -2,7 +2,7 @@
 
 import click
 
-from sendoff.cli.display import Styled, is_terminal, remark, say, show_problem
+from sendoff.cli.display import is_terminal, remark, say, show_problem
 from sendoff.model import exact_json
 from sendoff.model.results import CheckResult, Exchange, Outcome
 from sendoff.model.wording import duration_text, size_text
@@ -19,7 +19,7 @@ _MARKS: dict[str, tuple[str, str, str]] = {
 }
 
 
-def mark(status: str, *, is_ascii: bool = False) -> Styled:
+def mark(status: str, *, is_ascii: bool = False) -> tuple[str, str]:
     """For a check's status, or a request's outcome."""
     symbol, plain, style = _MARKS[status]
     return plain if is_ascii else symbol, style

@@ -34,7 +34,7 @@ def show_file_runs(page: FileRuns) -> None:
             run.environment or "",
             _status(run.status),
             duration_text(run.duration_ms),
-            with_parts(sum(run.rows.values()), {**run.rows}) if run.rows else "",
+            with_parts(sum(run.rows.values()), run.rows) if run.rows else "",
             _failure(run.failed_step, run.error, run.row if run.rows else None),
         )
         for run in page.items
@@ -89,7 +89,7 @@ def show_timeline(timeline: RunTimeline) -> None:
 
 def show_track(track: Track) -> None:
     if not track.runs:
-        say(f"{track.title} has not been run yet.")
+        say(f"{track.title} has no such run on record.")
         return
     rows = (
         (

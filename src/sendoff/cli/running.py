@@ -86,8 +86,11 @@ async def _stoppable(terminal: Terminal, work: Awaitable[R], announce: Callable[
     def stop() -> None:
         if announce:
             announce()
-        for task in list(terminal.dispatcher.session.runs.values()) or [operation]:
-            task.cancel()
+        runs = list(terminal.dispatcher.session.runs.values())
+        for run in runs:
+            run.cancel()
+        if not runs:
+            operation.cancel()
 
     with ExitStack() as handlers:
         for number in (signal.SIGINT, signal.SIGTERM):

@@ -54,9 +54,10 @@ async def run_matrix(
     for runner in runners:
         await runner.admit()
 
+    planned = sum(runner.planned for runner in runners)
+
     def relay(event: RunEvent) -> None:
-        is_start = isinstance(event, RunStarted)
-        listener(replace(event, planned=sum(it.planned for it in runners)) if is_start else event)
+        listener(replace(event, planned=planned) if isinstance(event, RunStarted) else event)
 
     async with asyncio.TaskGroup() as runs:
         for runner in runners:
@@ -105,7 +106,8 @@ def _judge(runs: Sequence[Run], differing: list[str], is_running: bool) -> tuple
 
 def _account(session: Session, run: Run) -> MatrixRun:
     failed = next(iter(session.workspace.flow_runs.passes(run.run_id, BAD_STATUSES, limit=1)), None)
-    return MatrixRun(**dict(run), failed_step=failed and failed.failed_step, error=failed and failed.error)
+    step, error = (failed.failed_step, failed.error) if failed else (None, None)
+    return MatrixRun(**dict(run), failed_step=step, error=error)
 
 
 @dataclass

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from sendoff.formats.postman.certificates import read_certificates
 from sendoff.model.errors import StorageError
@@ -57,7 +57,7 @@ def with_files(report: R, wanted: Iterable[FileToLeave]) -> R:
         except StorageError as error:
             problems.append(f"{error} {error.problem.hint}")
 
-    report = report.replace(files=files or None, warnings=[*report.warnings, *problems])
+    changes: dict[str, object] = {"files": files or None, "warnings": [*report.warnings, *problems]}
     if problems and not report.exit_code:
-        return report.replace(verdict=Verdict.ERROR, reason=problems[0])
-    return report
+        changes |= {"verdict": Verdict.ERROR, "reason": problems[0]}
+    return cast(R, report.replace(**changes))

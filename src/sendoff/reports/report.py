@@ -1,9 +1,9 @@
 """A run with its results, as every report begins with it."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Annotated, Self
+from typing import Annotated, Self, TypeVar
 
 from pydantic.json_schema import SkipJsonSchema, WithJsonSchema
 
@@ -13,6 +13,8 @@ from sendoff.model.refs import Ref
 from sendoff.model.results import BAD_OUTCOMES, Exchange, RequestResult, Run, Totals
 from sendoff.model.tree import PATH_SEPARATOR
 from sendoff.reports.steps import place_of, repetition_of
+
+Label = TypeVar("Label", bound=str)
 
 
 class Failure(Model):
@@ -148,7 +150,7 @@ def summary_of(totals: Totals) -> dict[str, str]:
     return {label: text for label, text in lines.items() if text}
 
 
-def with_parts(total: int, parts: dict[str, int]) -> str:
+def with_parts(total: int, parts: Mapping[Label, int]) -> str:
     details = ", ".join(f"{count:,} {label}" for label, count in parts.items() if count)
     return f"{total:,} ({details})" if details else f"{total:,}"
 

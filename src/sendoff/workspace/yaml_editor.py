@@ -11,6 +11,7 @@ import yaml
 
 from sendoff.model.entries import as_rows
 from sendoff.model.exact_json import Json, identical
+from sendoff.workspace.yaml_aliases import without_stale_aliases
 from sendoff.workspace.yaml_keys import with_keys_renamed
 from sendoff.workspace.yaml_layout import LINE_BREAK, Member, Span, comments_in, layout_of, line_end
 from sendoff.workspace.yaml_nesting import with_keys_nested
@@ -45,9 +46,13 @@ def renditions(
             if layout := layout_of(reshaped.text):
                 yield _Editor(reshaped.text, newline, writers[0], False).document(layout, reshaped.data, new)
     if root:
-        for is_coarse in (False, True):
-            for writer in writers:
-                yield _Editor(original, newline, writer, is_coarse).document(root, old, new)
+        for writer in writers:
+            yield (edited := _Editor(original, newline, writer, False).document(root, old, new))
+            plain = without_stale_aliases(original, root, edited, writer)
+            if plain and (layout := layout_of(plain)):
+                yield _Editor(plain, newline, writer, False).document(layout, old, new)
+        for writer in writers:
+            yield _Editor(original, newline, writer, True).document(root, old, new)
 
     leaves = root.leaves() if root else iter(())
     comments = [] if as_json else comments_in(original, 0, len(original), leaves)

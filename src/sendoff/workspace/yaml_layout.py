@@ -24,6 +24,9 @@ class Span:
     style: str = ""
     """A scalar's quote, `|` or `>`; and `flow` for a mapping or a list in brackets."""
 
+    anchor: str = ""
+    """The one that it has, or for an alias the one that it names."""
+
     members: list[Member] = field(default_factory=list)
 
     @property
@@ -80,15 +83,16 @@ def comments_in(text: str, start: int, end: int, leaves: Iterator[Span]) -> list
 
 def _span(event: Any, events: Iterator[Any], text: str) -> Span:
     start, end = event.start_mark.index, _end_of(event)
+    anchor = event.anchor or ""
     if isinstance(event, yaml.AliasEvent):
-        return Span("alias", start, end)
+        return Span("alias", start, end, anchor=anchor)
     if isinstance(event, yaml.ScalarEvent):
         if event.style in ("|", ">"):
             end = start + len(_without_blank_lines_after(text[start:end], event.value))
-        return Span("scalar", start, end, event.style or "")
+        return Span("scalar", start, end, event.style or "", anchor)
 
     is_mapping = isinstance(event, yaml.MappingStartEvent)
-    span = Span("mapping" if is_mapping else "list", start, start, "flow" if event.flow_style else "")
+    span = Span("mapping" if is_mapping else "list", start, start, "flow" if event.flow_style else "", anchor)
     while not isinstance(event := next(events), yaml.CollectionEndEvent):
         inner = _span(event, events, text)
         if is_mapping:
