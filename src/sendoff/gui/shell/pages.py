@@ -2,6 +2,8 @@
 
 from pkgutil import resolve_name
 
+from PySide6.QtCore import QTimer
+
 from sendoff.gui.backend import Backend
 from sendoff.gui.destination import Destination
 from sendoff.gui.page import Page
@@ -9,7 +11,9 @@ from sendoff.gui.shell.stand_ins import ProblemPage
 from sendoff.gui.shell.state import TabState
 from sendoff.model.errors import SendoffError
 from sendoff.model.refs import Ref
+from sendoff.operations.registry import all_operations
 
+_BETWEEN_IMPORTS_MS = 10
 _PAGES = {
     "new request": "request.page:RequestPage",
     "request": "request.page:RequestPage",
@@ -50,10 +54,20 @@ def _class_for(kind: str) -> type[Page]:
     return found
 
 
-def import_all() -> None:
-    """Once the window is up, and on another thread, so that neither a first page nor a first send waits."""
-    for kind in _PAGES:
-        _class_for(kind)
+async def import_all(backend: Backend) -> None:
+    """Once the window is up, so that neither a first page nor a first send waits.
+
+    Only what is free of Qt is imported on another thread: PySide makes its classes on first use, and
+    crashes if two threads do so at once.
+    """
+    await backend.engine.compute(all_operations)
+    _import_in_turns(backend, list(_PAGES))
+
+
+def _import_in_turns(backend: Backend, kinds: list[str]) -> None:
+    if kinds:
+        _class_for(kinds[0])
+        QTimer.singleShot(_BETWEEN_IMPORTS_MS, backend, lambda: _import_in_turns(backend, kinds[1:]))
 
 
 def _kind_of_test(ref: Ref) -> str:

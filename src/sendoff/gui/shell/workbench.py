@@ -92,7 +92,7 @@ class Workbench(QWidget):
         self.memory.begin()
         self.refresher.begin()
         self.backend.agents.begin()
-        QTimer.singleShot(_SETTLING_MS, self, lambda: self.backend.engine.compute(pages.import_all))
+        QTimer.singleShot(_SETTLING_MS, self, lambda: dialogs.attempt(self, pages.import_all(self.backend)))
         QTimer.singleShot(_SETTLING_MS, self, self._vacancy.begin)
         QTimer.singleShot(_SETTLING_MS, self, self._keeper.begin)
 
