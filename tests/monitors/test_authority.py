@@ -10,6 +10,7 @@ from sendoff.model.errors import RefusedError
 from sendoff.model.monitors import MonitorResult
 from sendoff.operations.areas.monitor_running import keep_schedule
 from sendoff.operations.areas.monitors import switch_monitor
+from sendoff.operations.areas.secrets import set_secret
 from tests.support.api import Api
 from tests.support.monitors import HEALTH, Watch
 from tests.support.project import AGENT
@@ -52,6 +53,24 @@ async def test_a_secret_stays_with_its_origins_once_an_agent_could_edit_the_flow
 
     assert 'The secret "key" is not allowed' in result.reason
     assert elsewhere.received == []
+
+
+@pytest.mark.parametrize("source", ["variable", "keyring"])
+async def test_an_alert_reaches_an_address_that_is_itself_the_secret(
+    watch: Watch, start_api: Callable[[], Api], monkeypatch: pytest.MonkeyPatch, source: str
+) -> None:
+    chat = start_api()
+    address = f"{chat.url}/services/x9Kq2mZt7LwPb4Rn8Vc1Ys6D"
+    if source == "variable":
+        monkeypatch.setenv("SENDOFF_SECRET_ALERTURL", address)
+    else:
+        await watch.project.run(set_secret, name="alertUrl", value=address, environment="")
+    await watch.project.restart(as_server=True)
+    await watch.save(AGENT, webhook="{{alertUrl}}")
+
+    (result,) = await watch.run_answering(500)
+
+    assert (result.get("alertError"), len(chat.received)) == (None, 1)
 
 
 async def test_without_agents_a_secret_from_the_environment_just_works(

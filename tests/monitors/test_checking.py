@@ -9,7 +9,7 @@ import pytest
 from sendoff.model.errors import RefusedError, UsageError
 from sendoff.model.monitors import seconds_in, uptime_of
 from tests.support.api import Reply
-from tests.support.monitors import Watch
+from tests.support.monitors import HEALTH, Watch
 from tests.support.project import AGENT
 
 
@@ -18,17 +18,11 @@ async def test_an_alert_goes_out_once_after_so_many_failures_and_once_on_recover
 
     results = await watch.run_answering(500, 200, 500, 500, 500, 200, 200)
 
-    assert [result.get("alert") for result in results] == [
-        None,
-        None,
-        None,
-        "failing",
-        None,
-        "recovered",
-        None,
-    ]
+    alerts = {number: result["alert"] for number, result in enumerate(results, 1) if "alert" in result}
+    assert alerts == {4: "failing", 6: "recovered"}
     failing, recovered = watch.alerts
     assert (failing["event"], failing["failuresInARow"], recovered["event"]) == ("failing", 2, "recovered")
+    assert failing["environment"] == "Local"
     assert failing["text"].startswith('"Up" has failed 2 times in a row. health')
 
 
@@ -101,6 +95,42 @@ async def test_a_collection_s_monitor_leaves_the_person_s_values_alone_and_names
     assert session.current_values.read(session.workspace.environment("Local")) == {}
 
 
+async def test_a_suite_keeps_its_own_environment_unless_another_is_chosen(watch: Watch) -> None:
+    watch.project.write(
+        {
+            "tests/all.suite.yaml": {"environment": "Local", "tests": ["health.yaml"]},
+            "environments/other.yaml": {"name": "Other"},
+            "monitors/by-hand.yaml": {"every": 5, "testFile": "all.suite.yaml"},
+        }
+    )
+    await watch.project.call("set_environment", environment="Other")
+
+    saved = [await watch.save(test_file="all.suite.yaml", environment=it) for it in (None, "Other")]
+    by_hand = await watch.project.call("run_monitor", monitor="by-hand")
+
+    assert [it["environment"] for it in saved] == ["Local", "Other"]
+    assert by_hand["verdict"] == "CLEAN"
+
+
+async def test_requests_are_looked_for_in_the_monitor_s_folder_alone(watch: Watch) -> None:
+    monitor = {"every": 5, "collection": "shop", "folder": "a", "requests": ["Get"], "environment": "Local"}
+    requests = {f"collections/shop/{it}/get.yaml": {"name": "Get", "url": "{{baseUrl}}/" + it} for it in "ab"}
+    watch.project.write(requests | {"monitors/up.yaml": monitor})
+
+    await watch.project.call("run_monitor", monitor="up")
+
+    assert watch.paths == ["/a"]
+
+
+async def test_a_pipeline_of_the_last_run_passes_over_a_monitor_s(watch: Watch) -> None:
+    watch.write(mine=HEALTH)
+    await watch.project.call("run_tests", paths=["mine"], environment="Local")
+    await watch.save()
+    await watch.run_answering(200)
+
+    assert "tests/mine.yaml" in (await watch.project.call("ci_config", run_id="last"))["command"]
+
+
 async def test_a_monitor_whose_file_is_gone_fails_and_is_listed_as_broken(watch: Watch) -> None:
     await watch.save()
     (watch.project.root / "tests/health.yaml").unlink()
@@ -114,7 +144,7 @@ async def test_a_monitor_whose_file_is_gone_fails_and_is_listed_as_broken(watch:
 
 async def test_a_run_past_its_time_limit_fails(watch: Watch) -> None:
     watch.write(health="ms: 10m")
-    watch.project.write({"monitors/up.yaml": "name: Up\nevery: 1\ntestFile: health\ntimeout: 20ms\n"})
+    await watch.save(timeout="20ms")
 
     (result,) = await watch.run_answering(200)
 

@@ -11,8 +11,13 @@ from tests.support.project import PERSON
 
 
 def start(watch: Watch, *arguments: str) -> "subprocess.Popen[str]":
+    """With Ctrl+C ignored, as a script starts a job in the background."""
     command = [sys.executable, "-m", "sendoff", "monitor", *arguments, "-w", str(watch.project.root)]
-    return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+    usual = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+    finally:
+        signal.signal(signal.SIGINT, usual)
 
 
 async def test_it_runs_once_in_each_period_and_makes_up_for_none(watch: Watch) -> None:

@@ -36,11 +36,13 @@ def keep_until_stopped(terminal: Terminal, arguments: KeepSchedule) -> None:
         elif isinstance(event, MonitorStalled):
             display.show_problem(event.problem)
 
-    listed = terminal.run_unpaged(list_monitors, {}).items
-    if scheduled := len(arguments.monitors) or sum(it.next_run_at is not None for it in listed):
-        remark((f"Keeping the schedule of {counted(scheduled, 'monitor')}. Ctrl+C stops.", "dim"))
+    # A shell starts a background job with Ctrl+C ignored, and `kill` would then be ignored too.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
     with suppress(KeyboardInterrupt):
+        if listed := terminal.run_unpaged(list_monitors, {}).items:
+            scheduled = len(arguments.monitors) or sum(it.next_run_at is not None for it in listed)
+            remark((f"Keeping the schedule of {counted(scheduled, 'monitor')}. Ctrl+C stops.", "dim"))
         terminal.run(keep_schedule, arguments, hear)
 
 

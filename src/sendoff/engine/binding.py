@@ -19,7 +19,7 @@ from sendoff.model.origins import origin_of, with_scheme
 from sendoff.model.templates import names_in, placeholder_for
 from sendoff.model.tree import Step
 from sendoff.safety.grants import FIRST_START, ISSUED, Slot
-from sendoff.safety.secrets import from_variables, key_for, variables_for
+from sendoff.safety.secrets import from_variables, key_for, supplied_variables, variables_for
 
 IsWanted = Callable[[str], bool]
 
@@ -86,7 +86,8 @@ class _Survey:
     def for_variable(self, variable: str) -> set[str]:
         """The origins for a variable when it supplies a secret that no environment declares."""
         prefixed = [owner for owner in self.environments if owner and variable.startswith(_prefix_of(owner))]
-        origins: set[str] = set()
+        own = origin_of(supplied_variables()[variable])  # an address with a key in it, as a chat's webhook is
+        origins = {own} if own else set()
         for environment in prefixed or self.environments:
             origins |= self.origins([environment], _is_supplied_by(variable, environment))
         return origins

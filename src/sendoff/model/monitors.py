@@ -67,7 +67,7 @@ class Monitor(Document):
     folder: Text = ""
     requests: tuple[Text, ...] = ()
     environment: Text = ""
-    """Never the active one, which would change under it."""
+    """By default a suite's own, or none. Never the active one, which would change under it."""
 
     sender: Text = ""
     retries: int = Field(default=0, ge=0)

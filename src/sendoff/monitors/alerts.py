@@ -7,7 +7,7 @@ from sendoff.engine.options import SendOptions
 from sendoff.engine.pipeline import Pipeline
 from sendoff.engine.session import Session
 from sendoff.model import exact_json
-from sendoff.model.documents import Request
+from sendoff.model.documents import Environment, Request
 from sendoff.model.errors import SendoffError
 from sendoff.model.exact_json import Json
 from sendoff.model.monitors import AlertEvent, Monitor, MonitorResult
@@ -34,12 +34,22 @@ async def with_alert(
         return result
 
     event: AlertEvent = "failing" if has_failed else "recovered"
-    if error := await _deliver(session, authority, monitor, _payload_of(event, result, monitor)):
+    environment = _environment_of(session, monitor)
+    payload = _payload_of(event, result, environment.name if environment else monitor.environment)
+    if error := await _deliver(session, authority, monitor.alert.webhook, environment, payload):
         return result.replace(alert_error=error)
     return result.replace(alert=event, is_alerted=has_failed)
 
 
-def _payload_of(event: AlertEvent, result: MonitorResult, monitor: Monitor) -> dict[str, Json]:
+def _environment_of(session: Session, monitor: Monitor) -> Environment | None:
+    """That it is gone may be the very thing to tell."""
+    try:
+        return session.workspace.environment(monitor.environment)
+    except SendoffError:
+        return None
+
+
+def _payload_of(event: AlertEvent, result: MonitorResult, environment: str) -> dict[str, Json]:
     """`text` is what Slack, Mattermost and Google Chat show, and `content` what Discord does."""
     reason, times = (result.reason or "")[:_LONGEST_REASON], counted(result.failures_in_a_row, "time")
     sentence = {
@@ -49,7 +59,7 @@ def _payload_of(event: AlertEvent, result: MonitorResult, monitor: Monitor) -> d
     return {
         "event": event,
         "monitor": result.monitor,
-        "environment": monitor.environment or None,
+        "environment": environment or None,
         "time": result.time,
         "runId": result.run_id,
         "failuresInARow": result.failures_in_a_row,
@@ -61,15 +71,17 @@ def _payload_of(event: AlertEvent, result: MonitorResult, monitor: Monitor) -> d
     }
 
 
-async def _deliver(session: Session, authority: Authority, monitor: Monitor, payload: Json) -> str | None:
+async def _deliver(
+    session: Session, authority: Authority, url: str, environment: Environment | None, payload: Json
+) -> str | None:
     """Why it did not arrive, or None if it did."""
-    assert monitor.alert
     body = exact_json.map_strings(payload, literal)
-    request = Request(
-        name=f"Alert of {payload['monitor']}", method="POST", url=monitor.alert.webhook, json_body=body
-    )
+    request = Request(name=f"Alert of {payload['monitor']}", method="POST", url=url, json_body=body)
+
+    # An alert is a POST. A person who watches production wants it whether or not the monitor may write.
+    may_post = authority.allow_production or not authority.caller.is_agent
+    options = SendOptions(environment if has_placeholder(url) else None, may_post, keeps_values=False)
     try:
-        options = _options(session, authority, monitor)
         async with aclosing(Pipeline(session, authority.caller, options)) as pipeline:
             exchange = (await pipeline.send(Step(request))).exchange
             pipeline.save()
@@ -79,11 +91,3 @@ async def _deliver(session: Session, authority: Authority, monitor: Monitor, pay
     if exchange.error:
         return f"{exchange.error.message} {exchange.error.hint}".strip()
     return None if 200 <= (exchange.status or 0) < 300 else f"The webhook answered with {exchange.status}."
-
-
-def _options(session: Session, authority: Authority, monitor: Monitor) -> SendOptions:
-    """An alert is a POST. A person who watches production wants it whether or not the monitor may write."""
-    may_post = authority.allow_production or not authority.caller.is_agent
-    needs_variables = monitor.alert is not None and has_placeholder(monitor.alert.webhook)
-    environment = session.workspace.environment(monitor.environment) if needs_variables else None
-    return SendOptions(environment, may_post, keeps_values=False)

@@ -46,7 +46,7 @@ def authority_for(
     monitor, leave = file.document, leave_of(session, file)
     caller = Caller(
         "agent" if monitor.saved_by or starter.is_agent else "person",
-        f"{_name_of(starter, monitor)}monitor",
+        _name_of(starter, monitor),
         review=starter.review,
         production_unlocked=_is_unlocked(starter, monitor, leave),
         network=_strictest(starter.network, monitor.saved_by),
@@ -68,7 +68,9 @@ def bind_secrets_for(session: Session, caller: Caller) -> None:
 
 def _name_of(starter: Caller, monitor: Monitor) -> str:
     """History knows an agent's sends by that word at the start."""
-    return f"{starter.name}, " if starter.is_agent else "agent's " if monitor.saved_by else ""
+    if starter.is_agent:
+        return f"{starter.name}, monitor"
+    return "agent's monitor" if monitor.saved_by else "monitor"
 
 
 def _is_unlocked(starter: Caller, monitor: Monitor, leave: MonitorLeave) -> bool:

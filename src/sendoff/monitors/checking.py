@@ -18,6 +18,7 @@ from sendoff.model.results import BAD_OUTCOMES, Outcome, RequestResult, Run, Ver
 from sendoff.model.setups import FlowSetup
 from sendoff.monitors.alerts import with_alert
 from sendoff.monitors.authority import Authority, bind_secrets_for
+from sendoff.monitors.subjects import subject_of
 from sendoff.reports.breakdown import percentiles_of
 from sendoff.reports.report import messages_of, title_of
 from sendoff.workspace.history import timestamp
@@ -39,6 +40,12 @@ def is_down(result: RequestResult) -> bool:
 
 def why_down(result: RequestResult) -> str:
     return next(iter(messages_of(result)), f"It was answered with {result.status}.").partition("\n")[0]
+
+
+def _status_of(run: Run) -> MonitorStatus:
+    if run.exit_code:
+        return "failed"
+    return "passed" if run.verdict is Verdict.CLEAN else "unchecked"
 
 
 class Checking:
@@ -68,9 +75,12 @@ class Checking:
         try:
             bind_secrets_for(session, self._authority.caller)
             await session.learn_secrets()
+            monitor = subject_of(session.workspace, monitor).by_ids
             runner = await self._runner(monitor)
             self.run_id = runner.run_id
-            result = self._judged(await wait_for_run(runner, self._authority.caller, hear))
+            run = await wait_for_run(runner, self._authority.caller, hear)
+            self._refuse_if_not_tried(run)
+            result = self._judged(run)
         except SendoffError as error:
             if isinstance(error, RefusedError) and not self._is_scheduled:
                 raise  # whoever asked can be told, and the API was not tried
@@ -116,26 +126,25 @@ class Checking:
         if is_down(result):
             self.failures.append(result)
 
-    def _judged(self, run: Run) -> MonitorResult:
+    def _refuse_if_not_tried(self, run: Run) -> None:
+        """What a person or a guard stopped says nothing about the API. A schedule has nobody to tell so."""
         review = self._authority.caller.review
         if run.state == "cancelled":
             raise asyncio.CancelledError
         if review and review.was_refused:
             raise RefusedError("declined", run.reason or "It was not approved.")
-        for refusal in filter(None, (failure.error for failure in self.failures if not self._is_scheduled)):
-            if refusal.code in _GUARDS:
-                raise RefusedError(refusal.code, refusal.message, refusal.hint)
+        if self._is_scheduled:
+            return
+        for error in (failure.error for failure in self.failures):
+            if error and error.code in _GUARDS:
+                raise RefusedError(error.code, error.message, error.hint)
 
+    def _judged(self, run: Run) -> MonitorResult:
         if self.failures:
-            verdict = run.verdict if run.exit_code else Verdict.FINDINGS
-            result = self._result(
-                "failed", verdict, f"{title_of(self.failures[0])}: {why_down(self.failures[0])}"
-            )
+            first, verdict = self.failures[0], run.verdict if run.exit_code else Verdict.FINDINGS
+            result = self._result("failed", verdict, f"{title_of(first)}: {why_down(first)}")
         else:
-            status: MonitorStatus = (
-                "failed" if run.exit_code else "passed" if run.verdict is Verdict.CLEAN else "unchecked"
-            )
-            result = self._result(status, run.verdict, run.reason)
+            result = self._result(_status_of(run), run.verdict, run.reason)
 
         times = percentiles_of(sorted(self._times)) if self._times else None
         return result.replace(

@@ -11,8 +11,8 @@ from sendoff.model.errors import Problem, SendoffError
 from sendoff.model.monitors import Monitor, MonitorResult, UptimeDay, interval_text, uptime_of
 from sendoff.model.refs import Ref
 from sendoff.model.results import Outcome, RequestResult
-from sendoff.model.tree import PATH_SEPARATOR
 from sendoff.monitors.checking import is_down, why_down
+from sendoff.monitors.subjects import subject_of
 from sendoff.reports.breakdown import percentiles_of
 from sendoff.workspace.named_files import MonitorFile
 from sendoff.workspace.workspace import Workspace
@@ -51,9 +51,7 @@ def summary_of(session: Session, file: MonitorFile) -> MonitorSummary:
     try:
         monitor = file.document
         summary = summary.replace(settings=monitor, schedule=f"every {interval_text(monitor.seconds)}")
-        environment = workspace.environment(monitor.environment)
-        summary = summary.replace(environment=environment.name if environment else None)
-        summary = summary.replace(subject=_subject_of(workspace, monitor))
+        subject = subject_of(workspace, monitor)
     except SendoffError as error:
         return summary.replace(problem=error.problem)
 
@@ -61,25 +59,18 @@ def summary_of(session: Session, file: MonitorFile) -> MonitorSummary:
     due = slot + monitor.seconds if workspace.monitor_log.is_claimed(file.location, slot) else now
     return summary.replace(
         state=_state_of(monitor, last, now),
+        subject=subject.title,
+        environment=subject.environment.name if subject.environment else None,
         next_run_at=None if monitor.paused else f"{datetime.fromtimestamp(due, UTC):%Y-%m-%dT%H:%M:%SZ}",
         runs_in_app=file.location in session.grants.read().monitors,
     )
 
 
-def _subject_of(workspace: Workspace, monitor: Monitor) -> str:
-    """Raises if anything that it names is gone."""
-    if monitor.test_file:
-        return workspace.tests.find(monitor.test_file).name
-
-    collection = workspace.collections.find(monitor.collection)
-    place = collection.find(monitor.folder, "folder") if monitor.folder else collection
-    chosen = [place.find(name, "request").name for name in monitor.requests]
-    return PATH_SEPARATOR.join(filter(None, (place.title, ", ".join(chosen))))
-
-
 def _state_of(monitor: Monitor, last: MonitorResult | None, now: float) -> MonitorState:
-    if monitor.paused or last is None:
-        return "paused" if monitor.paused else "waiting"
+    if monitor.paused:
+        return "paused"
+    if last is None:
+        return "waiting"
     if last.status == "failed":
         return "failing"
     if now - datetime.fromisoformat(last.time).timestamp() > _PERIODS_UNTIL_OVERDUE * monitor.seconds:

@@ -10,9 +10,9 @@ from sendoff.model.monitors import Monitor, MonitorLeave
 from sendoff.model.origins import origin_of
 from sendoff.model.templates import has_placeholder
 from sendoff.monitors.authority import give_leave, mark_of
+from sendoff.monitors.subjects import subject_of
 from sendoff.safety.guards import refuse_locked_production
 from sendoff.workspace.named_files import MonitorFile
-from sendoff.workspace.workspace import Workspace
 
 _SHORTEST_FOR_AGENTS_SECONDS = 60
 _KEY_IN_PATH = re.compile(r"/(?=[\w-]*\d)(?=[\w-]*[A-Za-z])[\w-]{20,}(?:[/?#]|$)")
@@ -24,7 +24,8 @@ def save(
 ) -> MonitorFile:
     """With a `location`, that file is changed, perhaps in its name too."""
     workspace = session.workspace
-    refuse_locked_production(caller, workspace.environment(monitor.environment))
+    subject = subject_of(workspace, monitor)
+    refuse_locked_production(caller, subject.environment)
     if caller.is_agent and monitor.seconds < _SHORTEST_FOR_AGENTS_SECONDS:
         hint = "Use 1m or more, or ask the user to change it."
         raise RefusedError("too_frequent", "An agent's monitor runs at most once a minute.", hint)
@@ -34,7 +35,7 @@ def save(
         message = f'There is already a monitor called "{monitor.name}".'
         raise UsageError("already_exists", message, "Choose another name.")
 
-    monitor = _with_lasting_names(workspace, monitor).replace(saved_by=mark_of(caller))
+    monitor = subject.by_ids.replace(saved_by=mark_of(caller))
     file = workspace.monitors.save(monitor, location)
     leave = MonitorLeave(
         environment=monitor.environment,
@@ -43,22 +44,6 @@ def save(
     )
     give_leave(session, file.location, leave)
     return file
-
-
-def _with_lasting_names(workspace: Workspace, monitor: Monitor) -> Monitor:
-    """Ids, so that renaming an item breaks nothing."""
-    environment = workspace.environment(monitor.environment)
-    monitor = monitor.replace(environment=environment.id if environment else "")
-    if monitor.test_file:
-        return monitor.replace(test_file=workspace.tests.find(monitor.test_file).location)
-
-    collection = workspace.collections.find(monitor.collection)
-    place = collection.find(monitor.folder, "folder") if monitor.folder else collection
-    return monitor.replace(
-        collection=collection.id,
-        folder=place.id if monitor.folder else "",
-        requests=tuple(place.find(name, "request").id for name in monitor.requests),
-    )
 
 
 def _refuse_unfit_webhook(session: Session, url: str) -> None:

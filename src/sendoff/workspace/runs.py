@@ -84,6 +84,16 @@ class Runs:
         rows = self._database.rows("SELECT origin FROM runs WHERE run_id = ?", [run.run_id])
         return RunOrigin.model_validate_json(rows[0][0]) if rows else _UNKNOWN_ORIGIN
 
+    def latest_repeatable(self) -> RunOrigin | None:
+        """That of the newest finished run whose choices were kept, unless a monitor or a webhook began it."""
+        rows = self._database.rows(
+            "SELECT origin FROM runs WHERE json_extract(run, '$.state') = 'finished' "
+            "AND ifnull(json_extract(origin, '$.tests'), json_extract(origin, '$.setup')) IS NOT NULL "
+            "AND ifnull(json_extract(origin, '$.group'), '') NOT LIKE 'monitors/%' "
+            "AND json_extract(origin, '$.caller') IS NOT 'webhook' ORDER BY rowid DESC LIMIT 1"
+        )
+        return RunOrigin.model_validate_json(rows[0][0]) if rows else None
+
     def search(
         self, text: str, limit: int, offset: int, masking: Masking | None = None
     ) -> tuple[list[Run], int]:

@@ -33,6 +33,7 @@ def list_(workspace: str | None, as_json: bool) -> None:
 @options.environment
 @click.option("--as", "sender", metavar="SENDER", help="The identity to send as.")
 @click.option("--retries", type=int, metavar="N", help="Repeat a request before it counts as failed.")
+@click.option("--timeout", metavar="TIME", help="For a whole run. By default its period, up to 15m.")
 @click.option("--webhook", metavar="URL", help="Tell it of failure and recovery. Best a {{secret}}.")
 @click.option("--alert-after", type=int, metavar="N", help="How many runs in a row must fail. By default 1.")
 @options.allow_production

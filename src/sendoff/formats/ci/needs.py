@@ -128,9 +128,8 @@ class Needs:
     def _of_secret(self, name: str) -> None:
         """An environment's own has that in its name, so that two pipelines can hold different values."""
         environment = self._surroundings.environment
-        variable = variables_for(name, environment if environment and name in environment.secrets else None)[
-            0
-        ]
+        owner = environment if environment and name in environment.secrets else None
+        variable = variables_for(name, owner)[0]
         self.secrets[variable] = NeededSecret(name=variable, variable=name)
 
     def _of_process(self, name: str, written: str) -> None:

@@ -1,5 +1,6 @@
 """Monitors: saving them, and reading how they have done."""
 
+from collections.abc import Mapping
 from typing import Annotated
 
 from pydantic import Field, ValidationError
@@ -10,6 +11,7 @@ from sendoff.model.validation import explain
 from sendoff.monitors import figures, saving
 from sendoff.monitors.authority import give_leave, leave_of
 from sendoff.monitors.figures import MonitorSummary, Uptime, WatchedRequest, summary_of
+from sendoff.monitors.subjects import suite_environment
 from sendoff.operations.arguments import (
     AllowProduction,
     AnyText,
@@ -62,6 +64,9 @@ class SaveMonitor(Confirmable):
     environment: EnvironmentName = None
     sender: AnyText = Field(default="", description="The identity to send as.")
     retries: int = Field(default=0, ge=0, description="How often to repeat a request before it counts.")
+    timeout: AnyText | None = Field(
+        default=None, description="For a whole run, such as 30s. By default its period, up to 15m."
+    )
     webhook: AnyText = Field(
         default="", description="Told of failure and recovery. Best a secret {{variable}}."
     )
@@ -70,17 +75,19 @@ class SaveMonitor(Confirmable):
     allow_production: AllowProduction = False
 
     def monitor(self, context: Context) -> Monitor:
-        environment = context.workspace.environment(self.environment)
+        usual = suite_environment(context.workspace, self.test_file) or None
+        environment = context.workspace.environment(usual if self.environment is None else self.environment)
         own = {name: value for name, value in self if name in Monitor.model_fields}
         alert = Alert(webhook=self.webhook, after=self.alert_after) if self.webhook else None
-        try:
-            return Monitor.model_validate(
-                own | {"environment": environment.id if environment else "", "alert": alert}
-            )
-        except ValidationError as error:
-            raise UsageError(
-                "invalid_arguments", explain(error, Monitor, whole="The monitor").message
-            ) from None
+        return monitor_from(own | {"environment": environment.id if environment else "", "alert": alert})
+
+
+def monitor_from(keys: Mapping[str, object]) -> Monitor:
+    """From what was typed, so that a bad value is the user's mistake and not a fault."""
+    try:
+        return Monitor.model_validate(keys)
+    except ValidationError as error:
+        raise UsageError("invalid_arguments", explain(error, Monitor, whole="The monitor").message) from None
 
 
 def _would_replace(context: Context, arguments: SaveMonitor) -> str | None:
@@ -94,7 +101,7 @@ def _would_replace(context: Context, arguments: SaveMonitor) -> str | None:
         title="Save a monitor",
         when="a collection or a flow should run on a schedule, and perhaps alert a webhook when it fails.",
         when_not="to run something once; use run_collection or run_tests.",
-        keywords="schedule cron recurring periodic hourly nightly every minutes alert notify slack pause watch",
+        keywords="schedule cron recurring periodic hourly nightly minutes alert notify slack pause watch",
     ),
     consent=_would_replace,
     example={"name": "Shop is up", "every": "15m", "collection": "Shop", "requests": ["Health"]},

@@ -20,8 +20,6 @@ from sendoff.workspace.workspace import Workspace
 
 __all__ = ["CiConfig", "Pipeline", "WritePipeline", "ci_config", "write_pipeline"]
 
-_MOST_RUNS_LOOKED_AT = 200
-
 
 class CiConfig(Arguments):
     provider: System = Field(default="github", description="The CI system.")
@@ -154,14 +152,9 @@ def _setup(workspace: Workspace, arguments: CiConfig) -> FlowSetup | RunSetup:
 
 
 def _past_setup(workspace: Workspace, run_id: str) -> FlowSetup | RunSetup:
-    if run_id == "last":
-        runs = [
-            run for run in workspace.runs.search("", _MOST_RUNS_LOOKED_AT, 0)[0] if run.state == "finished"
-        ]
-    else:
-        runs = [workspace.runs.get(run_id)]
-    for origin in map(workspace.runs.origin, runs):
-        if setup := origin.tests or origin.setup:
-            return setup
+    runs = workspace.runs
+    origin = runs.latest_repeatable() if run_id == "last" else runs.origin(runs.get(run_id))
+    if origin and (setup := origin.tests or origin.setup):
+        return setup
     hint = "A run of a Postman file, or one with values of its own, is not kept. Name what to run instead."
     raise UsageError("not_repeatable", "No such run that can be repeated is on record.", hint)
