@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 from contextlib import asynccontextmanager
+from functools import partial
 
 import httpx
 import pytest
@@ -75,9 +76,10 @@ async def test_the_body_and_the_query_are_data_and_the_output_is_the_answer(flow
         assert (await client.post("/hooks/echo", json={"note": long})).json() == {"note": long}
         assert (await client.post("/hooks/echo", content='{"note": 1.10}')).text == '{"note":1.10}'
         nested = await client.post("/hooks/nested", json={"sender": {"login": "ci"}})
+        as_github = await client.post("/hooks/nested", data={"payload": '{"sender": {"login": "ci"}}'})
         braces = await client.post("/hooks/echo", json={"note": "{{hookSecret}}"})
 
-    assert nested.json() == {"who": "ci", "all": {"login": "ci"}}
+    assert nested.json() == as_github.json() == {"who": "ci", "all": {"login": "ci"}}
     assert braces.json() == json.loads(flows.api.received[-1].body) == {"note": "{{hookSecret}}"}
     run = await flows.project.call("get_run", run_id=braces.headers["Sendoff-Run-Id"])
     assert run["verdict"] == braces.headers["Sendoff-Verdict"] == "CLEAN"
@@ -110,34 +112,23 @@ async def test_what_is_no_proper_call_is_refused_with_a_fitting_status(flows, li
     limit(webhookBodyBytes=100)
     flows.write(strict=ECHO | {"expose": {"tool": "strict", "inputs": [{"name": "note"}]}})
     async with caller_of(flows) as client:
+        post, form = partial(client.post, "/hooks/echo"), "application/x-www-form-urlencoded"
         answers = [
-            await client.post("/hooks/echo", headers={"Host": "rebound.example"}),
-            await client.post("/hooks/echo", headers={"Origin": "https://site.example"}),
-            await client.post("/hooks/other"),
-            await client.get("/hooks/echo"),
-            await client.post("/hooks/echo", content="x" * 101),
-            await client.post("/hooks/echo", content=chunks()),
-            await client.post("/hooks/echo", content="<a/>", headers={"Content-Type": "text/xml"}),
-            await client.post("/hooks/echo", content="{"),
-            await client.post("/hooks/echo", content="[]"),
-            await client.post("/hooks/echo", content='{"note": "\\ud800"}'),
-            await client.post("/hooks/strict"),
+            (421, await post(headers={"Host": "rebound.example"})),
+            (403, await post(headers={"Origin": "https://site.example"})),
+            (404, await client.post("/hooks/other")),
+            (405, await client.get("/hooks/echo")),
+            (413, await post(content="x" * 101)),
+            (413, await post(content=chunks())),
+            (415, await post(content="<a/>", headers={"Content-Type": "text/xml"})),
+            (400, await post(content="{")),
+            (400, await post(content="[]", headers={"Content-Type": form})),
+            (400, await post(content='{"note": "\\ud800"}')),
+            (400, await client.post("/hooks/strict")),
         ]
 
-    assert [answer.status_code for answer in answers] == [
-        421,
-        403,
-        404,
-        405,
-        413,
-        413,
-        415,
-        400,
-        400,
-        400,
-        400,
-    ]
-    assert all(answer.json()["error"]["message"] for answer in answers)
+    assert [answer.status_code for _, answer in answers] == [status for status, _ in answers]
+    assert all(answer.json()["error"]["message"] for _, answer in answers)
     assert not flows.api.received
 
 

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Iterator
+from contextlib import suppress
 from http import HTTPStatus
 from urllib.parse import parse_qsl
 
@@ -51,14 +52,23 @@ def values_in(body: bytes, content_type: str, query: bytes) -> dict[str, Json]:
 def _document_in(body: bytes, media_type: str) -> dict[str, Json]:
     if not body.strip():
         return {}
-    if media_type == _FORM and not body.lstrip().startswith(b"{"):  # `curl -d` calls any body a form
-        return _fields_in(body)
+    if media_type == _FORM and not body.lstrip().startswith((b"{", b"[")):  # `curl -d` calls any body a form
+        return _with_payload(_fields_in(body))
     if media_type not in ("", _FORM, "text/plain") and not media_type.endswith(("/json", "+json")):
         problem = Problem("unsupported_body", "A body of that type is not taken.", _HOW)
         raise RefusalError(HTTPStatus.UNSUPPORTED_MEDIA_TYPE, problem)
     if not isinstance(document := exact_json.loads(body), dict):
         raise RefusalError(HTTPStatus.BAD_REQUEST, Problem("invalid_body", "The body is no object.", _HOW))
     return document
+
+
+def _with_payload(fields: dict[str, Json]) -> dict[str, Json]:
+    """Unless it is told otherwise, GitHub sends its JSON as the only field of a form."""
+    if list(fields) == ["payload"]:
+        with suppress(ValueError):
+            if isinstance(document := exact_json.loads(fields["payload"]), dict):
+                return fields | document
+    return fields
 
 
 def _fields_in(form: bytes) -> dict[str, Json]:
