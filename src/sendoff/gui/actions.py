@@ -31,6 +31,7 @@ class Command(Enum):
     IMPORT = ("Import…", "Ctrl+I")
     EXPORT = ("Export…",)
     RUN_IN_CI = ("Run in CI…",)
+    NEW_MONITOR = ("Monitor…",)
     UPDATE_FROM_SPEC = ("Update from OpenAPI…",)
 
     OPEN_PLACE = ("Variables, auth and docs",)

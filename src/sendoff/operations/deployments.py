@@ -1,21 +1,41 @@
-"""How a flow's tool and its webhook are told of."""
+"""What the operations that deploy a flow share: how its tool and its webhook are told of."""
 
 import re
+from collections.abc import Iterable
 from typing import Literal, Self
 
-from sendoff.flows.hooks import Hook
+from pydantic import AliasChoices, Field
+
+from sendoff.flows.hooks import Hook, hooks_of
 from sendoff.model.base import Model
-from sendoff.model.errors import Problem
-from sendoff.model.flows.files import FlowInput
+from sendoff.model.errors import Problem, UsageError
+from sendoff.model.flows.files import Flow, FlowInput, Suite
+from sendoff.model.flows.graph import Flaw
 from sendoff.model.refs import Ref
 from sendoff.model.templates import names_in
+from sendoff.operations.arguments import Arguments
 from sendoff.operations.definition import Context
+from sendoff.operations.flow_arguments import FlowPath
 from sendoff.operations.publishing import publications
 from sendoff.safety.redaction import Redactor
 from sendoff.workspace.flow_marks import marked_files
 from sendoff.workspace.flow_reading import FlowFile, is_suite
 
 _BLOCK = re.compile(rb"""expose["']?\s*:""")
+
+
+class NamesFlow(Arguments):
+    file: FlowPath = Field(validation_alias=AliasChoices("file", "path"))
+
+
+def document_of(file: FlowFile) -> Flow | Suite:
+    """Raises if the file is broken."""
+    return file.document if isinstance(file.document, Suite) else file.flow
+
+
+def refuse(flaws: Iterable[Flaw]) -> None:
+    for flaw in flaws:
+        raise UsageError("invalid_arguments", flaw.message, flaw.hint)
 
 
 class ExposedInput(Model):
@@ -61,6 +81,10 @@ def exposed_flows(context: Context) -> list[ExposedFlow]:
     ]
 
 
+def tool_of(context: Context, file: FlowFile) -> ExposedFlow | None:
+    return next((it for it in exposed_flows(context) if it.ref.path == file.location), None)
+
+
 def _exposed(context: Context, file: FlowFile, problem: Problem | None) -> ExposedFlow:
     document = file.document
     exposure = document.expose if document else None
@@ -102,3 +126,8 @@ class HookedFlow(Model):
             variable=next(names_in(secret), None),
             problem=hook.problem or hook.file.problem,
         )
+
+
+def hook_of(context: Context, file: FlowFile) -> HookedFlow | None:
+    hooks = hooks_of(context.workspace)
+    return next((HookedFlow.of(it) for it in hooks if it.file.location == file.location), None)

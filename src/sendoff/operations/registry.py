@@ -59,6 +59,8 @@ _MODULES = (
     "flow_organising",
     "suites",
     "deploying",
+    "flow_exposing",
+    "flow_webhooks",
     "pipelines",
     "past_runs",
     "presets",

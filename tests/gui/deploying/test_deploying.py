@@ -42,6 +42,34 @@ def test_a_webhook_gets_a_new_secret_and_shows_in_the_status(showcase, launch, c
     choose(person, FILE, "Where it is deployed…")
     person.sees("POST /hooks/order, with its secret in webhookSecret")
 
+    person.click("Edit webhook…")
+    person.click("Make a new value, keep it in the keyring, and copy it")
+    person.click("Save")
+    person.sees("has a value already")
+    person.answer("Cancel")
+    person.find("Secret variable")
+    person.answer("Cancel")
+    assert showcase.dispatcher.session.secrets.saved("webhookSecret", None) == value
+
+
+def test_a_suite_and_a_collection_each_start_a_monitor_from_their_menus(showcase, launch, choose):
+    showcase.write({"tests/all.suite.yaml": {"name": "All", "environment": "Staging", "tests": [FILE]}})
+    person = launch(showcase.root)
+    choose(person, "all.suite.yaml", "Monitor…")
+    person.find("Runs")
+    assert [person.find(it).currentText() for it in ("Runs", "Environment")] == ["All", "Staging"]
+    person.answer("Cancel")
+
+    person.click_in_tree("Health")
+    person.command(Command.NEW_MONITOR)
+    person.type("Time limit of a run", "soon")
+    person.answer("Save")
+    person.sees("write a duration")
+    person.type("Time limit of a run", "30s")
+    person.answer("Save")
+    person.sees("Next run")
+    assert "timeout: 30000" in showcase.read("monitors/shop.yaml")
+
 
 def test_a_pipeline_is_previewed_and_replaces_a_file_only_after_a_yes(showcase, launch, choose):
     showcase.write({"Jenkinsfile": "// by hand\n"})

@@ -63,7 +63,7 @@ async def test_the_status_has_each_place_also_by_way_of_a_suite(project):
     project.write(
         {
             "tests/all.suite.yaml": {"tests": ["ping.yaml"]},
-            "monitors/up.yaml": {"name": "Up", "every": "5m", "testFile": "all.suite.yaml"},
+            "monitors/up.yaml": {"name": "Up", "every": 5, "testFile": "all.suite.yaml"},
             ".github/workflows/own.yml": by_hand,
             ".gitlab-ci.yml": b"t:\r\n  script: [!reference [.a, b], sendoff test all.suite.yaml]\r\n",
         }
@@ -74,6 +74,7 @@ async def test_the_status_has_each_place_also_by_way_of_a_suite(project):
     ping, other = [await project.call("flow_deploy_status", AGENT, file=it) for it in ("ping", "other")]
 
     assert (ping["mcp"]["tool"], ping["schedule"][0]["monitor"]) == ("ping", "Up")
+    assert ping["schedule"][0]["every"] == "5 minutes"
     assert ping["ciFiles"] == [".github/workflows/own.yml", ".gitlab-ci.yml"]
     assert (other["ci"], other["schedule"]) == (False, [])
     assert other["webhook"] == {"path": "/hooks/other", "needsSecret": True}

@@ -61,7 +61,9 @@ def expose(workspace: str | None, as_json: bool, inputs: tuple[str, ...], **give
     """Make a flow or a suite an MCP tool."""
     from sendoff.cli.display import say
     from sendoff.cli.terminal import Terminal, finish
-    from sendoff.operations.areas.deploying import NamesFlow, flow_expose, open_deployment
+    from sendoff.operations.areas.deploying import open_deployment
+    from sendoff.operations.areas.flow_exposing import flow_expose
+    from sendoff.operations.deployments import NamesFlow
 
     terminal = Terminal.on(workspace)
     if inputs:
@@ -91,7 +93,7 @@ def webhook(workspace: str | None, as_json: bool, secret: str | None, **given: A
     from sendoff.cli.display import remark, say
     from sendoff.cli.terminal import Terminal, finish
     from sendoff.model.templates import as_placeholder
-    from sendoff.operations.areas.deploying import Hooked, flow_webhook_set
+    from sendoff.operations.areas.flow_webhooks import Hooked, flow_webhook_set
 
     def show(done: Hooked) -> None:
         say(f"{done.file}: ", _hook_text(done.webhook) if done.webhook else "no webhook")

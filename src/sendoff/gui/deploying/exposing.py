@@ -3,15 +3,17 @@
 from PySide6.QtWidgets import QWidget
 
 from sendoff.gui.backend import Backend
-from sendoff.gui.deploying.forms import until_done
 from sendoff.gui.dialogs import Option
+from sendoff.gui.forms import until_done
 from sendoff.gui.widgets.controls import Label, text_field
 from sendoff.gui.widgets.editors import LineEditor
 from sendoff.gui.widgets.highlighting import Variables
 from sendoff.gui.widgets.layouts import column, form, labelled, row
 from sendoff.gui.widgets.tables import Row, Table, table_head
 from sendoff.model.flows.files import Exposure, FlowInput
-from sendoff.operations.areas.deploying import ExposeFlow, NamesFlow, flow_expose, open_deployment
+from sendoff.operations.areas.deploying import open_deployment
+from sendoff.operations.areas.flow_exposing import ExposeFlow, flow_expose
+from sendoff.operations.deployments import NamesFlow
 
 _WIDTH = 600
 _TABLE_HEIGHT = 168

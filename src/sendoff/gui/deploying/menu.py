@@ -1,4 +1,4 @@
-"""The items that a test file's menu has for deploying it. Each dialog is imported when it is chosen."""
+"""The menu items that deploy a test file or a collection. Each dialog is imported when it is chosen."""
 
 from importlib import import_module
 
@@ -22,12 +22,22 @@ def add_deploy_actions(menu: QMenu, backend: Backend, ref: Ref) -> None:
 
         menu.addAction(title, show)
 
-    if path.lower().endswith(_FILE_SUFFIXES):
+    is_file = path.lower().endswith(_FILE_SUFFIXES)
+    if is_file:
         add("Expose as MCP tool…", "exposing")
         if ".suite." not in path.lower():
             add("Put behind a webhook…", "webhook")
-        add("Where it is deployed…", "status")
+        menu.addAction("Monitor…", lambda: show_new_monitor(_window_of(menu), backend, ref))
     add("Run in CI…", "pipeline")
+    if is_file:
+        add("Where it is deployed…", "status")
+
+
+def show_new_monitor(owner: QWidget, backend: Backend, ref: Ref | None) -> None:
+    """For a test file, a suite, a collection or a folder of one."""
+    from sendoff.gui.monitors.commands import create
+
+    attempt(owner.window(), create(owner.window(), backend, ref))
 
 
 def show_pipeline(owner: QWidget, backend: Backend, ref: Ref | None) -> None:

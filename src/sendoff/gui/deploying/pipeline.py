@@ -4,8 +4,8 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from sendoff.gui import tasks
 from sendoff.gui.backend import Backend
-from sendoff.gui.deploying.forms import until_done
 from sendoff.gui.dialogs import Option
+from sendoff.gui.forms import until_done
 from sendoff.gui.widgets.controls import ElidedLabel, Tick, text_field
 from sendoff.gui.widgets.layouts import Switch, column, frame, labelled, row, ticked
 from sendoff.gui.widgets.notices import Placeholder

@@ -1,18 +1,19 @@
 """Where a flow is deployed, with the way to change each place."""
 
 from collections.abc import Callable
-from functools import partial
 
 from PySide6.QtWidgets import QDialog, QWidget
 
 from sendoff.gui.backend import Backend
 from sendoff.gui.deploying import exposing, pipeline, webhook
 from sendoff.gui.deploying.lines import deployment_line
+from sendoff.gui.deploying.menu import show_new_monitor
 from sendoff.gui.dialogs import Dialog, Option, attempt
 from sendoff.gui.tasks import Task
 from sendoff.gui.widgets.controls import Button
 from sendoff.gui.widgets.layouts import column, frame
-from sendoff.operations.areas.deploying import NamesFlow, flow_deploy_status
+from sendoff.operations.areas.deploying import flow_deploy_status
+from sendoff.operations.deployments import NamesFlow
 
 _WIDTH = 520
 
@@ -30,7 +31,10 @@ async def show(window: QWidget, backend: Backend, path: str) -> None:
     def opening(title: str, other: Callable[[QWidget, Backend, str], Task]) -> Button:
         return button(title, lambda: attempt(window, other(window, backend, path)))
 
-    monitor = found.schedule[0].ref if found.schedule else None
+    if found.schedule:
+        schedule = button("Open monitor", lambda: backend.go_to(found.schedule[0].ref))
+    else:
+        schedule = button("Add monitor…", lambda: show_new_monitor(window, backend, found.ref))
     lines = [
         deployment_line(
             "robot",
@@ -53,7 +57,7 @@ async def show(window: QWidget, backend: Backend, path: str) -> None:
             "Schedule",
             "\n".join(it.summary for it in found.schedule),
             None,
-            button("Open monitor", partial(backend.go_to, monitor)) if monitor else None,
+            schedule,
         ),
         deployment_line(
             "git-branch", "CI", "\n".join(found.ci_files), None, opening("Run in CI…", pipeline.show)

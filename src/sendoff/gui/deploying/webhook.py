@@ -6,19 +6,16 @@ from pydantic import SecretStr
 from PySide6.QtWidgets import QApplication, QWidget
 
 from sendoff.gui.backend import Backend
-from sendoff.gui.deploying.forms import until_done
-from sendoff.gui.dialogs import Option
+from sendoff.gui.dialogs import CANCEL, Dialog, Option
+from sendoff.gui.forms import until_done
 from sendoff.gui.widgets.controls import Label, Tick, text_field
 from sendoff.gui.widgets.layouts import column, labelled, ticked
 from sendoff.model.templates import as_placeholder, name_in
-from sendoff.operations.areas.deploying import (
-    Blocks,
-    NamesFlow,
-    SetWebhook,
-    flow_webhook_set,
-    open_deployment,
-)
-from sendoff.operations.areas.secrets import SetSecret, set_secret
+from sendoff.operations.areas.deploying import Blocks, open_deployment
+from sendoff.operations.areas.flow_webhooks import SetWebhook, flow_webhook_set
+from sendoff.operations.areas.secrets import SetSecret, list_secrets, set_secret
+from sendoff.operations.arguments import Arguments
+from sendoff.operations.deployments import NamesFlow
 
 _WIDTH = 472
 _REMOVE = Option("Remove", "danger")
@@ -30,19 +27,18 @@ async def show(window: QWidget, backend: Backend, path: str) -> None:
     fields = _HookForm(blocks)
 
     async def carry_out(chosen: Option) -> None:
-        wanted = (
-            SetWebhook(file=path, remove=True, confirm=True) if chosen == _REMOVE else fields.arguments(path)
-        )
+        removal = SetWebhook(file=path, remove=True, confirm=True)
+        wanted = removal if chosen == _REMOVE else fields.arguments(path)
+        renewed = name_in(wanted.secret) if wanted.secret and fields.makes_value.isChecked() else None
+        if renewed:
+            await _ask_before_replacing(window, backend, renewed)
+
         hook = (await backend.run(flow_webhook_set, wanted)).webhook
         news = (
             f"Saved. Run sendoff serve flows to answer at {hook.path}." if hook else "The webhook is removed."
         )
-        if hook and wanted.secret and fields.makes_value.isChecked():
-            value = secrets.token_urlsafe(_SECRET_BYTES)
-            await backend.run(
-                set_secret, SetSecret(name=name_in(wanted.secret), value=SecretStr(value), environment="")
-            )
-            QApplication.clipboard().setText(value)
+        if renewed:
+            await _make_value(backend, renewed)
             news += " Its secret is on the clipboard."
         backend.remark(news)
         await backend.refresh()
@@ -53,6 +49,20 @@ async def show(window: QWidget, backend: Backend, path: str) -> None:
         "The body and the query are its inputs, and its output is the answer."
     )
     await until_done(window, "Put behind a webhook", message, options, fields, carry_out)
+
+
+async def _ask_before_replacing(window: QWidget, backend: Backend, name: str) -> None:
+    """Another webhook may have the same variable, and its callers would be locked out."""
+    known = (await backend.run(list_secrets, Arguments())).secrets
+    if any(it.name == name and it.environment is None and it.source for it in known):
+        message = f"{name} has a value already. Whoever calls a webhook with that will be refused."
+        await Dialog(window, "Replace the secret?", message, [CANCEL, Option("Replace", "danger")]).choice()
+
+
+async def _make_value(backend: Backend, name: str) -> None:
+    value = secrets.token_urlsafe(_SECRET_BYTES)
+    await backend.run(set_secret, SetSecret(name=name, value=SecretStr(value), environment=""))
+    QApplication.clipboard().setText(value)
 
 
 class _HookForm(QWidget):

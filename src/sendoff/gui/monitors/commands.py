@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QWidget
 
 from sendoff.gui.backend import Backend
-from sendoff.gui.monitors.form import MonitorForm
+from sendoff.gui.monitors.form import fill_in
 from sendoff.gui.monitors.wording import is_on
 from sendoff.model.refs import Ref
 from sendoff.operations.areas.monitor_running import RunMonitor, run_monitor
@@ -20,14 +20,14 @@ from sendoff.operations.areas.monitors import (
 
 async def create(parent: QWidget, backend: Backend, subject: Ref | None = None) -> None:
     """`subject` is the collection, folder or test file to start with."""
-    saved = await MonitorForm(parent, backend, None, subject).fill_in()
+    saved = await fill_in(parent, backend, None, subject)
     await backend.refresh()
     backend.go_to(saved.ref)
 
 
 async def edit(parent: QWidget, backend: Backend, monitor: MonitorSummary) -> None:
     opened = await backend.run(open_monitor, NamesMonitor(monitor=monitor.path))
-    await MonitorForm(parent, backend, opened).fill_in()
+    await fill_in(parent, backend, opened)
     await backend.refresh()
 
 

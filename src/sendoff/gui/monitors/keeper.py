@@ -39,6 +39,8 @@ class Keeper(QObject):
 
     async def _keep(self, importing: Job[object]) -> None:
         await importing
+        if self._is_over:  # it was stopped too late to cancel that
+            return
         from sendoff.operations.areas.monitor_running import KeepSchedule, keep_schedule
 
         self._job = job = self._backend.run(keep_schedule, KeepSchedule(is_app=True), self._hear)

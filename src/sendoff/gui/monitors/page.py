@@ -1,5 +1,6 @@
 """One monitor: how it stands, its uptime and response times, and its runs or its requests."""
 
+from itertools import starmap
 from typing import Self
 
 from PySide6.QtWidgets import QWidget
@@ -25,8 +26,18 @@ from sendoff.model.errors import SendoffError
 from sendoff.model.monitors import MonitorResult, percent_text
 from sendoff.model.refs import Ref
 from sendoff.model.wording import counted
-from sendoff.operations.areas import monitors
-from sendoff.operations.areas.monitors import MonitorSummary, WatchedRequest
+from sendoff.operations.areas.monitors import (
+    MonitorRequests,
+    MonitorResults,
+    MonitorSummary,
+    MonitorUptime,
+    NamesMonitor,
+    WatchedRequest,
+    monitor_requests,
+    monitor_results,
+    monitor_uptime,
+    open_monitor,
+)
 
 _VIEWS = (Alternative("runs", "Runs"), Alternative("requests", "Requests"))
 _RUN_COLUMNS = {"Status": 116, "Time": 144, "Took": 84, "p95": 84, "Notes": 0}
@@ -42,7 +53,7 @@ class MonitorPage(OverviewPage):
         self._results: list[MonitorResult] = []
         self._requests: list[WatchedRequest] = []
         self._view = Choice("Show", _VIEWS, "quiet")
-        self._figures = [Figure() for _ in range(4)]
+        self._state, self._uptime, self._last_run, self._next_run = (Figure() for _ in range(4))
         self._charts = Charts()
         self._notice = Banner((0, 0, 0, 0))
         self._toggle, self._edit = Button("Pause", kind="quiet"), Button("Edit…", kind="quiet")
@@ -61,8 +72,8 @@ class MonitorPage(OverviewPage):
     @classmethod
     async def open(cls, backend: Backend, destination: Destination) -> Self:
         assert destination.ref, "it is opened only for a monitor"
-        named = monitors.NamesMonitor(monitor=destination.ref.path or "")
-        return cls(backend, await backend.run(monitors.open_monitor, named))
+        named = NamesMonitor(monitor=destination.ref.path or "")
+        return cls(backend, await backend.run(open_monitor, named))
 
     @property
     def caption(self) -> Caption:
@@ -84,19 +95,13 @@ class MonitorPage(OverviewPage):
 
     async def read(self) -> None:
         run, path = self.backend.run, self._monitor.path
-        self._monitor = await run(monitors.open_monitor, monitors.NamesMonitor(monitor=path))
-        uptime = await run(
-            monitors.monitor_uptime, monitors.MonitorUptime(monitor=path, days=self._charts.day_count)
-        )
-        self._results = (
-            await run(monitors.monitor_results, monitors.MonitorResults(monitor=path, limit=_MOST_RUNS))
-        ).items
+        self._monitor = await run(open_monitor, NamesMonitor(monitor=path))
+        uptime = await run(monitor_uptime, MonitorUptime(monitor=path, days=self._charts.day_count))
+        self._results = (await run(monitor_results, MonitorResults(monitor=path, limit=_MOST_RUNS))).items
         if self._view.key == "requests":
-            self._requests = (
-                await run(monitors.monitor_requests, monitors.MonitorRequests(monitor=path).unpaged())
-            ).items
+            self._requests = (await run(monitor_requests, MonitorRequests(monitor=path).unpaged())).items
 
-        self._figures[1].say(f"Uptime over {counted(uptime.runs, 'run')}", percent_text(uptime.uptime))
+        self._uptime.say(f"Uptime over {counted(uptime.runs, 'run')}", percent_text(uptime.uptime))
         self._charts.show_figures(uptime.days, self._results)
         self._charts.setVisible(bool(self._results))
         self._show_monitor()
@@ -107,10 +112,7 @@ class MonitorPage(OverviewPage):
         if self._view.key == "runs":
             columns, rows = _RUN_COLUMNS, list(map(_run_row, self._results))
         else:
-            columns, rows = (
-                _REQUEST_COLUMNS,
-                [_request_row(*numbered) for numbered in enumerate(self._requests)],
-            )
+            columns, rows = _REQUEST_COLUMNS, list(starmap(_request_row, enumerate(self._requests)))
         shown = [row for row in rows if self.matches(*(cell.text for cell in row.cells))]
         self.grid.show_rows(list(map(Cell, columns)), shown)
         self.grid.size_columns(list(columns.values()))
@@ -123,7 +125,8 @@ class MonitorPage(OverviewPage):
             )
 
     def _overview(self) -> QWidget:
-        tiles = top_aligned_row(*((figure, 1) for figure in self._figures))
+        figures = self._state, self._uptime, self._last_run, self._next_run
+        tiles = top_aligned_row(*((figure, 1) for figure in figures))
         tiles.setSpacing(8)
         return frame(column(self._notice, tiles, self._charts, spacing=12))
 
@@ -138,9 +141,9 @@ class MonitorPage(OverviewPage):
         self.summary.setText("  ·  ".join(filter(None, facts)))
 
         standing = STANDINGS[monitor.state]
-        self._figures[0].say("State", standing.word, standing.tone)
-        self._figures[2].say("Last run", moment(last.time) if last else "—")
-        self._figures[3].say(
+        self._state.say("State", standing.word, standing.tone)
+        self._last_run.say("Last run", moment(last.time) if last else "—")
+        self._next_run.say(
             "Next run", moment(monitor.next_run_at) if monitor.next_run_at and is_on(monitor) else "—"
         )
         self._toggle.setText(switch_title(monitor))

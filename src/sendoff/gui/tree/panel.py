@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication
 
 from sendoff.gui.actions import Actions, Command
 from sendoff.gui.backend import Backend, Place
-from sendoff.gui.deploying.menu import show_pipeline
+from sendoff.gui.deploying.menu import show_new_monitor, show_pipeline
 from sendoff.gui.tests_area.commands import save_as_test
 from sendoff.gui.tree.organising import Organiser
 from sendoff.gui.tree.view import CollectionTree
@@ -20,7 +20,7 @@ _CREATING = (Command.NEW_REQUEST, Command.NEW_FOLDER, Command.NEW_COLLECTION)
 _TIDYING = (Command.COLLAPSE_ALL, Command.SHOW_TRASH)
 _FOR_A_PLACE = (
     (Command.NEW_REQUEST_HERE, Command.NEW_FOLDER),
-    (*_RUNNING, Command.RUN_IN_CI, Command.SAVE_AS_TEST),
+    (*_RUNNING, Command.NEW_MONITOR, Command.RUN_IN_CI, Command.SAVE_AS_TEST),
     (Command.OPEN_PLACE, Command.SHOW_HEALTH, Command.EXPORT, Command.UPDATE_FROM_SPEC),
     (Command.REPLACE, Command.SHOW_VARIABLE_FLOW, Command.TIDY, Command.REVIEW_SECURITY),
 )
@@ -121,6 +121,7 @@ class CollectionsPanel(Panel):
                 Command.UPDATE_FROM_SPEC: lambda: backend.go_to(self._place_collection, "update"),
                 Command.EXPORT: lambda: backend.go_to(self.selected_place, "export"),
                 Command.RUN_IN_CI: lambda: show_pipeline(self, backend, self.selected_place),
+                Command.NEW_MONITOR: lambda: show_new_monitor(self, backend, self.selected_place),
                 Command.OPEN_PLACE: lambda: backend.go_to(self.selected_place),
                 Command.SHOW_HEALTH: lambda: backend.go_to(self.selected_place, "health"),
                 Command.COMPARE_ACROSS: lambda: backend.go_to(self._selected_request, "across environments"),
@@ -215,6 +216,7 @@ class CollectionsPanel(Panel):
             Command.OPEN_PLACE,
             Command.SHOW_HEALTH,
             Command.EXPORT,
+            Command.NEW_MONITOR,
             Command.RUN_IN_CI,
             Command.SAVE_AS_TEST,
             Command.UPDATE_FROM_SPEC,

@@ -44,6 +44,9 @@ class ListedFile(Model):
     includes: list[str] | None = None
     """A suite's files, folders and patterns."""
 
+    environment: str | None = None
+    """A suite's own."""
+
     tool: str | None = None
     problem: Problem | None = None
     ref: Ref
@@ -91,6 +94,7 @@ def _listed(file: FlowFile) -> ListedFile:
             for key, node in file.graph.nodes.items()
         ],
         includes=list(document.tests) if isinstance(document, Suite) else None,
+        environment=document.environment if isinstance(document, Suite) else None,
         tool=document.expose.tool if document and document.expose else None,
         problem=file.problem,
         ref=Ref(kind="test", path=file.location),

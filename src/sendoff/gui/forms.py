@@ -1,4 +1,4 @@
-"""What the dialogs that change a file share."""
+"""A dialog around a form, which comes back until what it asks for has been done."""
 
 from collections.abc import Awaitable, Callable, Sequence
 from typing import TypeVar
@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 from shiboken6 import isValid
 
 from sendoff.gui.dialogs import CANCEL, Dialog, Option
+from sendoff.gui.tasks import CancelledError
 from sendoff.gui.widgets.notices import Banner
 from sendoff.model.errors import Problem, SendoffError
 
@@ -37,6 +38,8 @@ async def until_done(
                 return await carry_out(chosen)
             except SendoffError as error:
                 problem = error.problem
+            except CancelledError:  # a no to a further question, which must not cost what was typed
+                problem = None
     finally:
         if isValid(form):
             form.deleteLater()
