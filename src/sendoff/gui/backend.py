@@ -70,7 +70,7 @@ class Backend(QObject):
     """Carries an `Exchange` that this window has just made."""
 
     run_started = Signal(object)
-    """Carries the ref of its collection or folder."""
+    """Carries the ref of its collection, folder or tests."""
 
     destination_wanted = Signal(object)
     remarked = Signal(object)

@@ -34,3 +34,6 @@ class Destination(Model):
     screen: Screen = "item"
     ref: Ref | None = None
     """The item itself, the place that a run or a new request is for, or the send that one copies."""
+
+    row: int | None = None
+    """For a test's history, the data row that it opens at."""

@@ -19,6 +19,8 @@ _MILLISECONDS_IN = {"ms": 1, "s": 1000, "m": 60_000}
 def _as_milliseconds(value: object) -> object:
     if isinstance(value, str) and (match := _DURATION.fullmatch(value)):
         return round(float(match[1]) * _MILLISECONDS_IN[match[2].lower()])
+    if isinstance(value, str) and not re.fullmatch(r"[\d\s._+-]+", value):
+        raise ValueError("write a duration such as 500ms, 30s or 2m")
     return value
 
 

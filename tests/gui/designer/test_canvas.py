@@ -1,4 +1,4 @@
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 from sendoff.gui.designer.diagram import Handle
@@ -172,7 +172,7 @@ def test_notes_and_frames_are_written_moved_and_kept(shop: Project, design: Desi
     assert shop.read(FILE).startswith(THREE)
 
 
-def test_escape_calls_a_drag_off(design: Design):
+def test_escape_calls_a_drag_off_and_another_button_does_not(design: Design):
     hands = design(THREE)
     end = hands.lift(hands.canvas, hands.card("a"), hands.card("a") + QPoint(0, 120))
     hands.press("Esc")
@@ -180,6 +180,12 @@ def test_escape_calls_a_drag_off(design: Design):
 
     assert hands.canvas.diagram.positions["a"] == (0, 0)
     assert not hands.page.caption.is_unsaved
+
+    end = hands.lift(hands.canvas, hands.card("a"), hands.card("a") + QPoint(0, 120))
+    QTest.mouseClick(hands.canvas, Qt.MouseButton.RightButton, PLAIN, end)
+    QTest.mouseRelease(hands.canvas, LEFT, PLAIN, end)
+
+    assert hands.page.draft.flow.layout.positions["a"] == (0, 120)
 
 
 def test_a_link_to_a_step_finds_it_in_the_open_tab_with_its_draft(design: Design):

@@ -73,8 +73,10 @@ def test_the_common_keys_are_set_and_links_follow_a_new_id(shop: Project, design
     person = hands.person
     hands.select("b")
     hands.open_part("Control")
+    person.type("Repeat", "3")
     for field, text in {"Id": "each", "For each": "[1, 2]", "Only if": "$item > 1", "Tags": "x, y"}.items():
         person.type(field, text)
+    assert person.find("Repeat").text == ""
     person.click("Do not wait for a")
     hands.save()
 
@@ -94,12 +96,18 @@ def test_what_is_invalid_is_named_and_not_saved_until_it_is_mended(shop: Project
     person.type("Pause for", "soon")
     person.type("Step name", "Rest")
     person.press("Ctrl+S")
-    person.sees("Nothing was saved.")
+    person.sees('Nothing was saved. "ms" is not valid: write a duration such as 500ms')
     assert saved(shop)["tests"] == [{"id": "a", "ms": 1}]
 
     person.type("Pause for", "3")
     hands.save()
     assert saved(shop)["tests"] == [{"id": "a", "name": "Rest", "ms": 3}]
+
+    person.type("Pause for", "soon")
+    person.type("Step name", "Nap")
+    hands.press("Esc")
+    person.sees('An edit of "Nap" was not kept.')
+    person.sees("Nap, 3 ms")
 
 
 def test_typing_is_undone_as_one_and_the_form_follows(design: Design):

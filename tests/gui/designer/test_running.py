@@ -137,3 +137,20 @@ def test_closing_the_tab_at_a_breakpoint_stops_the_run_and_cleans_up(api: Api, d
     hands.person.press("Ctrl+W")
 
     hands.person.wait_for(lambda: paths(api) == ["/clean"])
+
+
+def test_the_test_runner_gets_the_saved_draft_and_says_when_there_are_later_edits(api: Api, design: Design):
+    hands = design("tests:\n  - { id: a, url: '{{baseUrl}}/old' }\n")
+    person = hands.person
+    hands.select("a")
+    person.type("Address", "{{baseUrl}}/saved")
+    person.click("Run with data, or in several environments…")
+    person.sees("1 step in 1 file")
+
+    person.open_tab("Open documents", "flow")
+    person.type("Address", "{{baseUrl}}/later")
+    person.open_tab("Open documents", "flow.yaml")
+    person.click("Run")
+
+    person.sees("The run uses the saved files, without your edits to")
+    person.wait_for(lambda: paths(api) == ["/saved"])

@@ -5,6 +5,7 @@ import pytest
 from sendoff.gui.actions import Command
 from tests.gui.person import Launch, Person
 from tests.gui.runner.rows import AREA, click_row, rows, sent
+from tests.gui.tests_area.hands import in_the_area, pick
 from tests.support.api import Api, Reply
 from tests.support.project import AGENT, Project
 
@@ -26,7 +27,7 @@ def stocked(shop: Project, api: Api) -> Project:
 
 def at_the_runner(launch: Launch, project: Project) -> Person:
     person = launch(project.root)
-    person.find("Send")
+    person.sees("Nothing is open")
     person.command(Command.SHOW_TEST_RUNNER)
     person.sees("steps in")
     return person
@@ -83,6 +84,8 @@ def test_rows_come_a_page_at_a_time_and_can_be_narrowed_to_failures(stocked, lau
     person.open_tab("Results to show", "Failed")
     person.wait_for(lambda: rows(person, PASSES) == ["205  page=orders"])
     person.sees("out of stock")
+    person.click("Its history")
+    person.sees("0 passed, 1 failed")
 
 
 def test_stop_still_cleans_up(stocked, launch, api):
@@ -112,13 +115,45 @@ def test_two_environments_are_compared_in_a_grid(stocked, launch, api, start_api
     assert rows(person, "Steps by environment") == ["shop.yaml / orders", "shop.yaml / after"]
 
 
+def test_a_comparison_that_is_stopped_blames_no_environment(stocked, launch, api):
+    arrived = api.stall("/other")
+    stocked.write({f"environments/{name}.yaml": {"name": name} for name in ("one", "two")})
+    person = at_the_runner(launch, stocked)
+    for name in ("one", "two", "Run"):
+        person.click(name)
+    person.wait_for(arrived.is_set)
+
+    person.click("Stop")
+
+    person.sees("It was stopped before the end")
+
+
+def test_a_files_runner_names_its_inputs_and_follows_a_rename(stocked, launch, api):
+    exposure = {"tool": "other", "inputs": [{"name": "who"}, {"name": "size", "default": "1"}]}
+    stocked.write({"tests/other.yaml": {"expose": exposure, "tests": [get("other")]}})
+    person = in_the_area(launch, stocked)
+    pick(person, "other", "Run…")
+    person.wait_for(lambda: [it.note for it in person.find("Tests to run").rows] == ["inputs: who", ""])
+
+    pick(person, "other", "Rename")
+    person.type("Name", "Renamed")
+    person.answer("Rename")
+    person.wait_for(lambda: "renamed.yaml" in person.tabs())
+    person.type("Input name", "who")
+    person.click("Run")
+    person.sees("Clean")
+
+    pick(person, "Renamed", "Show its history")
+    person.sees("1 passed, 0 failed")
+
+
 async def test_an_agents_runs_show_a_flaky_test_whose_history_leads_to_a_run_to_repeat(stocked, launch, api):
     for status in (503, 200, 503):
         api.on("/orders", Reply("busy", status))
         await stocked.call("run_tests", AGENT, paths=["shop"])
     await stocked.close()
     person = launch(stocked.root)
-    person.find("Send")
+    person.sees("Nothing is open")
 
     person.command(Command.SHOW_FLAKY)
     person.sees("shop.yaml / orders | ✗✓✗ | 2 | 0")

@@ -1,9 +1,18 @@
-"""Using the menu of a row in whichever tree is shown."""
+"""Getting to the Tests area, and using the menu of a row in whichever tree is shown."""
 
 from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtWidgets import QApplication, QMenu
 
-from tests.gui.person import Person
+from tests.gui.person import Launch, Person
+from tests.support.project import Project
+
+
+def in_the_area(launch: Launch, project: Project) -> Person:
+    person = launch(project.root)
+    person.find("Collections")
+    person.press("Ctrl+7")
+    person.find("Filter the tests")
+    return person
 
 
 def open_menu(person: Person, name: str) -> QMenu:

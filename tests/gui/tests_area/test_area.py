@@ -1,15 +1,8 @@
 from PySide6.QtCore import Qt
 
 from tests.gui.person import Launch, Person
-from tests.gui.tests_area.hands import pick
+from tests.gui.tests_area.hands import in_the_area, pick
 from tests.support.project import Project
-
-
-def in_the_area(launch: Launch, project: Project) -> Person:
-    person = launch(project.root)
-    person.press("Ctrl+7")
-    person.find("Filter the tests")
-    return person
 
 
 def sees_rows(person: Person, *names: str) -> None:
@@ -60,12 +53,13 @@ def test_a_file_is_renamed_moved_copied_deleted_and_brought_back(tested: Project
     pick(person, "Caller", "Duplicate")
     pick(person, "Caller copy", "Delete")
     sees_rows(person, "orders", "Place", "Caller", "Nightly")
-    person.click("Undo")
+    person.click("Undo", -1)  # the canvas has one too
     sees_rows(person, "orders", "Place", "Caller", "Caller copy", "Nightly")
 
 
 def test_a_suite_is_found_by_quick_open_and_edited_as_a_form(tested: Project, launch: Launch):
     person = launch(tested.root)
+    person.find("Send")
     person.press("Ctrl+P")
     person.type("Search", "nightly")
     person.wait_for(lambda: person.rows_of("Matches") == ["Nightly"])
@@ -82,6 +76,25 @@ def test_a_suite_is_found_by_quick_open_and_edited_as_a_form(tested: Project, la
 
     expected = "# each night\nname: Nightly\nretries: 2\ntests: [nowhere]\n"
     person.wait_for(lambda: tested.read("tests/nightly.suite.yaml") == expected)
+
+
+def test_a_suite_shows_its_environment_however_it_is_spelt_and_outlasts_its_file(
+    tested: Project, launch: Launch
+):
+    suite = "tests/nightly.suite.yaml"
+    tested.write({"environments/local.yaml": "name: Local\n", suite: "tests: [orders]\nenvironment: local\n"})
+    person = in_the_area(launch, tested)
+    person.click_in_tree("nightly")
+    person.find("Add to Tests")
+    assert person.find("Environment", 1).currentText() == "Local"
+
+    (tested.root / suite).unlink()
+    person.come_back()
+    person.sees("This suite's file is gone.")
+    person.press("Ctrl+S")
+
+    person.wait_for((tested.root / suite).exists)
+    assert "orders" in tested.read(suite)
 
 
 def test_a_request_and_its_send_are_saved_as_tests(tested: Project, launch: Launch):

@@ -28,4 +28,5 @@ async def test_the_area_and_a_suite(showcase: Project, launch: Launch, camera: C
     person.click_in_tree("Nightly")
     person.tree_rows()["Order round trip"].setExpanded(True)
     person.sees("No test file")
+    person.type("Add to Teardown", "smo")
     camera.shoot(person, "suite")

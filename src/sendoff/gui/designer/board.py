@@ -22,6 +22,7 @@ from sendoff.model.refs import Ref
 from sendoff.operations.areas.flow_designing import DraftSteps, draft_steps
 
 _ZOOM_STEP = 1.25
+_TALLEST_PALETTE = 480
 _NOTE_ABOVE = QPointF(0, 168)
 _ON_STEPS = (Command.DUPLICATE, Command.TOGGLE_PARALLEL, Command.TOGGLE_FINALLY, Command.ADD_FRAME)
 _RUNNING = (Command.RUN_STEP, Command.RUN_FROM_STEP, Command.RUN_TO_STEP, Command.TOGGLE_BREAKPOINT)
@@ -57,7 +58,7 @@ class Board(QWidget):
         self._zoom.setFixedWidth(56)
         self._vacancy = Placeholder()
         self._vacancy.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        advice = "Drag a saved request or a folder here from the sidebar, or add a block."
+        advice = "Add a block or a saved request, or drag requests here from Collections."
         self._vacancy.say("flow-arrow", "No steps yet", advice, keys=Command.ADD_STEP.shortcut)
 
         self._bind_commands()
@@ -110,7 +111,9 @@ class Board(QWidget):
             (Command.FIT, "corners-out"),
             (Command.ARRANGE, "magic-wand"),
         )
-        self._palette.setMaximumHeight(440)
+        self._palette.setMaximumHeight(_TALLEST_PALETTE)
+        corner = column(self._palette, STRETCH)
+        corner.setStretch(0, _TALLEST_PALETTE)  # so that it grows to that before the gap below it does
 
         over, side = QGridLayout(self.canvas), Qt.AlignmentFlag
         over.setContentsMargins(12, 12, 12, 12)
@@ -118,7 +121,7 @@ class Board(QWidget):
         over.addWidget(adding, 0, 0, side.AlignTop | side.AlignLeft)
         over.addWidget(undoing, 0, 0, side.AlignTop | side.AlignRight)
         over.addWidget(viewing, 0, 0, side.AlignBottom | side.AlignRight)
-        over.addLayout(column(self._palette, STRETCH, grows=self._palette), 0, 0, side.AlignLeft)
+        over.addLayout(corner, 0, 0, side.AlignLeft)
         self._palette.raise_()
         self.setLayout(row(self.canvas))
 

@@ -12,13 +12,13 @@ from PySide6.QtGui import (
     QResizeEvent,
     QWheelEvent,
 )
-from PySide6.QtWidgets import QApplication, QToolTip
+from PySide6.QtWidgets import QToolTip
 
 from sendoff.gui.designer.camera import Camera
 from sendoff.gui.designer.diagram import GRIP, Diagram, Handle, Port
 from sendoff.gui.designer.draft import FlowDraft
 from sendoff.gui.designer.editing import Editing, snapped
-from sendoff.gui.designer.gestures import Banding, Gesture, Linking, Moving, Panning, Resizing
+from sendoff.gui.designer.gestures import Banding, Gesture, Linking, Moving, Panning, Resizing, is_a_drag
 from sendoff.gui.designer.ground import DOT_SPACING, paint_ground, paint_landing
 from sendoff.gui.designer.layout import CARD_HEIGHT, CARD_WIDTH, Position
 from sendoff.gui.designer.playback import Playback
@@ -120,6 +120,8 @@ class Canvas(DropTarget):
         return True
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self._gesture:  # a second button must not leave a card half moved
+            return
         point = self.camera.to_diagram(event.position())
         self._pressed_at, self.is_held = event.position(), event.button() == Qt.MouseButton.LeftButton
         if event.button() == Qt.MouseButton.LeftButton:
@@ -128,24 +130,22 @@ class Canvas(DropTarget):
             self._gesture = Panning(self.camera, point)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        point, start = self.camera.to_diagram(event.position()), self._pressed_at
+        point = self.camera.to_diagram(event.position())
         if self._gesture is None:
             self.setCursor(self._cursor_at(point))
-        elif (
-            start is None or (event.position() - start).manhattanLength() >= QApplication.startDragDistance()
-        ):
+        elif self._pressed_at is None or is_a_drag(event.position() - self._pressed_at):
             self._pressed_at = None
             self._gesture.follow(point)
             self.update()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._gesture and event.buttons():
+            return
         gesture, self._gesture = self._gesture, None
         if gesture and self._pressed_at is None:
             gesture.finish()
         elif isinstance(gesture, Linking):
-            self.steps_wanted.emit(
-                self.diagram.port_at(self.camera.to_diagram(self._pressed_at or QPointF())), None
-            )
+            self.steps_wanted.emit(gesture.port, None)
         elif gesture and event.button() == Qt.MouseButton.LeftButton and not event.modifiers():
             clicked = self.diagram.handle_at(self.camera.to_diagram(event.position()))
             self.selection.choose([clicked] if clicked else [])
@@ -169,6 +169,8 @@ class Canvas(DropTarget):
             )
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        if self._gesture:
+            return
         if event.reason() == QContextMenuEvent.Reason.Mouse:
             handle = self.diagram.handle_at(self.camera.to_diagram(event.pos()))
             if handle not in self.selection.handles:
@@ -187,10 +189,9 @@ class Canvas(DropTarget):
             super().keyPressEvent(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        # The inspector must not move a card that was just clicked.
         is_covered = self.selection.handles and event.size().width() < event.oldSize().width()
-        if not (
-            self.camera.is_steered or is_covered
-        ):  # the inspector must not move a card that was just clicked
+        if not (self.camera.is_steered or is_covered):
             self.camera.fit(self.diagram.bounds, _LEAST_OPENING_ZOOM)
         self.reveal_selection()
 

@@ -2,21 +2,25 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import permutations
 
 from PySide6.QtWidgets import QMenu, QWidget
 
 from sendoff.gui.designer.draft import Change
-from sendoff.gui.designer.fields import abreast, duration_to_type, explained, line_field, tick_field
+from sendoff.gui.designer.fields import abreast, duration_to_type, explained, line_field, tags_in, tick_field
 from sendoff.gui.designer.step_draft import StepDraft
 from sendoff.gui.look import theme
 from sendoff.gui.request.checks import text_to_type, value_typed_as
 from sendoff.gui.widgets.controls import ElidedLabel, IconButton, Label, MenuButton, without_mnemonic
+from sendoff.gui.widgets.editors import LineEditor
 from sendoff.gui.widgets.fold import Fold
 from sendoff.gui.widgets.layouts import STRETCH, Slot, column, form, frame, labelled, row
 from sendoff.gui.widgets.tables import ROW_HEIGHT
 from sendoff.model.exact_json import Json
 from sendoff.model.flows.edits import connect, disconnect
 from sendoff.model.flows.steps import ConditionStep, WaitStep
+
+_EXAMPLE_ITEMS = '{{ids}}, ["a", "b"] or a dataset'
 
 
 def control_form(draft: StepDraft) -> QWidget:
@@ -36,19 +40,15 @@ def control_form(draft: StepDraft) -> QWidget:
         )
 
     items = draft.written("forEach")
-    for_each = line(
-        "forEach",
-        "For each",
-        '{{ids}}, ["a", "b"] or a dataset',
-        items and text_to_type(items),
-        value_typed_as,
-    )
+    for_each = line("forEach", "For each", _EXAMPLE_ITEMS, items and text_to_type(items), value_typed_as)
+    repeat = line("repeat", "Repeat", "1")
+    _exclude_each_other(for_each, repeat)
     fields = [
         labelled("Waits for", _Dependencies(draft)),
         *([] if isinstance(step, ConditionStep) else [line("if", "Only if", "status == 200")]),
         explained(for_each, "Each turn has {{$item}} and {{$index}}."),
         abreast(
-            line("repeat", "Repeat", "1"),
+            repeat,
             line("retries", "Retries", "0"),
             line("timeout", "Timeout", "30s", duration_to_type(step.timeout)),
         ),
@@ -64,7 +64,7 @@ def control_form(draft: StepDraft) -> QWidget:
         if step.until:
             polling.unfold()
 
-    tags = line("tags", "Tags", "smoke, orders", ", ".join(step.tags), _names_in)
+    tags = line("tags", "Tags", "smoke, orders", ", ".join(step.tags), lambda text: list(tags_in(text)))
     naming = abreast(line("id", "Id", draft.node.key), line("parallel", "Parallel group", "reads"))
     return form(*fields, naming, tags, line("description", "Description", "What it proves"))
 
@@ -81,13 +81,8 @@ def until_fields(draft: StepDraft) -> list[QWidget]:
     def take(key: str, text: str) -> None:
         typed[key] = text
         is_wanted = typed["if"] or isinstance(draft.step, WaitStep)
-        draft.edit(
-            {
-                "until": {key: text for key, text in typed.items() if text or key == "if"}
-                if is_wanted
-                else None
-            }
-        )
+        filled = {key: text for key, text in typed.items() if text or key == "if"}
+        draft.edit({"until": filled if is_wanted else None})
 
     def line(key: str, caption: str, example: str) -> QWidget:
         return line_field(caption, draft.variables, typed[key], partial(take, key), example)
@@ -98,8 +93,16 @@ def until_fields(draft: StepDraft) -> list[QWidget]:
     return [line("if", "Until", 'body.status == "shipped"'), pacing]
 
 
-def _names_in(text: str) -> list[str]:
-    return [name.strip() for name in text.split(",") if name.strip()]
+def _exclude_each_other(*fields: QWidget) -> None:
+    """A step has one kind of loop, so what is typed for one takes the other out of the file."""
+    editors = [editor for field in fields for editor in field.findChildren(LineEditor)]
+
+    def clear(editor: LineEditor, text: str) -> None:
+        if text.strip():
+            editor.show_text("")
+
+    for typed_in, other in permutations(editors, 2):
+        typed_in.edited.connect(partial(clear, other))
 
 
 class _Dependencies(QWidget):

@@ -81,6 +81,10 @@ def abreast(*fields: QWidget) -> QWidget:
     return frame(layout)
 
 
+def tags_in(text: str) -> tuple[str, ...]:
+    return tuple(filter(None, map(str.strip, text.split(","))))
+
+
 def duration_to_type(milliseconds: int | None) -> str:
     if milliseconds is None:
         return ""

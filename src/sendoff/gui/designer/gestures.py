@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Iterable
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPoint, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen
+from PySide6.QtWidgets import QApplication
 
 from sendoff.gui.designer.camera import Camera
 from sendoff.gui.designer.cards import wash
@@ -13,6 +14,11 @@ from sendoff.gui.designer.selection import Selection
 from sendoff.gui.look import theme
 
 _SMALLEST_NOTE = 48
+
+
+def is_a_drag(way: QPoint | QPointF) -> bool:
+    """Whether the pointer has gone too far, since the press, for that to be a click."""
+    return way.manhattanLength() >= QApplication.startDragDistance()
 
 
 class Gesture:
@@ -47,11 +53,11 @@ class Moving(Gesture):
         for handle in handles:
             if handle.kind == "note":
                 self._notes.append(diagram.notes[handle.key])
-            elif handle.kind != "link":
-                keys = (
-                    diagram.members_of(diagram.frames[handle.key]) if handle.kind == "frame" else [handle.key]
-                )
-                self._steps |= {key: diagram.positions[key] for key in keys}
+            elif handle.kind == "step":
+                self._steps[handle.key] = diagram.positions[handle.key]
+            elif handle.kind == "frame":
+                members = diagram.members_of(diagram.frames[handle.key])
+                self._steps |= {key: diagram.positions[key] for key in members}
 
     def follow(self, point: QPointF) -> None:
         across, down = snapped(point - self._start)
@@ -87,7 +93,7 @@ class Linking(Gesture):
         """`offer_steps` is for a link that is let go where there is no step."""
         self._diagram = diagram
         self._editing = editing
-        self._port = port
+        self.port = port
         self._offer_steps = offer_steps
         self._point = diagram.point_of(port)
 
@@ -97,20 +103,20 @@ class Linking(Gesture):
     def finish(self) -> None:
         target = self._diagram.step_at(self._point)
         if target is None:
-            self._offer_steps(self._port, self._point)
-        elif target != self._port.key:
-            self._editing.connect_steps(self._port, target)
+            self._offer_steps(self.port, self._point)
+        elif target != self.port.key:
+            self._editing.connect_steps(self.port, target)
 
     def paint(self, painter: QPainter) -> None:
         target = self._diagram.step_at(self._point)
         pen, end = QPen(theme.colour("accent"), 2), self._point
-        if target and target != self._port.key:
+        if target and target != self.port.key:
             end = self._diagram.entry_of(target)
             painter.setPen(pen)
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawRoundedRect(self._diagram.cards[target], 8, 8)
 
-        start = self._diagram.point_of(self._port)
+        start = self._diagram.point_of(self.port)
         painter.strokePath(path_between(start, end), pen)
         painter.setPen(pen)
         painter.setBrush(theme.colour("accent"))

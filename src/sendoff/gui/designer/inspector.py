@@ -28,6 +28,7 @@ from sendoff.model.revisions import is_same
 
 _COLOURS = {colour: colour.capitalize() for colour in get_args(Colour)}
 _NARROWEST = 380
+_NOTE_HEIGHT = 240
 
 
 class Inspector(Slot):
@@ -91,10 +92,17 @@ class Inspector(Slot):
 
         if self.isAncestorOf(self.window().focusWidget()):
             self._canvas.setFocus()
-        self._tab = self._panel.tabs.current if self._panel else self._tab
-        self._panel = None
+        self._drop_panel()
         self.put(self._form_for(subject[0]) if subject else QWidget())
         self.setVisible(subject is not None)
+
+    def _drop_panel(self) -> None:
+        panel, self._panel = self._panel, None
+        if panel is None:
+            return
+        self._tab = panel.tabs.current
+        if problem := panel.draft.problem:
+            self._backend.remark(f'An edit of "{panel.draft.node.name}" was not kept. {problem.message}')
 
     def _shows(self, shown: tuple[Handle, Model], subject: tuple[Handle, Model]) -> bool:
         if shown[0] != subject[0] or not is_same(shown[1], subject[1]):
@@ -108,14 +116,9 @@ class Inspector(Slot):
         close.clicked.connect(lambda: self._canvas.selection.choose(()))
         if handle.kind != "step":
             head = row(Label(handle.kind.capitalize(), role="title"), STRETCH, close)
-            return frame(
-                column(
-                    head,
-                    *self._annotation_fields(handle),
-                    spacing=PADDING,
-                    margins=(PADDING, 8, PADDING, PADDING),
-                )
-            )
+            fields = self._note_fields(handle) if handle.kind == "note" else self._frame_fields(handle)
+            margins = (PADDING, 8, PADDING, PADDING)
+            return frame(column(head, *fields, STRETCH, spacing=PADDING, margins=margins))
 
         run = command_button(self._actions, Command.RUN_STEP, "play")
         pause = command_button(self._actions, Command.TOGGLE_BREAKPOINT, "record")
@@ -135,27 +138,24 @@ class Inspector(Slot):
                 self._playback.toggle_breakpoints([former, node.key])
             self._canvas.selection.choose_steps([node.key])
 
-    def _annotation_fields(self, handle: Handle) -> list[QWidget | None]:
-        diagram, variables = self._canvas.diagram, Variables(self)
-        update: Callable[..., Flow] = update_note if handle.kind == "note" else update_frame
+    def _note_fields(self, handle: Handle) -> list[QWidget]:
+        note, take = self._canvas.diagram.notes[handle.key], partial(self._annotate, update_note, handle)
+        text = code_field("Text", Variables(self), note.text, partial(take, "text"), "markdown")
+        text.setFixedHeight(_NOTE_HEIGHT)
+        return [
+            explained(text, "It is Markdown. Drag the note's corner to resize it."),
+            choice_field("Colour", _COLOURS, note.color, partial(take, "color")),
+        ]
 
-        def take(key: str, value: str) -> None:
-            self._is_annotating = True
-            self._draft.change(lambda flow: update(flow, handle.key, **{key: value}), (handle, key))
-            self._is_annotating = False
-
-        if handle.kind == "note":
-            note = diagram.notes[handle.key]
-            text = code_field("Text", variables, note.text, partial(take, "text"), "markdown")
-            colour = choice_field("Colour", _COLOURS, note.color, partial(take, "color"))
-            text.setFixedHeight(240)
-            return [explained(text, "It is Markdown. Drag the note's corner to resize it."), colour, STRETCH]
-
-        around = diagram.frames[handle.key]
-        title = line_field("Title", variables, around.title, partial(take, "title"), "Set-up")
-        colour = choice_field("Colour", _COLOURS, around.color, partial(take, "color"))
+    def _frame_fields(self, handle: Handle) -> list[QWidget]:
+        around, take = self._canvas.diagram.frames[handle.key], partial(self._annotate, update_frame, handle)
+        title = line_field("Title", Variables(self), around.title, partial(take, "title"), "Set-up")
         return [
             explained(title, "Drag a frame by its title to move its steps. A run ignores it."),
-            colour,
-            STRETCH,
+            choice_field("Colour", _COLOURS, around.color, partial(take, "color")),
         ]
+
+    def _annotate(self, update: Callable[..., Flow], handle: Handle, key: str, value: str) -> None:
+        self._is_annotating = True
+        self._draft.change(lambda flow: update(flow, handle.key, **{key: value}), (handle, key))
+        self._is_annotating = False

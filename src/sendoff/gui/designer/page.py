@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from typing import Self
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QFont, QShowEvent
-from PySide6.QtWidgets import QMenu, QSizePolicy, QSplitter, QWidget
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QSizePolicy, QSplitter, QWidget
 
+from sendoff.gui import tasks
 from sendoff.gui.actions import Actions
 from sendoff.gui.backend import Backend
-from sendoff.gui.deploying.menu import add_deploy_actions
 from sendoff.gui.designer.board import Board
+from sendoff.gui.designer.deploy_button import deploy_button
 from sendoff.gui.designer.draft import FlowDraft
 from sendoff.gui.designer.inspector import Inspector
 from sendoff.gui.designer.playback import Playback
@@ -19,9 +20,8 @@ from sendoff.gui.designer.running import RunControls
 from sendoff.gui.designer.views import CANVAS, TEXT, Views
 from sendoff.gui.destination import Destination
 from sendoff.gui.editing.page import NOTICE_MARGINS, EditingPage
-from sendoff.gui.look import theme
 from sendoff.gui.trust import TrustNotice
-from sendoff.gui.widgets.controls import ElidedLabel, IconButton, MenuButton
+from sendoff.gui.widgets.controls import ElidedLabel, IconButton
 from sendoff.gui.widgets.layouts import column, frame, row, side_by_side
 from sendoff.gui.widgets.notices import Banner
 from sendoff.gui.widgets.tabs import HEIGHT, Caption
@@ -101,21 +101,22 @@ class DesignerPage(EditingPage[Design]):
         return self.draft.base if stored.text == self.draft.base.text else stored  # which is quick to compare
 
     async def write(self, ref: Ref, base: Design, edited: Design) -> Design:
-        if problem := self._inspector.problem or self._views.problem:
+        if problem := self._typing_problem:
             raise UsageError(problem.code, f"Nothing was saved. {problem.message}", problem.hint)
         found = list(self.draft.found_scripts)
         return await self.backend.run(
             save_design, SaveDesign(path=self.draft.path, base=base, design=edited, found_scripts=found)
         )
 
+    @property
+    def _typing_problem(self) -> Problem | None:
+        """Why something that is typed in a form is not in the draft."""
+        return self._inspector.problem or self._views.problem
+
     def _lay_out(self) -> None:
-        deploy = MenuButton("Deploy")
-        deploy.setFont(theme.text_font(13, QFont.Weight.Medium))
-        deploy.show_title("Deploy")
-        deploy.setMenu(menu := QMenu(deploy))
-        self._deploy_menu = menu
+        deploy = deploy_button(self.backend, lambda: self.draft.path)
         runner = IconButton("sliders-horizontal", "Run with data, or in several environments…")
-        runner.clicked.connect(lambda: self.backend.go_to(self.draft.ref, "test runner"))
+        runner.clicked.connect(lambda: tasks.start(self, self._open_runner(), self.banner.report))
         self._views.bar.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self._views.bar.setUsesScrollButtons(False)
 
@@ -154,19 +155,19 @@ class DesignerPage(EditingPage[Design]):
 
     def _show_title(self) -> None:
         self._title.setText(self.draft.path)
-        if self._deploy_menu.property("path") != self.draft.path and self.draft.ref:
-            self._deploy_menu.setProperty("path", self.draft.path)
-            self._deploy_menu.clear()
-            add_deploy_actions(self._deploy_menu, self.backend, self.draft.ref)
 
     def _check_trust(self) -> None:
         if self.isVisible():
             self._trust.check(self.draft.ref)
 
     async def _save_for_run(self) -> bool:
-        if self.draft.is_modified or self.is_file_gone or self._inspector.problem:
+        if self.draft.is_modified or self.is_file_gone or self._typing_problem:
             await self.save()
-        return not (self.draft.is_modified or self._inspector.problem)
+        return not (self.draft.is_modified or self._typing_problem)
+
+    async def _open_runner(self) -> None:
+        if await self._save_for_run():
+            self.backend.go_to(self.draft.ref, "test runner")
 
     def _refuse(self, problem: Problem) -> None:
         self.backend.remark(problem.message)

@@ -5,11 +5,12 @@ from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, QPoint, QRect, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
-from PySide6.QtWidgets import QApplication, QFrame, QListWidget, QListWidgetItem
+from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem
 
 from sendoff.gui.backend import Backend
 from sendoff.gui.designer.blocks import BLOCKS, Block
 from sendoff.gui.designer.canvas import Canvas
+from sendoff.gui.designer.gestures import is_a_drag
 from sendoff.gui.look import theme
 from sendoff.gui.shell.offers import Offer, ranked
 from sendoff.gui.widgets.controls import FilterField, IconButton, Label
@@ -68,12 +69,10 @@ class _OfferList(QListWidget):
         held, self._held = self._held, None
         self._canvas.hide_landing()
         if held:
-            is_click = (
-                event.position().toPoint() - held[1]
-            ).manhattanLength() < QApplication.startDragDistance()
+            offer, start = held
             point = self._on_canvas(event)
-            if is_click or point is not None:
-                self.picked.emit(held[0], point)
+            if point is not None or not is_a_drag(event.position().toPoint() - start):
+                self.picked.emit(offer, point)
 
     def _on_canvas(self, event: QMouseEvent) -> QPoint | None:
         point = event.position().toPoint()

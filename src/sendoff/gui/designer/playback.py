@@ -21,7 +21,7 @@ from sendoff.model.events import (
 )
 from sendoff.model.flows.passes import FlowPass
 from sendoff.model.results import BAD_OUTCOMES, RequestResult, Run, StepValue
-from sendoff.operations.areas.flow_designing import OpenPass, open_pass
+from sendoff.operations.areas.flow_designing import OpenRunOfFile, open_run_of_file
 from sendoff.operations.areas.flow_running import RunTestsFromApp, SteerRun, run_tests_from_app, steer_run
 
 
@@ -98,7 +98,7 @@ class Playback(QObject):
         self._conclude()
 
     async def recall(self, path: str, run_id: str) -> None:
-        opened = await self._backend.run(open_pass, OpenPass(path=path, run_id=run_id))
+        opened = await self._backend.run(open_run_of_file, OpenRunOfFile(path=path, run_id=run_id))
         if not self.is_going:
             self._forget()
             self.run, self.flow_pass = opened.run, opened.flow_pass

@@ -46,6 +46,18 @@ class _FindingDelegate(RowDelegate):
         line.text(finding.hint, "muted", theme.text_font(12))
 
 
+class _Part(Switch):
+    """Its content, or a line that says why there is none."""
+
+    def __init__(self, content: QWidget, excuse: str) -> None:
+        vacancy = frame(column(Label(excuse, tone="muted"), STRETCH, margins=PADDING))
+        super().__init__(vacancy, content)
+        self._content, self._vacancy = content, vacancy
+
+    def set_filled(self, is_filled: bool) -> None:
+        self.show_only(self._content if is_filled else self._vacancy)
+
+
 class Report(Sections):
     finding_chosen = Signal(object)
     step_chosen = Signal(str)
@@ -53,26 +65,25 @@ class Report(Sections):
 
     def __init__(self, backend: Backend, draft: FlowDraft, playback: Playback, selection: Selection) -> None:
         chart, sheet, findings = TimelineChart(), Sheet("Variables of the run"), QListWidget()
-        empty = {
-            TIMELINE: _vacancy(f"Run the flow ({Command.SEND.shortcut}) to see when each step ran."),
-            VARIABLES: _vacancy("No step has set a variable yet."),
-            PROBLEMS: _vacancy("Lint finds nothing wrong."),
+        parts = {
+            TIMELINE: _Part(chart, f"Run the flow ({Command.SEND.shortcut}) to see when each step ran."),
+            VARIABLES: _Part(sheet, "No step has set a variable yet."),
+            PROBLEMS: _Part(findings, "Lint finds nothing wrong."),
         }
-        filled = {TIMELINE: chart, VARIABLES: sheet, PROBLEMS: findings}
-        switches = {title: Switch(empty[title], filled[title]) for title in empty}
         super().__init__(
-            "Run and problems", {title: partial(switches.__getitem__, title) for title in empty}, TIMELINE
+            "Run and problems", {title: partial(parts.__getitem__, title) for title in parts}, TIMELINE
         )
-        for title in (VARIABLES, PROBLEMS):  # now, so that all three have a parent
-            self._pages[title] = switches[title]
-            self._switch.add(switches[title])
+        for title in (VARIABLES, PROBLEMS):
+            parts[title].setParent(self)  # so that it is destroyed with the pane, opened or not
+            parts[title].hide()
         self._backend, self._draft, self._playback, self._selection = backend, draft, playback, selection
         self._chart, self._sheet, self._findings = chart, sheet, findings
-        self._empty, self._filled, self._switches = empty, filled, switches
+        self._parts = parts
         self._charted = ("", 0)
         show_as_rows(findings, "Findings", _FindingDelegate)
 
-        self._verdict = Label(role="caption")
+        self._verdict = Label(role="pill")
+        self._verdict.setFixedHeight(24)
         self._totals = ElidedLabel(tone="muted", role="note")
         self._runs = Choice("Run to show", role="quiet", prompt="Past runs")
         self._fold = IconButton("rows", "Show or hide this pane")
@@ -134,28 +145,32 @@ class Report(Sections):
         if not self._redrawing.isActive():
             self._redrawing.start()
 
-    def _fill(self, title: str, has_content: object) -> None:
-        self._switches[title].show_only((self._filled if has_content else self._empty)[title])
-
     def _show_run(self) -> None:
         playback, run = self._playback, self._playback.run
         self._runs.setEnabled(not playback.is_going)
-        if playback.is_going:
-            self._verdict.say(*(("Paused", "warning") if playback.pause else ("Running", "accent")))
-        else:
-            self._verdict.say(*((standing_of(run).word, standing_of(run).tone) if run else ("", None)))
-        row = (
-            playback.flow_pass and playback.flow_pass.row and f"row {playback.flow_pass.iteration}{SEPARATOR}"
-        )
-        self._totals.setText(f"{row or ''}{totals_text(run)}" if run and not playback.is_going else "")
+        self._show_standing()
 
         if self._charted != (charted := (run.run_id if run else "", len(playback.results))):
             self._charted = charted
             self._chart.show_timeline(timeline_of(playback.results))
-        self._fill(TIMELINE, playback.results)
+        self._parts[TIMELINE].set_filled(bool(playback.results))
         groups = self._variables()
         self._sheet.show_groups(groups)
-        self._fill(VARIABLES, any(group.facts for group in groups))
+        self._parts[VARIABLES].set_filled(any(group.facts for group in groups))
+
+    def _show_standing(self) -> None:
+        playback, totals = self._playback, ""
+        if playback.pause:
+            self._verdict.say("Paused", "warning")
+        elif playback.is_going:
+            self._verdict.say("Running", "accent")
+        elif playback.run:
+            standing, ended = standing_of(playback.run), playback.flow_pass
+            self._verdict.say(standing.word, standing.tone)
+            row = f"row {ended.iteration}{SEPARATOR}" if ended and ended.row else ""
+            totals = row + totals_text(playback.run)
+        self._verdict.setVisible(playback.is_going or playback.run is not None)
+        self._totals.setText(totals)
 
     def _variables(self) -> list[Group]:
         playback, nodes, key = self._playback, self._draft.graph.nodes, self._selection.step
@@ -186,8 +201,4 @@ class Report(Sections):
             item.setSizeHint(_FindingDelegate.row_size())
         has_error = any(finding.level == "error" for finding in findings)
         self.set_count(PROBLEMS, len(findings), "bad" if has_error else "warning")
-        self._fill(PROBLEMS, findings)
-
-
-def _vacancy(text: str) -> QWidget:
-    return frame(column(Label(text, tone="muted"), STRETCH, margins=PADDING))
+        self._parts[PROBLEMS].set_filled(bool(findings))

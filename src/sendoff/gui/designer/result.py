@@ -82,9 +82,8 @@ class ResultView(QWidget):
         self._summary.setText("  ·  ".join([standing.word.capitalize(), *_efforts_of(result)]))
         if result.history_id:
             self._switch.show_only(self._response)
-            tasks.start(
-                self, self._open(result), lambda _: self._show_facts(result)
-            )  # history may have dropped it
+            # History may have dropped it.
+            tasks.start(self, self._open(result), lambda _: self._show_facts(result))
         else:
             self._show_facts(result)
 

@@ -1,5 +1,6 @@
 """The flow's own keys: its name, its data, what its steps inherit, and what it returns."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtWidgets import QWidget
@@ -15,7 +16,7 @@ from sendoff.gui.request.draft import InheritingDraft
 from sendoff.gui.request.headers import HeadersSection
 from sendoff.gui.request.sections import VariablesSection
 from sendoff.gui.widgets.highlighting import Variables
-from sendoff.gui.widgets.layouts import PADDING, column, form
+from sendoff.gui.widgets.layouts import PADDING, column, form, frame
 from sendoff.gui.widgets.notices import Banner
 from sendoff.gui.widgets.tabs import Sections
 from sendoff.model.errors import Problem
@@ -55,13 +56,13 @@ class FlowSettings(QWidget):
         self._data = {"dataset": rows.dataset if rows else "", "query": rows.query if rows else ""}
 
         makers = {
-            "General": lambda: readable(self._general()),
+            "General": self._general,
             "Variables": lambda: readable(
                 VariablesSection(defaults, "variables", "Of this file", _ABOUT_VARIABLES).shown()
             ),
             "Headers": lambda: readable(HeadersSection(defaults).shown()),
             "Auth": lambda: readable(AuthSection(defaults, backend).shown()),
-            "Output": lambda: readable(self._output()),
+            "Output": self._output,
         }
         sections = Sections("Parts of the flow", makers, "General")
         self._banner = Banner((PADDING, 8, PADDING, 12))
@@ -74,50 +75,29 @@ class FlowSettings(QWidget):
         self._describe()
 
     def _general(self) -> QWidget:
-        flow, variables = self._draft.flow, self._defaults.variables
-        timeout = line_field(
-            "Timeout of each request",
-            variables,
-            duration_to_type(flow.defaults.timeout),
-            self._take_timeout,
-            "30s",
-        )
-        dataset = line_field(
-            "Data",
-            variables,
-            self._data["dataset"],
-            partial(self._take_data, "dataset"),
-            "datasets/orders.csv",
-        )
-        return form(
-            line_field("Flow name", variables, flow.name, partial(self._take, "name"), self._draft.name),
-            line_field(
-                "Description",
-                variables,
-                flow.description,
-                partial(self._take, "description"),
-                "What it proves",
-            ),
-            timeout,
-            explained(dataset, _ABOUT_DATA),
-            line_field(
-                "Query, for a database",
-                variables,
-                self._data["query"],
-                partial(self._take_data, "query"),
-                "SELECT sku FROM products",
-            ),
+        flow = self._draft.flow
+
+        def line(caption: str, value: str, take: Callable[[str], object], example: str) -> QWidget:
+            return line_field(caption, self._defaults.variables, value, take, example)
+
+        def data(key: str, caption: str, example: str) -> QWidget:
+            return line(caption, self._data[key], partial(self._take_data, key), example)
+
+        timeout = duration_to_type(flow.defaults.timeout)
+        return _readable_form(
+            line("Flow name", flow.name, partial(self._take, "name"), self._draft.name),
+            line("Description", flow.description, partial(self._take, "description"), "What it proves"),
+            line("Timeout of each request", timeout, self._take_timeout, "30s"),
+            explained(data("dataset", "Data", "datasets/orders.csv"), _ABOUT_DATA),
+            data("query", "Query, for a database", "SELECT sku FROM products"),
         )
 
     def _output(self) -> QWidget:
         def take(values: dict[str, Json]) -> None:
             self._draft.change(lambda flow: set_output(flow, values), "output")
 
-        return form(
-            explained(
-                values_field("output", self._defaults.variables, self._draft.flow.output, take), _ABOUT_OUTPUT
-            )
-        )
+        values = values_field("output", self._defaults.variables, self._draft.flow.output, take)
+        return _readable_form(explained(values, _ABOUT_OUTPUT))
 
     def _take(self, key: str, value: object) -> None:
         self._draft.change(lambda flow: flow.replace(**{key: value}), key)
@@ -140,15 +120,16 @@ class FlowSettings(QWidget):
 
     def _take_defaults(self) -> None:
         folder = self._defaults.value
-        self._take(
-            "defaults",
-            self._draft.flow.defaults.replace(
-                vars=folder.variables, headers=folder.headers, auth=folder.auth
-            ),
-        )
+        shared = {"vars": folder.variables, "headers": folder.headers, "auth": folder.auth}
+        self._take("defaults", self._draft.flow.defaults.replace(**shared))
 
     def _describe(self) -> None:
         describe_file(self, self._backend, self._draft, self._defaults.variables)
+
+
+def _readable_form(*fields: QWidget) -> QWidget:
+    """Its scroll bar stays at the edge of the page."""
+    return form(readable(frame(column(*fields, spacing=PADDING))))
 
 
 def describe_file(owner: QWidget, backend: Backend, draft: FlowDraft, variables: Variables) -> None:

@@ -69,12 +69,17 @@ class StepDraft(QObject):
 
     def edit(self, changes: Mapping[str, Json]) -> None:
         """By their names in the file. None removes a key."""
+
+        def update(wanted: Mapping[str, Json]) -> Problem | None:
+            return self.apply(lambda flow: update_step(flow, self.node.key, wanted), tuple(changes))
+
+        others = {key: value for key, value in self._held_back.items() if key not in changes}
         self._held_back |= changes
-        self.problem = self.apply(
-            lambda flow: update_step(flow, self.node.key, self._held_back), tuple(changes)
-        )
+        self.problem = update(self._held_back)
         if self.problem is None:
             self._held_back = {}
+        elif others and update(changes) is None:  # one field's fault does not hold back the next field
+            self._held_back = others
         self.edited.emit()
 
     def apply(self, change: Change, keys: tuple[str, ...] = ()) -> Problem | None:

@@ -161,6 +161,7 @@ class Navigator(QObject):
             if page.caption.is_unsaved
             and page.destination.ref
             and page.destination.ref.collection_id == place.collection_id
+            and (page.destination.ref.kind == "test") == (place.kind == "test")
         ]
         if edited:
             self._backend.remark(f"The run uses the saved files, without your edits to {naming(edited)}.")

@@ -50,7 +50,8 @@ class ProblemPage(Page):
 
     @property
     def caption(self) -> Caption:
-        return Caption(self.tab.title or "Not found", icon="warning", is_unsaved=bool(self.tab.draft))
+        nameless = "Not found" if self.problem.code == "not_found" else "Cannot be read"
+        return Caption(self.tab.title or nameless, icon="warning", is_unsaved=bool(self.tab.draft))
 
     def unsaved_draft(self) -> str:
         return self.tab.draft

@@ -9,12 +9,14 @@ from PySide6.QtWidgets import QWidget
 
 from sendoff.gui import tasks
 from sendoff.gui.backend import Backend
+from sendoff.gui.designer.fields import tags_in
 from sendoff.gui.edits.live import LiveReport
 from sendoff.gui.edits.rows import Row
 from sendoff.gui.panes import Arrangement, Panes
 from sendoff.gui.request.entries import BulkEditableTable, Wording
 from sendoff.gui.runner.data import DataChooser
 from sendoff.gui.runner.options import NumberField, side_by_side_fields
+from sendoff.gui.runner.wording import SEPARATOR
 from sendoff.gui.widgets.controls import Label, Tick, text_field
 from sendoff.gui.widgets.fold import Fold
 from sendoff.gui.widgets.highlighting import Variables
@@ -23,6 +25,7 @@ from sendoff.model.entries import Entry, values_of
 from sendoff.model.refs import Ref
 from sendoff.model.setups import MOST_LANES
 from sendoff.model.wording import counted
+from sendoff.operations.areas.environments import EnvironmentSummary
 from sendoff.operations.areas.flow_terminal import MatrixOfPerson, PlannedFile, TestsOfPerson, plan_tests
 from sendoff.reports.steps import short_path
 
@@ -36,7 +39,7 @@ class SetupForm(QWidget):
     def __init__(self, backend: Backend, place: Ref | None) -> None:
         super().__init__()
         self._backend = backend
-        self._paths = (place.path,) if place and place.path else ()
+        self.place = place
         self._chosen_files: set[str] = set()
         self._entries: tuple[Entry, ...] = ()
         self._ticks: dict[str, Tick] = {}
@@ -92,9 +95,12 @@ class SetupForm(QWidget):
         self._follow_workspace()
 
     def _selection(self) -> TestsOfPerson:
-        tags = tuple(filter(None, map(str.strip, self._tags.text().split(","))))
+        paths = (self.place.path,) if self.place and self.place.path else ()
         return TestsOfPerson(
-            paths=self._paths, tags=tags, name=self._name.text().strip(), rows=self._rows.given
+            paths=paths,
+            tags=tags_in(self._tags.text()),
+            name=self._name.text().strip(),
+            rows=self._rows.given,
         )
 
     def _lay_out(self) -> None:
@@ -124,7 +130,7 @@ class SetupForm(QWidget):
             tasks.start(self, self._data.read_choices(), self._plan.banner.report)
 
     def _offer_environments(self) -> None:
-        offered = [(it.id, it.name + " (production)" * it.production) for it in self._backend.environments]
+        offered = [(it.id, _title_of(it)) for it in self._backend.environments]
         if offered == self._offered:
             return
         chosen = {key for key, tick in self._ticks.items() if tick.isChecked()}
@@ -143,9 +149,19 @@ class SetupForm(QWidget):
         self.planned.emit(f"{counted(steps, 'step')} in {counted(len(plan.files), 'file')}{each}")
 
 
+def _title_of(environment: EnvironmentSummary) -> str:
+    is_unsaid = environment.production and "production" not in environment.name.casefold()
+    return f"{environment.name} (production)" if is_unsaid else environment.name
+
+
 def _rows_of(file: PlannedFile) -> Iterator[Row]:
     ref = Ref(kind="test", path=file.path)
-    note = counted(file.rows, "row") if file.rows else "" if file.phase == "test" else file.phase
+    facts = (
+        "" if file.phase == "test" else file.phase,
+        counted(file.rows, "row") if file.rows else "",
+        f"inputs: {', '.join(file.inputs)}" if file.inputs else "",
+    )
+    note = SEPARATOR.join(filter(None, facts))
     yield Row(
         file.path, file.name, short_path(file.path), is_heading=True, icon="flow-arrow", note=note, ref=ref
     )

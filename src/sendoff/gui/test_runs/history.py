@@ -27,6 +27,11 @@ _RUNS_SHOWN = 50
 _CHART_HEIGHT = 132
 
 
+def show_history(backend: Backend, ref: Ref, row: int | None) -> None:
+    """`ref` is of a file or a step, and `row` the number of its data row, if it has data."""
+    backend.destination_wanted.emit(Destination(screen="test history", ref=ref, row=row))
+
+
 class HistoryPage(OverviewPage):
     def __init__(self, backend: Backend, destination: Destination) -> None:
         super().__init__(backend, destination, Grid("Runs of the test"))
@@ -35,6 +40,7 @@ class HistoryPage(OverviewPage):
         self._chart = ColumnChart("Time in each run", _CHART_HEIGHT)
         self._row = NumberField("Data row", 1)
         self._row.setFixedWidth(88)
+        self._row.show_value(destination.row or 1)
         design = Button("Open in the designer", kind="quiet")
         self.lay_out([design], [STRETCH, Label("Data row", tone="muted"), self._row], self._chart)
 
@@ -42,6 +48,7 @@ class HistoryPage(OverviewPage):
         self._row.textChanged.connect(self.reload)
         self._chart.picked.connect(lambda place: self.grid.select(self._runs[-1 - place].run_id))
         self.grid.opened.connect(self._open_run)
+        backend.moved.connect(self._follow_move)
 
     @classmethod
     async def open(cls, backend: Backend, destination: Destination) -> Self:
@@ -81,6 +88,12 @@ class HistoryPage(OverviewPage):
             self.placeholder.say("magnifying-glass", "Nothing matches")
         else:
             self.placeholder.say("play-circle", "It has not been run yet", "Each run of it is listed here.")
+
+    def _follow_move(self, old: Ref, new: Ref) -> None:
+        if old.path == self._ref.path:
+            self._ref = self._ref.replace(path=new.path)
+            self._destination = self._destination.replace(ref=self._ref)
+            self.changed.emit()
 
     def _open_run(self) -> None:
         for run_id in self.grid.selected_keys:
@@ -130,7 +143,7 @@ class FlakyPage(OverviewPage):
 
     def _show_history(self) -> None:
         for key in self.grid.selected_keys:
-            self.backend.go_to(self._tests[key].ref, "test history")
+            show_history(self.backend, self._tests[key].ref, self._tests[key].row)
 
 
 def _start_of(run: Appearance) -> datetime:

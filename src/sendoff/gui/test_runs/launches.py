@@ -15,6 +15,7 @@ from sendoff.model.events import RequestFinished, RunEvent, RunStarted, StepStar
 from sendoff.model.refs import Ref
 from sendoff.model.results import BAD_OUTCOMES
 from sendoff.model.setups import FlowSetup
+from sendoff.model.wording import counted
 from sendoff.operations.areas.flow_terminal import (
     MatrixOfPerson,
     TestsOfPerson,
@@ -44,6 +45,7 @@ class Launched(QObject):
         self.is_end_seen = False
         self.planned = self.done = self.failed = 0
         self._now = ""
+        self._was_stopped = False
         self._backend = backend
         self._job: Job[Any] | None = None
         self._batch = QTimer(self, singleShot=True, interval=0)
@@ -53,6 +55,15 @@ class Launched(QObject):
     def progress_text(self) -> str:
         failed = f"{self.failed:,} failed" if self.failed else ""
         return SEPARATOR.join(filter(None, (f"{self.done:,} of {self.planned:,} steps", failed, self._now)))
+
+    @property
+    def ending(self) -> str:
+        """The rest of a sentence that begins with "The tests"."""
+        if self.problem:
+            return "could not be run"
+        if self._was_stopped:
+            return "were stopped"
+        return f"have ended: {counted(self.failed, 'step') if self.failed else 'nothing'} failed"
 
     def begin(self) -> None:
         tasks.start(self._backend, self._see_through(), lambda _: None)
@@ -69,7 +80,7 @@ class Launched(QObject):
         try:
             await self._job
         except CancelledError:
-            pass  # its run has recorded that
+            self._was_stopped = True
         except SendoffError as error:
             self.problem = error.problem
         self.is_going = False
@@ -97,6 +108,7 @@ class Launches(QObject):
         super().__init__(backend)
         self._backend = backend
         self._latest: dict[Ref | None, Launched] = {}
+        backend.moved.connect(self._follow_move)
 
     @classmethod
     def of(cls, backend: Backend) -> Self:
@@ -113,8 +125,9 @@ class Launches(QObject):
             self._backend.remark("These tests are running already.")
             return
         self._latest[place] = launched = Launched(self._backend, arguments)
-        launched.ended.connect(partial(self._conclude, place))
+        launched.ended.connect(partial(self._conclude, launched))
         self.started.emit()
+        self._backend.run_started.emit(place or Ref(kind="test"))
         launched.begin()
 
     def repeat(self, run_id: str, setup: FlowSetup, *, only_failures: bool) -> None:
@@ -123,15 +136,19 @@ class Launches(QObject):
         is_plain = own is not None and not isinstance(own.arguments, MatrixOfPerson)
         arguments = own.arguments if own and is_plain else arguments_of(setup)
         named = Ref(kind="test", path=setup.paths[0]) if len(setup.paths) == 1 else None
-        place = next((place for place, launched in self._latest.items() if launched is own), named)
+        place = self._place_of(own) if own else named
         self.start(place, arguments.model_copy(update={"run_id": run_id if only_failures else ""}))
         self._backend.go_to(place, "test runner")
 
-    def _conclude(self, place: Ref | None) -> None:
+    def _place_of(self, launched: Launched) -> Ref | None:
+        return next((place for place, latest in self._latest.items() if latest is launched), None)
+
+    def _follow_move(self, old: Ref, new: Ref) -> None:
+        if old in self._latest:
+            self._latest[new] = self._latest.pop(old)
+
+    def _conclude(self, launched: Launched) -> None:
         self._backend.announce_sends()
-        launched = self._latest[place]
         if not launched.is_end_seen:
-            ending = "could not be run" if launched.problem else f"have ended: {launched.failed:,} failed"
-            self._backend.remark(
-                f"The tests {ending}.", "Show", lambda: self._backend.go_to(place, "test runner")
-            )
+            show = partial(self._backend.go_to, self._place_of(launched), "test runner")
+            self._backend.remark(f"The tests {launched.ending}.", "Show", show)

@@ -20,7 +20,7 @@ from sendoff.operations.areas.flow_history import OpenPasses, open_passes
 from sendoff.operations.areas.flow_scaling import FlowScaleResult, flow_scale_result
 from sendoff.reports.steps import short_path
 
-_USE = "Enter on a step opens it, and under an environment that environment's run."
+_USE = "Double-click a step to open it in the designer, or a result to open that environment's run."
 
 
 class MatrixView(QWidget):
@@ -59,9 +59,15 @@ class MatrixView(QWidget):
         group = (await self._backend.run(open_passes, OpenPasses(run_id=self._run_id))).origin.group
         self._matrix = matrix = (await self._backend.run(flow_scale_result, FlowScaleResult(id=group))).matrix
         assert matrix
-        word = "Running" if matrix.is_running else matrix.verdict.capitalize()
-        self._verdict.say(word, "accent" if matrix.is_running else VERDICT_TONES[matrix.verdict])
-        self._reason.setText(matrix.reason or "Every step ended the same everywhere.")
+        reason = matrix.reason or "Every step ended the same everywhere."
+        if matrix.is_running:
+            self._verdict.say("Running", "accent")
+        elif any(run.state == "cancelled" for run in matrix.environments):
+            self._verdict.say("Stopped", "warning")
+            reason = "It was stopped before the end, so not every step can be compared."
+        else:
+            self._verdict.say(matrix.verdict.capitalize(), VERDICT_TONES[matrix.verdict])
+        self._reason.setText(reason)
         self._show_rows()
 
     def _show_rows(self) -> None:

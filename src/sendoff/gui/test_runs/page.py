@@ -30,7 +30,7 @@ class RunnerPage(Page):
         super().__init__()
         self._backend = backend
         self._place = place
-        self._name = short_path(place.path) if place and place.path else "All tests"
+        self._title = ElidedLabel(self._name, role="title")
         self._launches = Launches.of(backend)
         self._launched: Launched | None = None
         self._view: RunView | MatrixView | None = None
@@ -50,6 +50,7 @@ class RunnerPage(Page):
         self._button.clicked.connect(lambda: self.cancel() if self._is_busy else self.send())
         self._form.planned.connect(self._show_extent)
         self._launches.started.connect(self._follow_latest)
+        backend.moved.connect(self._follow_move)
         self._follow_latest()
 
     @classmethod
@@ -85,6 +86,10 @@ class RunnerPage(Page):
         self._show_state()
 
     @property
+    def _name(self) -> str:
+        return short_path(self._place.path) if self._place and self._place.path else "All tests"
+
+    @property
     def _is_busy(self) -> bool:
         return self._launched is not None and self._launched.is_going
 
@@ -99,9 +104,15 @@ class RunnerPage(Page):
 
         flaky = Button("Flaky tests", kind="quiet")
         flaky.clicked.connect(lambda: self._backend.go_to(screen="flaky tests"))
-        titles = column(ElidedLabel(self._name, role="title"), self._extent, spacing=2)
+        titles = column(self._title, self._extent, spacing=2)
         heading = row(titles, flaky, self._button, spacing=8, margins=(PADDING, 12, PADDING, 4))
         self.setLayout(column(self._progress, heading, self._banner, self._sections, grows=self._sections))
+
+    def _follow_move(self, old: Ref, new: Ref) -> None:
+        if old == self._place:
+            self._place = self._form.place = new
+            self._title.setText(self._name)
+            self.changed.emit()
 
     def _follow_latest(self) -> None:
         latest = self._launches.latest_at(self._place)

@@ -8,6 +8,7 @@ from sendoff.gui.environments.grid import Cell, Grid, GridRow, time_cell
 from sendoff.gui.look.tokens import OUTCOME_MARKS, status_tone
 from sendoff.gui.response.pane import ResponsePane
 from sendoff.gui.test_runs.cells import heads, marked, note
+from sendoff.gui.test_runs.history import show_history
 from sendoff.gui.widgets.controls import Button, ElidedLabel
 from sendoff.gui.widgets.layouts import column, frame, row
 from sendoff.gui.widgets.tabs import HEIGHT
@@ -30,7 +31,7 @@ class StepList(QWidget):
         self._opened: RequestResult | None = None
         self._grid = Grid("Steps")
         self._title = ElidedLabel(role="caption")
-        history, design = Button("History", kind="quiet"), Button("Open in the designer", kind="quiet")
+        history, design = Button("Its history", kind="quiet"), Button("Open in the designer", kind="quiet")
         strip = frame(row(self._title, history, design, spacing=4, margins=(12, 0, 0, 0)), height=HEIGHT)
         self.setLayout(column(strip, self._grid, grows=self._grid))
 
@@ -98,7 +99,8 @@ class StepList(QWidget):
     def _show_history(self) -> None:
         if (result := self._chosen) and result.ref and result.step:
             step = next(iter(result.step.within), result.step.key) or None
-            self._backend.go_to(result.ref.replace(path=result.step.path, step=step), "test history")
+            number = result.iteration if self._pass and self._pass.row else None
+            show_history(self._backend, result.ref.replace(path=result.step.path, step=step), number)
 
 
 def _cells(result: RequestResult) -> list[Cell]:

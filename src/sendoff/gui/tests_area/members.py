@@ -3,12 +3,14 @@
 from collections.abc import Mapping, Sequence
 from functools import partial
 
-from PySide6.QtCore import QStringListModel, Qt, Signal
-from PySide6.QtWidgets import QCompleter, QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QStandardItemModel
+from PySide6.QtWidgets import QCompleter, QListView, QWidget
 
 from sendoff.gui.look import theme
 from sendoff.gui.widgets.controls import ElidedLabel, Glyph, IconButton, Label, plain_tooltip, text_field
 from sendoff.gui.widgets.layouts import Slot, column, frame, row
+from sendoff.gui.widgets.popups import Alternative, popup_item, style_popup
 from sendoff.model.wording import counted
 
 _FILES_NAMED = 20
@@ -24,10 +26,13 @@ class Members(QWidget):
         self._names: tuple[str, ...] = ()
         self._files: Mapping[str, list[str]] = {}
         self._rows = Slot()
-        self._choices = QStringListModel(self)
+        self._choices: list[str] = []
+        self._model = QStandardItemModel(self)
 
         self._new = text_field(f"Add to {title}", "Add a file, a folder or a pattern such as orders/*.yaml")
-        completer = QCompleter(self._choices, self._new)
+        completer = QCompleter(self._model, self._new)
+        completer.setPopup(popup := QListView())
+        style_popup(popup, "Files and folders")
         completer.setFilterMode(Qt.MatchFlag.MatchContains)
         completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
         self._new.setCompleter(completer)
@@ -47,8 +52,10 @@ class Members(QWidget):
             self._show()
 
     def show_files(self, files: Mapping[str, list[str]], choices: list[str]) -> None:
-        if choices != self._choices.stringList():
-            self._choices.setStringList(choices)
+        if choices != self._choices:
+            self._choices = choices
+            self._model.clear()
+            self._model.appendColumn([popup_item(Alternative(name, name)) for name in choices])
         own = {name: files[name] for name in self._names if name in files}
         if own != self._files:
             self._files = own

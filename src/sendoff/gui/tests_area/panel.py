@@ -31,11 +31,8 @@ _HOW_TO_BEGIN = "Press + for a flow, or choose “Save as test…” in the menu
 
 class TestsPanel(Panel):
     def __init__(self, backend: Backend) -> None:
-        tree, run, new = (
-            TwigTree(),
-            IconButton("play", "Run all tests"),
-            IconButton("plus", "Add to the tests"),
-        )
+        tree = TwigTree()
+        run, new = IconButton("play", "Run all tests"), IconButton("plus", "Add to the tests")
         super().__init__("Tests", [run, new], tree)
         self._backend = backend
         self._tree = tree
@@ -143,6 +140,8 @@ class TestsPanel(Panel):
             self._offer_creating(menu)
         else:
             menu.addAction("Open", lambda: backend.go_to(twig.ref))
+        if twig and twig.kind in ("flow", "step"):
+            menu.addAction("Show its history", lambda: backend.go_to(twig.ref, "test history"))
         if twig and twig.kind != "step":
             menu.addAction("Run…", lambda: backend.go_to(twig.ref, "test runner"))
             menu.addSeparator()
@@ -164,11 +163,8 @@ class TestsPanel(Panel):
         """In the selected folder, or beside the selected file."""
         twig = self._tree.current
         path = (twig and twig.ref.path) or ""
-        self._make(
-            add(
-                self, self._backend, kind, path if twig and twig.kind == "folder" else posixpath.dirname(path)
-            )
-        )
+        folder = path if twig and twig.kind == "folder" else posixpath.dirname(path)
+        self._make(add(self, self._backend, kind, folder))
 
     def _copy_link(self) -> None:
         if twig := self._tree.current:

@@ -48,7 +48,7 @@ class Row(QTreeWidgetItem):
         twig = self.twig
         lines = (
             twig.detail or twig.kind,
-            twig.problem and f"{twig.problem.message} {twig.problem.hint}".strip(),
+            f"{twig.problem.message} {twig.problem.hint}".strip() if twig.problem else "",
             twig.tool and f"Offered to agents as {twig.tool}",
             twig.status and f"Latest run: {twig.status}",
         )
@@ -78,10 +78,8 @@ class TwigDelegate(RowDelegate):
         else:
             line.skip(CARET_WIDTH - _GAP)
         line.icon(ICONS[twig.kind])
-        line.text(
-            twig.name,
-            font=theme.text_font(13, QFont.Weight.DemiBold if twig.kind == "folder" else QFont.Weight.Normal),
-        )
+        weight = QFont.Weight.DemiBold if twig.kind == "folder" else QFont.Weight.Normal
+        line.text(twig.name, font=theme.text_font(13, weight))
 
 
 def _paint_step(line: Line, twig: Twig) -> None:

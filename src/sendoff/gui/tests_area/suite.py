@@ -3,26 +3,27 @@
 from functools import partial
 from typing import Self
 
-from PySide6.QtCore import QRegularExpression
-from PySide6.QtGui import QFont, QRegularExpressionValidator
-from PySide6.QtWidgets import QLineEdit, QMenu
+from PySide6.QtGui import QFont
 
 from sendoff.gui import tasks
 from sendoff.gui.backend import Backend
-from sendoff.gui.deploying.menu import add_deploy_actions
+from sendoff.gui.designer.deploy_button import deploy_button
+from sendoff.gui.designer.fields import tags_in
 from sendoff.gui.destination import Destination
 from sendoff.gui.editing.draft import Draft
 from sendoff.gui.editing.page import EditingPage
 from sendoff.gui.look import theme
+from sendoff.gui.runner.options import NumberField
 from sendoff.gui.tests_area.members import Members
 from sendoff.gui.tests_area.rows import ICONS
 from sendoff.gui.trust import TrustNotice
-from sendoff.gui.widgets.controls import Button, ElidedLabel, IconButton, text_field
+from sendoff.gui.widgets.controls import Button, ElidedLabel, text_field
 from sendoff.gui.widgets.layouts import PADDING, STRETCH, column, form, frame, labelled, row, top_aligned_row
 from sendoff.gui.widgets.popups import Alternative, Choice
 from sendoff.gui.widgets.tabs import Caption
 from sendoff.model.errors import UsageError
 from sendoff.model.flows.files import Suite
+from sendoff.model.folding import fold
 from sendoff.model.refs import Ref
 from sendoff.model.setups import MOST_LANES
 from sendoff.operations.areas.suites import (
@@ -53,10 +54,8 @@ class SuitePage(EditingPage[Suite]):
         self._description = text_field("Description", "What it is for")
         self._environment = Choice("Environment")
         self._tags = text_field("Only steps with these tags", "smoke, orders")
-        self._numbers = {
-            "concurrency": _number_field("Files at once", 8),
-            "retries": _number_field("Retries", 0),
-        }
+        self._numbers = {"concurrency": NumberField("Files at once", 1), "retries": NumberField("Retries", 0)}
+        self._numbers["concurrency"].setPlaceholderText("8")
         self._lists = {key: Members(*wording) for key, wording in _LISTS.items()}
         self._trust = TrustNotice(backend, (0, 8, 0, 0))
         self._lay_out()
@@ -67,11 +66,8 @@ class SuitePage(EditingPage[Suite]):
     @classmethod
     async def open(cls, backend: Backend, destination: Destination) -> Self:
         assert destination.ref, "the shell routes only a suite here"
-        return cls(
-            backend,
-            destination.ref,
-            await backend.run(open_suite, OpenSuite(path=destination.ref.path or "")),
-        )
+        suite = await backend.run(open_suite, OpenSuite(path=destination.ref.path or ""))
+        return cls(backend, destination.ref, suite)
 
     @property
     def destination(self) -> Destination:
@@ -112,12 +108,10 @@ class SuitePage(EditingPage[Suite]):
     def _lay_out(self) -> None:
         run = Button("Run…", kind="primary", tooltip="Save it, and set up its run")
         run.clicked.connect(self.send)
-        deploy = IconButton("rocket-launch", "Deploy the suite")
-        deploy.setMenu(QMenu(deploy))
-        deploy.menu().aboutToShow.connect(partial(self._offer_deploying, deploy.menu()))
+        deploy = deploy_button(self.backend, lambda: self._path)
 
         names = column(self._name, row(self._place, margins=(3, 0, 0, 0)))
-        tools = column(row(self.save_button, deploy, run, spacing=8), STRETCH)
+        tools = column(row(deploy, self.save_button, run, spacing=4), STRETCH)
         top = column(
             row(names, tools, spacing=16, grows=names),
             self.notices,
@@ -140,9 +134,7 @@ class SuitePage(EditingPage[Suite]):
         draft = self.draft
         self._name.textEdited.connect(lambda name: draft.edit(name=name))
         self._description.textEdited.connect(lambda text: draft.edit(description=text))
-        self._tags.textEdited.connect(
-            lambda text: draft.edit(tags=tuple(filter(None, map(str.strip, text.split(",")))))
-        )
+        self._tags.textEdited.connect(lambda text: draft.edit(tags=tags_in(text)))
         self._environment.chosen.connect(
             lambda key: draft.edit(environment=None if key == _ANY_ENVIRONMENT else key)
         )
@@ -176,7 +168,9 @@ class SuitePage(EditingPage[Suite]):
             for it in self.backend.environments
         )
         self._environment.offer([Alternative(_ANY_ENVIRONMENT, "Whichever is active", "muted"), *own])
-        self._environment.select(self.draft.value.environment or _ANY_ENVIRONMENT)
+        named = self.draft.value.environment or _ANY_ENVIRONMENT
+        meant = (it.name for it in self.backend.environments if fold(named) in (fold(it.name), fold(it.id)))
+        self._environment.select(next(meant, named))
 
     def _show_lists(self) -> None:
         async def expand(names: list[str]) -> None:
@@ -192,13 +186,3 @@ class SuitePage(EditingPage[Suite]):
             members.show_names(getattr(suite, key))
         tasks.start(self, expand([*suite.setup, *suite.tests, *suite.teardown]), self.banner.report)
         self._trust.check(self.draft.ref)
-
-    def _offer_deploying(self, menu: QMenu) -> None:
-        menu.clear()
-        add_deploy_actions(menu, self.backend, Ref(kind="test", path=self._path))
-
-
-def _number_field(name: str, default: int) -> QLineEdit:
-    field = text_field(name, str(default))
-    field.setValidator(QRegularExpressionValidator(QRegularExpression("[0-9]{0,4}"), field))
-    return field

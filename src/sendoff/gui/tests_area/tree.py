@@ -87,7 +87,7 @@ class TwigTree(QTreeWidget):
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         point = event.pos()
         if event.reason() == QContextMenuEvent.Reason.Keyboard and self.current:
-            point = self.visualItemRect(self.currentItem()).center()
+            point = self.visualRect(self.currentIndex()).center()
         if row := self.itemAt(point):
             self.setCurrentItem(row)
         else:

@@ -230,20 +230,20 @@ async def list_runs_of_file(context: Context, arguments: NamesFile) -> RunsOfFil
     return RunsOfFile(runs=[workspace.runs.get(run_id) for run_id in run_ids])
 
 
-class OpenPass(NamesFile):
+class OpenRunOfFile(NamesFile):
     run_id: str
 
 
-class OpenedPass(Model):
+class RunOfFile(Model):
     run: Run
     flow_pass: FlowPass | None
     results: list[RequestResult]
 
 
 @operation(Effect.READS | Effect.PERSON_ONLY, example={"path": _EXAMPLE_PATH, "run_id": "last"})
-async def open_pass(context: Context, arguments: OpenPass) -> OpenedPass:
+async def open_run_of_file(context: Context, arguments: OpenRunOfFile) -> RunOfFile:
     """Gives a file's part in a run. Of several data rows, it is the first that failed, or else the first."""
     run, flow_runs = context.workspace.runs.get(arguments.run_id), context.workspace.flow_runs
     flow_pass = flow_runs.pass_of(run.run_id, arguments.path)
     results = flow_runs.results(run.run_id, arguments.path, flow_pass.iteration if flow_pass else 1)
-    return OpenedPass(run=run, flow_pass=flow_pass, results=results)
+    return RunOfFile(run=run, flow_pass=flow_pass, results=results)

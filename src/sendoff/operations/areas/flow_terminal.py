@@ -118,6 +118,9 @@ class PlannedFile(Model):
     name: str
     phase: Phase
     rows: int | None
+    inputs: list[str]
+    """Those that it declares, and that have no default."""
+
     steps: list[PlannedStep]
     problem: Problem | None
 
@@ -150,11 +153,13 @@ def _planned(job: Job, phase: Phase) -> PlannedFile:
         for key, node in program.graph.nodes.items()
         if not job.problem and any(keys is None or key in keys for keys in choices)
     ]
+    exposure = None if job.problem else program.file.flow.expose
     return PlannedFile(
         path=program.file.location,
         name=program.file.name,
         phase=phase,
         rows=len(job.numbers) if job.rows else None,
+        inputs=[given.name for given in exposure.inputs if given.default is None] if exposure else [],
         steps=steps,
         problem=job.problem,
     )

@@ -59,10 +59,13 @@ class SaveSuite(OpenSuite):
     Effect.WRITES | _FOR_THE_APP, example={"path": _SAMPLE, "base": {"tests": "."}, "draft": {"tests": "."}}
 )
 async def save_suite(context: Context, arguments: SaveSuite) -> Suite:
-    """Saves an edited suite. What others changed is merged in, and a clash is refused."""
+    """Saves a draft, also where its file is gone. Others' changes are merged in, and a clash is refused."""
     tests, base, draft = context.workspace.tests, arguments.base, arguments.draft
-    location = tests.find(arguments.path).location
-    return _suite_in(tests.edit(location, Suite, lambda stored: combine_or_refuse(base, draft, stored)))
+    location, store = tests.location_for(arguments.path), context.workspace.store
+    with store.lock():
+        if is_suite(location) and not tests.exists(location):
+            return _suite_in(tests.write(location, store.files.render(draft, location)))
+        return _suite_in(tests.edit(location, Suite, lambda stored: combine_or_refuse(base, draft, stored)))
 
 
 def _suite_in(file: FlowFile) -> Suite:
