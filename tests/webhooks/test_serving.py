@@ -13,8 +13,9 @@ import httpx
 import pytest
 
 from sendoff.model.errors import UsageError
+from sendoff.model.origins import is_loopback
 from sendoff.operations.hook_calls import Terms
-from sendoff.webhooks.admission import Rate, is_loopback
+from sendoff.webhooks.admission import Rate
 from sendoff.webhooks.replies import RefusalError
 from sendoff.webhooks.server import Place, serving
 from tests.support.api import Reply
@@ -232,7 +233,7 @@ async def test_a_busy_server_says_so_and_one_that_stops_cleans_up_and_answers(fl
     arrived = flows.api.stall("/notes")
     flows.write(echo=ECHO | {"tests": [*ECHO["tests"], {"url": "{{baseUrl}}/clean", "finally": True}]})
 
-    async with httpx.AsyncClient(headers=BEARER) as patient:
+    async with httpx.AsyncClient(headers=BEARER, verify=False) as patient:
         async with caller_of(flows) as client:
             first = asyncio.create_task(patient.post(client.base_url.join("/hooks/echo")))
             await asyncio.to_thread(arrived.wait)

@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from ipaddress import IPv4Address, IPv6Address, ip_address
 from urllib.parse import urljoin, urlsplit
 
 from sendoff.model.errors import UsageError
@@ -15,6 +16,19 @@ _HOST = re.compile(r"(?:[\w-]{1,63}\.)*[\w-]{1,63}\.?|[0-9a-f]*:[0-9a-f:.]+")
 _PATTERN = re.compile(
     r"(?:(?P<scheme>[a-z][a-z0-9+]*)://)?(?P<host>[\w.-]+|\[[0-9a-f:.]+\])(?::(?P<port>\d+|\*))?(?:/.*)?"
 )
+
+
+def address_in(host: str) -> IPv4Address | IPv6Address | None:
+    """None if it is a name."""
+    try:
+        return ip_address(host.strip("[]"))
+    except ValueError:
+        return None
+
+
+def is_loopback(host: str) -> bool:
+    address = address_in(host)
+    return address.is_loopback if address else host.lower() == "localhost"
 
 
 def with_scheme(url: str) -> str:

@@ -1,7 +1,6 @@
 """Who may call: the Host and the Origin, the secret, and how often."""
 
 import hmac
-import ipaddress
 import math
 from collections import deque
 from collections.abc import Callable, Collection
@@ -12,6 +11,7 @@ from typing import Literal
 from starlette.datastructures import Headers
 
 from sendoff.model.errors import Problem
+from sendoff.model.origins import address_in
 from sendoff.webhooks.replies import RefusalError
 
 Proof = Literal["secret", "signature"]
@@ -22,24 +22,12 @@ _MINUTE = 60
 _MOST_KEYS = 10_000
 
 
-def is_loopback(host: str) -> bool:
-    address = _address_in(host)
-    return address.is_loopback if address else host.lower() == "localhost"
-
-
-def _address_in(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
-    try:
-        return ipaddress.ip_address(host.strip("[]"))
-    except ValueError:
-        return None
-
-
 def refuse_foreign(headers: Headers, names: Collection[str]) -> None:
     """A web page can reach this server under a name of its own, or with a form. Neither gets in."""
     authority = headers.get("host", "").lower()
     name, colon, port = authority.rpartition(":")
     host = name if colon and port.isdigit() else authority
-    if not (_address_in(host) or host == "localhost" or host in names):
+    if not (address_in(host) or host == "localhost" or host in names):
         hint = "Start it with --public-host NAME to be called by another name."
         problem = Problem("unknown_host", "This server does not go by that name.", hint)
         raise RefusalError(HTTPStatus.MISDIRECTED_REQUEST, problem)

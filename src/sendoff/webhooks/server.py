@@ -7,11 +7,11 @@ from dataclasses import dataclass
 
 from sendoff.model.access import MCP_HOST
 from sendoff.model.base import Model
+from sendoff.model.origins import is_loopback
 from sendoff.operations.dispatcher import Dispatcher
 from sendoff.operations.hook_calls import Hooks, Terms
 from sendoff.operations.listening import QuietServer, listening
 from sendoff.operations.serving import prepare_for_agents
-from sendoff.webhooks.admission import is_loopback
 from sendoff.webhooks.application import Application, Served
 
 _GRACE_SECONDS = 5

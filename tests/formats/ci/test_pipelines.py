@@ -9,13 +9,14 @@ from pathlib import Path
 
 import pytest
 import yaml
+from click.testing import CliRunner
 
+from sendoff.cli.commands.pipelines import ci
 from sendoff.model.errors import ConsentRequiredError, UsageError
 from sendoff.model.pipelines import SYSTEM_TITLES
 from sendoff.operations.areas.pipelines import write_pipeline
 from tests.support import needs
 from tests.support.flows import Flows
-from tests.support.process import sendoff
 from tests.support.project import AGENT, Project
 
 AWKWARD = """it's "$(touch owned)" `x` ${{ github.sha }} $[[ a ]] ##vso[b] \\u0041\nnext: line"""
@@ -99,6 +100,7 @@ async def test_the_command_really_runs_its_share_with_the_listed_secrets(flows):
 
     run(script_in(pipeline), top, SHARD="1", **{secret["name"]: "from-the-system"})
 
+    assert 'In "Staging", baseUrl is this machine.' in pipeline["warnings"][0]
     assert secret["name"] == "SENDOFF_SECRET_STAGING_APIKEY"
     assert [(seen.path, seen.header("X-Key")) for seen in flows.api.received] == [
         ("/ping", "Key from-the-system")
@@ -188,7 +190,7 @@ async def test_a_pipeline_that_could_not_run_is_refused(flows, given, complaint)
 
 
 def test_the_command_writes_the_file_and_lists_the_secrets(flows):
-    done = sendoff("ci", "gitlab", "--collection", "Shop", "-e", "Staging", "-w", flows.project.root)
+    arguments = ["gitlab", "--collection", "Shop", "-e", "Staging", "-w", str(flows.project.root)]
 
-    assert "SENDOFF_SECRET_STAGING_APIKEY" in done.out
+    assert "SENDOFF_SECRET_STAGING_APIKEY" in CliRunner().invoke(ci, arguments, catch_exceptions=False).output
     assert "sendoff run-collection Shop" in (flows.project.root.parent / ".gitlab-ci.yml").read_text()

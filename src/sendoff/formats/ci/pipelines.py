@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from sendoff import __version__
 from sendoff.formats.ci.commands import Command, place_of, repository_of
@@ -11,7 +12,10 @@ from sendoff.formats.ci.job import Job, option, quoted
 from sendoff.formats.ci.needs import NeededSecret
 from sendoff.formats.ci.systems import SYSTEMS
 from sendoff.model.base import Model
+from sendoff.model.documents import Environment
+from sendoff.model.entries import values_of
 from sendoff.model.errors import UsageError
+from sendoff.model.origins import is_loopback, origin_of
 from sendoff.model.pipelines import System
 from sendoff.model.wording import counted
 
@@ -83,7 +87,15 @@ def _warnings(command: Command, wishes: Wishes, root: Path) -> Iterator[str]:
         yield "The workspace is in no git repository, so the pipeline takes it to be the root of one."
     if environment and environment.production and not wishes.allow_production:
         yield f'"{environment.name}" is production, and the pipeline is not allowed to change data there.'
+    if environment and (name := next(_local_variables(environment), None)):
+        yield f'In "{environment.name}", {name} is this machine. The job has to start that server itself.'
     if wishes.shards > 1 and command.splits_a_collection:
         yield "Each top-level folder or request may run alone, so none may rely on another, such as a login."
     if not wishes.install:
         yield f"It installs sendoff {__version__} by name. If your index lacks it, give a URL or a wheel."
+
+
+def _local_variables(environment: Environment) -> Iterator[str]:
+    for name, value in values_of(environment.variables).items():
+        if (origin := origin_of(value)) and is_loopback(urlsplit(origin).hostname or ""):
+            yield name
