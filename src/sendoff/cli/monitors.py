@@ -54,9 +54,7 @@ def show_monitors(page: Page[MonitorSummary]) -> None:
         (
             it.name,
             _word(it.state),
-            (it.problem.message, "red")
-            if it.problem
-            else " in ".join(filter(None, (it.subject, it.environment))),
+            _subject(it),
             it.schedule,
             _moment(it.last_result.time if it.last_result else None),
             _moment(it.next_run_at),
@@ -146,6 +144,12 @@ def _show_result(result: MonitorResult) -> None:
         (facts, "dim"),
         notes,
     )
+
+
+def _subject(monitor: MonitorSummary) -> Styled:
+    if monitor.problem:
+        return monitor.problem.message, "red"
+    return " in ".join(filter(None, (monitor.subject, monitor.environment)))
 
 
 def _word(word: str) -> Styled:

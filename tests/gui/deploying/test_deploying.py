@@ -56,7 +56,7 @@ def test_a_suite_and_a_collection_each_start_a_monitor_from_their_menus(showcase
     showcase.write({"tests/all.suite.yaml": {"name": "All", "environment": "Staging", "tests": [FILE]}})
     person = launch(showcase.root)
     choose(person, "all.suite.yaml", "Monitor…")
-    person.find("Runs")
+    person.sees("Time limit of a run")
     assert [person.find(it).currentText() for it in ("Runs", "Environment")] == ["All", "Staging"]
     person.answer("Cancel")
 

@@ -1,7 +1,7 @@
 """A monitor's uptime by day and its response times by run."""
 
 from collections.abc import Sequence
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
@@ -57,11 +57,17 @@ def _day_column(day: UptimeDay) -> Column:
     facts = f"{percent_text(day.uptime)}, {day.failed:,} of {counted(day.runs, 'run')} failed"
     down = 100 - day.uptime if day.failed and day.uptime is not None else None
     said = f"{day_name(when)}: {facts if day.runs else 'no runs'}"
-    return Column(0 if day.uptime is None else 100, down, said, f"{when.day} {when:%b}")
+    return Column(0 if day.uptime is None else 100, down, said, _day_label(when))
 
 
 def _run_column(result: MonitorResult) -> Column:
     time = result.p95_ms or 0
     said = f"{moment(result.time)}: {result.status}, {duration_text(time) if time else 'no response'}"
-    label = f"{datetime.fromisoformat(result.time).astimezone():%H:%M}"
+    when = datetime.fromisoformat(result.time).astimezone()
+    is_recent = datetime.now().astimezone() - when < timedelta(days=1)
+    label = f"{when:%H:%M}" if is_recent else _day_label(when)
     return Column(time, time if result.status == "failed" else None, said, label)
+
+
+def _day_label(day: date) -> str:
+    return f"{day.day} {day:%b}"

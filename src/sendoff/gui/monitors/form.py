@@ -124,7 +124,7 @@ class _MonitorForm(QWidget):
             "timeout": self._timeout.text().strip() or None,
             "alert": Alert(webhook=url, after=max(_count_in(self._after), 1)) if url else None,
         }
-        monitor = monitor_from(dict(self._before) | typed | self._runnables[self._subject.key].keys)
+        monitor = monitor_from({**dict(self._before), **typed, **self._runnables[self._subject.key].keys})
         return EditMonitor(monitor=monitor, path=self._path, allow_production=self._production.isChecked())
 
     def _lay_out(self) -> None:

@@ -6,7 +6,7 @@ from sendoff.model.base import Model
 from sendoff.model.errors import ExitCode, Problem, UsageError
 from sendoff.model.events import MonitorStalled, RunEvent
 from sendoff.model.monitors import MonitorResult
-from sendoff.model.results import Verdict
+from sendoff.model.results import RequestResult, Verdict
 from sendoff.monitors.authority import authority_for
 from sendoff.monitors.checking import Checking, why_down
 from sendoff.monitors.schedule import Schedule
@@ -83,18 +83,17 @@ async def run_monitor(context: Context, arguments: RunMonitor) -> MonitorRun:
     if not task.done():
         hint = "It is still going. Follow it with get_run; monitor_results has the result afterwards."
         return MonitorRun(verdict=Verdict.UNVERIFIABLE, run_id=checking.run_id, hint=hint)
-    failures = [
-        Failure(
-            name=it.name,
-            folder=it.folder,
-            iteration=it.iteration,
-            messages=[why_down(it)],
-            history_id=it.history_id,
-        )
-        for it in checking.failures
-    ]
-    return MonitorRun(
-        verdict=task.result().verdict, run_id=checking.run_id, result=task.result(), failures=failures
+    result, failures = task.result(), list(map(_failure_of, checking.failures))
+    return MonitorRun(verdict=result.verdict, run_id=checking.run_id, result=result, failures=failures)
+
+
+def _failure_of(result: RequestResult) -> Failure:
+    return Failure(
+        name=result.name,
+        folder=result.folder,
+        iteration=result.iteration,
+        messages=[why_down(result)],
+        history_id=result.history_id,
     )
 
 
@@ -120,9 +119,9 @@ class MonitorsRun(Model):
     @property
     def exit_code(self) -> ExitCode:
         """A finding outranks a run that could not be made, as it does in one run."""
-        codes = {result.exit_code for result in self.results} | (
-            {ExitCode.BAD_USAGE} if self.problems else set()
-        )
+        codes = {result.exit_code for result in self.results}
+        if self.problems:
+            codes.add(ExitCode.BAD_USAGE)
         return min(filter(None, codes), default=ExitCode.PASSED)
 
 
@@ -140,8 +139,12 @@ async def keep_schedule(context: Context, arguments: KeepSchedule) -> MonitorsRu
 
     only = frozenset(monitors.find(name).location for name in arguments.monitors)
     schedule = Schedule(
-        context.session, context.caller, hear, only, arguments.is_app, arguments.allow_production
+        context.session,
+        context.caller,
+        hear,
+        only=only,
+        needs_leave=arguments.is_app,
+        allow_production=arguments.allow_production,
     )
-    return MonitorsRun(
-        results=await (schedule.run_due() if arguments.is_once else schedule.keep()), problems=problems
-    )
+    results = await (schedule.run_due() if arguments.is_once else schedule.keep())
+    return MonitorsRun(results=results, problems=problems)
