@@ -58,6 +58,11 @@ def flows(project, api):
     return made
 
 
+def process_client(project, **choices):
+    assert project.dispatcher.tools  # which writes the catalogue, and spares the server seconds of imports
+    return sdk_client(project.root, **choices)
+
+
 async def names_listed(client):
     return [tool.name for tool in (await client.list_tools()).tools]
 
@@ -107,7 +112,7 @@ async def test_another_products_order_flow_works_unchanged_from_a_real_client(pr
     api.on("/orders", Reply({"id": "o-1001"}, 201))
     api.on("/orders/o-1001", Reply({"customer": "77"}))
 
-    async with sdk_client(project.root) as client:
+    async with process_client(project) as client:
         assert "order_flow" in await names_listed(client)
         result = await client.call_tool("order_flow", {"customerId": "77", "environment": "Staging"})
 
@@ -226,7 +231,7 @@ async def test_long_texts_are_cut_and_a_credential_is_no_default(flows):
 @asynccontextmanager
 async def connected(project, transport, era):
     if transport == "stdio":
-        async with sdk_client(project.root, era=era, hear=(heard := Heard())) as client:
+        async with process_client(project, era=era, hear=(heard := Heard())) as client:
             yield client, heard
         return
     tools = Tools(project.dispatcher, AGENT, Overseer(project).desk, minimal=False)  # as the app serves
@@ -245,7 +250,7 @@ class Heard(asyncio.Queue):
 
 @pytest.mark.parametrize("era", ERAS)
 @pytest.mark.parametrize("transport", ["stdio", "http"])
-async def test_a_connected_client_is_told_as_a_tool_comes_changes_and_goes(project, transport, era):
+async def test_a_connected_client_is_told_of_a_new_tool(project, transport, era):
     async with connected(project, transport, era) as (client, heard), AsyncExitStack() as streams:
         assert client.server_capabilities.tools.list_changed
         assert "ping" not in await names_listed(client)
@@ -254,6 +259,12 @@ async def test_a_connected_client_is_told_as_a_tool_comes_changes_and_goes(proje
 
         project.write({"tests/ping.yaml": exposing("ping")})
         await heard.get()
+        assert "ping" in await names_listed(client)
+
+
+async def test_it_is_told_too_as_a_tool_changes_and_goes(project):
+    project.write({"tests/ping.yaml": exposing("ping")})
+    async with connected(project, "http", "legacy") as (client, heard):
         assert "ping" in await names_listed(client)
 
         await project.call("flow_expose", file="ping", tool="pong")

@@ -1,9 +1,10 @@
 """Writing a file's `expose` and `webhook` blocks, and telling where it is deployed."""
 
 import pytest
+from click.testing import CliRunner
 
+from sendoff.cli.main import sendoff
 from sendoff.model.errors import ConsentRequiredError, UsageError
-from tests.support.process import sendoff
 from tests.support.project import AGENT
 
 PING = "# Kept\r\nname: Ping the shop\r\ntests:\r\n  - url: shop.example/{{page}}  # too\r\n"
@@ -81,9 +82,13 @@ async def test_the_status_has_each_place_also_by_way_of_a_suite(project):
 
 
 def test_the_commands_expose_list_and_tell(project):
-    where = ("-w", project.root)
-    sendoff("flow", "expose", "ping", "--tool", "ping", "--input", "page", "--input", "size=5", *where)
-    sendoff("flow", "webhook", "ping", "--secret", "hookKey", *where)
+    def printed(*arguments):
+        return (
+            CliRunner().invoke(sendoff, [*arguments, "-w", str(project.root)], catch_exceptions=False).output
+        )
 
-    assert "ping(page, size=5)" in sendoff("flows", *where).out
-    assert "POST /hooks/ping, with its secret in hookKey" in sendoff("flow", "status", "ping", *where).out
+    printed("flow", "expose", "ping", "--tool", "ping", "--input", "page", "--input", "size=5")
+    printed("flow", "webhook", "ping", "--secret", "hookKey")
+
+    assert "ping(page, size=5)" in printed("flows")
+    assert "POST /hooks/ping, with its secret in hookKey" in printed("flow", "status", "ping")
