@@ -156,6 +156,11 @@ def test_the_flows_own_keys_have_forms(shop: Project, design: Design):
         "output": {"item": "{{sku}}"},
     }
 
+    person.open_tab("Parts of the flow", "General")
+    person.type("Timeout of each request", "soon")
+    hands.open_view("Canvas")
+    person.sees("An edit of the settings was not kept.")
+
 
 def test_a_typed_script_is_trusted_and_one_that_an_undo_brings_back_is_not(design: Design):
     hands = design("tests:\n  - {id: theirs, script: 'return 1'}\n  - {id: mine, script: 'return 2'}\n")

@@ -120,6 +120,8 @@ class Views(Switch):
         self.broken.emit()
 
     def _show(self, view: int) -> None:
+        if self.problem:
+            self._backend.remark(f"An edit of the settings was not kept. {self.problem.message}")
         self._current = view
         with QSignalBlocker(self.bar):
             self.bar.setCurrentIndex(view)

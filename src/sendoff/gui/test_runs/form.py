@@ -22,6 +22,7 @@ from sendoff.gui.widgets.fold import Fold
 from sendoff.gui.widgets.highlighting import Variables
 from sendoff.gui.widgets.layouts import Slot, column, form, frame, labelled, ticked
 from sendoff.model.entries import Entry, values_of
+from sendoff.model.errors import SendoffError
 from sendoff.model.refs import Ref
 from sendoff.model.setups import MOST_LANES
 from sendoff.model.wording import counted
@@ -141,8 +142,11 @@ class SetupForm(QWidget):
 
     async def _read_plan(self) -> None:
         """The chosen data is not read for this, since its preview has counted its rows."""
-        self.planned.emit("")
-        plan = await self._backend.run(plan_tests, self._selection())
+        try:
+            plan = await self._backend.run(plan_tests, self._selection())
+        except SendoffError:
+            self.planned.emit("")
+            raise
         self._plan.show_rows(row for file in plan.files for row in _rows_of(file))
         steps, rows = sum(len(file.steps) for file in plan.files), self._data.row_count
         each = f", for each of {counted(min(rows, self._rows.given or rows), 'row')}" if rows else ""

@@ -74,6 +74,8 @@ class RunView(QWidget):
         self._verdict.setAccessibleName("Verdict")
         self._totals.setAccessibleName("Totals")
         self._verdict.setFixedHeight(24)
+        for part in (self._rerun, self._export, self._range, self._previous, self._next):
+            part.hide()  # until the run has been read
         for _ in (_ALL, _FAILED):
             self._kinds.addTab("")
         self._response.say("cursor", "Choose a step to see its response")

@@ -33,6 +33,7 @@ class Members(QWidget):
         completer = QCompleter(self._model, self._new)
         completer.setPopup(popup := QListView())
         style_popup(popup, "Files and folders")
+        popup.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)  # Qt would always show one
         completer.setFilterMode(Qt.MatchFlag.MatchContains)
         completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
         self._new.setCompleter(completer)

@@ -1,7 +1,6 @@
 """Listing and running test files."""
 
 from dataclasses import replace
-from pathlib import Path
 from typing import Literal
 
 from pydantic import Field
@@ -129,9 +128,6 @@ async def run_launch(context: Context, launch: Launch) -> FlowReport:
 
 
 class RunTestsFromApp(FlowChoices):
-    is_data_chosen: bool = False
-    """The person picked the data file just now, so it need not be in the workspace."""
-
     breakpoints: tuple[str, ...] = ()
     is_stepping: bool = False
     """Whether to pause before the first step."""
@@ -146,8 +142,7 @@ def _debuggers(_: Workspace) -> dict[str, Debugger]:
 async def run_tests_from_app(context: Context, arguments: RunTestsFromApp) -> Run:
     """As `run_tests`, for a caller who hears each result as it comes, and may hold the run at a step."""
     debugger = Debugger(arguments.breakpoints, is_stepping=arguments.is_stepping)
-    chosen_data = Path(arguments.data) if arguments.is_data_chosen else None
-    launch = replace(arguments.launch(), debugger=debugger, chosen_data=chosen_data)
+    launch = replace(arguments.launch(), debugger=debugger)
     runner = await prepare(context.session, context.caller, launch)
 
     debuggers = context.workspace.kept(_debuggers)
