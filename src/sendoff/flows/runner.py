@@ -204,7 +204,8 @@ class FlowRunner(Running):
         if is_seed:
             hidden = {it.name: going.values[it.name] for it in summary.variables if not it.is_whole}
             hidden |= {output_key(it.name): going.output[it.name] for it in summary.output if not it.is_whole}
-            self._for_seeding[going.path] = kept_for_seeding(self.run_id, hidden, going.jars.as_stored())
+            if kept := kept_for_seeding(self.run_id, hidden, going.jars.as_stored()):
+                self._for_seeding[going.path] = kept
         listener(PassFinished(summary))
 
     def _wind_up(self) -> None:

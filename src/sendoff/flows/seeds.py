@@ -45,7 +45,7 @@ class Seed:
 
 
 def kept_for_seeding(run_id: str, hidden: Mapping[str, CurrentValue], cookies: Cookies) -> str | None:
-    """What a result cannot hold. It goes on a sealed shelf, for each file's latest run alone."""
+    """What a result cannot hold. It goes on a sealed shelf, for the latest run of each file that had any."""
     values = {name: stored_value(value) for name, value in hidden.items()}
     return json.dumps({"runId": run_id, "values": values, "cookies": cookies}) if values or cookies else None
 
@@ -58,7 +58,7 @@ def output_key(name: str) -> str:
 def kept_of(
     session: Session, run_id: str, path: str, environment: Environment | None
 ) -> tuple[dict[str, CurrentValue], Cookies]:
-    """The inverse of `kept_for_seeding`. Both are empty once the file has been run again."""
+    """The inverse of `kept_for_seeding`. Both are empty once a later run has taken their place."""
     kept = json.loads(session.flow_secrets.read(environment.id if environment else "").get(path, "{}"))
     kept = kept if kept.get("runId") == run_id else {"values": {}, "cookies": {}}
     hidden = {name: revived_value(name, stored, environment) for name, stored in kept["values"].items()}

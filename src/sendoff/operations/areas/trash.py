@@ -104,7 +104,7 @@ async def delete_request(context: Context, arguments: DeleteRequest) -> DeletedI
         title="Delete any item",
         when="the user wants a collection, an environment or a test file gone, or you hold an item's ref.",
         when_not="for a production environment, which only a person may delete.",
-        keywords="remove trash discard drop collection environment folder test flow suite",
+        keywords="delete remove trash discard drop collection environment folder test flow suite",
     ),
     consent=_what_is_deleted,
     example={"ref": {"kind": "environment", "environmentId": "Local"}, "confirm": True},

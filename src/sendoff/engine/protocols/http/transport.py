@@ -3,8 +3,8 @@
 import asyncio
 import socket
 import ssl
-from collections.abc import AsyncIterator, Iterator
-from contextlib import ExitStack, asynccontextmanager, contextmanager, suppress
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, ExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass, field, replace
 from ipaddress import ip_address
 from time import monotonic
@@ -19,6 +19,7 @@ from sendoff.engine.protocols.http.compression import decompress, decompress_str
 from sendoff.engine.protocols.http.failures import explain_failure, is_tls_failure
 from sendoff.engine.protocols.http.framing import frame
 from sendoff.engine.protocols.http.outgoing import Outgoing
+from sendoff.engine.protocols.http.pools import Pools
 from sendoff.engine.protocols.http.routes import Route, Router
 from sendoff.engine.protocols.http.sockets import use_asyncio_sockets
 from sendoff.engine.protocols.http.stopwatch import Stopwatch
@@ -35,8 +36,6 @@ from sendoff.safety import network
 _ADDRESS_LIFETIME_SECONDS = 30
 _PATIENCE_PER_ADDRESS_SECONDS = 3
 _MOST_POOLS = 64
-# nginx and others end an HTTP/2 connection at its 1,000th request, and httpcore then loses the response.
-_LAST_STREAM_ID = 2 * 900
 _PROXY_SCHEMES = ("http", "https", "socks5", "socks5h")
 _FAILURES = (
     httpx.HTTPError,
@@ -47,9 +46,6 @@ _FAILURES = (
     h2.exceptions.H2Error,
     socksio.SOCKSError,
 )
-
-Pools = dict[Route, list[httpx.AsyncHTTPTransport]]
-"""Those that no request is using."""
 
 
 @dataclass(frozen=True)
@@ -77,18 +73,18 @@ class Trip:
     @asynccontextmanager
     async def on_own_connection(self) -> AsyncIterator["Trip"]:
         """For auth that logs in a whole HTTP/1.1 connection, which no other request may then use."""
-        pools: Pools = {}
+        pools = Pools()
         try:
             yield replace(self, settings=self.settings.replace(http2=False), own_pools=pools)
         finally:
-            await _close_all(pools)
+            await pools.close()
 
 
 class Transport:
     def __init__(self, limits: Limits) -> None:
         self._limits = limits
         self._router = Router()
-        self._pools: Pools = {}
+        self._pools = Pools()
         self._contexts: dict[tls.TlsOptions, ssl.SSLContext] = {}
         self._addresses: dict[str, tuple[float, list[str]]] = {}
         self._in_flight = 0
@@ -114,14 +110,13 @@ class Transport:
             raise explain_failure(error, trip.shown_as, proxy) from error
         finally:
             self._in_flight -= 1
-            if (self._wants_fresh_start or len(self._pools) > _MOST_POOLS) and not self._in_flight:
+            if (self._wants_fresh_start or self._pools.routes > _MOST_POOLS) and not self._in_flight:
                 await self.close()
 
     async def close(self) -> None:
-        pools, self._pools = self._pools, {}
         self._contexts.clear()
         self._wants_fresh_start = False
-        await _close_all(pools)
+        await self._pools.close()
 
     async def _send_directly(self, outgoing: Outgoing, url: httpx.URL, route: Route, trip: Trip) -> Arrival:
         """Connect to the very addresses that were checked, so that a second DNS answer cannot differ."""
@@ -168,14 +163,17 @@ class Transport:
         address: str | None = None,
         connect_seconds: float | None = None,
     ) -> Arrival:
-        with ExitStack() as files, self._pool(route, trip) as pool:
-            request = frame(outgoing, url, files)
+        async with AsyncExitStack() as stack:
+            pool = await stack.enter_async_context(
+                (trip.own_pools or self._pools).lent(route, self._new_pool)
+            )
+            request = frame(outgoing, url, stack.enter_context(ExitStack()))
             request.extensions = {"trace": trip.stopwatch.trace, "timeout": {"connect": connect_seconds}}
             if address and address != route.host:
                 request.url = url.copy_with(host=address)
                 request.extensions["sni_hostname"] = route.host
 
-            response = await pool.handle_async_request(request)
+            response = await pool.send(request)
             try:
                 arrival = Arrival(
                     status=response.status_code,
@@ -189,8 +187,6 @@ class Transport:
                 return await self._download(response, arrival, trip.stream)
             finally:
                 await response.aclose()
-                if response.extensions.get("stream_id", 0) > _LAST_STREAM_ID:
-                    await pool.aclose()  # it connects anew when it is next used
 
     async def _download(self, response: httpx.Response, arrival: Arrival, stream: Stream) -> Arrival:
         codings = response.headers.get_list("content-encoding", split_commas=True)
@@ -203,19 +199,6 @@ class Transport:
         if not codings:
             return arrival
         return replace(arrival, body=await decompress(arrival.body, codings, self._limits))
-
-    @contextmanager
-    def _pool(self, route: Route, trip: Trip) -> Iterator[httpx.AsyncHTTPTransport]:
-        """Each host has its own, so that two names at one address never share a verified connection.
-
-        So has each request in flight, because httpcore slows down badly with many in one pool.
-        """
-        idle = (self._pools if trip.own_pools is None else trip.own_pools).setdefault(route, [])
-        pool = idle.pop() if idle else self._new_pool(route)
-        try:
-            yield pool
-        finally:
-            idle.append(pool)
 
     def _new_pool(self, route: Route) -> httpx.AsyncHTTPTransport:
         # Plain HTTP never uses its context, so it need not wait for the system's store to be read.
@@ -236,12 +219,6 @@ class Transport:
         if options not in self._contexts:
             self._contexts[options] = tls.make_context(options)
         return self._contexts[options]
-
-
-async def _close_all(pools: Pools) -> None:
-    for idle in pools.values():
-        for pool in idle:
-            await pool.aclose()
 
 
 def _proxy_url(address: str) -> httpx.URL:
