@@ -19,14 +19,24 @@ def named(item):
     return item.name
 
 
+def tracked(project):
+    files = (file for file in project.root.rglob("*.*") if ".sendoff" not in file.parts)
+    return {file: file.read_bytes() for file in files}
+
+
 @pytest.mark.parametrize("operation", all_operations(), ids=named)
-async def test_every_example_works(sample, tmp_path, operation):
+async def test_every_example_works_and_what_claims_to_read_changes_no_file(sample, tmp_path, operation):
     (tmp_path / "status.postman_collection.json").write_text('{"info": {"name": "Status"}, "item": []}')
-    await give_a_past(sample)
+    await give_a_past(sample, operation)
     prepare_for(sample, operation)
 
+    before, only_reads = tracked(sample), not operation.effects & CHANGES
+    if only_reads or not operation.is_tool:
+        result = await sample.run(operation, **operation.example)
+        assert operation.is_tool or isinstance(result, operation.output)
+    if only_reads:
+        assert tracked(sample) == before
     if not operation.is_tool:
-        assert isinstance(await sample.run(operation, **operation.example), operation.output)
         return
 
     await sample.restart(as_server=True)
@@ -50,22 +60,6 @@ def test_secrets_and_permissions_are_for_a_person_only():
     guarded = {"list_secrets", "set_secret", "allow_secret", "remove_secret", "permit", "list_current_values"}
 
     assert guarded <= {operation.name for operation in PERSON_ONLY}
-
-
-@pytest.mark.parametrize(
-    "operation", [found for found in all_operations() if not found.effects & CHANGES], ids=named
-)
-async def test_what_claims_to_read_changes_no_tracked_file(sample, operation):
-    def tracked():
-        files = (file for file in sample.root.rglob("*.*") if ".sendoff" not in file.parts)
-        return {file: file.read_bytes() for file in files}
-
-    prepare_for(sample, operation)
-    before = tracked()
-    await sample.call("run_collection", collection="Shop", folder="Health")
-    await sample.run(operation, **operation.example)
-
-    assert tracked() == before
 
 
 def assert_plain(schema):

@@ -10,12 +10,14 @@ from tests.support.project import Project
 INVENTORY = {"openapi": "3.1.0", "info": {"title": "Inventory"}, "paths": {"/items": {"get": {}}}}
 
 
-async def give_a_past(sample: Project) -> None:
-    """An import, a deletion and a run."""
+async def give_a_past(sample: Project, operation: Operation[Any, Any]) -> None:
+    """An import, a deletion, and a run of the kind that its example looks at."""
     await sample.call("import_definition", text=json.dumps(INVENTORY))
     await sample.call("delete_request", collection="Shop", request="Get order", confirm=True)
-    await sample.call("run_tests", paths=["order-round-trip.yaml"])
-    await sample.call("run_collection", collection="Shop", folder="Health")
+    if any(word in operation.name for word in ("flow", "test", "pass", "timeline")):
+        await sample.call("run_tests", paths=["order-round-trip.yaml"])
+    else:
+        await sample.call("run_collection", collection="Shop", folder="Health")
 
 
 def prepare_for(sample: Project, *operations: Operation[Any, Any]) -> None:

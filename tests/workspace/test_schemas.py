@@ -23,7 +23,7 @@ def mistakes(kind: str, text: str) -> list[str]:
 def kind_of(path: Path) -> str:
     if path.name == "workspace.json":
         return "workspace"
-    if path.parent.name in ("environments", "presets"):
+    if path.parent.name in ("environments", "presets", "tests", "monitors"):
         return path.parent.name.removesuffix("s")
     if path.name.endswith(".examples.yaml"):
         return "examples"
@@ -37,7 +37,7 @@ def test_the_schemas_are_up_to_date():
 
 def test_every_file_of_the_demo_is_valid():
     paths = [path for path in (PACKAGE / "demo" / "sample").rglob("*") if path.suffix in (".yaml", ".json")]
-    kinds = {"workspace", "environment", "preset", "folder", "request", "examples"}
+    kinds = {"workspace", "environment", "preset", "test", "monitor", "folder", "request", "examples"}
 
     assert {kind_of(path) for path in paths} == kinds
     for path in paths:

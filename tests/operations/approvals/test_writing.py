@@ -60,7 +60,7 @@ def kept_elsewhere(project):
 
 @pytest.mark.parametrize("tool", CHANGING_TOOLS, ids=lambda tool: tool.name)
 async def test_no_tool_does_anything_when_denied_nor_anything_but_what_was_shown(sample, tool):
-    await give_a_past(sample)
+    await give_a_past(sample, tool)
     prepare_for(sample, tool)
     await sample.restart(as_server=True)
     files, state = tracked(sample), kept_elsewhere(sample)

@@ -27,6 +27,8 @@ SAMPLES = {
     "environment": "environment:Local",
     "dataset": "dataset:orders",
     "preset": "preset:Smoke test",
+    "test": "test:order-round-trip",
+    "monitor": "monitor:Orders work",
     "run": "run:last",
     "history": "history:last",
 }
@@ -61,13 +63,15 @@ async def test_its_ref_its_file_and_the_tools_that_take_any_ref_are_as_it_says(s
 
     assert info["ref"].keys() == kind.ref.keys()
     assert sample.root / info.get("file", ".sendoff/state.sqlite") in sample.root.glob(kind.stored_in)
+    link = info["link"]  # a test file's changes with its name
     for action, (tool, arguments) in TAKE_ANY_REF.items():
         try:
-            await sample.call(tool, ref=info["link"], **arguments)
+            done = await sample.call(tool, ref=link, **arguments)
         except SendoffError:
             assert kind.capabilities[action].tool != tool
         else:
             assert kind.capabilities[action].tool == tool
+            link = done["changedRefs"][0]["new"] if action == "rename" and kind.kind == "test" else link
 
 
 async def test_one_kind_can_be_asked_for(project):
@@ -77,4 +81,4 @@ async def test_one_kind_can_be_asked_for(project):
     assert "never shown" in secret["capabilities"]["read"]["notApplicable"]
     assert (await project.call("list_kinds"))["total"] == len(KINDS)
     with pytest.raises(NotFoundError, match="no kind"):
-        await project.call("list_kinds", kind="monitor")
+        await project.call("list_kinds", kind="invoice")

@@ -10,4 +10,4 @@ monitors:
 flows:
   list_tests: [which flows and suites exist]
   run_tests: [run the smoke suite of test files, replay the flow from the step that failed]
-  lint_tests: [is my flow yaml valid]
+  lint_tests: [is my flow yaml valid, find circular dependencies between steps]
