@@ -50,6 +50,7 @@ def load_catalogue(cache_folder: Path) -> dict[str, Tool]:
     return {tool.name: tool for tool in tools}
 
 
+@cache
 def _fingerprint(source: Path) -> str:
     """Changes whenever the installed source does."""
     stamps = [sendoff.__version__]
