@@ -35,7 +35,9 @@ def test_every_command_and_flag_is_described():
         for child in getattr(command, "commands", {}).values():
             yield from flags_and_names(child, f"{name} {child.name}")
 
-    manual = "".join(read(f"docs/{page}.md") for page in ("cli", "running", "reports", "mcp", "testing", "flows"))
+    manual = "".join(
+        read(f"docs/{page}.md") for page in ("cli", "running", "reports", "mcp", "testing", "flows")
+    )
 
     assert [word for word in flags_and_names(sendoff, "sendoff") if word not in manual] == []
 
