@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from sendoff.engine.checks.assertion import Evidence
+from sendoff.engine.checks.assertion import Asked, Evidence
 from sendoff.engine.checks.examiner import Examiner
 from sendoff.engine.current_values import CurrentValue, issued_secret
 from sendoff.engine.extraction import Extractor
@@ -14,8 +14,12 @@ from sendoff.engine.sent import Sent
 from sendoff.engine.session import Session
 from sendoff.engine.surroundings import Surroundings
 from sendoff.engine.variables import Verbatim
+from sendoff.model.documents import Check
 from sendoff.model.errors import SendoffError
 from sendoff.model.results import CheckResult
+from sendoff.model.tree import Step
+
+_FITS_DOCUMENT = Check(type="openapi")
 
 
 @dataclass(frozen=True)
@@ -29,8 +33,17 @@ class Verifier:
     def verify(self, sent: Sent, real: View) -> None:
         if sent.step.request.extract:
             self.extract(sent, real)
-        if sent.step.request.assertions:
-            self._check(sent, (sent.borrowed and sent.borrowed.for_checks) or real)
+        checks = sent.step.request.assertions
+        is_bound = bool(_spec_of(sent.step)) and sent.journey is not None
+        if not (checks or is_bound):
+            return
+
+        examiner = self._examiner(sent, (sent.borrowed and sent.borrowed.for_checks) or real)
+        for check in checks:
+            if check.enabled:
+                sent.add_check(*examiner.run(check))
+        if is_bound and all(check.type != _FITS_DOCUMENT.type for check in checks):
+            self._compare_with_document(sent, examiner)
 
     def extract(self, sent: Sent, real: View) -> None:
         redactor, limits = self.session.redactor, self.session.limits
@@ -40,15 +53,23 @@ class Verifier:
         for name, source in sent.step.request.extract.items():
             self._extract(sent, extractor, name, source)
 
-    def _check(self, sent: Sent, real: View) -> None:
+    def _examiner(self, sent: Sent, real: View) -> Examiner:
+        session, step = self.session, sent.step
         certificate = sent.reply.certificate if sent.reply else None
-        evidence = Evidence(real, self.session.limits, self.locate, certificate, self.session.redactor)
-        masked = MaskedView(real, self.session.redactor)  # anew, since extracting may have made more secret
-        renderer = self.surroundings.renderer(sent.step, sent.turn.row, lenient=self.options.as_newman)
-        examiner = Examiner(evidence, masked, renderer, self.for_agent)
-        for check in sent.step.request.assertions:
-            if check.enabled:
-                sent.add_check(*examiner.run(check))
+        method, url = (sent.journey.outgoing.method, sent.journey.outgoing.url) if sent.journey else ("", "")
+        asked = Asked(method, url, _spec_of(step), step.request.operation)
+        evidence = Evidence(real, session.limits, self.locate, certificate, session.redactor, asked=asked)
+        masked = MaskedView(real, session.redactor)  # anew, since extracting may have made more secret
+        renderer = self.surroundings.renderer(step, sent.turn.row, lenient=self.options.as_newman)
+        return Examiner(evidence, masked, renderer, self.for_agent)
+
+    def _compare_with_document(self, sent: Sent, examiner: Examiner) -> None:
+        """Nobody asked for this check, so it only warns, and spares a large body."""
+        if sent.body and sent.body.size <= self.session.limits.history_body_bytes:
+            _, masked = examiner.run(_FITS_DOCUMENT)
+            if masked.status == "failed":
+                name = sent.step.request.name or "The response"
+                sent.warnings.append(f"{name} departs from {_spec_of(sent.step)}: {masked.actual}.")
 
     def _extract(self, sent: Sent, extractor: Extractor, name: str, source: str) -> None:
         value: CurrentValue | None = None
@@ -71,3 +92,7 @@ class Verifier:
 
         # When nothing was found the old value goes too, or later requests could pass on stale data.
         self.surroundings.assign("extracted", sent.step, name, value)
+
+
+def _spec_of(step: Step) -> str:
+    return step.ancestors[0].spec if step.ancestors else ""

@@ -94,6 +94,15 @@ def decimal_of(value: Json) -> Decimal | None:
     return Decimal(value if isinstance(value, int) else dumps(value))
 
 
+def with_decimals(value: Json) -> Json:
+    """For a validator, which would take a `Number` for the float that it also is."""
+    if isinstance(value, dict):
+        return {key: with_decimals(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [with_decimals(item) for item in value]
+    return Decimal(value.text) if isinstance(value, Number) else value
+
+
 def equal(left: Json, right: Json) -> bool:
     """Equality as JSON means it: `1.0` equals `1`, `true` does not, and key order is ignored."""
     if isinstance(left, dict) and isinstance(right, dict):

@@ -18,6 +18,7 @@ class Ref(Model):
         "preset",
         "test",
         "monitor",
+        "api",
     ]
     collection_id: str | None = None
     folder_id: str | None = None
@@ -26,7 +27,10 @@ class Ref(Model):
     history_id: str | None = None
     run_id: str | None = None
     path: str | None = None
-    """The file of a dataset, a preset, a test or a monitor, which have no id."""
+    """The file of a dataset, a preset, a test, a monitor or an API, which have no id."""
 
     step: str | None = None
     """One step of a test file."""
+
+    endpoint: str | None = None
+    """The method and path of one endpoint of an API."""

@@ -41,7 +41,8 @@ def read_definition(document: Json, name: str) -> Definition:
     version = version_of(document)
     if not _KNOWN_VERSIONS.fullmatch(version):
         what = f"is OpenAPI {version}" if version else "is not an OpenAPI document"
-        raise UsageError("unknown_format", f"{name} {what}.", "Sendoff reads OpenAPI 2.0 to 3.2.")
+        code = "unknown_format" if version else "not_openapi"
+        raise UsageError(code, f"{name} {what}.", "Sendoff reads OpenAPI 2.0 to 3.2.")
 
     references = References(document)
     if version.startswith("2"):

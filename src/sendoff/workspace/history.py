@@ -1,6 +1,7 @@
 """What was sent and what came back. Everything arrives here already redacted."""
 
-from collections.abc import Mapping, Sequence
+import json
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from itertools import islice
@@ -19,6 +20,14 @@ from sendoff.workspace.measurements import add_measurements
 
 _LISTED = [name for name in HistoryEntry.model_fields if name != "ref"]
 _NEWER_THAN_ANY = 2**62
+_ANSWERED = """
+    status IS NOT NULL
+    AND (
+        EXISTS (SELECT 1 FROM json_each(?1) WHERE substr(url, 1, length(value)) = value)
+        OR request_id IN (SELECT value FROM json_each(?2))
+    )
+    AND (?3 = '[]' OR run_id IN (SELECT value FROM json_each(?3)))
+"""
 _RUNS_OLDER_THAN_HISTORY = """
     DELETE FROM runs
     WHERE time < ifnull((SELECT time FROM history ORDER BY position LIMIT 1), '9')
@@ -99,6 +108,19 @@ class History:
 
     def of_request(self, request_id: str, *, limit: int, before: int | None = None) -> HistoryPage:
         return self._page("WHERE request_id = ?", [request_id], limit, before)
+
+    def answered(
+        self, starts: Sequence[str], request_ids: Sequence[str], run_ids: Sequence[str]
+    ) -> Iterator[tuple[HistoryEntry, str | None]]:
+        """Newest first, with its request's id: what got a response, at one of those starts of a URL or as
+        one of those requests. With `run_ids`, only what those runs sent.
+        """
+        self._database.insist_on_file()
+        query = (
+            f"SELECT request_id, {', '.join(_LISTED)} FROM history WHERE {_ANSWERED} ORDER BY position DESC"
+        )
+        rows = self._database.rows(query, [json.dumps(list(it)) for it in (starts, request_ids, run_ids)])
+        return ((_entry(row), row["request_id"]) for row in rows)
 
     def _page(self, where: str, parameters: list[object], limit: int, before: int | None) -> HistoryPage:
         self._database.insist_on_file()

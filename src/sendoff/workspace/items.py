@@ -10,6 +10,7 @@ from sendoff.model.tree import PATH_SEPARATOR
 from sendoff.workspace.datasets import dataset_files
 from sendoff.workspace.environments import EnvironmentFile
 from sendoff.workspace.outline import Node, candidates_below, pick
+from sendoff.workspace.specs import spec_files
 from sendoff.workspace.workspace import MANIFEST, Workspace
 
 
@@ -51,6 +52,8 @@ def at(workspace: Workspace, ref: Ref) -> Found:
             return Found(Ref(kind="monitor", path=monitor.location), monitor.name, file=monitor.location)
         case "test":
             return _test(workspace, ref)
+        case "api":
+            return _api(workspace, ref)
         case _:
             return _of_node(_node_at(workspace, ref))
 
@@ -95,14 +98,28 @@ def _node_at(workspace: Workspace, ref: Ref) -> Node:
 
 
 def _dataset(workspace: Workspace, name: str) -> Found:
-    location = pick(
+    location = _file(name, dataset_files(workspace.store), "dataset")
+    return Found(Ref(kind="dataset", path=location), location.partition("/")[2], file=location)
+
+
+def _file(name: str, locations: list[str], kind: str) -> str:
+    return pick(
         name,
-        dataset_files(workspace.store),
-        "dataset",
+        locations,
+        kind,
         identity=lambda location: (location, location.partition("/")[2]),
         aliases=lambda location: (Path(location).stem,),
     )
-    return Found(Ref(kind="dataset", path=location), location.partition("/")[2], file=location)
+
+
+def _api(workspace: Workspace, ref: Ref) -> Found:
+    """By its collection, or else by its document."""
+    if ref.collection_id:
+        node = workspace.collections.find(ref.collection_id)
+        if spec := workspace.collections.folder(node).spec:
+            return Found(ref.replace(collection_id=node.id, path=spec), node.name, file=spec)
+    spec = _file(ref.path or "", spec_files(workspace.store), "API")
+    return Found(ref.replace(collection_id=None, path=spec), spec.partition("/")[2], file=spec)
 
 
 def _test(workspace: Workspace, ref: Ref) -> Found:

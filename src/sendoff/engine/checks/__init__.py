@@ -26,6 +26,7 @@ CHECK_TYPES = Registry[Assertion](
         "less-than": "sendoff.engine.checks.value:LessThan",
         "json-schema": "sendoff.engine.checks.json_schema:JsonSchema",
         "snapshot": "sendoff.engine.checks.snapshot:Snapshot",
+        "openapi": "sendoff.openapi.check:FitsDocument",
         "jwt": "sendoff.engine.checks.jwt:Jwt",
         "certificate": "sendoff.engine.checks.certificate:CertificateLasts",
         "no-leak": "sendoff.engine.checks.no_leak:NoLeak",

@@ -37,6 +37,17 @@ class VariableText(str):
     __slots__ = ()
 
 
+class Asked(NamedTuple):
+    """The request that a response answers."""
+
+    method: str = ""
+    url: str = ""
+    spec: str = ""
+    """Its collection's OpenAPI document."""
+
+    operation: str = ""
+
+
 @dataclass(frozen=True)
 class Evidence:
     response: View
@@ -46,6 +57,8 @@ class Evidence:
     redactor: Redactor = field(default_factory=Redactor)
     unmasked: View | None = None
     """The real response, when `response` is masked. Only for a check whose keys cannot test a value."""
+
+    asked: Asked = field(default_factory=Asked)
 
 
 class Finding(NamedTuple):

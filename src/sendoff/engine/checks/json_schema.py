@@ -1,6 +1,5 @@
 """The `json-schema` check."""
 
-from decimal import Decimal
 from functools import lru_cache
 from typing import Self
 
@@ -12,7 +11,7 @@ from sendoff.engine.checks.selection import SelectionCheck
 from sendoff.engine.response import NOT_JSON
 from sendoff.model import exact_json
 from sendoff.model.errors import UsageError
-from sendoff.model.exact_json import Json, Number
+from sendoff.model.exact_json import Json, with_decimals
 from sendoff.safety.redaction import MASK
 from sendoff.workspace import disk
 from sendoff.workspace.files import read_data
@@ -48,7 +47,7 @@ class JsonSchema(SelectionCheck):
         return super().examine(evidence)
 
     def holds_for(self, value: Json, evidence: Evidence) -> bool:
-        return self._validator().is_valid(_with_decimals(value))
+        return self._validator().is_valid(with_decimals(value))
 
     def describe(self, value: Json, evidence: Evidence) -> str:
         errors = self._errors(value)
@@ -61,7 +60,7 @@ class JsonSchema(SelectionCheck):
         return not holds and all(isinstance(instance, str) and MASK in instance for instance in instances)
 
     def _errors(self, value: Json) -> list[jsonschema_rs.ValidationError]:
-        return list(self._validator().iter_errors(_with_decimals(value)))
+        return list(self._validator().iter_errors(with_decimals(value)))
 
     def _validator(self) -> jsonschema_rs.Validator:
         return _compile(exact_json.text_of(self.expected))
@@ -76,21 +75,13 @@ class JsonSchema(SelectionCheck):
 @lru_cache(maxsize=128)
 def _compile(schema_text: str) -> jsonschema_rs.Validator:
     try:
-        schema = _with_decimals(exact_json.loads(schema_text))
+        schema = with_decimals(exact_json.loads(schema_text))
         # Offline, because a $ref must not fetch anything behind the guards' back.
         return jsonschema_rs.validator_for(schema, validate_formats=True, offline=True)
     except (ValueError, jsonschema_rs.ReferencingError) as error:
         cause = str(error).partition("\n")[0].rstrip(".")
         hint = "Correct the schema. A $ref may only point inside it."
         raise UsageError("invalid_schema", f"The JSON Schema is not valid: {cause}.", hint) from None
-
-
-def _with_decimals(value: Json) -> Json:
-    if isinstance(value, dict):
-        return {key: _with_decimals(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return [_with_decimals(item) for item in value]
-    return Decimal(value.text) if isinstance(value, Number) else value
 
 
 def _place(error: jsonschema_rs.ValidationError) -> str:

@@ -57,27 +57,33 @@ class BodyMaker:
         self._values = values
         self._needing_a_file: list[str] = []
 
-    def make(self, endpoint: Endpoint, name: str) -> tuple[dict[str, Json], str]:
+    def make(self, endpoint: Endpoint, name: str, given: Json = None) -> tuple[dict[str, Json], str]:
         """The request's key for its body with the value, and a Content-Type unless the body implies it."""
         content = preferred(endpoint.bodies)
         if content is None:
             return {}, ""
 
         kind, schema = kind_of(content.media_type), flattened(content.schema, self._references)
-        if kind == "file" and (content.examples or (type_of(schema) and not is_file(schema))):
+        if kind == "file" and (
+            content.examples or given is not None or (type_of(schema) and not is_file(schema))
+        ):
             kind = "text"
         is_implied = content.media_type == _IMPLIED.get(kind) or "*" in content.media_type
-        return self._body(kind, content, schema, name), "" if is_implied else content.media_type
+        return self._body(kind, content, schema, name, given), "" if is_implied else content.media_type
 
     def notes(self) -> list[str]:
         return note_about("Choose the file to upload in", self._needing_a_file)
 
-    def _body(self, kind: str, content: Content, schema: dict[str, Json], name: str) -> dict[str, Json]:
+    def _body(
+        self, kind: str, content: Content, schema: dict[str, Json], name: str, given: Json
+    ) -> dict[str, Json]:
         if kind == "file":
             self._needing_a_file.append(name)
             return {"body": FileBody(type="file")}
 
-        value = self._values.of(content) if schema or content.examples else {}
+        value = given
+        if value is None:
+            value = self._values.of(content) if schema or content.examples else {}
         match kind:
             case "json" if (
                 isinstance(value, str)

@@ -9,11 +9,12 @@ from urllib.parse import urljoin
 from sendoff.formats.imported import Imported, note_about
 from sendoff.formats.openapi.requests import BASE_URL, RequestMaker
 from sendoff.formats.openapi.security import Security
-from sendoff.model.documents import Environment, Folder
+from sendoff.formats.openapi.values import Given
+from sendoff.model.documents import Environment, Folder, Request
 from sendoff.model.entries import entries_of
 from sendoff.model.templates import literal, placeholder_for
 from sendoff.model.tree import Branch, Leaf
-from sendoff.openapi.model import Definition, Server, Tag
+from sendoff.openapi.model import Definition, Endpoint, Server, Tag
 
 _LONGEST_TITLE = 60
 _NOWHERE = "http://localhost/"
@@ -32,13 +33,7 @@ class Converter:
         definition = self._definition
         servers = {self._address(server): server for server in definition.servers or (Server("/"),)}
         children = self._folders()
-        folder = Folder(
-            name=self._name,
-            docs=definition.description,
-            spec=spec,
-            auth=self._security.shared.auth,
-            variables=entries_of({BASE_URL: next(iter(servers))} | self._security.variables),
-        )
+        folder = self.collection(spec)  # now that the requests' variables are known
 
         imported = Imported(
             f"OpenAPI {definition.openapi}", [Branch(folder, children)], wanted=self._security.wanted
@@ -49,6 +44,19 @@ class Converter:
             imported.add_environment(Environment(name=name, variables=entries_of({BASE_URL: address})))
         imported.notes += self._notes()
         return imported
+
+    def collection(self, spec: str) -> Folder:
+        address = self._address(next(iter(self._definition.servers), Server("/")))
+        return Folder(
+            name=self._name,
+            docs=self._definition.description,
+            spec=spec,
+            auth=self._security.shared.auth,
+            variables=entries_of({BASE_URL: address} | self._security.variables),
+        )
+
+    def request(self, endpoint: Endpoint, given: Given) -> Request:
+        return self._maker.request(endpoint, given)
 
     def _address(self, server: Server) -> str:
         is_bare_host = (

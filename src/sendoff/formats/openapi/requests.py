@@ -11,10 +11,11 @@ from urllib.parse import quote
 from sendoff.formats.imported import note_about
 from sendoff.formats.openapi.bodies import BodyMaker, preferred, written
 from sendoff.formats.openapi.security import Security
-from sendoff.formats.openapi.values import Values
+from sendoff.formats.openapi.values import NOTHING_GIVEN, Given, Values
 from sendoff.model import exact_json
-from sendoff.model.documents import Example, Request
+from sendoff.model.documents import Check, Example, Request
 from sendoff.model.entries import Entry, entries_of
+from sendoff.model.exact_json import Json
 from sendoff.model.templates import has_placeholder, literal, placeholder_for
 from sendoff.model.tree import Leaf
 from sendoff.openapi import styles
@@ -44,18 +45,21 @@ class RequestMaker:
         self._own_servers: list[str] = []
 
     def leaf(self, endpoint: Endpoint) -> Leaf:
+        return Leaf(self.request(endpoint), tuple(_examples(endpoint)))
+
+    def request(self, endpoint: Endpoint, given: Given = NOTHING_GIVEN) -> Request:
         name = " ".join((endpoint.summary or endpoint.operation_id or endpoint.key).split())[:_LONGEST_NAME]
         credentials = self._security.of(endpoint)
-        address = self._address(endpoint, name)
-        body, content_type = self._bodies.make(endpoint, name)
+        address = self._address(endpoint, name, given)
+        body, content_type = self._bodies.make(endpoint, name, given.body)
 
         def entries(*places: str) -> tuple[Entry, ...]:
             wanted = (it for it in endpoint.parameters if it.place in places and not credentials.supply(it))
-            own = (entry for parameter in wanted for entry in self._entries(parameter))
+            own = (entry for parameter in wanted for entry in self._entries(parameter, given))
             return (*own, *(entry for place in places for entry in credentials.extras.get(place, ())))
 
         media_types = {"Accept": _accepted(endpoint), "Content-Type": content_type}
-        request = Request(
+        return Request(
             name=name,
             description="\n\n".join(
                 filter(None, ("**Deprecated.**" * endpoint.deprecated, endpoint.description))
@@ -71,8 +75,8 @@ class RequestMaker:
             auth=credentials.auth,
             **address,
             **body,
+            assertions=(Check(type="openapi"),) if endpoint.responses else (),
         )
-        return Leaf(request, tuple(_examples(endpoint)))
 
     def notes(self) -> list[str]:
         return [
@@ -80,7 +84,11 @@ class RequestMaker:
             *self._bodies.notes(),
         ]
 
-    def _address(self, endpoint: Endpoint, name: str) -> dict[str, Any]:
+    def _value(self, parameter: Parameter, given: Given) -> Json:
+        key = parameter.place, parameter.name
+        return given.parameters[key] if key in given.parameters else self._values.of(parameter)
+
+    def _address(self, endpoint: Endpoint, name: str, given: Given) -> dict[str, Any]:
         """A value that starts a step of the path is a path variable. Any other is one of the request."""
         declared = {it.name: it for it in endpoint.parameters if it.place == "path"}
         path_params: dict[str, Entry] = {}
@@ -89,7 +97,7 @@ class RequestMaker:
         def fill(match: re.Match[str]) -> str:
             key = match[1]
             parameter = declared.get(key) or Parameter(key, "path", "simple", explode=False)
-            value = self._values.of(parameter)
+            value = self._value(parameter, given)
             spell = partial(styles.joined, key, value, parameter.style, explode=parameter.explode)
 
             is_step = match.string[: match.start()].endswith("/") and not _PATH_PARAMETER_NAME.match(
@@ -121,12 +129,13 @@ class RequestMaker:
         url = start + ("" if path.startswith("/") else "/") + path
         return {"url": url, "path_params": tuple(path_params.values()), "vars": entries_of(variables)}
 
-    def _entries(self, parameter: Parameter) -> Iterator[Entry]:
+    def _entries(self, parameter: Parameter, given: Given) -> Iterator[Entry]:
         """What is optional is there, but turned off."""
         if parameter.place == "header" and parameter.name.lower() in _DECIDED_ELSEWHERE:
             return
 
-        name, value = literal(parameter.name), self._values.of(parameter)
+        name, value = literal(parameter.name), self._value(parameter, given)
+        is_given = (parameter.place, parameter.name) in given.parameters
         if parameter.media_type and parameter.place != "querystring":
             pairs = [(name, exact_json.text_of(value))]
         elif parameter.place == "header":
@@ -138,7 +147,7 @@ class RequestMaker:
             yield Entry(
                 name=key,
                 value=text,
-                enabled=parameter.required,
+                enabled=value is not None if is_given else parameter.required,
                 description="" if number else _remark(parameter),
             )
 

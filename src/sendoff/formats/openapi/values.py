@@ -1,15 +1,31 @@
 """The values that an imported request starts with. They are text, and never a template of the document's."""
 
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
 from sendoff.model import exact_json
 from sendoff.model.exact_json import Json
 from sendoff.model.templates import literal
-from sendoff.openapi.model import Content, Parameter
+from sendoff.openapi.model import Content, Parameter, Place
 from sendoff.openapi.references import References, reference_in
 from sendoff.openapi.samples import UUID, Sampler
 from sendoff.safety.names import CredentialNames
 
 _ANY_PASSWORD, _ANY_UUID = "\0password", "\0uuid"
 _DYNAMIC = {_ANY_PASSWORD: "{{$randomPassword}}", _ANY_UUID: "{{$guid}}"}
+
+
+@dataclass(frozen=True)
+class Given:
+    """What to send in place of the examples. Its texts are templates, so data has to be made `literal`."""
+
+    parameters: Mapping[tuple[Place, str], Json] = field(default_factory=dict)
+    """None leaves one out."""
+
+    body: Json = None
+
+
+NOTHING_GIVEN = Given()
 
 
 class Values:
