@@ -17,6 +17,8 @@ from sendoff.model.wording import counted
 _SCHEME = "sendoff://"
 _MARKDOWN, _JSON = "text/markdown", "application/json"
 _LONGEST_BODY = 20_000
+_SPEC = _SCHEME + "spec/"
+_MOST_PARTS_OF_A_SPEC = 20
 
 # A slash in a name should be escaped, but people type these and some clients do not escape what they fill in.
 _ITEM = re.compile(rf"(?s){_SCHEME}collections/(?P<collection>.+?)(?:/requests/(?P<request>.+))?")
@@ -96,6 +98,12 @@ TEMPLATES = [
         description="A request with its auth and checks, and no credentials. Give its name, path or id.",
         mime_type=_JSON,
     ),
+    ResourceTemplate(
+        uri_template=_SPEC + "{provider}",
+        name="spec",
+        title="An OpenAPI document",
+        description="The text of a provider's document. Give the provider's name or id, or the file's path.",
+    ),
 ]
 
 
@@ -121,14 +129,43 @@ async def listed(agent: Agent, cursor: str | None) -> ListResourcesResult:
         )
         for collection in page["items"]
     ]
-    return ListResourcesResult(resources=fixed + collections, next_cursor=page.get("nextCursor"))
+    providers = [] if cursor else (await agent.call("list_providers"))["items"]
+    documents = [
+        Resource(
+            uri=_SPEC + quote(api["ref"].get("collectionId", api["spec"]), safe=""),
+            name=api["spec"],
+            description=f"The OpenAPI document of {api['name']}.",
+            mime_type=_type_of_spec(api["spec"]),
+        )
+        for api in providers
+    ]
+    return ListResourcesResult(resources=fixed + collections + documents, next_cursor=page.get("nextCursor"))
 
 
 async def read(agent: Agent, uri: str) -> TextResourceContents:
+    if uri.startswith(_SPEC):
+        return await _spec(agent, uri)
     content = await _content(agent, uri)
     if isinstance(content, str):
         return TextResourceContents(uri=uri, mime_type=_MARKDOWN, text=content)
     return TextResourceContents(uri=uri, mime_type=_JSON, text=json.dumps(content, ensure_ascii=False))
+
+
+async def _spec(agent: Agent, uri: str) -> TextResourceContents:
+    name, texts, offset = unquote(uri.removeprefix(_SPEC)), [], 0
+    for _ in range(_MOST_PARTS_OF_A_SPEC):
+        part = await agent.call("read_spec", spec=name, offset=offset)
+        texts.append(part["text"])
+        if not (offset := part.get("nextOffset", 0)):
+            return TextResourceContents(uri=uri, mime_type=_type_of_spec(part["spec"]), text="".join(texts))
+
+    rest = "Use openapi_outline or list_endpoints, or read_spec from that offset."
+    texts.append(f"\n\nTruncated: these are {offset:,} of {part['totalCharacters']:,} characters. {rest}")
+    return TextResourceContents(uri=uri, mime_type="text/plain", text="".join(texts))
+
+
+def _type_of_spec(location: str) -> str:
+    return _JSON if location.lower().endswith(".json") else "application/yaml"
 
 
 async def _content(agent: Agent, uri: str) -> Content:

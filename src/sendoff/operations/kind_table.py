@@ -250,6 +250,20 @@ KINDS = (
         },
     ),
     ItemKind(
+        kind="api",
+        ref=_ref("api", "path"),
+        stored_in="specs/**/*",
+        capabilities={
+            "list": _by("list_providers", "api list"),
+            "read": _by("openapi_outline", "api outline"),
+            "create": _by("import_definition", "import"),
+            "edit": _by("update_definition", "import --update"),
+            **_never("It is an ordinary file.", "rename", "duplicate", "move", "delete", "restore"),
+            "run": _by("send_request", "send --endpoint"),
+            "link": _LINK,
+        },
+    ),
+    ItemKind(
         kind="run",
         ref=_ref("run", "runId"),
         stored_in=".sendoff/state.sqlite",

@@ -75,6 +75,8 @@ _MODULES = (
     "updating",
     "importing",
     "exporting",
+    "apis",
+    "conformance",
     "git_reading",
     "git_syncing",
     "git_committing",

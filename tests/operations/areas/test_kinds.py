@@ -29,6 +29,7 @@ SAMPLES = {
     "preset": "preset:Smoke test",
     "test": "test:order-round-trip",
     "monitor": "monitor:Orders work",
+    "api": "api:shop",
     "run": "run:last",
     "history": "history:last",
 }

@@ -16,6 +16,10 @@ _ADDRESS = re.compile(r"\w+://|\{\{|localhost(?:[:/]|$)|[\w-]+(?:\.[\w-]+)+[:/]|
 @click.argument("first", metavar="[METHOD] URL | [COLLECTION] REQUEST", required=False)
 @click.argument("second", metavar="", required=False)
 @click.option("--snippet", metavar="TEXT|-", help="Send a cURL, fetch, PowerShell or HTTPie snippet.")
+@click.option(
+    "--endpoint", metavar="NAME", help="Send this endpoint of the API that is named, or the only one."
+)
+@click.option("-p", "--param", "params", type=options.Pair("="), multiple=True, help="One of its parameters.")
 @click.option("-X", "--method", help="By default GET, or POST when there is a body.")
 @click.option("-H", "--header", "headers", type=options.Pair(":"), multiple=True, help="Add a header.")
 @click.option("-d", "--body", metavar="TEXT", help="Send this text as it is.")
@@ -38,6 +42,8 @@ def send(
     first: str | None,
     second: str | None,
     snippet: str | None,
+    endpoint: str | None,
+    params: tuple[tuple[str, str], ...],
     method: str | None,
     headers: tuple[tuple[str, str], ...],
     body: str | None,
@@ -56,13 +62,14 @@ def send(
     workspace: str | None,
     as_json: bool,
 ) -> None:
-    """Send a saved request, one to a URL, or a snippet.
+    """Send a saved request, one to a URL, a snippet, or an endpoint of an API.
 
     The body goes to stdout, with its secrets masked, and the status and checks to stderr.
 
     \b
       sendoff send Shop "Create order" -e Staging
       sendoff send POST https://api.example.com/orders -d '{"sku": "A-1"}'
+      sendoff send Shop --endpoint getOrder -p id=o-1001
       sendoff send --snippet - < copied-from-devtools.txt
     """
     from sendoff.cli.exchanges import show_exchange
@@ -73,13 +80,17 @@ def send(
     from sendoff.operations.areas.sending import SendFromTerminal, send_from_terminal
     from sendoff.operations.opening import is_inside_workspace
 
-    if (first is None) == (snippet is None):
+    if endpoint and (second or snippet is not None):
+        raise click.UsageError("With --endpoint, name at most its API.")
+    if not endpoint and (first is None) == (snippet is None):
         raise click.UsageError("Give a URL, a saved request or --snippet, and only one of them.")
     if body is not None and body_file:
         raise click.UsageError("Pass --body or --body-file, not both.")
 
     arguments = SendFromTerminal(
         snippet="" if snippet is None else snippet_text(snippet),
+        endpoint=endpoint or "",
+        params=_by_name(params),
         method=method,
         headers=[Entry(name=name, value=value.strip()) for name, value in headers],
         body=body,
@@ -94,7 +105,10 @@ def send(
     )
     network = NetworkPolicy(block_private_networks, allowed_hosts)
     before, target = (first, second) if second is not None else ("", first)
-    if target is None or _ADDRESS.match(target):
+    if endpoint:
+        terminal = Terminal.on(workspace, network)
+        arguments = arguments.model_copy(update={"collection": first or ""})
+    elif target is None or _ADDRESS.match(target):
         wants_workspace = workspace or environment or is_inside_workspace()
         terminal = Terminal.on(workspace, network) if wants_workspace else Terminal.on_none(network)
         arguments = arguments.model_copy(update={"url": target, "method": before or method})
@@ -109,3 +123,9 @@ def send(
         as_json=as_json,
         warnings=exchange.warnings,
     )
+
+
+def _by_name(pairs: tuple[tuple[str, str], ...]) -> dict[str, str | list[str]]:
+    """A name that is repeated has a list."""
+    values = {name: [value for other, value in pairs if other == name] for name, _ in pairs}
+    return {name: each[0] if len(each) == 1 else each for name, each in values.items()}

@@ -77,6 +77,15 @@ class RequestPage(InheritingPage[Request]):
             page._adopt(await backend.run(draft_from_history, NamesEntry(history_id=ref.history_id)))
             return page
 
+        if ref and ref.endpoint:
+            from sendoff.operations.areas.apis import DraftEndpoint, draft_endpoint  # the app starts without
+
+            made = await backend.run(draft_endpoint, DraftEndpoint(ref=ref))
+            page = await cls.open(backend, Destination(screen="new request", ref=made.place))
+            page.draft.replace(made.request)
+            page._editor.show_what_matters()
+            return page
+
         if destination.screen == "new request" or ref is None:
             place = next((known.ref for known in backend.places() if known.ref == ref), None)
             return cls(backend, RequestDraft(Request(url=""), place, await _passed_on_by(backend, place)))

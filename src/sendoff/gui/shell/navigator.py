@@ -41,8 +41,10 @@ class Navigator(QObject):
 
     def go_to(self, destination: Destination) -> None:
         ref = destination.ref
-        if ref and (step := ref.step) and destination.screen == "item":  # its steps share a file's tab
-            self.go_to(Destination(ref=ref.replace(step=None)))
+        if (
+            ref and (step := ref.step or ref.endpoint) and destination.screen == "item"
+        ):  # they share a file's tab
+            self.go_to(Destination(ref=ref.replace(step=None, endpoint=None)))
             self.on_current(lambda page: page.show_step(step))
             return
         self._last_wanted = destination
@@ -65,7 +67,7 @@ class Navigator(QObject):
         self._is_restoring = True
         for index, tab in enumerate(tabs):
             ref = tab.destination.ref
-            if not tab.draft and ref and ref.collection_id and ref not in known:
+            if not tab.draft and ref and ref.kind != "api" and ref.collection_id and ref not in known:
                 continue
             is_wanted = tab.draft or index == current or tab.destination.screen == "new request"
             page = await page_for(tab, self._backend) if is_wanted else DormantPage(tab)

@@ -31,6 +31,7 @@ _PAGES = {
     "test": "designer.page:DesignerPage",
     "suite": "tests_area.suite:SuitePage",
     "monitor": "monitors.page:MonitorPage",
+    "api": "apis.page:ApiPage",
     "dataset": "runner.dataset:DatasetPage",
     "history": "history.page:ExchangePage",
     "home": "home.page:HomePage",

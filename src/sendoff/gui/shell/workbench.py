@@ -133,6 +133,7 @@ class Workbench(QWidget):
             Area(Command.SHOW_GIT, "git-branch", lambda: git_panel(backend)),
             self._tests_area,
             Area(Command.SHOW_MONITORS, "activity", lambda: _monitors_panel(backend)),
+            Area(Command.SHOW_APIS, "book-open", lambda: _apis_panel(backend)),
         ]
 
     def _connect(self) -> None:
@@ -284,6 +285,12 @@ def _runs_panel(backend: Backend) -> Panel:
     from sendoff.gui.runner.panel import RunsPanel  # the app starts without the runner
 
     return RunsPanel(backend)
+
+
+def _apis_panel(backend: Backend) -> Panel:
+    from sendoff.gui.apis.panel import ApisPanel  # the app starts without the APIs
+
+    return ApisPanel(backend)
 
 
 def _monitors_panel(backend: Backend) -> Panel:

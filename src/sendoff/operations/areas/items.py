@@ -117,7 +117,7 @@ async def item_info(context: Context, arguments: NamesItem) -> ItemInfo:
     )
     if found.ref.kind == "test":
         return _with_test_facts(context, info)
-    if not found.ref.collection_id:
+    if found.ref.kind == "api" or not found.ref.collection_id:
         return info
 
     node = workspace.collections.at(found.ref)

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
+from typing import Annotated
 
 from pydantic import Field
 
@@ -11,6 +12,7 @@ from sendoff.model.bodies import FileBody
 from sendoff.model.content import LiveExchange
 from sendoff.model.documents import Request
 from sendoff.model.errors import UsageError
+from sendoff.model.exact_json import Json
 from sendoff.model.refs import Ref
 from sendoff.model.results import Exchange
 from sendoff.model.settings import HttpSettings
@@ -20,6 +22,7 @@ from sendoff.operations.arguments import (
     AllowProduction,
     AnyText,
     Arguments,
+    Decoded,
     EnvironmentName,
     Sized,
     Variables,
@@ -32,17 +35,27 @@ from sendoff.workspace import disk
 class SendRequest(Sized, FieldsOrSnippet):
     collection: AnyText = Field(default="", description="The saved request's collection, by name or id.")
     request: AnyText = Field(default="", description="The saved request's name or id. Or give url instead.")
+    endpoint: AnyText = Field(default="", description="Or one from list_endpoints, of that collection.")
+    params: Annotated[dict[str, Json], Decoded] = Field(default={}, description="The endpoint's, by name.")
     environment: EnvironmentName = None
     variables: Variables = Field(default={}, description="Values for this send only.")
     sender: AnyText = Field(default="", description="An identity of its auth provider.")
     allow_production: AllowProduction = False
 
+    @classmethod
+    def listed_as(cls, given: str) -> str:
+        return "collection" if given in ("provider", "spec") else super().listed_as(given)
+
     def step(self, context: Context) -> Step:
-        if sum(map(bool, (self.request, self.url, self.snippet))) != 1:
+        if sum(map(bool, (self.request, self.endpoint, self.url, self.snippet))) != 1:
             hint = (
                 "For a saved request, pass collection and request. Otherwise pass url, and method if not GET."
             )
-            raise UsageError("invalid_arguments", "Pass either request or url or snippet.", hint)
+            raise UsageError("invalid_arguments", "Pass either request or url or snippet or endpoint.", hint)
+        if self.endpoint:
+            return self._step_of_endpoint(context)
+        if self.params:
+            raise UsageError("invalid_arguments", "Only an endpoint takes params.", "Put a query in the url.")
 
         collections, given = context.workspace.collections, self.new_request()
         if self.request:
@@ -51,6 +64,15 @@ class SendRequest(Sized, FieldsOrSnippet):
         return Step(
             given, collections.folders_around(collections.find(self.collection)) if self.collection else ()
         )
+
+    def _step_of_endpoint(self, context: Context) -> Step:
+        from sendoff.contracts.apis import find_api  # the app starts without these
+        from sendoff.contracts.overrides import given_for
+
+        api = find_api(context.session, self.collection)
+        endpoint = api.endpoint(self.endpoint)
+        step = api.step(endpoint, given_for(endpoint, self.params))
+        return replace(step, request=self.apply(self.new_request(), to=step.request))
 
     def options(self, context: Context) -> SendOptions:
         environment = context.workspace.environment(self.environment)

@@ -1,4 +1,5 @@
 id: shop
 name: Shop
 docs: The demo API. Send "Log in" before the orders, or run the whole collection.
+spec: specs/shop.yaml
 auth: { type: bearer, token: "{{accessToken}}" }

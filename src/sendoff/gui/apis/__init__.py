@@ -1,0 +1,1 @@
+"""The APIs area: an OpenAPI document, and everything that is done with it."""
