@@ -1,6 +1,7 @@
 """Every test has a user folder and a keyring of its own, no proxy, and none of the machine's secrets."""
 
 import os
+import signal
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import ExitStack
 from pathlib import Path
@@ -19,6 +20,9 @@ from tests.support.git import Team
 from tests.support.project import Project
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+# A background job ignores Ctrl+C, and would pass that on to the processes that tests interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 # Where Qt's system libraries are missing, loading its plugin would stop every test, not just the window's.
 pytest_plugins = ["pytestqt.plugin"] if qt_loads() else []

@@ -5,7 +5,6 @@ import re
 import signal
 import subprocess
 import sys
-from functools import partial
 from textwrap import dedent
 
 import pytest
@@ -124,8 +123,7 @@ async def test_ctrl_c_still_gives_the_summary(project, api):
     )
 
     command = [*COMMAND, "run-collection", "c", "-w", project.root, "--json"]
-    restore_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a background job ignores it
-    with subprocess.Popen(command, stdout=subprocess.PIPE, preexec_fn=restore_ctrl_c) as process:
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
         assert arrived.wait(30)
         process.send_signal(signal.SIGINT)
         run = json.loads(process.communicate(timeout=30)[0])["data"]
