@@ -6,6 +6,7 @@ import jsonschema_rs
 import pytest
 
 from sendoff.model.errors import NotFoundError, RefusedError
+from sendoff.operations.areas.arazzo import import_arazzo
 from sendoff.operations.definition import CHANGES
 from sendoff.operations.registry import all_operations, all_tools
 from tests.support.examples import give_a_past, prepare_for
@@ -27,6 +28,7 @@ def tracked(project):
 @pytest.mark.parametrize("operation", all_operations(), ids=named)
 async def test_every_example_works_and_what_claims_to_read_changes_no_file(sample, tmp_path, operation):
     (tmp_path / "status.postman_collection.json").write_text('{"info": {"name": "Status"}, "item": []}')
+    (tmp_path / "up.arazzo.yaml").write_text(import_arazzo.example["text"])
     await give_a_past(sample, operation)
     prepare_for(sample, operation)
 

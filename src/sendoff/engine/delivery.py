@@ -153,6 +153,7 @@ class Delivery:
     def _resolve(self, sent: Sent, request: Request) -> Outgoing:
         renderer = self.authenticator.renderer(sent)
         renderer.secrets += sent.held_to
+        renderer.escapes_values = self._options.is_isolated  # a test file's inputs and rows are data
         try:
             return resolve(request, renderer, self.locate)
         finally:

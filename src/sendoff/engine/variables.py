@@ -104,6 +104,9 @@ class Renderer:
         self.secrets: list[Secret] = []
         self.unresolved: list[str] = []
         self.lenient = lenient
+        self.escapes_values = False
+        """Whether every value inside a string of a JSON text is escaped, and not only a secret."""
+
         self._scopes = scopes
         self._redactor = redactor
         self._limits = limits

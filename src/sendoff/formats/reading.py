@@ -44,6 +44,14 @@ def read_source(source: ImportSource) -> Imported:
         source = replace(source, content=b"", files=archive, location="", url="")
 
     imported = _read_folder(source) if source.is_folder else _first_to_read(source, FORMATS)
+    if (
+        imported is None
+        and not source.is_folder
+        and isinstance(source.data, dict)
+        and "arazzo" in source.data
+    ):
+        hint = "Use `sendoff api import-arazzo`, the tool import_arazzo, or + in the app's Tests area."
+        raise UsageError("unknown_format", f"{source.name} has Arazzo workflows, which become flows.", hint)
     if imported is None:
         is_empty = not (source.is_folder or source.text.strip())
         what = (

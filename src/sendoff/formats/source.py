@@ -24,7 +24,7 @@ _PASSED_OVER = ("node_modules", "__MACOSX")
 _STARTS_LIKE_JSON = re.compile(r"\s*(?:\[|\{(?!\{))")
 _STARTS_LIKE_YAML = re.compile(r"""(?:\s*+#.*\n)*+\s*+(?:---|%YAML|```|["']?[\w$.-]+["']?[ \t]*:\s)""")
 _NAMES_A_FORMAT = re.compile(
-    r"^(?:(?:openapi|swagger|opencollection|_type):\s|type:\s+\W?\w+\.insomnia)", re.MULTILINE
+    r"^(?:(?:openapi|swagger|arazzo|opencollection|_type):\s|type:\s+\W?\w+\.insomnia)", re.MULTILINE
 )
 
 

@@ -31,15 +31,18 @@ class NamesSource(Arguments):
     path: AnyText = Field(default="", description="Or the path of a file or a folder inside the workspace.")
 
     async def read(self, context: Context) -> Imported:
+        return await read_whole(context, await self.source(context))
+
+    async def source(self, context: Context) -> ImportSource:
         if sum(map(bool, (self.text, self.url, self.path))) != 1:
             raise UsageError(
                 "invalid_arguments", "Pass exactly one of text, url and path.", "Remove the others."
             )
         if self.url:
-            return await _read(context, await _at_url(context, self.url))
+            return await _at_url(context, self.url)
         if self.path:
-            return await _read(context, _on_disk(context, context.session.confine(self.path)))
-        return await _read(context, ImportSource("The text", self.text.encode(), context.session.limits))
+            return _on_disk(context, context.session.confine(self.path))
+        return ImportSource("The text", self.text.encode(), context.session.limits)
 
 
 class ChoosesSource(Arguments):
@@ -55,12 +58,14 @@ class ChoosesSource(Arguments):
 
     async def read(self, context: Context) -> Imported:
         if not self.source:
-            return await _read(context, ImportSource("The text", self.text.encode(), context.session.limits))
-        sources = [await _chosen(context, source) for source in (self.source, *self.others)]
-        return Imported.together([await _read(context, source) for source in sources])
+            return await read_whole(
+                context, ImportSource("The text", self.text.encode(), context.session.limits)
+            )
+        sources = [await chosen_source(context, source) for source in (self.source, *self.others)]
+        return Imported.together([await read_whole(context, source) for source in sources])
 
 
-async def _chosen(context: Context, source: str) -> ImportSource:
+async def chosen_source(context: Context, source: str) -> ImportSource:
     if source.lower().startswith(("http://", "https://", "{{")):
         return await _at_url(context, source)
     return _on_disk(context, Path(source).expanduser())
@@ -73,13 +78,18 @@ def _on_disk(context: Context, path: Path) -> ImportSource:
     return ImportSource(name, disk.read_bytes(path, limits), limits, DiskFolder(path.parent, limits), name)
 
 
-async def _at_url(context: Context, template: str) -> ImportSource:
-    content, url = await _download(context, template, may_use_variables=True)
+async def linked_source(context: Context, url: str) -> ImportSource:
+    """For a URL that a document names."""
+    return await _at_url(context, url, may_use_variables=False)
+
+
+async def _at_url(context: Context, template: str, *, may_use_variables: bool = True) -> ImportSource:
+    content, url = await _download(context, template, may_use_variables=may_use_variables)
     name = unquote(urlsplit(url).path).rpartition("/")[2] or "The download"
     return ImportSource(name, content, context.session.limits, url=url)
 
 
-async def _read(context: Context, source: ImportSource) -> Imported:
+async def read_whole(context: Context, source: ImportSource) -> Imported:
     limits = context.session.limits
     while True:
         try:

@@ -129,7 +129,7 @@ async def test_it_narrows_by_kind_and_by_collection(shop):
     with pytest.raises(NotFoundError, match="no collection"):
         await search(shop, "teapot", collection="nowhere")
     with pytest.raises(UsageError, match="kinds"):
-        await search(shop, "teapot", kinds=["monitor"])
+        await search(shop, "teapot", kinds=["invoice"])
 
 
 @pytest.mark.parametrize(

@@ -15,10 +15,10 @@ def add_deploy_actions(menu: QMenu, backend: Backend, ref: Ref) -> None:
     """`ref` names a test file, a suite or a folder of them. The menu needs a parent, for its dialogs."""
     path = ref.path or ""
 
-    def add(title: str, module: str) -> None:
+    def add(title: str, module: str, package: str | None = __package__) -> None:
         def show() -> None:
             window = _window_of(menu)
-            attempt(window, import_module(f"{__package__}.{module}").show(window, backend, path))
+            attempt(window, import_module(f"{package}.{module}").show(window, backend, path))
 
         menu.addAction(title, show)
 
@@ -27,6 +27,7 @@ def add_deploy_actions(menu: QMenu, backend: Backend, ref: Ref) -> None:
         add("Expose as MCP tool…", "exposing")
         if ".suite." not in path.lower():
             add("Put behind a webhook…", "webhook")
+            add("Export as Arazzo…", "arazzo", "sendoff.gui.apis")
         menu.addAction("Monitor…", lambda: show_new_monitor(_window_of(menu), backend, ref))
     add("Run in CI…", "pipeline")
     if is_file:

@@ -44,6 +44,7 @@ class TestsPanel(Panel):
 
         new.setMenu(QMenu(new))
         self._offer_creating(new.menu())
+        new.menu().addAction("Import Arazzo…", self._import_arazzo)
         run.clicked.connect(lambda: backend.go_to(screen="test runner"))
         tree.opened.connect(backend.go_to)
         tree.menu_wanted.connect(self._open_menu)
@@ -55,6 +56,11 @@ class TestsPanel(Panel):
 
     def showEvent(self, event: QShowEvent) -> None:
         self._reload()
+
+    def _import_arazzo(self) -> None:
+        from sendoff.gui.apis.arazzo import bring_in
+
+        dialogs.attempt(self, bring_in(self, self._backend))
 
     def _bind_commands(self) -> None:
         organiser, tree = self._organiser, self._tree

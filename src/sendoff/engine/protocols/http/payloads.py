@@ -82,12 +82,13 @@ def build_payload(request: Request, renderer: Renderer, locate: LocateFile) -> P
 
 
 def _text(template: str, renderer: Renderer, *, is_json: bool) -> str:
-    """Values are pasted in as they are. Only a secret, which nobody can escape by hand, is escaped."""
+    """Values are pasted in as they are. A secret, which nobody can escape by hand, is always escaped."""
     if not is_json or "{{" not in template:
         return renderer.text(template)
     texts, is_in_string = [], False
     for piece in renderer.pieces(template):
-        text = exact_json.dumps(piece.text)[1:-1] if piece.secret and is_in_string else piece.text
+        is_escaped = is_in_string and (piece.secret or (piece.is_value and renderer.escapes_values))
+        text = exact_json.dumps(piece.text)[1:-1] if is_escaped else piece.text
         is_in_string ^= _JSON_ESCAPE.sub("", text).count('"') % 2 == 1
         texts.append(text)
     return "".join(texts)

@@ -1,0 +1,1 @@
+"""Arazzo 1.0 workflows as flows, and flows as Arazzo."""

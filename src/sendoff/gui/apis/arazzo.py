@@ -1,0 +1,56 @@
+"""The dialogs that bring Arazzo workflows in, and take a flow out as one."""
+
+from pathlib import PurePosixPath
+
+from PySide6.QtWidgets import QWidget
+
+from sendoff.gui import dialogs
+from sendoff.gui.backend import Backend
+from sendoff.gui.dialogs import CANCEL, Dialog, Option
+from sendoff.gui.widgets.controls import Label, Tick
+from sendoff.gui.widgets.layouts import form, ticked
+from sendoff.model.wording import counted
+from sendoff.operations.areas.arazzo import ImportArazzoFile, SaveArazzo, import_arazzo_file, save_arazzo
+
+_KINDS = "Arazzo documents (*.yaml *.yml *.json)"
+_HEIGHT_OF_NOTES = 200
+
+
+async def bring_in(parent: QWidget, backend: Backend) -> None:
+    source = str(await dialogs.choose_file(parent, "Import Arazzo", backend.root, _KINDS))
+    planned = await backend.run(import_arazzo_file, ImportArazzoFile(source=source, dry_run=True))
+    lines = [*(f"{it.path}, {counted(it.steps, 'step')}" for it in planned.files), *planned.specs]
+    fetch = Tick("Download the OpenAPI documents that the workspace lacks")
+    options = [CANCEL, Option("Import", "primary")]
+    title = f"Import {counted(len(planned.files), 'workflow')}"
+    await Dialog(parent, title, "", options, [_listed(lines, planned.notes), ticked(fetch)]).choice()
+
+    imported = await backend.run(
+        import_arazzo_file, ImportArazzoFile(source=source, fetch_sources=fetch.isChecked())
+    )
+    backend.go_to(imported.files[0].ref)
+    if news := [note for note in imported.notes if note not in planned.notes]:
+        await _tell(parent, "It is imported", news)
+
+
+async def show(parent: QWidget, backend: Backend, path: str) -> None:
+    """Export the flow at `path`."""
+    await backend.run(save_arazzo, SaveArazzo(file=path, dry_run=True))  # it may have nothing to export
+    suggested = backend.root / f"{PurePosixPath(path).stem}.arazzo.yaml"
+    output = await dialogs.choose_destination(parent, "Export as Arazzo", suggested)
+    saved = await backend.run(save_arazzo, SaveArazzo(file=path, output=str(output), confirm=True))
+    if saved.notes:
+        await _tell(parent, f"Saved {output.name}, but not all of the flow", saved.notes)
+    else:
+        backend.remark(f"Saved {output.name}.")
+
+
+async def _tell(parent: QWidget, title: str, notes: list[str]) -> None:
+    await Dialog(parent, title, "", [Option("Close", "primary")], [_listed([], notes)]).choice()
+
+
+def _listed(lines: list[str], notes: list[str]) -> QWidget:
+    remarks = Label("\n".join(notes), tone="muted", wraps=True, selectable=True)
+    listing = form(*[Label("\n".join(lines), wraps=True)] * bool(lines), remarks, margins=0)
+    listing.setFixedHeight(_HEIGHT_OF_NOTES)
+    return listing
