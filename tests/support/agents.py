@@ -157,8 +157,10 @@ class Wire:
 
 
 def local_client(
-    project: Project, *, era: str = "auto", read_only: bool = False, minimal: bool = False
+    project: Project, *, era: str = "auto", read_only: bool = False, minimal: bool = False, hear: Any = None
 ) -> Client:
     """Of a server in this process, which takes no time to start."""
     agent, desk = Caller("agent", "agent", read_only=read_only), RemoteDesk(project.dispatcher)
-    return Client(Tools(project.dispatcher, agent, desk, minimal=minimal).server(), mode=era)
+    return Client(
+        Tools(project.dispatcher, agent, desk, minimal=minimal).server(), mode=era, message_handler=hear
+    )

@@ -19,7 +19,10 @@ from sendoff.cli.commands import (
     agent_info,
     agents,
     allow,
+    api_generating,
+    api_publishing,
     apis,
+    arazzo,
     auth,
     call,
     certificates,
@@ -145,6 +148,15 @@ for _command in (
 
 for _command in (*flow_edits.COMMANDS, *flow_results.COMMANDS):
     flows.flow.add_command(_command)
+
+for _command in (arazzo.import_arazzo, arazzo.export_arazzo):
+    apis.api.add_command(_command)
+
+for _command in (api_publishing.publish, api_publishing.unpublish, api_publishing.tools):
+    apis.api.add_command(_command)
+
+for _command in api_generating.COMMANDS:
+    apis.api.add_command(_command)
 
 
 def main() -> NoReturn:

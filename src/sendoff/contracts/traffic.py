@@ -19,13 +19,15 @@ class Call(NamedTuple):
     """None if the document has none for it."""
 
 
-def calls_to(api: Api, *, environment: str | None = None, run_ids: Sequence[str] = ()) -> Iterator[Call]:
+def calls_to(
+    api: Api, *, environment: str | None = None, run_ids: Sequence[str] = (), after: int = 0
+) -> Iterator[Call]:
     """Newest first: whatever was answered at one of its base URLs, or to a request of its collection."""
     workspace, router = api.session.workspace, api.document.router
     bases = _bases_of(api)
     keys = {node.id: key for key, nodes in api.saved.items() for node in nodes}
 
-    for entry, request_id in workspace.history.answered(bases, list(keys), run_ids):
+    for entry, request_id in workspace.history.answered(bases, list(keys), run_ids, after):
         if environment is not None and (entry.environment or "") != environment:
             continue
         address = entry.url.partition("?")[0]

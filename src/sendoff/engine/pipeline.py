@@ -160,10 +160,15 @@ class Pipeline:
         return self._record_of(sent)
 
     def _record_of(self, sent: Sent) -> Record:
-        was_refused = isinstance(sent.error, RefusedError)
-        return Record(sent.exchange, self._caller.name, self._options.run_id, was_refused=was_refused)
+        return Record(
+            sent.exchange,
+            self._caller.name,
+            self._options.run_id,
+            was_refused=isinstance(sent.error, RefusedError),
+            is_login=self.delivery.authenticator.is_fetching,
+        )
 
-    def save(self) -> list[str]:
+    def save(self, for_history: Callable[[list[Record]], list[Record]] = list) -> list[str]:
         """Write history, current values and cookies. A failure to is a warning: the requests did go out."""
         records, self._provisions.unsaved_records = self._provisions.unsaved_records, []
         session, environment = self._session, self._options.environment
@@ -172,7 +177,7 @@ class Pipeline:
             if self._options.keeps_values and not self._options.as_newman:
                 session.current_values.write(values, environment)
                 session.cookies.write(self.delivery.jar.take_changes(), environment.id if environment else "")
-            session.workspace.history.add(records)
+            session.workspace.history.add(for_history(records))
         except StorageError as error:
             return [f"History and current values were not saved. {error} {error.problem.hint}"]
         warning = session.workspace.database.warning

@@ -20,6 +20,7 @@ Screen = Literal[
     "usages",
     "import",
     "update",
+    "published tools",
     "export",
     "matrix",
     "cookies",

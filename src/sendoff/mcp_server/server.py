@@ -77,6 +77,8 @@ class Tools:
         self.announcer.end_streams()
 
     async def _list(self, context: Context, params: PaginatedRequestParams | None) -> ListToolsResult:
+        if not self._is_minimal(context):
+            await self._dispatcher.prepare_tools()
         tools = self.announcer.look().values()
         self._keep_informed(context)
         return ListToolsResult(
@@ -95,8 +97,8 @@ class Tools:
             return replies.failure(error, has_output_schema=bool(tool and tool.output_schema))
 
     def _keep_informed(self, context: Context) -> None:
-        """The short list and the read-only one have no tool of the workspace's own, so they never change."""
-        if not (self._is_minimal(context) or self._agent.read_only):
+        """The short list has no tool of the workspace's own, so it never changes."""
+        if not self._is_minimal(context):
             self.announcer.include(context)
 
     def _caller(self, context: Context) -> Caller:

@@ -5,6 +5,10 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def shortened(text: str, longest: int) -> str:
+    return text if len(text) <= longest else f"{text[: longest - 1]}…"
+
+
 def duration_text(milliseconds: float) -> str:
     if milliseconds < 9.95:
         return f"{milliseconds:.1f} ms"

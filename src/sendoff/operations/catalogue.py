@@ -32,6 +32,8 @@ class Tool:
     is_read_only: bool
     is_destructive: bool
     reaches_out: bool
+    is_idempotent: bool = False
+    """It changes something, but no more for being repeated."""
 
 
 @cache

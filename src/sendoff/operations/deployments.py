@@ -16,7 +16,7 @@ from sendoff.model.templates import names_in
 from sendoff.operations.arguments import Arguments
 from sendoff.operations.definition import Context
 from sendoff.operations.flow_arguments import FlowPath
-from sendoff.operations.publishing import publications
+from sendoff.operations.publishing import flow_publications
 from sendoff.safety.redaction import Redactor
 from sendoff.workspace.flow_marks import marked_files
 from sendoff.workspace.flow_reading import FlowFile, is_suite
@@ -73,7 +73,7 @@ class ExposedFlow(Model):
 
 def exposed_flows(context: Context) -> list[ExposedFlow]:
     """With the files that seem to have an `expose` block and cannot be read."""
-    problems = {it.location: it.problem for it in publications(context.session)}
+    problems = {it.location: it.problem for it in flow_publications(context.session)}
     return [
         _exposed(context, file, problems.get(file.location, file.problem))
         for file in marked_files(context.workspace, "expose")

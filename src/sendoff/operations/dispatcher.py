@@ -24,7 +24,7 @@ from sendoff.operations.catalogue import GATEWAY, Tool, load_catalogue
 from sendoff.operations.consent import obtain_consent
 from sendoff.operations.definition import CHANGES, Context, Effect, In, Listener, Operation, Out
 from sendoff.operations.paging import Page
-from sendoff.operations.publishing import publications, published_tools
+from sendoff.operations.publishing import prepare_publications, publications, published_tools
 
 if TYPE_CHECKING:
     from sendoff.engine.session import Session
@@ -51,6 +51,10 @@ class Dispatcher:
     def tools(self) -> dict[str, Tool]:
         """The built-in ones, and those that the workspace's files offer just now."""
         return load_catalogue(self.session.home.cache) | published_tools(self.session)
+
+    async def prepare_tools(self) -> None:
+        """Before `tools` are shown to an agent."""
+        await prepare_publications(self.session)
 
     async def run(
         self, operation: Operation[In, Out], arguments: In, caller: Caller, listener: Listener = ignore
@@ -105,7 +109,8 @@ class Dispatcher:
             found: Operation[Any, Any] = getattr(import_module(built_in.module), name)
             return found
 
-        published = next((it for it in publications(self.session) if it.tool.name == name), None)
+        called_so = (it for it in publications(self.session) if it.tool.name == name)
+        published = min(called_so, key=lambda it: it.problem is not None, default=None)
         if published is None:
             raise NotFoundError("tool", name, self.tools, "search_tools finds a tool by its job.")
         if problem := published.problem:

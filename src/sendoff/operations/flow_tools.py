@@ -9,6 +9,7 @@ from sendoff.model.exact_json import Json
 from sendoff.model.flows.exposures import flaws_of_exposure
 from sendoff.model.flows.files import Exposure, FlowInput, Suite
 from sendoff.model.tool_names import LONGEST_DESCRIPTION
+from sendoff.model.wording import shortened
 from sendoff.operations.arguments import AllowProduction, EnvironmentName, Sized
 from sendoff.operations.catalogue import Tool
 from sendoff.operations.definition import Operation
@@ -54,11 +55,11 @@ def _problem_of(file: FlowFile, exposures: Mapping[str, Exposure], taken: Collec
 
 
 def _tool(file: FlowFile, exposure: Exposure, common: dict[str, Json], redactor: Redactor) -> Tool:
-    document, title = file.document, _cut(redactor.text(file.name), _LONGEST_TITLE)
+    document, title = file.document, shortened(redactor.text(file.name), _LONGEST_TITLE)
     kind = "suite" if isinstance(document, Suite) else "flow"
     own = exposure.description or (document.description if document else "") or f"{title}."
     note = f'\nIt runs the workspace\'s {kind} "{title}", and returns a verdict, its steps and its output.'
-    summary = _cut(redactor.text(own.strip()), LONGEST_DESCRIPTION - len(note))
+    summary = shortened(redactor.text(own.strip()), LONGEST_DESCRIPTION - len(note))
 
     if isinstance(document, Suite) and document.environment:
         usual = f'Its name or id. Leave out for the suite\'s own, "{document.environment}".'
@@ -89,12 +90,8 @@ def _schema(inputs: Collection[FlowInput], common: dict[str, Json], redactor: Re
 def _properties(inputs: Iterable[FlowInput], redactor: Redactor) -> Iterable[tuple[str, Json]]:
     for given in inputs:
         description = given.description or f"The flow's variable {given.name}."
-        schema = {"type": "string", "description": _cut(redactor.text(description), LONGEST_DESCRIPTION)}
+        schema = {"type": "string", "description": shortened(redactor.text(description), LONGEST_DESCRIPTION)}
         # A masked default is left out, since a client would send the mask back as the value.
         if given.default is not None and redactor.field(given.name, given.default) == given.default:
             schema["default"] = given.default
         yield given.name, schema
-
-
-def _cut(text: str, longest: int) -> str:
-    return text if len(text) <= longest else f"{text[: longest - 1]}…"

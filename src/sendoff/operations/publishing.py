@@ -1,10 +1,13 @@
 """Tools that come from a workspace's own files. A new source of them is one line of `_SOURCES`."""
 
+import asyncio
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from sendoff.model.errors import Problem, SendoffError
+from sendoff.model.publishing import ApiLeave
 from sendoff.operations.catalogue import Tool, load_catalogue
 from sendoff.operations.definition import Operation
 from sendoff.workspace.flow_marks import marked_files
@@ -42,7 +45,42 @@ def _flows(session: "Session", taken: Mapping[str, Tool]) -> list[Publication]:
     return publications_of(files, taken, session.redactor)
 
 
-_SOURCES: tuple[Source, ...] = (_flows,)
+def _endpoints(session: "Session", taken: Mapping[str, Tool]) -> list[Publication]:
+    if not (leaves := _leaves(session)):
+        return []
+
+    from sendoff.operations.api_offerings import publications_of
+
+    return publications_of(session, leaves, taken)
+
+
+def _leaves(session: "Session") -> dict[str, ApiLeave]:
+    with suppress(SendoffError):  # a broken file grants nothing
+        return session.grants.read().published
+    return {}
+
+
+_SOURCES: tuple[Source, ...] = (_flows, _endpoints)
+
+
+async def prepare_publications(session: "Session") -> None:
+    """An API's examples come from history, which may hold a value that has become a secret since.
+
+    And a large document takes a while to read, which need not hold other calls up.
+    """
+    if _leaves(session):
+        with suppress(SendoffError):
+            await session.learn_secrets()
+        await asyncio.to_thread(publications, session)
+
+
+def flow_publications(session: "Session") -> list[Publication]:
+    return _flows(session, load_catalogue(session.home.cache))
+
+
+def names_before_endpoints(session: "Session") -> list[str]:
+    """Those of the built-in tools and of the flows, which an API's tools give way to."""
+    return list(load_catalogue(session.home.cache) | _offered(flow_publications(session)))
 
 
 def publications(session: "Session") -> list[Publication]:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from sendoff.model.base import Model
 from sendoff.model.documents import Environment
 from sendoff.model.monitors import MonitorLeave
+from sendoff.model.publishing import ApiLeave
 from sendoff.safety.secrets import PREFIX, supplied_variables
 from sendoff.workspace import disk
 from sendoff.workspace.home import Home
@@ -40,6 +41,9 @@ class Granted(Model):
 
     monitors: dict[str, MonitorLeave] = {}
     """By file, those that were saved or turned on here."""
+
+    published: dict[str, ApiLeave] = {}
+    """By the collection's id, the providers whose endpoints are tools."""
 
     revision: str = ""
     """Changes with every write, which tells other processes that a secret's value may have too."""

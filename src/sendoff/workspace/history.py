@@ -21,7 +21,7 @@ from sendoff.workspace.measurements import add_measurements
 _LISTED = [name for name in HistoryEntry.model_fields if name != "ref"]
 _NEWER_THAN_ANY = 2**62
 _ANSWERED = """
-    status IS NOT NULL
+    position > ?4 AND status IS NOT NULL
     AND (
         EXISTS (SELECT 1 FROM json_each(?1) WHERE substr(url, 1, length(value)) = value)
         OR request_id IN (SELECT value FROM json_each(?2))
@@ -48,6 +48,9 @@ class Record:
     time: str = field(default_factory=timestamp)
     was_refused: bool = False
     """A guard or a person stopped it, which says nothing about the API."""
+
+    is_login: bool = False
+    """It was sent to fetch another request's token."""
 
 
 @dataclass(frozen=True)
@@ -110,17 +113,22 @@ class History:
         return self._page("WHERE request_id = ?", [request_id], limit, before)
 
     def answered(
-        self, starts: Sequence[str], request_ids: Sequence[str], run_ids: Sequence[str]
+        self, starts: Sequence[str], request_ids: Sequence[str], run_ids: Sequence[str], after: int = 0
     ) -> Iterator[tuple[HistoryEntry, str | None]]:
         """Newest first, with its request's id: what got a response, at one of those starts of a URL or as
-        one of those requests. With `run_ids`, only what those runs sent.
+        one of those requests. With `run_ids`, only what those runs sent. `after` is a position.
         """
         self._database.insist_on_file()
         query = (
             f"SELECT request_id, {', '.join(_LISTED)} FROM history WHERE {_ANSWERED} ORDER BY position DESC"
         )
-        rows = self._database.rows(query, [json.dumps(list(it)) for it in (starts, request_ids, run_ids)])
+        lists = (json.dumps(list(it)) for it in (starts, request_ids, run_ids))
+        rows = self._database.rows(query, [*lists, after])
         return ((_entry(row), row["request_id"]) for row in rows)
+
+    def newest_position(self) -> int:
+        """Zero while it is empty."""
+        return int(self._database.rows("SELECT ifnull(max(position), 0) FROM history")[0][0])
 
     def _page(self, where: str, parameters: list[object], limit: int, before: int | None) -> HistoryPage:
         self._database.insist_on_file()

@@ -99,6 +99,10 @@ class Authenticator:
         return None
 
     @property
+    def is_fetching(self) -> bool:
+        return bool(self._being_fetched)
+
+    @property
     def logging_in(self) -> Identity | None:
         """The provider's sender whose token is being fetched, if any."""
         return next(

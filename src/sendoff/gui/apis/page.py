@@ -25,6 +25,8 @@ _SECTIONS = {
     _ENDPOINTS: "endpoints:EndpointsSection",
     "Conformance": "conformance:ConformanceSection",
     "Coverage": "coverage:CoverageSection",
+    "Generate": "generating.section:GenerateSection",
+    "Tools": "tools:ToolsSection",
 }
 
 

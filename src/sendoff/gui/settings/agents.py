@@ -6,6 +6,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
 from sendoff.gui.agents.server_controls import ServerControls
+from sendoff.gui.apis.tool_list import PublishedList
 from sendoff.gui.backend import Backend
 from sendoff.gui.deploying.tool_list import ToolList
 from sendoff.gui.settings.briefing import InstructionsForm, SkillForm
@@ -43,6 +44,11 @@ def _topics(backend: Backend) -> Iterator[QWidget]:
         "Flows as tools",
         "Each is one call for an agent. Those that are connected learn of a change at once.",
         ToolList(backend),
+    )
+    yield topic(
+        "APIs as tools",
+        "Each endpoint is one call for an agent, which learns no address and no identity from it.",
+        PublishedList(backend),
     )
     yield topic(
         "AGENTS.md",

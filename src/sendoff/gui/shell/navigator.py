@@ -47,6 +47,10 @@ class Navigator(QObject):
             self.go_to(Destination(ref=ref.replace(step=None, endpoint=None)))
             self.on_current(lambda page: page.show_step(step))
             return
+        if destination.screen == "published tools":
+            self.go_to(Destination(ref=ref))
+            self.on_current(lambda page: page.show_section("Tools"))
+            return
         self._last_wanted = destination
         dialogs.attempt(self._documents, self._open(destination))
 

@@ -21,8 +21,8 @@ from sendoff.safety.redaction import MASK
 from sendoff.safety.secrets import Secret
 
 SAFE_METHODS = frozenset({"GET", "HEAD", "OPTIONS", "TRACE", "QUERY"})
+METHOD_OVERRIDES = ("x-http-method-override", "x-http-method", "x-method-override")
 
-_METHOD_OVERRIDES = ("x-http-method-override", "x-http-method", "x-method-override")
 _TOKEN = re.compile(r"[!#$%&'*+.^_`|~0-9A-Za-z-]+")  # RFC 9110, section 5.6.2
 _CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f]")
 DEFAULT_HEADERS = {
@@ -50,7 +50,7 @@ class Outgoing:
 
     @property
     def changes_data(self) -> bool:
-        overridden = [value.upper() for name, value in self.headers if name.lower() in _METHOD_OVERRIDES]
+        overridden = [value.upper() for name, value in self.headers if name.lower() in METHOD_OVERRIDES]
         return not SAFE_METHODS.issuperset([self.method, *overridden])
 
     def header(self, name: str) -> str | None:

@@ -1,0 +1,1 @@
+"""A provider's endpoints as tools for agents: which are offered, with what arguments, and calling one."""

@@ -1,0 +1,112 @@
+"""Arguments to show with a tool: those of a send that succeeded, or else some that fit its schemas."""
+
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from urllib.parse import parse_qs, unquote
+
+from sendoff.contracts.apis import Api
+from sendoff.contracts.publishing.arguments import BODY, Argument
+from sendoff.contracts.publishing.offers import Offer
+from sendoff.contracts.traffic import calls_to
+from sendoff.formats.openapi.bodies import kind_of
+from sendoff.model import exact_json
+from sendoff.model.exact_json import Json
+from sendoff.model.results import SentRequest
+from sendoff.openapi.dialect import Schema
+from sendoff.openapi.model import Endpoint
+from sendoff.openapi.reading import TEMPLATE_VARIABLE
+from sendoff.safety.redaction import MASK, Redactor
+
+Example = dict[str, Json]
+
+_LONGEST_BODY = 20_000
+_STAND_INS: dict[str, Json] = {"string": "…", "boolean": True, "array": []}
+
+
+def examples_in_history(api: Api, wanted: Mapping[str, Offer], after: int) -> dict[str, Example]:
+    """By endpoint, from its newest 2xx that is past that position. What went to production is passed over."""
+    workspace = api.session.workspace
+    production = {it.name for it in workspace.environments.usable() if it.production}
+    found: dict[str, Example] = {}
+    for call in calls_to(api, after=after) if wanted else ():
+        key = call.endpoint.key if call.endpoint else ""
+        is_fit = call.status // 100 == 2 and call.entry.environment not in production
+        if is_fit and key in wanted and key not in found:
+            request = workspace.history.exchange(call.entry.history_id).request
+            found[key] = dict(_arguments_in(request, call.path, wanted[key], api.session.redactor))
+    return found
+
+
+def scrubbed(value: Json, redactor: Redactor) -> Json:
+    """With a stand-in wherever a mask is or belongs, since a model would send the mask as the value."""
+    masked = exact_json.loads(redactor.body(exact_json.dumps(value)))
+    return exact_json.map_strings(masked, lambda text: _STAND_INS["string"] if MASK in text else text)
+
+
+def skeleton(schema: Schema) -> Json:
+    """Only what is required, with nothing that could pass for real data."""
+    if "enum" in schema:
+        return schema["enum"][0]
+    if schema["type"] == "object":
+        return {name: skeleton(schema["properties"][name]) for name in schema.get("required", ())}
+    return _STAND_INS.get(schema["type"], schema.get("minimum", 1))
+
+
+def _arguments_in(
+    request: SentRequest, path: str, offer: Offer, redactor: Redactor
+) -> Iterator[tuple[str, Json]]:
+    """Headers and cookies are never taken, since they tend to say who sent it."""
+    sent = {
+        "path": _path_values(offer.endpoint, path),
+        "query": parse_qs(request.url.partition("?")[2]),
+    }
+    for argument in offer.arguments:
+        parameter = argument.parameter
+        if parameter is None:
+            value = _body_of(request, argument, redactor)
+        else:
+            value = _typed(sent.get(parameter.place, {}).get(parameter.name, []), argument.schema)
+        if value is not None:
+            yield argument.name, value
+        elif argument.required or (argument.name == BODY and request.body):
+            yield argument.name, skeleton(argument.schema)
+
+
+def _path_values(endpoint: Endpoint, path: str) -> dict[str, list[str]]:
+    """Of the steps that have one variable. They are paired from the end, since a base may come first."""
+    found = {}
+    for template, step in zip(
+        *(it.strip("/").split("/")[::-1] for it in (endpoint.path, path)), strict=False
+    ):
+        match re.split(TEMPLATE_VARIABLE, template):
+            case [before, name, after]:
+                found[name] = [unquote(step.removeprefix(before).removesuffix(after))]
+    return found
+
+
+def _body_of(request: SentRequest, argument: Argument, redactor: Redactor) -> Json:
+    media_type = next((it.value for it in request.headers if it.name.lower() == "content-type"), "")
+    if not request.body or len(request.body) > _LONGEST_BODY:
+        return None
+
+    body = redactor.body(request.body)  # here, where the workspace's paths to mask still lead somewhere
+    if kind_of(media_type) in ("form", "multipart"):
+        fields = argument.schema.get("properties", {})
+        typed = {
+            name: _typed(texts, fields[name]) for name, texts in parse_qs(body).items() if name in fields
+        }
+        return {name: value for name, value in typed.items() if value is not None}
+    with suppress(ValueError):
+        return exact_json.loads(body)
+    return body if argument.schema["type"] == "string" else None
+
+
+def _typed(texts: list[str], schema: Schema) -> Json:
+    if not texts:
+        return None
+    if schema["type"] == "array":
+        return [_typed([text], schema["items"]) for text in texts]
+    with suppress(ValueError):
+        return texts[0] if schema["type"] == "string" else exact_json.loads(texts[0])
+    return None

@@ -1,0 +1,237 @@
+"""A provider's endpoints as tools: which there are, and what an agent is told of them."""
+
+import json
+import re
+import subprocess
+import sys
+from contextlib import AsyncExitStack
+
+import jsonschema_rs
+import pytest
+
+from sendoff.model.errors import NotFoundError, UsageError
+from sendoff.operations.areas.api_publishing import open_publication, publish_api, unpublish_api
+from tests.mcp_server.test_flow_tools import Heard, exposing, names_listed
+from tests.operations.test_registry import assert_plain
+from tests.support import corpus
+from tests.support.agents import local_client
+from tests.support.apis import A_PET, PETS, document, json_of
+from tests.support.project import AGENT
+
+
+def get(name, **more):
+    return {"get": {"operationId": name, "responses": {"200": {"description": "It"}}, **more}}
+
+
+def own_tools(project):
+    return {name: it for name, it in project.dispatcher.tools.items() if it.module.endswith("api_tools")}
+
+
+async def reasons(project):
+    lines = (await project.call("list_api_tools", AGENT))["items"]
+    return {it["endpoint"]: it.get("tool") or it["reason"] for it in lines}
+
+
+async def test_nothing_is_a_tool_until_a_person_says_so_outside_the_workspace(pets):
+    project = pets.project
+    assert not own_tools(project)
+    assert "Only a person" in (await reasons(project))["GET /pets"]
+    files = {file: file.read_bytes() for file in project.root.rglob("*.*") if ".sendoff" not in file.parts}
+
+    await project.run(publish_api)
+    assert list(own_tools(project)) == ["pets_list_pets", "pets_add_pet", "pets_get_pet"]
+    assert all(file.read_bytes() == content for file, content in files.items())
+
+    await project.run(unpublish_api)
+    with pytest.raises(NotFoundError):
+        await project.call("pets_list_pets", AGENT)
+
+
+async def test_the_catalogue_says_why_each_endpoint_is_missing(pets):
+    upload = {"content": {"application/octet-stream": {}}}
+    paths = {
+        "/fine": get("fine", tags=["Open"]),
+        "/old": get("old", deprecated=True, tags=["Open"]),
+        "/own": get("own", tags=["Open"], **{"x-internal": True}),
+        "/path": get("path", tags=["Open"]) | {"x-internal": True},
+        "/tag": get("tag", tags=["Open", "Staff"]),
+        "/other": get("other", tags=["Other"]),
+        "/write": {"post": {"tags": ["Open"]}},
+        "/file": get("file", tags=["Open"], requestBody=upload),
+        "/away": get("away", tags=["Open"], servers=[{"url": "http://127.0.0.1:1"}]),
+        "/built-in": get("sendRequest", tags=["Open"]),
+        "/flow": get("ping", tags=["Open"]),
+    }
+    pets.describe(document(paths) | {"tags": [{"name": "Staff", "x-internal": True}]})
+    pets.project.write({"tests/ping.yaml": exposing("ping")})
+
+    await pets.project.run(publish_api, tags=["open"], read_only=True, prefix="")
+
+    expected = ["fine", "deprecated", *["x-internal"] * 3, "not tagged Open", "read-only", "a file"]
+    expected += ["server of its own", "called send_request", "called ping"]
+    for said, words in zip((await reasons(pets.project)).values(), expected, strict=True):
+        assert words in said
+    assert list(own_tools(pets.project)) == ["fine"]
+    with pytest.raises(NotFoundError, match='no tag "Opne"'):
+        await pets.project.run(publish_api, tags=["Opne"])
+
+
+async def test_a_name_is_short_and_stays_with_its_endpoint(pets):
+    long = "listEveryPetThatWasEverTakenInByThisShelter"
+    paths = {"/a": get(f"{long}A"), "/b": get(f"{long}B"), "/c": get("twin"), "/d": get("Twin")}
+    paths["/e/{id}"] = {"get": {}}
+    pets.describe(document(paths))
+    await pets.project.run(publish_api)
+    before = await reasons(pets.project)
+
+    pets.describe(document({"/new": get("new"), **dict(reversed(paths.items()))}))
+    pets.project.write({"collections/pets/_collection.yaml": {"name": "Animals", "spec": "specs/pets.json"}})
+    await pets.project.run(publish_api)
+
+    assert len(set(before.values())) == 5
+    assert all(re.fullmatch(r"pets_\w{1,35}", name) for name in before.values())
+    assert before["GET /e/{id}"] == "pets_get_e_by_id"
+    assert before.items() <= (await reasons(pets.project)).items()
+
+
+async def test_a_schema_is_plain_and_keeps_what_it_can(pets):
+    cat = {"allOf": [A_PET, {"properties": {"lives": {"type": ["integer", "null"], "maximum": 9}}}]}
+    dog = {
+        "required": ["bark"],
+        "allOf": [A_PET],
+        "properties": {"bark": {"oneOf": [{"const": "a"}, {"const": "b"}]}},
+    }
+    dog["properties"]["friends"] = {"type": "array", "items": {"$ref": "#/components/schemas/Dog"}}
+    names = [("query", "environment"), ("query", "Born<"), ("header", "Authorization"), ("header", "X-Key")]
+    operation = {
+        "parameters": [{"in": place, "name": name} for place, name in names],
+        "requestBody": json_of({"oneOf": [cat, {"$ref": "#/components/schemas/Dog"}]}),
+    }
+    described = document({"/pets": {"put": operation}}, Dog=dog)
+    described["components"]["securitySchemes"] = {"key": {"type": "apiKey", "in": "header", "name": "X-Key"}}
+    pets.describe(described)
+    await pets.project.run(publish_api)
+
+    schema = own_tools(pets.project)["pets_put_pets"].input_schema
+    body = schema["properties"]["body"]
+
+    assert_plain(schema)
+    assert list(schema["properties"])[:3] == ["query_environment", "born_lt", "body"]
+    assert (body["required"], set(body["properties"])) == (
+        ["name"],
+        {"name", "tags", "lives", "bark", "friends"},
+    )
+    assert body["properties"]["lives"] == {"type": "integer", "maximum": 9}
+    assert body["properties"]["bark"] == {"type": "string", "enum": ["a", "b"]}
+
+
+async def test_an_example_is_a_scrubbed_success_and_then_stays(pets, monkeypatch):
+    async def example_after(body, status, **more):
+        pets.answer("/pets", {"id": 1, "name": "Rex"}, status)
+        await pets.project.call("send_request", endpoint="addPet", body=json.dumps(body), **more)
+        return own_tools(pets.project)["pets_add_pet"].description.rpartition("Example: pets_add_pet ")[2]
+
+    pets.project.write({"environments/live.yaml": {"name": "Live", "production": True}})
+    await pets.project.run(publish_api)
+
+    assert "only the shape" in await example_after({"name": ""}, 422)
+    assert "only the shape" in await example_after(
+        {"name": "Real"}, 201, environment="Live", allow_production=True
+    )
+    shown = await example_after({"name": "later-a-secret", "password": "hunter2-hunter2"}, 201)
+    assert shown == '{"body":{"name":"later-a-secret","password":"…"}} (from a call that succeeded)'
+    assert await example_after({"name": "Newer"}, 201) == shown
+
+    monkeypatch.setenv("SENDOFF_SECRET_WORD", "later-a-secret")
+    async with local_client(pets.project) as client:
+        assert "later-a-secret" not in (await client.list_tools()).model_dump_json()
+
+
+async def test_it_lapses_when_the_collection_is_bound_to_another_document(pets):
+    await pets.project.run(publish_api)
+    pets.project.write({"specs/other.json": PETS})
+    await pets.project.call("bind_provider", AGENT, spec="specs/other.json", collection="Pets")
+
+    assert not own_tools(pets.project)
+    with pytest.raises(UsageError, match="no longer bound"):
+        await pets.project.call("list_api_tools", spec="Pets")
+
+    await pets.project.run(publish_api, spec="Pets")
+    pets.project.write({"specs/other.json": "{"})
+    assert not own_tools(pets.project)
+    assert "other.json" in (await pets.project.run(open_publication, spec="Pets")).problem.message
+
+
+async def test_annotations_are_true_and_a_read_only_server_keeps_the_safe_methods(pets):
+    pets.answer("/pets", [])
+    await pets.project.run(publish_api)
+
+    async with local_client(pets.project) as client:
+        hints = {it.name: it.annotations for it in (await client.list_tools()).tools}
+    assert hints["pets_list_pets"].read_only_hint
+    assert hints["pets_list_pets"].open_world_hint
+    assert not (hints["pets_add_pet"].read_only_hint or hints["pets_add_pet"].idempotent_hint)
+
+    async with local_client(pets.project, read_only=True) as client:
+        assert {"pets_list_pets", "pets_add_pet"} & set(await names_listed(client)) == {"pets_list_pets"}
+        assert (await client.call_tool("pets_add_pet", {})).structured_content["code"] == "read_only"
+
+    async with local_client(pets.project, read_only=True, minimal=True) as client:
+        found = (await client.call_tool("search_tools", {"query": "list the pets"})).structured_content
+        answer = await client.call_tool("call_tool", {"name": found["items"][0]["name"]})
+    assert (answer.structured_content["body"], len(pets.api.received)) == ("[]", 1)
+
+
+@pytest.mark.parametrize(("era", "read_only"), [("legacy", True), ("auto", False)])
+async def test_a_client_is_told_of_the_choice_and_of_the_document(pets, era, read_only):
+    heard = Heard()
+    async with (
+        local_client(pets.project, era=era, read_only=read_only, hear=heard) as client,
+        AsyncExitStack() as streams,
+    ):
+        assert "pets_get_pet" not in await names_listed(client)
+        if era != "legacy":
+            await streams.enter_async_context(client.listen(tools_list_changed=True))
+
+        await pets.project.run(publish_api)
+        await heard.get()
+        assert "pets_get_pet" in await names_listed(client)
+
+        pets.describe(document({"/vets": get("listVets")}))
+        await heard.get()
+        assert {"pets_get_pet", "pets_list_vets"} & set(await names_listed(client)) == {"pets_list_vets"}
+
+
+def test_listing_imports_nothing_of_it_while_nothing_is_published(pets):
+    program = """if True:
+        import sys
+        from sendoff.operations.opening import open_workspace
+
+        assert open_workspace(sys.argv[1]).tools
+        assert not {"sendoff.contracts", "sendoff.openapi", "sendoff.formats"} & sys.modules.keys()
+    """
+    assert pets.project.dispatcher.tools  # which writes the catalogue for the other process
+
+    subprocess.run([sys.executable, "-c", program, pets.project.root], check=True, timeout=60)
+
+
+async def test_every_real_document_gives_tools_that_clients_accept(project):
+    """They name other people's hosts, so none is called."""
+    documents = [file for file in corpus("openapi").iterdir() if file.name != "expected.json"]
+    for file in documents:
+        collection = {"name": file.stem, "spec": f"specs/{file.name}"}
+        project.write(
+            {f"specs/{file.name}": file.read_bytes(), "collections/api/_collection.yaml": collection}
+        )
+        catalogue = await project.run(publish_api, spec=file.stem)
+
+        tools = own_tools(project)
+        assert len(tools) == catalogue.tools > len(catalogue.entries) / 2, file.name
+        for tool in tools.values():
+            assert re.fullmatch(r"[a-z]\w{0,39}", tool.name)
+            assert len(tool.description) <= 1000
+            assert all(part in tool.description for part in ("When to use:", "When not:", "Example:"))
+            assert_plain(tool.input_schema)
+            jsonschema_rs.meta.validate(json.loads(json.dumps(tool.input_schema, allow_nan=False)))
+            assert all(re.fullmatch(r"[a-z][a-z0-9_]{0,63}", it) for it in tool.input_schema["properties"])
+    assert documents
