@@ -53,6 +53,7 @@ class SendOptions:
     keeps_values: bool = True
     """Whether what it extracts and the cookies that it gets are there for later sends."""
 
+    keeps_history: bool = True
     is_isolated: bool = False
     """As for a test file: it starts without cookies, and keeps neither those nor what it extracts."""
 

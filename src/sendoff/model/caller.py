@@ -21,6 +21,8 @@ Ask = Callable[[Question], Awaitable[bool]]
 class NetworkPolicy:
     block_private: bool = False
     allowed_hosts: tuple[str, ...] = ()
+    only_local: bool = False
+    """Nothing may leave this machine, as when fuzzing. There is no exception to it."""
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""The network guard: which addresses `--block-private-networks` refuses."""
+"""The network guard: which addresses `--block-private-networks` refuses, and which fuzzing may reach."""
 
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
@@ -23,6 +23,23 @@ def is_private(address: str) -> bool:
         else:
             parsed = parsed.sixtofour or parsed
     return not parsed.is_global or parsed.is_multicast or parsed == _AZURE_PLATFORM
+
+
+def is_local(address: str) -> bool:
+    """Whether an IP address is this machine's own. Servers often say that they are at 0.0.0.0."""
+    parsed = ip_address(address.partition("%")[0])
+    if isinstance(parsed, IPv6Address):
+        parsed = parsed.ipv4_mapped or parsed
+    return parsed.is_loopback or parsed.is_unspecified
+
+
+def refuse_remote(addresses: Iterable[str], shown_as: str) -> None:
+    if not all(map(is_local, addresses)):
+        raise RefusedError(
+            "not_local",
+            f"{shown_as} is not on this machine, and only a local API is fuzzed.",
+            "Start the API here, and choose an environment whose baseUrl is on localhost.",
+        )
 
 
 def is_guarded(policy: NetworkPolicy, host: str, port: int) -> bool:

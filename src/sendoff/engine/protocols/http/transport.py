@@ -99,6 +99,8 @@ class Transport:
                 raise httpx.InvalidURL("httpcore would take port 0 for the default port")
             port = url.port or DEFAULT_PORTS[url.scheme]
             route = self._router.route(url.scheme, url.raw_host.decode(), port, trip.settings)
+            if trip.policy.only_local:  # to a proxy, localhost is some other machine
+                route = route._replace(proxy="")
             if not (proxy := route.proxy):
                 return await self._send_directly(outgoing, url, route, trip)
 
@@ -152,6 +154,8 @@ class Transport:
             self._addresses[host] = monotonic() + _ADDRESS_LIFETIME_SECONDS, addresses
         if network.is_guarded(trip.policy, host, port):
             network.refuse_private(addresses, trip.shown_as)
+        if trip.policy.only_local:
+            network.refuse_remote(addresses, trip.shown_as)
         return addresses
 
     async def _exchange(
