@@ -58,7 +58,7 @@ def conformance_of(api: Api, calls: Iterable[Call], each: int) -> Conformance:
             continue
         seen[group] += 1
         exchange = api.session.workspace.history.exchange(call.entry.history_id)
-        for deviation in _deviations(api, call.endpoint, exchange):
+        for deviation in deviations_in(api, call.endpoint, exchange):
             if known := found.get(key := (*group, deviation)):
                 found[key] = known.replace(responses=known.responses + 1)
             else:
@@ -85,7 +85,7 @@ def conformance_of(api: Api, calls: Iterable[Call], each: int) -> Conformance:
     )
 
 
-def _deviations(api: Api, endpoint: Endpoint, exchange: Exchange) -> list[Deviation]:
+def deviations_in(api: Api, endpoint: Endpoint, exchange: Exchange) -> list[Deviation]:
     headers = [(header.name, header.value) for header in exchange.headers]
     body = api.session.redactor.body(exchange.body)  # a secret may have become known since
     response = View(exchange.status or 0, headers, 0, lambda: body)

@@ -177,7 +177,7 @@ class Pipeline:
             if self._options.keeps_values and not self._options.as_newman:
                 session.current_values.write(values, environment)
                 session.cookies.write(self.delivery.jar.take_changes(), environment.id if environment else "")
-            session.workspace.history.add(for_history(records))
+            session.workspace.history.add(for_history(records) if self._options.keeps_history else [])
         except StorageError as error:
             return [f"History and current values were not saved. {error} {error.problem.hint}"]
         warning = session.workspace.database.warning

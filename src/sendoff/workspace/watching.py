@@ -12,7 +12,16 @@ from sendoff.model.errors import SendoffError
 from sendoff.workspace.workspace import MANIFEST, Workspace
 
 # Not the root itself: that may be a repository's, with a build or node_modules in it.
-_WATCHED_FOLDERS = ("collections", "environments", "datasets", "monitors", "presets", "specs", "tests")
+_WATCHED_FOLDERS = (
+    "access",
+    "collections",
+    "environments",
+    "datasets",
+    "monitors",
+    "presets",
+    "specs",
+    "tests",
+)
 _PAUSE_MS = 150
 _LOCAL_STATE = """
     SELECT (SELECT max(position) FROM history), (SELECT max(rowid) FROM runs),

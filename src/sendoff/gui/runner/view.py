@@ -182,7 +182,11 @@ class RunView(QWidget):
             else:
                 self._response.say("clock-counter-clockwise", "History no longer has this response")
 
-        if position is not None:
+        if position is not None and not self._record.results[position].history_id:
+            result = self._record.results[position]
+            said = "\n".join(f"{it.name}: {it.message}" if it.message else it.name for it in result.checks)
+            self._response.say("clock-counter-clockwise", "No response is kept", result.reason or said)
+        elif position is not None:
             tasks.start(self, load(self._record.results[position].history_id), report)
 
     async def _rerun_failed(self) -> None:
