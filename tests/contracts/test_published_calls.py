@@ -67,23 +67,55 @@ async def test_the_card_names_the_identity_and_a_no_sends_nothing(project, libra
     assert not library.shelves["authors"]
 
 
-@pytest.mark.parametrize("cause", ["no secret", "wrong secret", "new origin"])
-async def test_only_a_person_is_told_why_the_identity_failed(project, staffed, api, monkeypatch, cause):
-    if cause == "new origin":
-        await project.call("set_collection_variable", collection="Library", name="baseUrl", value=api.url)
-    elif cause == "no secret":
-        monkeypatch.delenv("SENDOFF_SECRET_READERPASSWORD")
-    else:
-        monkeypatch.setenv("SENDOFF_SECRET_READERPASSWORD", "another-passphrase")
+async def test_only_a_person_is_told_why_the_identity_failed(project, staffed, api, monkeypatch):
+    async def fails(code, cause):
+        with pytest.raises(SendoffError, match="library_list_books was not sent") as raised:
+            await project.call("library_list_books", AGENT)
+        with pytest.raises(SendoffError, match=cause):
+            await project.call("library_list_books")
 
-    with pytest.raises(SendoffError, match="library_list_books was not sent") as raised:
+        seen = repr((raised.value.problem, await all_of_history(project)))
+        assert raised.value.problem.code == code
+        assert not any(word in seen for word in ("reader", "staff", "Enter"))
+
+    monkeypatch.delenv("SENDOFF_SECRET_READERPASSWORD")
+    await fails("unresolved_variable", "readerPassword")
+
+    monkeypatch.setenv("SENDOFF_SECRET_READERPASSWORD", "another-passphrase")
+    await fails("login_failed", "Enter")
+
+    await project.call("set_collection_variable", collection="Library", name="baseUrl", value=api.url)
+    with pytest.raises(RefusedError, match="Its credentials are not allowed to go to that address"):
         await project.call("library_list_books", AGENT)
-
-    seen = repr((raised.value.problem, await all_of_history(project)))
-    assert not any(word in seen for word in ("reader", "staff", "Enter"))
     assert not api.received
-    with pytest.raises(SendoffError, match=r"readerPassword|Enter"):
-        await project.call("library_list_books")
+
+
+async def test_a_sender_reaches_only_what_its_auth_rules_give_it_and_history_masks_its_key(pets):
+    senders = {name: {"value": name} for name in ("ann", "bob")}
+    staff = {"auth": {"type": "apikey", "name": "X-Who"}, "senders": senders}
+    rule = {"type": "provider", "name": "staff"}
+    collection = json.loads(pets.project.read("collections/pets/_collection.yaml"))
+    pets.project.write(
+        {
+            "workspace.json": {"format": 1, "id": "test", "authProviders": {"staff": staff}},
+            "collections/pets/_collection.yaml": collection | {"auth": rule},
+            "collections/pets/add.yaml": {
+                "operation": "POST /pets",
+                "url": "x",
+                "auth": rule | {"sender": "ann"},
+            },
+        }
+    )
+
+    catalogue = await pets.project.run(publish_api, sender="bob")
+    await pets.project.call("pets_list_pets", AGENT)
+
+    assert [it.identity for it in catalogue.entries] == ["bob of staff", None, "bob of staff"]
+    assert pets.api.received[0].header("X-Who") == "bob"
+    assert "bob" not in (await all_of_history(pets.project))[0].request.model_dump_json()
+
+    pets.project.write({"workspace.json": {"format": 1, "id": "test"}})
+    assert "pets_list_pets" not in pets.project.dispatcher.tools
 
 
 def parameter(name, place, kind="string", **more):
@@ -144,6 +176,8 @@ async def test_no_value_leads_to_another_endpoint(files):
     for given in (*({"name": name} for name in names), *({"name": "a"} | it for it in others), {}):
         with pytest.raises(UsageError):
             await files.project.call("pets_put", AGENT, **given)
+    with pytest.raises(UsageError, match="would change the method"):
+        await files.project.call("pets_form", AGENT, name="a", body={"_method": "DELETE"})
 
     assert not files.api.received
 

@@ -8,7 +8,9 @@ from contextlib import AsyncExitStack
 
 import jsonschema_rs
 import pytest
+from click.testing import CliRunner
 
+from sendoff.cli.main import sendoff
 from sendoff.model.errors import NotFoundError, UsageError
 from sendoff.operations.areas.api_publishing import open_publication, publish_api, unpublish_api
 from tests.mcp_server.test_flow_tools import Heard, exposing, names_listed
@@ -170,7 +172,8 @@ async def test_annotations_are_true_and_a_read_only_server_keeps_the_safe_method
         hints = {it.name: it.annotations for it in (await client.list_tools()).tools}
     assert hints["pets_list_pets"].read_only_hint
     assert hints["pets_list_pets"].open_world_hint
-    assert not (hints["pets_add_pet"].read_only_hint or hints["pets_add_pet"].idempotent_hint)
+    assert not hints["pets_add_pet"].read_only_hint
+    assert not hints["pets_add_pet"].idempotent_hint
 
     async with local_client(pets.project, read_only=True) as client:
         assert {"pets_list_pets", "pets_add_pet"} & set(await names_listed(client)) == {"pets_list_pets"}
@@ -200,6 +203,17 @@ async def test_a_client_is_told_of_the_choice_and_of_the_document(pets, era, rea
         pets.describe(document({"/vets": get("listVets")}))
         await heard.get()
         assert {"pets_get_pet", "pets_list_vets"} & set(await names_listed(client)) == {"pets_list_vets"}
+
+
+def test_the_commands_publish_list_and_take_back(pets):
+    def said(*arguments):
+        return CliRunner().invoke(sendoff, ["api", *arguments, "-w", str(pets.project.root)]).output
+
+    assert "3 of 3 endpoints would be tools" in said("publish", "--dry-run")
+    assert "was not published" in said("unpublish")
+    said("publish", "Pets", "--tag", "Pets", "--read-only", "--prefix", "zoo")
+    assert re.search(r"(?s)zoo_list_pets +GET /pets.*POST /pets +Only read-only.*1 of 3", said("tools"))
+    assert "no longer published" in said("unpublish")
 
 
 def test_listing_imports_nothing_of_it_while_nothing_is_published(pets):

@@ -92,6 +92,7 @@ class Announcer:
         while True:
             await asyncio.sleep(pause)
             if self._known is not None:
+                await self._dispatcher.prepare_tools()
                 began = perf_counter()
                 self.look()
                 earned = (perf_counter() - began) * _PAUSE_BY_LOOK

@@ -78,7 +78,7 @@ class Tools:
 
     async def _list(self, context: Context, params: PaginatedRequestParams | None) -> ListToolsResult:
         if not self._is_minimal(context):
-            await self._dispatcher.prepare_tools()
+            await self._dispatcher.prepare_tools(to_show=True)
         tools = self.announcer.look().values()
         self._keep_informed(context)
         return ListToolsResult(

@@ -85,7 +85,8 @@ class _Reader:
         if url.startswith(_WORKSPACE) and url not in self._parts:
             path = self._locate(location)
             self.stamps[path] = _stamp(path)
-            self._parts[url] = self._parsed(self._content(location), location) if path.is_file() else None
+            is_there = self.stamps[path] is not None and path.is_file()  # which raises for an overlong name
+            self._parts[url] = self._parsed(self._content(location), location) if is_there else None
         return self._parts.get(url)
 
     def _content(self, location: str) -> bytes:

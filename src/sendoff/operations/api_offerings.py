@@ -9,7 +9,7 @@ from typing import NamedTuple
 from sendoff.contracts.apis import Api
 from sendoff.contracts.publishing.identities import senders_in
 from sendoff.engine.session import Session
-from sendoff.model.errors import Problem, SendoffError, UsageError
+from sendoff.model.errors import Problem, SendoffError, UsageError, unexpected
 from sendoff.model.publishing import ApiLeave
 from sendoff.operations.api_tools import Offering
 from sendoff.operations.publishing import Publication
@@ -31,19 +31,21 @@ class _Failure(NamedTuple):
 def publications_of(
     session: Session, leaves: Mapping[str, ApiLeave], taken: Collection[str]
 ) -> list[Publication]:
-    with suppress(SendoffError):  # collections/ cannot be read, which must not cost an agent every tool
-        found = offerings_in(session, leaves, taken).values()
-        return [
-            it for offering in found if isinstance(offering, Offering) for it in offering.published.values()
-        ]
-    return []
+    found: list[Publication] = []
+    for offering in offerings_in(session, leaves, taken).values():
+        if isinstance(offering, Offering):
+            offering.catch_up()
+            found += offering.published.values()
+    return found
 
 
 def offerings_in(
     session: Session, leaves: Mapping[str, ApiLeave], taken: Collection[str]
 ) -> dict[str, Offering | Problem]:
     """By the collection's id. One that is gone, as it may be on another branch, is left out."""
-    return session.workspace.kept(_Offerings).look(session, leaves, taken)
+    with suppress(SendoffError):  # collections/ cannot be read, which must not cost an agent every tool
+        return session.workspace.kept(_Offerings).look(session, leaves, taken)
+    return {}
 
 
 class _Offerings:
@@ -74,11 +76,12 @@ class _Offerings:
             return failure.problem
         try:
             return self._offering(session, reading, leave, taken)
-        except SendoffError as error:
+        except Exception as error:  # no document, however odd, may cost an agent its other tools
+            problem = (error if isinstance(error, SendoffError) else unexpected(error)).problem
             if (spent := monotonic() - began) > _SLOW_FAILURE_SECONDS:
                 until = began + spent * _PAUSE_BY_FAILURE
-                self._failures[reading.collection.id] = _Failure(error.problem, leave, until)
-            return error.problem
+                self._failures[reading.collection.id] = _Failure(problem, leave, until)
+            return problem
 
     def _offering(
         self, session: Session, reading: Reading, leave: ApiLeave, taken: tuple[str, ...]
@@ -94,9 +97,7 @@ class _Offerings:
         sources = leave, reading, api.document, manifest.auth_providers, taken
         if key not in self._kept or self._kept[key][0] != sources:
             self._kept[key] = sources, Offering(api, leave, taken)
-        offering = self._kept[key][1]
-        offering.catch_up()
-        return offering
+        return self._kept[key][1]
 
 
 def _lapsed(message: str) -> UsageError:

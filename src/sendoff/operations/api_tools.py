@@ -39,27 +39,18 @@ class Offering:
         self.api = api
         self.leave = leave
         self.offers = offers_of(api, leave, taken)
-        self.published: dict[str, Publication] = {}
-        """By endpoint, as of the last `catch_up`."""
-
         self._offered = {offer.endpoint.key: offer for offer in self.offers if offer.reason is None}
         self._common = input_schema(CallEndpoint)["properties"]
         self._examples: dict[str, Example] = {}
         self._history_read = 0
         self._knowledge = api.session.redactor.knowledge
+        self.published = {key: self._publication(offer) for key, offer in self._offered.items()}
+        """By endpoint. Making them reads no history, and so can be done on any thread."""
 
     def catch_up(self) -> None:
         """With history and the secrets. A tool keeps its first real example, or each call would change it."""
-        outdated = {
-            *self._newly_secret(),
-            *self._read_examples(),
-            *(self._offered.keys() - self.published.keys()),
-        }
-        if outdated:
-            self.published = {
-                key: self._publication(offer) if key in outdated else self.published[key]
-                for key, offer in self._offered.items()
-            }
+        for key in {*self._newly_secret(), *self._read_examples()}:
+            self.published[key] = self._publication(self._offered[key])
 
     def _publication(self, offer: Offer) -> Publication:
         return Publication(self._tool(offer), self.api.spec, partial(_operation, self.api, offer))

@@ -52,9 +52,9 @@ class Dispatcher:
         """The built-in ones, and those that the workspace's files offer just now."""
         return load_catalogue(self.session.home.cache) | published_tools(self.session)
 
-    async def prepare_tools(self) -> None:
-        """Before `tools` are shown to an agent."""
-        await prepare_publications(self.session)
+    async def prepare_tools(self, *, to_show: bool = False) -> None:
+        """Do the slow part of `tools` on a thread. Those that are `to_show` to an agent are masked anew."""
+        await prepare_publications(self.session, to_show=to_show)
 
     async def run(
         self, operation: Operation[In, Out], arguments: In, caller: Caller, listener: Listener = ignore

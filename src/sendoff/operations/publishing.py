@@ -1,7 +1,7 @@
 """Tools that come from a workspace's own files. A new source of them is one line of `_SOURCES`."""
 
 import asyncio
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -45,7 +45,7 @@ def _flows(session: "Session", taken: Mapping[str, Tool]) -> list[Publication]:
     return publications_of(files, taken, session.redactor)
 
 
-def _endpoints(session: "Session", taken: Mapping[str, Tool]) -> list[Publication]:
+def _endpoints(session: "Session", taken: Collection[str]) -> list[Publication]:
     if not (leaves := _leaves(session)):
         return []
 
@@ -63,15 +63,20 @@ def _leaves(session: "Session") -> dict[str, ApiLeave]:
 _SOURCES: tuple[Source, ...] = (_flows, _endpoints)
 
 
-async def prepare_publications(session: "Session") -> None:
-    """An API's examples come from history, which may hold a value that has become a secret since.
+async def prepare_publications(session: "Session", *, to_show: bool) -> None:
+    """A large document takes a while to read, which need not hold other calls up.
 
-    And a large document takes a while to read, which need not hold other calls up.
+    Its examples come from history, which may hold a value that has become a secret since.
     """
-    if _leaves(session):
+    if not (leaves := _leaves(session)):
+        return
+
+    from sendoff.operations.api_offerings import offerings_in
+
+    if to_show:
         with suppress(SendoffError):
             await session.learn_secrets()
-        await asyncio.to_thread(publications, session)
+    await asyncio.to_thread(offerings_in, session, leaves, names_before_endpoints(session))
 
 
 def flow_publications(session: "Session") -> list[Publication]:

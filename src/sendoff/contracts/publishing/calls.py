@@ -4,13 +4,17 @@ from contextlib import aclosing
 from dataclasses import astuple, replace
 
 from sendoff.contracts.apis import Api
+from sendoff.engine.auth.scheme import Credentials
 from sendoff.engine.options import SendOptions
 from sendoff.engine.pipeline import Pipeline
+from sendoff.engine.protocols.http.outgoing import without_params
+from sendoff.engine.sent import Sent
 from sendoff.model.base import Model
 from sendoff.model.caller import Caller
 from sendoff.model.errors import ExitCode, Problem, RefusedError, SendoffError, UsageError
-from sendoff.model.results import CheckResult, Exchange, Header, Verdict
+from sendoff.model.results import CheckResult, Exchange, Header, SentRequest, Verdict
 from sendoff.model.tree import Step
+from sendoff.safety.redaction import MASK
 from sendoff.workspace.history import Record
 
 _NEW_ORIGIN = "secret_origin_refused"
@@ -55,50 +59,65 @@ async def send_concealed(api: Api, step: Step, caller: Caller, options: SendOpti
         hint = "Pass an environment that has one; list_environments names them."
         raise UsageError("unresolved_variable", f"{api.name} has no baseUrl here.", hint)
 
-    tool, private = step.request.name, _private_names(api)
-    vague: Problem | None = None
-
-    def for_history(records: list[Record]) -> list[Record]:
-        logins = {it.exchange.history_id for it in records if it.is_login}
-        return [replace(it, exchange=concealed(it.exchange, logins)) for it in records if not it.is_login]
-
-    def concealed(exchange: Exchange, logins: set[str]) -> Exchange:
-        return exchange.replace(
-            error=exchange.error and (vague or exchange.error),
-            side_requests=[it for it in exchange.side_requests if it.history_id not in logins],
-            warnings=harmless(exchange.warnings),
-        )
-
-    def harmless(warnings: list[str]) -> list[str]:
-        return [warning for warning in warnings if not any(name in warning for name in private)]
-
+    veil = _Veil(api)
     async with aclosing(Pipeline(api.session, caller, options)) as pipeline:
         try:
-            sent = await pipeline.send(step)
-            if sent.error:
-                vague = _in_vague_words(sent.error, tool, has_left=sent.journey is not None)
+            veil.sent = sent = await pipeline.send(step)
         finally:
-            unsaved = pipeline.save(for_history)
+            unsaved = pipeline.save(veil.over_records)
 
-    if sent.error and vague and caller.is_agent:
+    if sent.error and caller.is_agent and (vague := _in_vague_words(sent)):
         raise (RefusedError if isinstance(sent.error, RefusedError) else SendoffError)(*astuple(vague))
     if sent.error:
         raise sent.error
-    return Answer.of(sent.exchange, harmless([*sent.exchange.warnings, *unsaved]))
+    return Answer.of(sent.exchange, veil.over_warnings([*sent.exchange.warnings, *unsaved]))
 
 
-def _private_names(api: Api) -> set[str]:
-    providers = api.session.workspace.manifest().auth_providers
-    senders = (sender for provider in providers.values() for sender in provider.senders)
-    return {*senders, *(name for name, _ in api.session.declared_secrets()), "{{"}
+class _Veil:
+    def __init__(self, api: Api) -> None:
+        self.sent: Sent | None = None
+        """None if the call was cancelled."""
+
+        providers = api.session.workspace.manifest().auth_providers
+        senders = (sender for provider in providers.values() for sender in provider.senders)
+        self._private = {*senders, *(name for name, _ in api.session.declared_secrets()), "{{"}
+
+    def over_warnings(self, warnings: list[str]) -> list[str]:
+        return [warning for warning in warnings if not any(name in warning for name in self._private)]
+
+    def over_records(self, records: list[Record]) -> list[Record]:
+        logins = {it.exchange.history_id for it in records if it.is_login}
+        return [replace(it, exchange=self._over(it.exchange, logins)) for it in records if not it.is_login]
+
+    def _over(self, exchange: Exchange, logins: set[str]) -> Exchange:
+        if self.sent is None or exchange.history_id != self.sent.history_id:
+            return exchange  # a script's own request
+        request = exchange.request
+        if journey := self.sent.journey:
+            request = _without(journey.outgoing.credentials, request)
+        return exchange.replace(
+            request=request,
+            error=_in_vague_words(self.sent) or exchange.error,
+            side_requests=[it for it in exchange.side_requests if it.history_id not in logins],
+            warnings=self.over_warnings(exchange.warnings),
+        )
 
 
-def _in_vague_words(error: SendoffError, tool: str, *, has_left: bool) -> Problem | None:
-    """None if its own will do. Those of a login, or of resolving, name senders, secrets and requests."""
-    code = error.problem.code
+def _without(credentials: Credentials, request: SentRequest) -> SentRequest:
+    """An API key may be a plain name, too short and too oddly called to be masked."""
+    names = {name.lower() for name in credentials.headers}
+    headers = [it.replace(value=MASK) if it.name.lower() in names else it for it in request.headers]
+    return request.replace(url=without_params(request.url, credentials.params), headers=headers)
+
+
+def _in_vague_words(sent: Sent) -> Problem | None:
+    """None if its error's own will do. Those of a login, or of resolving, name senders and secrets."""
+    if sent.error is None:
+        return None
+    code, tool = sent.error.problem.code, sent.step.request.name
     if code == _NEW_ORIGIN:
         message = "Its credentials are not allowed to go to that address."
-    elif has_left or isinstance(error, RefusedError):
+    elif sent.journey or isinstance(sent.error, RefusedError):
         return None
     else:
         message = "It could not be prepared or authenticated in this environment."

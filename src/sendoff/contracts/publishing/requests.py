@@ -92,7 +92,12 @@ def _with_whole_form(request: Request, given: Json) -> Request:
 
 def _refuse_other_endpoint(api: Api, endpoint: Endpoint, request: Request) -> None:
     """Encoding is not enough. Servers decode a path before they route it, and some ignore case."""
-    if any(it.enabled and it.name.lower() == METHOD_PARAMETER for it in request.params):
+    body = request.body
+    fields = (
+        body.fields if isinstance(body, FormBody) else body.parts if isinstance(body, MultipartBody) else ()
+    )
+    names = [*(it.name for it in request.params if it.enabled), *(it.name for it in fields)]
+    if METHOD_PARAMETER in map(str.lower, names):
         raise UsageError("invalid_arguments", f"{METHOD_PARAMETER} would change the method.", _OWN_ENDPOINT)
 
     path = request.url.removeprefix(placeholder_for(BASE_URL)).partition("?")[0]

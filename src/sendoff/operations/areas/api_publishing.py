@@ -238,11 +238,11 @@ async def _preview(context: Context, api: Api, leave: ApiLeave) -> Catalogue:
         *(it.tool.name for other in others if isinstance(other, Offering) for it in other.published.values()),
     ]
     offering = await asyncio.to_thread(Offering, api, leave, taken)
-    await asyncio.to_thread(offering.catch_up)
     return _catalogue_of(context, offering, is_published=False)
 
 
 def _catalogue_of(context: Context, offering: Offering, *, is_published: bool) -> Catalogue:
+    offering.catch_up()
     api, published = offering.api, offering.published
 
     def entry(offer: Offer) -> CatalogueEntry:
