@@ -19,8 +19,10 @@ from sendoff.cli.commands import (
     agent_info,
     agents,
     allow,
+    api_changes,
     api_generating,
     api_publishing,
+    api_trials,
     apis,
     arazzo,
     auth,
@@ -156,6 +158,9 @@ for _command in (api_publishing.publish, api_publishing.unpublish, api_publishin
     apis.api.add_command(_command)
 
 for _command in api_generating.COMMANDS:
+    apis.api.add_command(_command)
+
+for _command in api_changes.COMMANDS:
     apis.api.add_command(_command)
 
 

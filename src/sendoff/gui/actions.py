@@ -28,6 +28,7 @@ class Command(Enum):
     NEW_FLOW = ("New flow",)
     NEW_SUITE = ("New suite of tests",)
     SAVE_AS_TEST = ("Save as test…",)
+    GENERATE_FLOWS = ("Generate flows…",)
     IMPORT = ("Import…", "Ctrl+I")
     EXPORT = ("Export…",)
     RUN_IN_CI = ("Run in CI…",)

@@ -91,12 +91,14 @@ class Sampler:
                     made[name] = self._value(own, name, (*above, id(properties)))
 
         others = schema.get("additionalProperties")
-        for number in range(len(made), _count(schema.get("minProperties"), 0) if others is not False else 0):
+        for number in range(
+            len(made), count_of(schema.get("minProperties"), 0) if others is not False else 0
+        ):
             made[f"key{number + 1}"] = self._value(others, "", (*above, id(others)))
         return made
 
     def _array(self, schema: dict[str, Json], name: str, above: tuple[int, ...]) -> list[Json]:
-        least, item = _count(schema.get("minItems"), 0), flattened(schema.get("items"), self._references)
+        least, item = count_of(schema.get("minItems"), 0), flattened(schema.get("items"), self._references)
         is_circular = id(item.get("properties")) in above or id(schema.get("items")) in above
         if self._is_too_deep(above) or schema.get("maxItems") == 0 or (is_circular and not least):
             return []
@@ -152,22 +154,22 @@ def _distinct(first: Json, count: int) -> list[Json]:
     return [f"{first}{step or ''}" for step in range(count)]
 
 
-def _count(value: Json, default: int) -> int:
+def count_of(value: Json, default: int) -> int:
     return min(max(value, 0), _LONGEST) if type(value) is int else default
 
 
 def _text(schema: dict[str, Json]) -> str:
     if made := _BY_FORMAT.get(text(schema.get("format"))):
         return made
-    least, most = _count(schema.get("minLength"), 0), _count(schema.get("maxLength"), _LONGEST)
+    least, most = count_of(schema.get("minLength"), 0), count_of(schema.get("maxLength"), _LONGEST)
     plain = "string".ljust(least, "x")[:most]
     return matching(text(schema.get("pattern")), plain, least, most)
 
 
 def _number(schema: dict[str, Json]) -> Json:
     """1, or else the nearest to it that the bounds and `multipleOf` allow."""
-    step = abs(_decimal(schema.get("multipleOf")) or Decimal(1))
-    (low, is_low_out), (high, is_high_out) = _bound(schema, "minimum"), _bound(schema, "maximum")
+    step = abs(decimal_of(schema.get("multipleOf")) or Decimal(1))
+    (low, is_low_out), (high, is_high_out) = bound_of(schema, "minimum"), bound_of(schema, "maximum")
 
     value = step
     if low is not None and value <= low:
@@ -181,14 +183,14 @@ def _number(schema: dict[str, Json]) -> Json:
     return exact_json.number(f"{value.normalize():f}")
 
 
-def _bound(schema: dict[str, Json], keyword: str) -> tuple[Decimal | None, bool]:
+def bound_of(schema: dict[str, Json], keyword: str) -> tuple[Decimal | None, bool]:
     """Its value, and whether that itself is ruled out: by a flag up to 3.0, and by a number after."""
     exclusive = schema.get(f"exclusive{keyword.capitalize()}")
-    if (value := _decimal(exclusive)) is not None:
+    if (value := decimal_of(exclusive)) is not None:
         return value, True
-    return _decimal(schema.get(keyword)), exclusive is True
+    return decimal_of(schema.get(keyword)), exclusive is True
 
 
-def _decimal(value: Json) -> Decimal | None:
+def decimal_of(value: Json) -> Decimal | None:
     is_number = isinstance(value, int | float) and not isinstance(value, bool) and abs(value) < 1e30
     return Decimal(text(value)) if is_number and (value == 0 or abs(value) > 1e-30) else None

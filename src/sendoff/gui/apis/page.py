@@ -23,6 +23,8 @@ from sendoff.operations.areas.apis import ApiSummary, open_api
 _ENDPOINTS = "Endpoints"
 _SECTIONS = {
     _ENDPOINTS: "endpoints:EndpointsSection",
+    "Lint": "lint:LintSection",
+    "Changes": "changes:ChangesSection",
     "Conformance": "conformance:ConformanceSection",
     "Coverage": "coverage:CoverageSection",
     "Generate": "generating.section:GenerateSection",

@@ -38,3 +38,11 @@ def save_as_test(parent: QWidget, backend: Backend, ref: Ref | None) -> None:
 
     if ref:
         dialogs.attempt(parent, ask_and_save(parent, backend, ref))
+
+
+def generate_flows(parent: QWidget, backend: Backend, ref: Ref | None) -> None:
+    """`ref` is of a collection, or of something in it."""
+    from sendoff.gui.apis.generating.of_collection import ask_and_generate
+
+    if ref:
+        dialogs.attempt(parent, ask_and_generate(parent, backend, ref))

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication
 from sendoff.gui.actions import Actions, Command
 from sendoff.gui.backend import Backend, Place
 from sendoff.gui.deploying.menu import show_new_monitor, show_pipeline
-from sendoff.gui.tests_area.commands import save_as_test
+from sendoff.gui.tests_area.commands import generate_flows, save_as_test
 from sendoff.gui.tree.organising import Organiser
 from sendoff.gui.tree.view import CollectionTree
 from sendoff.gui.widgets.controls import IconButton
@@ -20,7 +20,7 @@ _CREATING = (Command.NEW_REQUEST, Command.NEW_FOLDER, Command.NEW_COLLECTION)
 _TIDYING = (Command.COLLAPSE_ALL, Command.SHOW_TRASH)
 _FOR_A_PLACE = (
     (Command.NEW_REQUEST_HERE, Command.NEW_FOLDER),
-    (*_RUNNING, Command.NEW_MONITOR, Command.RUN_IN_CI, Command.SAVE_AS_TEST),
+    (*_RUNNING, Command.NEW_MONITOR, Command.RUN_IN_CI, Command.SAVE_AS_TEST, Command.GENERATE_FLOWS),
     (Command.OPEN_PLACE, Command.SHOW_HEALTH, Command.EXPORT, Command.UPDATE_FROM_SPEC),
     (Command.REPLACE, Command.SHOW_VARIABLE_FLOW, Command.TIDY, Command.REVIEW_SECURITY),
 )
@@ -131,6 +131,7 @@ class CollectionsPanel(Panel):
                 Command.SAVE_AS_TEST: lambda: save_as_test(
                     self, backend, self._selected_request or self.selected_place
                 ),
+                Command.GENERATE_FLOWS: lambda: generate_flows(self, backend, self.selected_place),
                 Command.COLLAPSE_ALL: lambda: tree.reopen([]),
             }
         )
@@ -219,6 +220,7 @@ class CollectionsPanel(Panel):
             Command.NEW_MONITOR,
             Command.RUN_IN_CI,
             Command.SAVE_AS_TEST,
+            Command.GENERATE_FLOWS,
             Command.UPDATE_FROM_SPEC,
             Command.COLLAPSE_ALL,
         ):

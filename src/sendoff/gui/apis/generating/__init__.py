@@ -1,0 +1,1 @@
+"""Generating tests, flows, chains and datasets for an API."""
