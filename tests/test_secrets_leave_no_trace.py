@@ -16,6 +16,7 @@ from sendoff.operations.areas.exporting import save_export, save_har
 from sendoff.operations.areas.secrets import permit, set_secret
 from sendoff.operations.registry import all_operations
 from tests.support.agents import Wire
+from tests.support import REPOSITORY
 from tests.support.api import Reply, echo
 from tests.support.examples import INVENTORY, prepare_for
 from tests.support.process import sendoff
@@ -82,7 +83,8 @@ def tattler(start_api):
     api.on("/elsewhere", Reply(status=307, headers={"Location": f"{other.url}/?{in_url}"}))
     api.on("/error", Reply(f"<h1>Bad credentials: {' '.join(said)}</h1>", status=500))
     api.on("/broken", Reply(" ".join(said), headers={"Content-Encoding": "gzip"}))
-    api.on("/health", api.routes["/body"])
+    for path in ("/health", "/orders"):
+        api.on(path, api.routes["/body"])
     return api
 
 
@@ -115,7 +117,8 @@ async def planted(project, tattler, monkeypatch):
     project.write(
         {
             "environments/local.yaml": {"name": "Local", "variables": {"baseUrl": tattler.url}},
-            "collections/shop/_collection.yaml": {"name": "Shop"},
+            "collections/shop/_collection.yaml": {"name": "Shop", "spec": "specs/shop.yaml"},
+            "specs/shop.yaml": (REPOSITORY / "src/sendoff/demo/sample/specs/shop.yaml").read_text(),
             "collections/shop/login.yaml": login,
             "collections/shop/Health.examples.yaml": {"examples": [{"name": "Up"}]},
             "collections/shop/Orders/list.yaml": carrying_secrets("List orders", "/body"),
@@ -129,6 +132,7 @@ async def planted(project, tattler, monkeypatch):
                     {"id": "log-in", "request": "Shop / login"},
                     {"id": "create", **carrying_secrets("Create an order", "/body")},
                     {"id": "read", "dependsOn": "create", **carrying_secrets("Read it back", "/headers")},
+                    {"id": "up", "url": "{{baseUrl}}/health?a={{fromKeyring}}"},
                     {"id": "cancel", "finally": True, **carrying_secrets("Cancel order", "/body")},
                 ]
             },

@@ -38,8 +38,21 @@ async def test_every_listed_resource_is_read_and_shows_the_workspace(sample, era
         request = await read(client, "collections/Shop/requests/Create%20order")
         assert "sendoff://skill" in client.instructions
 
-    assert list(found) == ["skill", "guide", "workspace", "attention", "response/last", "collections/shop"]
-    assert [it.uri_template for it in templates] == ["sendoff://collections/{collection}", REQUEST]
+    assert list(found) == [
+        "skill",
+        "guide",
+        "workspace",
+        "attention",
+        "response/last",
+        "collections/shop",
+        "spec/shop",
+    ]
+    assert [it.uri_template for it in templates] == [
+        "sendoff://collections/{collection}",
+        REQUEST,
+        "sendoff://spec/{provider}",
+    ]
+    assert found["spec/shop"] == sample.read("specs/shop.yaml")
     assert found["skill"] == skill_text()
     assert "| `json-schema` |" in found["guide"]
     assert found["workspace"]["environments"]["items"][0]["variables"] == ["baseUrl", "username"]

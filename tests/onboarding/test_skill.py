@@ -19,7 +19,8 @@ ARGUMENTS = {name for tool in TOOLS.values() for name in tool.input_schema["prop
 
 
 def tools_named_in(text):
-    return set(re.findall(r"(?<![\w/.])[a-z]+(?:_[a-z]+)+\b", text)) - ARGUMENTS
+    of_one_word = TOOLS.keys() & re.findall(r"`([a-z]+)`", text)
+    return set(re.findall(r"(?<![\w/.])[a-z]+(?:_[a-z]+)+\b", text)) - ARGUMENTS | of_one_word
 
 
 @pytest.fixture

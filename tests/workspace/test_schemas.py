@@ -36,7 +36,8 @@ def test_the_schemas_are_up_to_date():
 
 
 def test_every_file_of_the_demo_is_valid():
-    paths = [path for path in (PACKAGE / "demo" / "sample").rglob("*") if path.suffix in (".yaml", ".json")]
+    files = (path for path in (PACKAGE / "demo" / "sample").rglob("*") if path.parent.name != "specs")
+    paths = [path for path in files if path.suffix in (".yaml", ".json")]
     kinds = {"workspace", "environment", "preset", "test", "monitor", "folder", "request", "examples"}
 
     assert {kind_of(path) for path in paths} == kinds

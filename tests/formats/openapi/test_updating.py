@@ -70,7 +70,7 @@ async def test_the_documents_changes_arrive_and_the_users_stay(edited, head, api
     assert (api.received[0].target, api.received[0].header("X-API-Key"), run["totals"]["checks"]) == (
         "/pets?limit=5&sort=name",
         "sk-live-4711",
-        1,
+        2,  # the user's own, and that of the new response
     )
     assert "# enough" in edited.read(LIST)
     assert "operation: GET /pets/{petId}" in edited.read("collections/pet-shop/pets/read.yaml")

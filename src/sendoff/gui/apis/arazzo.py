@@ -13,7 +13,7 @@ from sendoff.model.wording import counted
 from sendoff.operations.areas.arazzo import ImportArazzoFile, SaveArazzo, import_arazzo_file, save_arazzo
 
 _KINDS = "Arazzo documents (*.yaml *.yml *.json)"
-_HEIGHT_OF_NOTES = 200
+_HEIGHT_OF_A_NOTE, _MOST_IN_VIEW = 40, 7
 
 
 async def bring_in(parent: QWidget, backend: Backend) -> None:
@@ -52,5 +52,5 @@ async def _tell(parent: QWidget, title: str, notes: list[str]) -> None:
 def _listed(lines: list[str], notes: list[str]) -> QWidget:
     remarks = Label("\n".join(notes), tone="muted", wraps=True, selectable=True)
     listing = form(*[Label("\n".join(lines), wraps=True)] * bool(lines), remarks, margins=0)
-    listing.setFixedHeight(_HEIGHT_OF_NOTES)
+    listing.setFixedHeight(_HEIGHT_OF_A_NOTE * min(len(lines) + len(notes), _MOST_IN_VIEW))
     return listing

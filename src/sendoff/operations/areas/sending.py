@@ -35,7 +35,7 @@ from sendoff.workspace import disk
 class SendRequest(Sized, FieldsOrSnippet):
     collection: AnyText = Field(default="", description="The saved request's collection, by name or id.")
     request: AnyText = Field(default="", description="The saved request's name or id. Or give url instead.")
-    endpoint: AnyText = Field(default="", description="Or one from list_endpoints, of that collection.")
+    endpoint: AnyText = Field(default="", description="Or one from list_endpoints.")
     params: Annotated[dict[str, Json], Decoded] = Field(default={}, description="The endpoint's, by name.")
     environment: EnvironmentName = None
     variables: Variables = Field(default={}, description="Values for this send only.")
@@ -89,7 +89,7 @@ class SendRequest(Sized, FieldsOrSnippet):
     Effect.SENDS,
     usage=Usage(
         title="Send a request",
-        when="you need one response. Write secrets as {{name}}; their values are filled in for you.",
+        when="you need one response. Write secrets as {{name}}.",
         when_not="for several saved requests in order; use run_collection.",
         keywords="call fetch hit try http get post api endpoint execute put patch response",
         minimal=True,
@@ -98,7 +98,7 @@ class SendRequest(Sized, FieldsOrSnippet):
     example={"collection": "Shop", "request": "Health", "environment": "Local"},
 )
 async def send_request(context: Context, arguments: SendRequest) -> Exchange:
-    """Sends a saved request with its checks, or a url or snippet. Gives status, headers, body and timing."""
+    """Sends a saved request, an endpoint, a url or a snippet. Gives status, body and checks."""
     sent = await _send(context, arguments.options(context), arguments.step(context))
     if sent.error:
         raise sent.error
