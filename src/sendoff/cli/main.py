@@ -160,7 +160,7 @@ for _command in (api_publishing.publish, api_publishing.unpublish, api_publishin
 for _command in api_generating.COMMANDS:
     apis.api.add_command(_command)
 
-for _command in api_changes.COMMANDS:
+for _command in (*api_changes.COMMANDS, *api_trials.COMMANDS):
     apis.api.add_command(_command)
 
 

@@ -21,6 +21,7 @@ Screen = Literal[
     "import",
     "update",
     "published tools",
+    "api changes",
     "export",
     "matrix",
     "cookies",

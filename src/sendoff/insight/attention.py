@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import get_args
 
+from sendoff.contracts.reviewing.reviews import unreviewed_breaks
 from sendoff.engine.secret_management import status_of
 from sendoff.engine.session import Session
 from sendoff.insight.certificates import describe, known_certificates
@@ -210,6 +211,18 @@ def _empty_secrets(scene: _Scene) -> Iterator[Finding]:
             )
 
 
+def _unreviewed_changes(scene: _Scene) -> Iterator[Finding]:
+    for api, count in unreviewed_breaks(scene.session):
+        yield Finding(
+            level="warning",
+            kind="api",
+            place=api.name,
+            message=f"Its document has {counted(count, 'unreviewed change')} that can break a client.",
+            hint="See what its changes hit. A person can then mark them as reviewed.",
+            ref=api.ref,
+        )
+
+
 def _where(environment: str | None) -> str:
     return f" in {environment}" if environment else ""
 
@@ -223,5 +236,6 @@ _SOURCES: tuple[Callable[[_Scene], Iterator[Finding]], ...] = (
     _failing_requests,
     _broken_files,
     _empty_secrets,
+    _unreviewed_changes,
 )
 """Most severe first. Another kind of trouble is one more function here."""

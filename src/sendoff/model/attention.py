@@ -11,7 +11,7 @@ Level = Literal["error", "warning"]
 
 class Finding(Model):
     level: Level
-    kind: Literal["workspace", "certificate", "run", "monitor", "request", "test", "file", "secret"]
+    kind: Literal["workspace", "certificate", "run", "monitor", "request", "test", "file", "secret", "api"]
     place: str
     message: str
     hint: str

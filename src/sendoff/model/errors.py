@@ -63,7 +63,8 @@ class NotFoundError(UsageError):
 
 
 class BrokenFileError(UsageError):
-    def __init__(self, path: str, line: int | None, cause: str, hint: str = "") -> None:
+    def __init__(self, path: str, line: int | None, cause: str, hint: str = "", column: int = 0) -> None:
+        self.path, self.line, self.column, self.cause = path, line, column, cause
         place = f"{path}:{line}" if line else path
         super().__init__("broken_file", f"{place}: {cause}", hint or "Correct the file and try again.")
 

@@ -78,7 +78,7 @@ class _Translator:
                 parts[key] = list(map(self.translated, members))
         for key in _MAPS_OF_SCHEMAS:
             members_by_name = mapping(written.get(key)).items()
-            kept = (it for it in members_by_name if key != "patternProperties" or _is_pattern(it[0]))
+            kept = (it for it in members_by_name if key != "patternProperties" or is_pattern(it[0]))
             if translated := {name: self.translated(member) for name, member in kept}:
                 parts[key] = translated
 
@@ -114,7 +114,7 @@ def _scalars(written: Schema) -> Schema:
         "type": [kind for kind in _TYPES if kind in types],
         "enum": with_decimals(sequence(written.get("enum"))),
         "format": text(written.get("format")),
-        "pattern": text(written.get("pattern")) if _is_pattern(text(written.get("pattern"))) else "",
+        "pattern": text(written.get("pattern")) if is_pattern(text(written.get("pattern"))) else "",
         "uniqueItems": written.get("uniqueItems") is True,
         "dependentRequired": {
             name: list(dict.fromkeys(map(text, sequence(others))))
@@ -147,7 +147,7 @@ def _number(value: Json) -> Decimal | int | None:
 
 
 @lru_cache(maxsize=1024)
-def _is_pattern(pattern: str) -> bool:
+def is_pattern(pattern: str) -> bool:
     """Many are written for Java or Ruby."""
     try:
         jsonschema_rs.Draft202012Validator({"pattern": pattern})

@@ -93,7 +93,12 @@ class Endpoint:
     security: tuple[Requirement, ...] | None = None
     """Alternatives. With None, the document's apply."""
 
-    has_callbacks: bool = False
+    callbacks: dict[str, Json] = field(default_factory=dict)
+    """As written, since one may refer to itself. `callbacks_of` reads them."""
+
+    @property
+    def has_callbacks(self) -> bool:
+        return bool(self.callbacks)
 
     @property
     def key(self) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import cast, get_args
 
 from sendoff.model.errors import UsageError
@@ -62,6 +63,16 @@ def read_definition(document: Json, name: str) -> Definition:
         security_schemes={name: references.follow(scheme) for name, scheme in schemes.items()},
         references=references,
     )
+
+
+def callbacks_of(endpoint: Endpoint, definition: Definition) -> list[Endpoint]:
+    """Requests that the API makes in return. Their `path` is their name."""
+    references = definition.references
+    return [
+        replace(callback, path=name)
+        for name, written in endpoint.callbacks.items()
+        for callback in _Reader(references).endpoints({name: references.follow(written)}, name)
+    ]
 
 
 def _tag(tag: dict[str, Json]) -> Tag:
@@ -131,7 +142,7 @@ class _Reader:
             responses=tuple(self._response(*entry) for entry in members(operation.get("responses")).items()),
             servers=_servers(operation) or _servers(item),
             security=_security(operation),
-            has_callbacks=bool(operation.get("callbacks")),
+            callbacks=mapping(operation.get("callbacks")),
         )
 
     def _parameter(self, parameter: dict[str, Json]) -> Parameter:

@@ -30,14 +30,15 @@ class References:
         seen: set[str] = set()
         while (reference := reference_in(node)) is not None:
             beside = {key: value for key, value in node.items() if key != "$ref"}
-            target = None if reference in seen else self._target(reference)
+            target = None if reference in seen else self.target(reference)
             seen.add(reference)
             if target is None:
                 self.dangling[reference] = None
             node = (target | beside if beside else target) if isinstance(target, dict) else beside
         return node if isinstance(node, dict) else {}
 
-    def _target(self, reference: str) -> Json:
+    def target(self, reference: str) -> Json:
+        """One step: it may be a reference again. None if there is nothing."""
         address, _, fragment = reference.partition("#")
         start = self.identified.get(address) if address else self.document
         return (

@@ -2,7 +2,9 @@
 
 import asyncio
 import os
+from collections.abc import Callable
 from pathlib import Path
+from typing import TypeVar
 from urllib.parse import unquote, urljoin, urlsplit
 
 from pydantic import Field
@@ -19,6 +21,8 @@ from sendoff.model.tree import Step
 from sendoff.operations.arguments import AnyText, Arguments
 from sendoff.operations.definition import Context
 from sendoff.workspace import disk
+
+T = TypeVar("T")
 
 FORMAT_TITLES = [known.title for known in FORMATS]
 
@@ -90,10 +94,15 @@ async def _at_url(context: Context, template: str, *, may_use_variables: bool = 
 
 
 async def read_whole(context: Context, source: ImportSource) -> Imported:
+    return await with_downloads(context, source, read_source)
+
+
+async def with_downloads(context: Context, source: ImportSource, read: Callable[[ImportSource], T]) -> T:
+    """`read` is called again, once the URLs that it asks for have been fetched."""
     limits = context.session.limits
     while True:
         try:
-            return await asyncio.to_thread(read_source, source)
+            return await asyncio.to_thread(read, source)
         except DownloadsNeededError as needed:
             for url in needed.urls:
                 if len(source.downloads) >= limits.remote_references:

@@ -34,7 +34,7 @@ def read_json(source: str | bytes, name: str, limits: Limits, *, line: int | Non
         data = exact_json.loads(source)
     except json.JSONDecodeError as error:
         cause = f"It is not valid JSON: {_json_slip(error)} (column {error.colno})."
-        broken = BrokenFileError(name, line or error.lineno, cause)
+        broken = BrokenFileError(name, line or error.lineno, cause, column=error.colno)
         raise merge_conflict_in(error.doc, name) or broken from None
     except UnicodeDecodeError:
         raise _not_utf8(name, line) from None
@@ -61,7 +61,7 @@ def _json_slip(error: json.JSONDecodeError) -> str:
 def read_data(content: bytes, name: str, limits: Limits) -> Json:
     """The data in a JSON or YAML file, told apart by its name."""
     read = read_json if _is_json(name) else read_yaml
-    return read(_decode(content, name), name, limits)
+    return read(decoded(content, name), name, limits)
 
 
 def _not_utf8(name: str, line: int | None) -> BrokenFileError:
@@ -87,7 +87,7 @@ class DocumentFiles:
             return model.model_validate({} if data is None else data, by_name=False)
         except ValidationError as error:
             complaint = explain(error, model)
-            line = line_of(_decode(content, name), complaint.location)
+            line = line_of(decoded(content, name), complaint.location)
             raise BrokenFileError(name, line, complaint.message, complaint.hint) from None
 
     def content_of(self, path: Path) -> bytes | None:
@@ -113,7 +113,7 @@ class DocumentFiles:
         original = original or b""
         mark = codecs.BOM_UTF8 if original.startswith(codecs.BOM_UTF8) else b""
         with suppress(RecursionError):
-            for text in renditions(_decode(original, name), old, new, as_json=_is_json(name)):
+            for text in renditions(decoded(original, name), old, new, as_json=_is_json(name)):
                 with suppress(SendoffError, UnicodeError):
                     content = mark + text.encode()
                     if exact_json.identical(self.parse(content, name, model).as_written(), new):
@@ -129,7 +129,7 @@ def _is_json(name: str) -> bool:
     return name.lower().endswith(".json")
 
 
-def _decode(content: bytes, name: str) -> str:
+def decoded(content: bytes, name: str) -> str:
     try:
         return content.decode("utf-8-sig")
     except UnicodeDecodeError as error:

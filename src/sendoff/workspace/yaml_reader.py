@@ -126,7 +126,8 @@ def _syntax_error(error: yaml.MarkedYAMLError, text: str, name: str) -> BrokenFi
         if pattern.match("".join(lines[line : line + 1])):
             return BrokenFileError(name, line + 1, cause, hint)
     hint = "Check the indentation and the quotes on and above that line."
-    return BrokenFileError(name, line + 1, f"It is not valid YAML: {error.problem}.", hint)
+    column = error.problem_mark.column + 1 if error.problem_mark else 0
+    return BrokenFileError(name, line + 1, f"It is not valid YAML: {error.problem}.", hint, column)
 
 
 class _Built(NamedTuple):

@@ -28,6 +28,8 @@ _SECTIONS = {
     "Conformance": "conformance:ConformanceSection",
     "Coverage": "coverage:CoverageSection",
     "Generate": "generating.section:GenerateSection",
+    "Fuzz": "trials.fuzz:FuzzSection",
+    "Access": "trials.access:AccessSection",
     "Tools": "tools:ToolsSection",
 }
 

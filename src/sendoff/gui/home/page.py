@@ -152,6 +152,8 @@ class HomePage(Page):
         finding = self._findings[number]
         if finding.kind == "certificate":
             self._certificates.open_details(finding.place)
+        elif finding.kind == "api":
+            self._backend.go_to(finding.ref, "api changes")
         elif finding.kind == "test":
             self._backend.go_to(finding.ref, "test history")
         else:

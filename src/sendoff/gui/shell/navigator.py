@@ -18,6 +18,8 @@ from sendoff.model.wording import naming
 
 P = TypeVar("P", bound=Page)
 
+_SECTIONS_OF_AN_API = {"published tools": "Tools", "api changes": "Changes"}
+
 
 class Navigator(QObject):
     def __init__(self, backend: Backend, documents: Documents) -> None:
@@ -47,9 +49,9 @@ class Navigator(QObject):
             self.go_to(Destination(ref=ref.replace(step=None, endpoint=None)))
             self.on_current(lambda page: page.show_step(step))
             return
-        if destination.screen == "published tools":
+        if section := _SECTIONS_OF_AN_API.get(destination.screen):
             self.go_to(Destination(ref=ref))
-            self.on_current(lambda page: page.show_section("Tools"))
+            self.on_current(lambda page: page.show_section(section))
             return
         self._last_wanted = destination
         dialogs.attempt(self._documents, self._open(destination))

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from pydantic import Field
 
+from sendoff.contracts.reviewing.baselines import Baselines
 from sendoff.formats.imported import Imported
 from sendoff.formats.installing import install
 from sendoff.formats.planning import ImportPlan, plan_import
@@ -100,6 +101,8 @@ def _install(context: Context, imported: Imported, *, keep_values: bool) -> Impo
     with context.workspace.store.lock():
         plan = plan_import(context.session, imported)
         installed = install(context.session, context.caller, plan, keep_values=keep_values)
+    for location, content in plan.specs.items():
+        Baselines(context.session).keep(location, {location: content}, is_reviewed=False)
     receipt = installed.receipt
     return _report_of(plan).replace(
         notes=plan.notes + installed.notes, refs=receipt.refs, import_id=receipt.import_id

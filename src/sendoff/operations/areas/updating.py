@@ -2,6 +2,7 @@
 
 from pydantic import Field
 
+from sendoff.contracts.reviewing.baselines import Baselines
 from sendoff.formats.imported import Imported
 from sendoff.formats.openapi.applying import apply_update
 from sendoff.formats.openapi.updating import UpdatePlan, plan_update
@@ -77,6 +78,7 @@ async def _update(
     def apply(within: Context) -> UpdateReport:
         with within.workspace.store.lock():
             planned = plan(within)
+            Baselines(within.session).begin(planned.folder.spec)
             notes = apply_update(within.session, planned, keep_values=keep_values)
         return _report_of(planned).replace(is_applied=True, notes=planned.notes + notes)
 

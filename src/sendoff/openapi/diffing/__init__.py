@@ -1,0 +1,1 @@
+"""What changed between two documents, and whether it can break a client of the older."""

@@ -1,0 +1,1 @@
+"""The mistakes in a document, each with its place in the text."""

@@ -1,0 +1,47 @@
+"""An API's problems and its changes."""
+
+import pytest
+
+from tests.gui.camera import Camera
+from tests.gui.person import Launch
+from tests.gui.runner.rows import click_row
+from tests.support.project import Project
+
+SECTIONS = "Parts of the API"
+
+
+@pytest.mark.screens
+async def test_a_changed_document_is_linted_reviewed_and_compared(
+    showcase: Project, launch: Launch, camera: Camera
+):
+    described = showcase.read("specs/shop.yaml")
+    await showcase.call("get_spec_changes")
+    changed = described.replace("  /health:", "  /healthz:").replace("[status, orders]", "[status, ordres]")
+    changed = changed.replace("minimum: 1", "minimum: 2").replace("summary:", "sumary:", 1)
+    showcase.write({"specs/shop.yaml": changed, "specs/first.yaml": described})
+    await showcase.close()
+    person = launch(showcase.root)
+    person.find("Send")
+    person.press("Ctrl+9")
+    click_row(person, "APIs", "Shop")
+
+    person.open_tab(SECTIONS, "Lint")
+    click_row(person, "Problems", "Warning", x=40)
+    person.wait_for(lambda: person.find("The document").selected_text().startswith("ordres]"))
+    camera.shoot(person, "api-lint")
+
+    person.open_tab(SECTIONS, "Changes")
+    click_row(person, "Changes", "Error", x=40)
+    person.sees("The endpoint was removed")
+    person.sees("Shop / Health")
+    camera.shoot(person, "api-changes")
+    person.click("Mark as reviewed")
+    person.sees("No changes")
+
+    person.click("Compare with…")
+    person.type("Other document", "specs/first.yaml")
+    camera.shoot(person, "api-compare")
+    person.answer("Compare")
+    person.sees("in specs/first.yaml")
+    person.click("Back to unreviewed")
+    person.sees("No changes")
