@@ -166,6 +166,7 @@ async def test_it_lapses_when_the_collection_is_bound_to_another_document(pets):
 
 async def test_annotations_are_true_and_a_read_only_server_keeps_the_safe_methods(pets):
     pets.answer("/pets", [])
+    pets.describe(document(PETS["paths"] | {"/odd": get("odd", summary="Cut in two: \ud83d")}))
     await pets.project.run(publish_api)
 
     async with local_client(pets.project) as client:

@@ -80,7 +80,7 @@ class Offering:
         ]
 
     def _tool(self, offer: Offer) -> Tool:
-        endpoint, mask = offer.endpoint, self.api.session.redactor.values
+        endpoint, mask = offer.endpoint, self._shown
         title = shortened(
             mask(" ".join((endpoint.summary or endpoint.operation_id or endpoint.key).split())),
             _LONGEST_TITLE,
@@ -89,7 +89,7 @@ class Offering:
         usage = (
             f"\nWhen to use: {when}. Sendoff adds the address and the auth."
             f"\nWhen not: to use {{{{variables}}}}; arguments are sent as they are."
-            f"\nExample: {offer.name} {self._example(offer)}"
+            f"\nExample: {offer.name} {mask(self._example(offer))}"
         )
         sentences = dict.fromkeys(
             " ".join(it.split()).rstrip(".") for it in (endpoint.summary, endpoint.description)
@@ -103,8 +103,8 @@ class Offering:
             summary=summary,
             when=when,
             description=summary + usage,
-            keywords=" ".join((*endpoint.tags, *(it.name for it in offer.arguments))),
-            input_schema=exact_json.map_strings(self._schema(offer), mask),
+            keywords=mask(" ".join((*endpoint.tags, *(it.name for it in offer.arguments)))),
+            input_schema=exact_json.map_strings(self._schema(offer), mask, keys=True),
             output_schema=None,
             is_minimal=False,
             is_read_only=offer.is_safe,
@@ -112,6 +112,10 @@ class Offering:
             reaches_out=True,
             is_idempotent=endpoint.method in _IDEMPOTENT_METHODS,
         )
+
+    def _shown(self, text: str) -> str:
+        """JSON can hold half a surrogate pair, with which the whole list of tools could not be sent."""
+        return self.api.session.redactor.values(text).encode(errors="replace").decode()
 
     def _schema(self, offer: Offer) -> dict[str, Json]:
         common = {
