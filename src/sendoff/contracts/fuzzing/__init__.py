@@ -1,0 +1,1 @@
+"""Fuzzing: Schemathesis makes up the cases, and the pipeline sends them."""

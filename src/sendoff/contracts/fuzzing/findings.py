@@ -1,0 +1,144 @@
+"""What fuzzing finds: the faults in one response, and those of a whole run, grouped."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from hashlib import sha256
+from typing import ClassVar, Literal, NamedTuple
+
+from sendoff.contracts.apis import Api
+from sendoff.contracts.conformance import deviations_in
+from sendoff.contracts.trials import Report
+from sendoff.engine.sent import Sent
+from sendoff.model.base import Model
+from sendoff.model.results import SentRequest, Verdict
+from sendoff.model.wording import counted
+from sendoff.openapi.conformity import deviations_of
+from sendoff.openapi.model import Endpoint
+
+Kind = Literal["server_error", "invalid_accepted", "undocumented_status", "response_departs"]
+
+KINDS: dict[Kind, str] = {
+    "server_error": "Server error",
+    "invalid_accepted": "Invalid input accepted",
+    "undocumented_status": "Undocumented status",
+    "response_departs": "Response departs from the document",
+}
+"""Worst first."""
+
+TURNED_AWAY = (401, 403, 404, 405, 407, 429)
+"""A request that gets one of these, or a redirect, may never have reached the endpoint's own code."""
+
+
+class Fault(NamedTuple):
+    kind: Kind
+    status: int | None
+    message: str
+
+    def id_in(self, endpoint: Endpoint) -> str:
+        """The same in every run."""
+        return "f-" + sha256(repr((endpoint.key, *self)).encode()).hexdigest()[:8]
+
+
+class Finding(Model):
+    id: str
+    kind: Kind
+    endpoint: str
+    status: int | None = None
+    message: str
+    cases: int = 1
+    request: SentRequest
+    """The smallest case that shows it, masked."""
+
+    flaw: str | None = None
+    """How that case breaks the document, if it does."""
+
+    response: str = ""
+    """The start of its body, masked."""
+
+
+class Fuzzed(Model):
+    endpoint: str
+    cases: int
+    invalid_cases: int
+    statuses: dict[str, int]
+    unverifiable: str | None = None
+
+
+class FuzzReport(Report):
+    shelf: ClassVar[str] = "fuzzing"
+
+    seed: int = 0
+    cases: int = 0
+    findings: list[Finding] = []
+    endpoints: list[Fuzzed] = []
+
+
+@dataclass
+class Tried:
+    """One endpoint's cases so far."""
+
+    endpoint: Endpoint
+    cases: int = 0
+    invalid_cases: int = 0
+    statuses: Counter[int] = field(default_factory=Counter)
+    doubt: str | None = None
+
+    @property
+    def was_reached(self) -> bool:
+        return any(status not in TURNED_AWAY and status // 100 != 3 for status in self.statuses)
+
+    @property
+    def has_accepted(self) -> bool:
+        return any(status // 100 == 2 for status in self.statuses)
+
+    def summary(self) -> Fuzzed:
+        statuses = {str(status): count for status, count in sorted(self.statuses.items())}
+        unreached = f"Every answer was {' or '.join(statuses)}." if statuses else "No case was answered."
+        return Fuzzed(
+            endpoint=self.endpoint.key,
+            cases=self.cases,
+            invalid_cases=self.invalid_cases,
+            statuses=statuses,
+            unverifiable=self.doubt or (None if self.was_reached else unreached),
+        )
+
+
+def faults_in(sent: Sent, flaw: str | None, tried: Tried, api: Api, *, is_masked: bool) -> Iterator[Fault]:
+    """What an agent may not see it may not probe either, so for one that is left in doubt."""
+    response, endpoint = sent.view, tried.endpoint
+    if response is None:
+        yield Fault("server_error", None, f"No response: {sent.error.problem.code if sent.error else ''}")
+        return
+
+    status = response.status
+    if status >= 500:
+        yield Fault("server_error", status, f"Answered with {status}")
+        return
+    if sent.exchange.redirects:  # the answer is some other endpoint's
+        return
+    if flaw and status // 100 == 2:
+        yield Fault("invalid_accepted", status, flaw)
+
+    if is_masked:
+        deviations = deviations_in(api, endpoint, sent.exchange)
+    else:
+        deviations = deviations_of(response, endpoint, api.document)
+    for it in deviations:
+        if it.kind == "hidden":
+            tried.doubt = tried.doubt or f"In a response, {it}."
+        else:
+            kind: Kind = "undocumented_status" if it.kind == "undeclared_status" else "response_departs"
+            yield Fault(kind, status, api.session.redactor.values(str(it)))
+
+
+def verdict_of(findings: list[Finding], tried: list[Tried]) -> tuple[Verdict, str | None]:
+    if findings:
+        endpoints = counted(len({it.endpoint for it in findings}), "endpoint")
+        return Verdict.FINDINGS, f"{counted(len(findings), 'finding')} in {endpoints}."
+    if doubts := [summary for it in tried if (summary := it.summary()).unverifiable]:
+        first = f"{doubts[0].endpoint}: {doubts[0].unverifiable}"
+        return Verdict.UNVERIFIABLE, f"{len(doubts)} of {len(tried)} could not be verified. {first}"
+    if not any(it.has_accepted for it in tried):
+        return Verdict.UNVERIFIABLE, "No case was accepted, not even a valid one."
+    return Verdict.CLEAN, None

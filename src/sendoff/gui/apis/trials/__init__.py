@@ -1,0 +1,1 @@
+"""The sections that try an API out: Fuzz and Access."""
