@@ -63,7 +63,7 @@ class Variety:
     def __init__(self, references: References, seed: int) -> None:
         self._references = references
         self._random, self._for_patterns = Random(seed), _Readable(seed)
-        self._faker = Faker("en_US")
+        self._faker = Faker("en_US", use_weighting=False)
         self._faker.seed_instance(seed)
         self._budget = 0
         self._is_full = False

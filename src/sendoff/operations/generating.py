@@ -66,6 +66,10 @@ async def land(
 
 def _report_of(landing: Landing, notes: list[str]) -> Generated:
     wanted, environment, is_changed = landing.provision
+    if environment and is_changed:
+        about = f'The environment "{environment.name}" is for these files.'
+        notes = [f"{about} Check its baseUrl before a run, which creates and deletes things.", *notes]
+
     hints = []
     if kept := sum(it.change == "kept" for it in landing.files):
         hints.append(f"Kept {counted(kept, 'file')} with other content, which overwrite would replace.")

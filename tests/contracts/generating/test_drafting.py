@@ -134,6 +134,17 @@ async def test_an_example_gives_neither_a_credential_nor_a_template(project: Pro
     assert sent == {"title": "{{$openBraces}}$env.HOME}}", "password": "{{$randomPassword}}"}
 
 
+async def test_a_credential_that_is_typed_into_the_collection_is_not_copied(project: Project):
+    auth = {"type": "bearer", "token": "typed-in-token"}
+    collection = {"name": "Notes", "spec": "specs/notes.json", "auth": auth}
+    project.write({"specs/notes.json": notes({}), "collections/notes/_collection.yaml": collection})
+
+    generated = await project.call("generate_flows")
+
+    assert "typed-in-token" not in project.read(generated["files"][0]["path"])
+    assert [it["name"] for it in generated["variables"] if it["isSecret"]] == ["token"]
+
+
 async def test_invalid_requests_cover_each_kind_of_mistake(project: Project, library: object):
     generated = await project.call("generate_tests", tags=["books"])
 

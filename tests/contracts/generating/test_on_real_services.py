@@ -61,7 +61,7 @@ async def test_a_chain_has_its_reasons_and_is_saved_as_a_flow(project: Project, 
     calls = {it["operationId"]: it for it in chain["prerequisites"]}
     assert list(calls) == ["log_in", "create_author", "create_book", "create_review"]
     assert calls["create_author"]["reasons"] == [
-        "POST /books needs author_id in the body: it makes one, and answers with $.id."
+        "POST /books needs author_id in the body: this makes one, and answers with $.id."
     ]
 
     saved = await project.call("generate_flows", endpoint="delete_review")

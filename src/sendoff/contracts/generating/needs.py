@@ -179,7 +179,7 @@ class Needs:
                 new for new, like in _NEW_IDS if not self._validators.deviations(like, schema, "request")
             )
             template = next(fitting, None)
-            return supply("chosen", template, "it makes one under a new id") if template else None
+            return supply("chosen", template, "this makes one under a new id") if template else None
 
         if create.method == "PUT":
             return chosen(next((it.schema for it in create.parameters if it.name == resource.key), {}))
@@ -190,13 +190,15 @@ class Needs:
             return chosen(sent.schema)
         if field := id_among(answered, resource):
             source = path_to(field.keys)
-            return supply("answered", source, f"it makes one, and answers with {source}")
+            return supply("answered", source, f"this makes one, and answers with {source}")
         if "location" in headers:
-            return supply("located", "Location", "it makes one, and its Location header ends in the id")
+            return supply("located", "Location", "this makes one, and its Location header ends in the id")
         if sent:
             return chosen(sent.schema)
         if not answered and resource.of_one:
-            return supply("answered", "$.id", "it makes one; its answer is not described, so $.id is a guess")
+            return supply(
+                "answered", "$.id", "this makes one; its answer is not described, so $.id is a guess"
+            )
         return None
 
     def _own_id_in(self, endpoint: Endpoint, resource: Resource) -> Field | None:

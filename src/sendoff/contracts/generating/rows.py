@@ -66,7 +66,7 @@ class RowMaker:
         return Table(rows, notes)
 
     def _row(self) -> Row:
-        """A valid one, and if that can be had, a new one with every column and no cell like a formula."""
+        """A valid one, and if that can be had, a new one with every column."""
         valid: list[Row] = []
         faults: list[Deviation] = []
         for attempt in range(_TRIES):
@@ -75,8 +75,7 @@ class RowMaker:
                 faults = found
             elif isinstance(row, dict):
                 valid.append(row)
-                is_good = exact_json.dumps(row) not in self._seen and not any(map(_is_formula, row.values()))
-                if is_good or len(valid) == _TRIES_FOR_A_BETTER_ONE:
+                if exact_json.dumps(row) not in self._seen or len(valid) == _TRIES_FOR_A_BETTER_ONE:
                     break
         if not valid:
             message = (
@@ -109,9 +108,7 @@ def file_of(table: Table, kind: Format) -> tuple[bytes, list[str]]:
     writer.writerow(map(_cell, columns))
     writer.writerows([_cell(row.get(name)) for name in columns] for row in table.rows)
     guarded = (it for it in columns if _is_formula(it) or any(_is_formula(row.get(it)) for row in table.rows))
-    about = (
-        "A spreadsheet would run these as formulas, so they start with an apostrophe, as in JSONL they do not"
-    )
+    about = "JSONL would keep these exact, but in CSV they get an apostrophe so as not to be formulas"
     return output.getvalue().encode(), note_about(about, guarded)
 
 

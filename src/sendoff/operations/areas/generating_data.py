@@ -34,7 +34,9 @@ class GenerateDataset(Generates):
     )
     schema_file: AnyText = Field(default="", description="Instead: a workspace file that holds one.")
     path: AnyText = Field(default="", description="Under datasets/, ending in .jsonl, .json or .csv.")
-    rows: int = Field(default=20, ge=1, le=10_000, validation_alias=AliasChoices("rows", "count"))
+    rows: int = Field(
+        default=20, ge=1, le=10_000, validation_alias=AliasChoices("rows", "count"), description="How many."
+    )
     seed: int = Field(default=1, ge=0, description="The same seed gives the same rows.")
 
     def described(self, context: Context) -> tuple[Definition, Json, str]:
