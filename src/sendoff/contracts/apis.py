@@ -120,9 +120,7 @@ def providers_in(session: Session) -> Iterator[Api]:
 def apis_in(session: Session) -> list[Api]:
     """The providers, and then the other documents in `specs/`."""
     providers = list(providers_in(session))
-    bound = {provider.spec for provider in providers}
-    others = (Api(session, spec) for spec in spec_files(session.workspace.store) if spec not in bound)
-    return [*providers, *filter(_is_a_document, others)]
+    return [*providers, *filter(_is_a_document, _unbound(session, providers))]
 
 
 def find_api(session: Session, name: str) -> Api:
@@ -133,15 +131,19 @@ def find_api(session: Session, name: str) -> Api:
     if shared := [it for it in providers if name in (it.spec, PurePosixPath(it.spec).name)]:
         return shared[0]
 
-    apis = apis_in(session)
     if not name:
-        return _the_only(apis)
+        return _the_only(apis_in(session))
     try:
-        return _pick(name, apis)
+        return _pick(name, [*providers, *_unbound(session, providers)])
     except NotFoundError:
         if not session.confine(name).is_file():
             raise
     return Api(session, name)
+
+
+def _unbound(session: Session, providers: list[Api]) -> list[Api]:
+    bound = {provider.spec for provider in providers}
+    return [Api(session, spec) for spec in spec_files(session.workspace.store) if spec not in bound]
 
 
 def _pick(name: str, apis: list[Api]) -> Api:

@@ -23,7 +23,7 @@ Locate = Callable[[str], Path]
 
 _Stamp = tuple[int, ...] | None
 
-_MOST_KEPT = 8
+_MOST_KEPT = 32
 _WORKSPACE = "file:///workspace/"  # made up, so that URL rules resolve a path
 
 

@@ -1,6 +1,7 @@
 """A schema as a short text, such as `{id: integer, tags?: string[]}`, for a reader and not for a program."""
 
 import re
+from weakref import WeakKeyDictionary, proxy
 
 from sendoff.model import exact_json
 from sendoff.model.exact_json import Json
@@ -16,9 +17,17 @@ _PLAIN_NAME = re.compile(r"[\w$.-]+")
 _LIMITS = {"minimum": "maximum", "minLength": "maxLength", "minItems": "maxItems"}
 
 
+_outliners = WeakKeyDictionary[References, dict[Direction, "_Outliner"]]()
+
+
 def outline_of(schema: Json, references: References, direction: Direction) -> str:
     """As deep as fits. Below that, an object goes by its name."""
-    outliner = _Outliner(references, "readOnly" if direction == "request" else "writeOnly")
+    by_direction = _outliners.setdefault(references, {})
+    if direction not in by_direction:
+        by_direction[direction] = _Outliner(
+            proxy(references), "readOnly" if direction == "request" else "writeOnly"
+        )
+    outliner = by_direction[direction]
     outline = outliner.of(schema, 1)
     for depth in range(2, _DEEPEST + 1):
         if len(deeper := outliner.of(schema, depth)) > _LONGEST or deeper == outline:
@@ -31,13 +40,21 @@ class _Outliner:
     def __init__(self, references: References, left_out: str) -> None:
         self._references = references
         self._left_out = left_out
+        self._known: dict[tuple[str, int], str] = {}
 
     def of(self, written: Json, depth: int, above: tuple[str, ...] = ()) -> str:
-        name = (reference_in(written) or "").rpartition("/")[2]
+        """A document uses its few named schemas over and over."""
+        if not (reference := reference_in(written)):
+            return self._made(written, "", depth, above)
+        name = reference.rpartition("/")[2]
         if name in above:
             return name
-        above = (*above, name) if name else above
+        key = exact_json.dumps(written), depth
+        if key not in self._known:
+            self._known[key] = self._made(written, name, depth, (*above, name))
+        return self._known[key]
 
+    def _made(self, written: Json, name: str, depth: int, above: tuple[str, ...]) -> str:
         schema = self._references.follow(written)
         choices = [*sequence(schema.get("oneOf")), *sequence(schema.get("anyOf"))]
         if choices and "properties" not in schema:
