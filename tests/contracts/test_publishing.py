@@ -164,33 +164,33 @@ async def test_it_lapses_when_the_collection_is_bound_to_another_document(pets):
     assert "other.json" in (await pets.project.run(open_publication, spec="Pets")).problem.message
 
 
-async def test_annotations_are_true_and_a_read_only_server_keeps_the_safe_methods(pets):
+async def test_annotations_are_true_and_a_read_only_server_sends_nothing(pets):
     pets.answer("/pets", [])
     pets.describe(document(PETS["paths"] | {"/odd": get("odd", summary="Cut in two: \ud83d")}))
     await pets.project.run(publish_api)
 
     async with local_client(pets.project) as client:
         hints = {it.name: it.annotations for it in (await client.list_tools()).tools}
-    assert hints["pets_list_pets"].read_only_hint
+    assert not hints["pets_list_pets"].destructive_hint
     assert hints["pets_list_pets"].open_world_hint
-    assert not hints["pets_add_pet"].read_only_hint
+    assert hints["pets_add_pet"].destructive_hint
     assert not hints["pets_add_pet"].idempotent_hint
 
     async with local_client(pets.project, read_only=True) as client:
-        assert {"pets_list_pets", "pets_add_pet"} & set(await names_listed(client)) == {"pets_list_pets"}
-        assert (await client.call_tool("pets_add_pet", {})).structured_content["code"] == "read_only"
+        assert {"pets_list_pets", "pets_add_pet"} & set(await names_listed(client)) == set()
+        assert (await client.call_tool("pets_list_pets", {})).structured_content["code"] == "read_only"
 
-    async with local_client(pets.project, read_only=True, minimal=True) as client:
+    async with local_client(pets.project, minimal=True) as client:
         found = (await client.call_tool("search_tools", {"query": "list the pets"})).structured_content
         answer = await client.call_tool("call_tool", {"name": found["items"][0]["name"]})
     assert (answer.structured_content["body"], len(pets.api.received)) == ("[]", 1)
 
 
-@pytest.mark.parametrize(("era", "read_only"), [("legacy", True), ("auto", False)])
-async def test_a_client_is_told_of_the_choice_and_of_the_document(pets, era, read_only):
+@pytest.mark.parametrize("era", ["legacy", "auto"])
+async def test_a_client_is_told_of_the_choice_and_of_the_document(pets, era):
     heard = Heard()
     async with (
-        local_client(pets.project, era=era, read_only=read_only, hear=heard) as client,
+        local_client(pets.project, era=era, hear=heard) as client,
         AsyncExitStack() as streams,
     ):
         assert "pets_get_pet" not in await names_listed(client)

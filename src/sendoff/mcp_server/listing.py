@@ -39,6 +39,6 @@ def _described(tool: Tool, is_read_only: bool) -> mcp_types.Tool:
             read_only_hint=is_read_only,
             destructive_hint=tool.is_destructive and not is_read_only,
             idempotent_hint=is_read_only or tool.is_idempotent,
-            open_world_hint=tool.reaches_out and is_read_only == tool.is_read_only,
+            open_world_hint=tool.reaches_out and not is_read_only,
         ),
     )

@@ -97,8 +97,8 @@ class Tools:
             return replies.failure(error, has_output_schema=bool(tool and tool.output_schema))
 
     def _keep_informed(self, context: Context) -> None:
-        """The short list has no tool of the workspace's own, so it never changes."""
-        if not self._is_minimal(context):
+        """The short list and the read-only one have no tool of the workspace's own, so they never change."""
+        if not (self._is_minimal(context) or self._agent.read_only):
             self.announcer.include(context)
 
     def _caller(self, context: Context) -> Caller:

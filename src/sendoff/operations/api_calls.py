@@ -57,10 +57,7 @@ def operation_for(api: Api, offer: Offer) -> Operation[Any, Answer]:
     model.documented_names = {it.parameter.name: it.name for it in offer.arguments if it.parameter}
     call.__name__ = offer.name
     call.__annotations__["arguments"] = model
-    # A safe method counts as reading, so that a read-only server keeps it.
-    return Operation(
-        call, Effect.READS if offer.is_safe else Effect.SENDS, example={}, usage=None, consent=None
-    )
+    return Operation(call, Effect.SENDS, example={}, usage=None, consent=None)
 
 
 def _field(argument: Argument) -> Any:

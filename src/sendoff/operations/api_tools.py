@@ -107,10 +107,10 @@ class Offering:
             input_schema=exact_json.map_strings(self._schema(offer), mask, keys=True),
             output_schema=None,
             is_minimal=False,
-            is_read_only=offer.is_safe,
+            is_read_only=False,  # even a GET is a send, which a read-only server never makes
             is_destructive=not offer.is_safe,
             reaches_out=True,
-            is_idempotent=endpoint.method in _IDEMPOTENT_METHODS,
+            is_idempotent=offer.is_safe or endpoint.method in _IDEMPOTENT_METHODS,
         )
 
     def _shown(self, text: str) -> str:

@@ -33,7 +33,7 @@ class Tool:
     is_destructive: bool
     reaches_out: bool
     is_idempotent: bool = False
-    """It changes something, but no more for being repeated."""
+    """It is not read-only, but does no more for being repeated."""
 
 
 @cache

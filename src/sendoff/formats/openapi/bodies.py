@@ -1,6 +1,7 @@
 """A request's body, from its example or its schema."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from sendoff.formats.imported import note_about
@@ -12,7 +13,7 @@ from sendoff.model.exact_json import Json
 from sendoff.model.templates import literal
 from sendoff.openapi import styles
 from sendoff.openapi.loose import mapping, sequence, text
-from sendoff.openapi.model import Content, Endpoint
+from sendoff.openapi.model import Content, Endpoint, Example
 from sendoff.openapi.references import References, reference_in
 from sendoff.openapi.schemas import flattened, is_file, type_of
 
@@ -81,9 +82,10 @@ class BodyMaker:
             self._needing_a_file.append(name)
             return {"body": FileBody(type="file")}
 
-        value = given
-        if value is None:
+        if given is None:
             value = self._values.of(content) if schema or content.examples else {}
+        else:
+            value, content = given, replace(content, examples=(Example("", given),))  # all of which is sent
         match kind:
             case "json" if (
                 isinstance(value, str)
