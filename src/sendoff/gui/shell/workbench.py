@@ -124,6 +124,8 @@ class Workbench(QWidget):
     def _areas(self) -> list[Area]:
         backend = self.backend
         environments = EnvironmentsPanel(backend, self._actions)  # now, since it binds a command
+        environments.setParent(self)  # so that it ends with the workspace, shown or not
+        environments.hide()
         return [
             Area(Command.SHOW_COLLECTIONS, "stack", lambda: self._collections),
             Area(Command.SHOW_ENVIRONMENTS, "globe-simple", lambda: environments),
