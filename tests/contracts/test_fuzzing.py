@@ -47,6 +47,12 @@ SEARCH = document(
 )
 
 
+@pytest.fixture(autouse=True)
+def _shared_character_tables(tmp_path_factory, monkeypatch):
+    """Hypothesis takes seconds to make them, and each test has a new cache folder."""
+    monkeypatch.setenv("HYPOTHESIS_STORAGE_DIRECTORY", str(tmp_path_factory.getbasetemp() / "hypothesis"))
+
+
 def inputs_of(pets):
     pets.describe(SEARCH)
     api = find_api(pets.project.dispatcher.session, "Pets")
@@ -58,7 +64,7 @@ async def test_a_crash_at_a_boundary_is_found_and_saved_as_a_request_that_fails_
         project.write({"specs/library.json": library.document})
         give_senders(project, library.url, "specs/library.json")
         files = set(project.root.iterdir())
-        choices = {"seed": 7, "random_cases": 4, "kinds": ["server_error"]}
+        choices = {"random_cases": 0, "kinds": ["server_error"]}
 
         faulty = await project.call("api_fuzz", endpoints="create_book", **choices)
 
@@ -66,20 +72,19 @@ async def test_a_crash_at_a_boundary_is_found_and_saved_as_a_request_that_fails_
         assert (faulty["verdict"], finding["endpoint"], finding["status"]) == ("FINDINGS", "POST /books", 500)
         assert json.loads(finding["request"]["body"])["pages"] == MOST_PAGES
         assert {it.name for it in set(project.root.iterdir()) - files} <= {".sendoff"}
+        assert await project.call("get_fuzz_report") == faulty
         assert (await project.call("conformance"))["responses"] == 0
         assert (await project.call("get_run", run_id=faulty["runId"]))["verdict"] == "FINDINGS"
 
         [saved] = (await project.call("save_fuzz_finding", finding=finding["id"]))["requests"]
         assert (await project.call("send_request", request=saved["requestId"]))["verdict"] == "FINDINGS"
         library.faults.clear()
+        await project.restart()  # the crash has cost it its connection
         assert (await project.call("send_request", request=saved["requestId"]))["verdict"] == "CLEAN"
 
-        library.shelves["books"][101] = {"id": 101, "title": "It", "author_id": 1, "pages": 1}
-        sound = await project.call("api_fuzz", exclude="tag:Authors", params={"book_id": 101}, **choices)
-        assert sound["findings"] == []
-        assert 101 in library.shelves["books"]
-        again = next(it for it in sound["endpoints"] if it["endpoint"] == "POST /books")
-        assert again["cases"] == faulty["cases"]
+        sound = await project.call("api_fuzz", exclude="log_in", **choices)
+        assert (sound["verdict"], sound["findings"]) == ("CLEAN", [])
+        assert all(it["statuses"].keys() & {"200", "201"} for it in sound["endpoints"])  # by ids that it made
 
 
 async def test_findings_are_grouped_and_a_seed_gives_the_same_cases_again(pets):
@@ -95,6 +100,7 @@ async def test_findings_are_grouped_and_a_seed_gives_the_same_cases_again(pets):
     found = {(it["kind"], it["message"]): it for it in report["findings"]}
     assert found["response_departs", "$.name is missing"]["cases"] == report["cases"] - 1
     assert found["invalid_accepted", "body.name is missing"]["request"]["body"] == "{}"
+    assert sum(message.startswith("body.name") for _, message in found) == 1
     assert ("undocumented_status", "status is 418, but the document has 200") in found
     assert [it.body for it in pets.api.received] == [it.body for it in first]
 
@@ -148,7 +154,7 @@ async def test_refusals_alone_are_never_clean_and_delete_is_sent_only_if_asked(p
 
     assert (report["verdict"], report["endpoints"][0]["unverifiable"]) == (
         "UNVERIFIABLE",
-        "Every answer was 401.",
+        "Valid cases got only 401.",
     )
     assert [it.method for it in pets.api.received] == ["GET", "GET", "DELETE"]
 
@@ -189,7 +195,7 @@ async def test_a_long_run_returns_its_id_and_can_be_cancelled(pets):
     await pets.project.restart()
 
     assert (report["state"], report["verdict"]) == ("running", "UNVERIFIABLE")
-    latest = await pets.project.call("get_fuzz_report")
+    latest = await pets.project.call("get_run", run_id=report["runId"])
     assert (latest["runId"], latest["state"], latest["verdict"]) == (report["runId"], "cancelled", "ERROR")
 
 

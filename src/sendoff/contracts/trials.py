@@ -12,17 +12,22 @@ from sendoff.contracts.overrides import parameters_of
 from sendoff.engine.options import SendOptions
 from sendoff.engine.pipeline import Pipeline
 from sendoff.engine.running import Listener, Running, wait_for_run
+from sendoff.engine.sent import Sent
 from sendoff.formats.openapi.values import Given
 from sendoff.model.base import Model
 from sendoff.model.caller import Caller
-from sendoff.model.errors import ExitCode, SendoffError, StorageError, UsageError, suggest
+from sendoff.model.documents import Check
+from sendoff.model.errors import ExitCode, NetworkError, SendoffError, StorageError, UsageError, suggest
 from sendoff.model.events import RequestFinished
 from sendoff.model.exact_json import Json
 from sendoff.model.results import RequestResult, Run, RunState, Verdict
 from sendoff.model.setups import RunOrigin
+from sendoff.model.tree import Step
 from sendoff.openapi.model import Endpoint
 
 TAG = "tag:"
+UNCOMPARED = Check(type="openapi", enabled=False)
+"""Without it, each response that departs from the document would be a warning."""
 
 
 class Report(Model):
@@ -70,7 +75,12 @@ class Trial(Running, Generic[R]):
             api.session, caller, replace(options, run_id=self.run_id, keeps_values=False)
         )
         self.lanes = [self._pipeline]
+        self._follows_a_crash = False
         self._obstacle: SendoffError | None = None
+
+    @property
+    @abstractmethod
+    def _has_answers(self) -> bool: ...
 
     @abstractmethod
     def _findings(self) -> R:
@@ -94,6 +104,15 @@ class Trial(Running, Generic[R]):
         shared = {"verdict", "reason", "run_id", "state", "environment", "started_at", "warnings"}
         return self._findings().replace(**{name: value for name, value in self.summary() if name in shared})
 
+    async def _send_by(self, pipeline: Pipeline, step: Step) -> Sent:
+        """Many servers drop the connection just after a 500, when the next request is already on it."""
+        sent = await pipeline.send(step)
+        if self._follows_a_crash and isinstance(sent.error, NetworkError):
+            sent = await pipeline.send(step)
+        self._follows_a_crash = sent.view is not None and sent.view.status >= 500
+        self.warn(sent.exchange.warnings)
+        return sent
+
     def _stop_for(self, obstacle: SendoffError) -> None:
         """What stands in the way of this request stands in the way of all."""
         self._obstacle, self._has_bailed = obstacle, True
@@ -109,6 +128,8 @@ class Trial(Running, Generic[R]):
 
     def _save(self) -> None:
         super()._save()
+        if not self._has_answers:  # the report before it is worth more
+            return
         try:
             self._session.workspace.shelf(self._findings().shelf).write(self._kept(), self._api.name)
         except StorageError as error:

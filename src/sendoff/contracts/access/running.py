@@ -43,6 +43,10 @@ class Matrix(Trial[AccessReport]):
         self._options = options
         self._answers: dict[str, list[Answer]] = {}
 
+    @property
+    def _has_answers(self) -> bool:
+        return any(it.status for row in self._answers.values() for it in row)
+
     async def admit(self) -> None:
         await self._pipeline.delivery.admit(self._api.step(it.endpoint, it.given) for it in self._rows)
 
@@ -79,9 +83,8 @@ class Matrix(Trial[AccessReport]):
             if sender.has_credentials
             else Jars(self._session, {}, uses_shelf=False)
         )
-        exchange = (await self._pipeline.beside(surroundings, jars).send(step)).exchange
+        exchange = (await self._send_by(self._pipeline.beside(surroundings, jars), step)).exchange
 
-        self.warn(exchange.warnings)
         problem = exchange.error.message if exchange.error else "A script skipped it."
         answer = Answer(title, None if exchange.error else exchange.status, exchange.history_id, problem)
         self._answers.setdefault(row.endpoint.key, []).append(answer)

@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import NamedTuple, TypeVar
 
 from sendoff.contracts.apis import Api
+from sendoff.contracts.trials import UNCOMPARED
 from sendoff.engine.auth.providers import senders_of
 from sendoff.formats.openapi.security import NO_AUTH
 from sendoff.model.documents import Auth, Folder, Request
@@ -75,7 +76,7 @@ class Roster:
 def sent_as(sender: Sender, step: Step, api: Api) -> Step:
     """A header that was typed out wins over auth, and would make everyone the same sender."""
     unfollowed = step.request.settings.replace(follow_redirects=False)  # a login page answers with 200
-    request = step.request.replace(assertions=(), settings=unfollowed)
+    request = step.request.replace(assertions=(UNCOMPARED,), settings=unfollowed)
     if sender is OWN:
         return Step(request, step.ancestors)
 

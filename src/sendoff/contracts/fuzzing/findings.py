@@ -1,5 +1,6 @@
 """What fuzzing finds: the faults in one response, and those of a whole run, grouped."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -34,10 +35,14 @@ class Fault(NamedTuple):
     kind: Kind
     status: int | None
     message: str
+    place: str = ""
+    """All the faults of one kind and status at one place are one finding."""
 
     def id_in(self, endpoint: Endpoint) -> str:
         """The same in every run."""
-        return "f-" + sha256(repr((endpoint.key, *self)).encode()).hexdigest()[:8]
+        return (
+            "f-" + sha256(repr((endpoint.key, self.kind, self.status, self.place)).encode()).hexdigest()[:8]
+        )
 
 
 class Finding(Model):
@@ -83,10 +88,20 @@ class Tried:
     invalid_cases: int = 0
     statuses: Counter[int] = field(default_factory=Counter)
     doubt: str | None = None
+    telling: set[int] = field(default_factory=set)
+    """The statuses but for refusals of invalid cases, which a framework gives before any code runs."""
+
+    def count(self, status: int | None, *, is_valid: bool) -> None:
+        self.cases += 1
+        self.invalid_cases += not is_valid
+        if status is not None:
+            self.statuses[status] += 1
+            if is_valid or status // 100 == 2:
+                self.telling.add(status)
 
     @property
     def was_reached(self) -> bool:
-        return any(status not in TURNED_AWAY and status // 100 != 3 for status in self.statuses)
+        return any(status not in TURNED_AWAY and status // 100 != 3 for status in self.telling)
 
     @property
     def has_accepted(self) -> bool:
@@ -94,7 +109,8 @@ class Tried:
 
     def summary(self) -> Fuzzed:
         statuses = {str(status): count for status, count in sorted(self.statuses.items())}
-        unreached = f"Every answer was {' or '.join(statuses)}." if statuses else "No case was answered."
+        got = " or ".join(map(str, sorted(self.telling)))
+        unreached = f"Valid cases got only {got}." if got else "No valid case was answered."
         return Fuzzed(
             endpoint=self.endpoint.key,
             cases=self.cases,
@@ -118,7 +134,7 @@ def faults_in(sent: Sent, flaw: str | None, tried: Tried, api: Api, *, is_masked
     if sent.exchange.redirects:  # the answer is some other endpoint's
         return
     if flaw and status // 100 == 2:
-        yield Fault("invalid_accepted", status, flaw)
+        yield Fault("invalid_accepted", status, flaw, _place_in(flaw))
 
     if is_masked:
         deviations = deviations_in(api, endpoint, sent.exchange)
@@ -129,7 +145,15 @@ def faults_in(sent: Sent, flaw: str | None, tried: Tried, api: Api, *, is_masked
             tried.doubt = tried.doubt or f"In a response, {it}."
         else:
             kind: Kind = "undocumented_status" if it.kind == "undeclared_status" else "response_departs"
-            yield Fault(kind, status, api.session.redactor.values(str(it)))
+            message = api.session.redactor.values(str(it))
+            yield Fault(kind, status, message, _place_in(message))
+
+
+def _place_in(message: str) -> str:
+    """The name of a field that is not declared is random, and would make a finding of each case."""
+    return (
+        "undeclared" if message.endswith(" is not declared") else re.split(" (?:is|breaks|fits) ", message)[0]
+    )
 
 
 def verdict_of(findings: list[Finding], tried: list[Tried]) -> tuple[Verdict, str | None]:

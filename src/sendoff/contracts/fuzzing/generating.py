@@ -10,6 +10,7 @@ import os
 import sys
 from collections.abc import AsyncGenerator
 from contextlib import suppress
+from decimal import Decimal
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -46,7 +47,7 @@ class Generator:
         order = self._order | {"schema": schema, "definitions": definitions}
         is_done = False
         try:
-            process.stdin.write(json.dumps(order, default=float).encode() + b"\n")
+            process.stdin.write(json.dumps(order, default=_plain).encode() + b"\n")
             while "case" in (line := await _next_line(process.stdout)):
                 yield line["case"]
             is_done = True
@@ -69,7 +70,7 @@ class Generator:
         inherited = {
             name: value
             for name, value in os.environ.items()
-            if name not in secrets and not name.startswith(("HYPOTHESIS_", "SCHEMATHESIS_"))
+            if name not in secrets and not name.startswith("SCHEMATHESIS_")
         }
         return await asyncio.create_subprocess_exec(
             *(sys.executable, "-P", "-m", f"{__package__}.worker"),
@@ -80,6 +81,11 @@ class Generator:
             env=inherited | {"PYTHONHASHSEED": "0"},
             limit=_LONGEST_CASE,
         )
+
+
+def _plain(number: Decimal) -> int | float:
+    """FastAPI writes an integer's maximum as 5000.0, which would be sent so."""
+    return int(number) if number == int(number) else float(number)
 
 
 async def _next_line(reader: asyncio.StreamReader) -> dict[str, Json]:

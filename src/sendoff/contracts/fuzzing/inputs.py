@@ -10,7 +10,7 @@ from dataclasses import replace
 
 from sendoff.contracts.apis import Api
 from sendoff.contracts.overrides import parameters_of
-from sendoff.contracts.trials import values_for
+from sendoff.contracts.trials import UNCOMPARED, values_for
 from sendoff.formats.openapi.bodies import kind_of, preferred
 from sendoff.formats.openapi.values import Given, Values
 from sendoff.model import exact_json
@@ -28,7 +28,7 @@ from sendoff.openapi.schemas import flattened, type_of
 
 Case = dict[str, Json]
 
-_BODY = "body"
+BODY = "body"
 _STEERING = {
     "header": (
         "accept", "authorization", "connection", "content-encoding", "content-length", "content-type",
@@ -78,7 +78,7 @@ class Inputs:
         """It stands alone, with the `$defs` that come second."""
         properties = {key: it.schema or {"type": "string"} for key, it in self._varied.items()}
         if self._body:
-            properties[_BODY] = self._body.schema or {"type": "object" if self._kind == "json" else "string"}
+            properties[BODY] = self._body.schema or {"type": "object" if self._kind == "json" else "string"}
         written = {"type": "object", "properties": properties, "additionalProperties": False}
         whole = standalone(written, self._api.definition, "request", _for_generating)
 
@@ -92,7 +92,7 @@ class Inputs:
         """What the document suggests, which is the likeliest to be accepted."""
         values = Values(self._references)
         case = {key: values.of(it) for key, it in self._varied.items() if key in self._required}
-        case |= {_BODY: values.of(self._body)} if self._body else {}
+        case |= {BODY: values.of(self._body)} if self._body else {}
         plain: Case = exact_json.map_strings(case, spelt_by, keys=True)
         return plain
 
@@ -105,8 +105,8 @@ class Inputs:
             spelt = styles.joined(it.name, case.get(key), "simple", explode=False)
             if it.place in _CARRIED and not _CARRIED[it.place].fullmatch(spelt):
                 return None
-        if self._body and _BODY in generated:
-            case[_BODY] = self._without_read_only(generated[_BODY], self._body.schema)
+        if self._body and BODY in generated:
+            case[BODY] = self._without_read_only(generated[BODY], self._body.schema)
         return case
 
     def flaw_of(self, case: Case) -> str | None:
@@ -124,17 +124,17 @@ class Inputs:
                     nearest = min(each, key=lambda found: found[0].kind == "wrong_type")[0]
                     return key + str(nearest).removeprefix("$")
 
-        if self._body and self._body.schema and _BODY in case:
-            for found in validators.deviations(case[_BODY], self._body.schema, "request"):
+        if self._body and self._body.schema and BODY in case:
+            for found in validators.deviations(case[BODY], self._body.schema, "request"):
                 is_of_a_form = self._kind in ("form", "multipart") and found.kind == "missing_field"
                 if self._kind == "json" or is_of_a_form:
-                    return _BODY + str(found).removeprefix("$")
+                    return BODY + str(found).removeprefix("$")
         return None
 
     def step(self, case: Case) -> Step:
         inert = exact_json.map_strings(case, _as_template, keys=True)
         parameters = {(it.place, it.name): inert.get(key) for key, it in self._varied.items()}
-        body = inert.get(_BODY)
+        body = inert.get(BODY)
         step = self._api.step(self._endpoint, Given(parameters | self._fixed, "" if body is None else body))
 
         request = step.request
@@ -143,14 +143,14 @@ class Inputs:
             params=self._unescaped(request.params, "query"),
             body=self._body_of(case, request),
             json_body=None,
-            assertions=(),
+            assertions=(UNCOMPARED,),
         )
         return replace(step, request=request)
 
     @property
     def _required(self) -> list[str]:
         keys = [key for key, it in self._varied.items() if it.required or it.place == "path"]
-        return [*keys, _BODY] if self._body and self._endpoint.is_body_required else keys
+        return [*keys, BODY] if self._body and self._endpoint.is_body_required else keys
 
     def _takes_an_object(self, parameter: Parameter) -> bool:
         return type_of(flattened(parameter.schema, self._references)) == "object"
@@ -164,14 +164,14 @@ class Inputs:
 
     def _body_of(self, case: Case, request: Request) -> Json:
         body = request.body
-        if _BODY not in case:
+        if BODY not in case:
             return None
         if self._kind == "json":
-            return TextBody(type="json", text=_as_template(exact_json.dumps(case[_BODY])))
+            return TextBody(type="json", text=_as_template(exact_json.dumps(case[BODY])))
         if isinstance(body, FormBody):
             return body.replace(fields=tuple(it.replace(enabled=True) for it in body.fields))
         if isinstance(body, MultipartBody):  # a file's content goes as a field, and no file is read
-            given = {_as_template(name): _as_template(text(it)) for name, it in mapping(case[_BODY]).items()}
+            given = {_as_template(name): _as_template(text(it)) for name, it in mapping(case[BODY]).items()}
             parts = (
                 it.replace(enabled=True, file=None, value=it.value if it.file is None else given[it.name])
                 for it in body.parts

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from time import perf_counter
 
 from sendoff.contracts.apis import Api
+from sendoff.contracts.fuzzing.creations import Creations, in_order
 from sendoff.contracts.fuzzing.findings import (
     KINDS,
     Fault,
@@ -30,10 +31,11 @@ from sendoff.model.errors import NetworkError, RefusedError
 from sendoff.model.events import RequestStarted
 from sendoff.model.exact_json import Json
 from sendoff.model.results import CheckResult, Outcome, RequestResult, Run
-from sendoff.model.wording import naming, shortened
+from sendoff.model.wording import shortened
 from sendoff.openapi.model import Endpoint
 
 _LONGEST_BODY = 2000
+_MOST_ALIKE = 25
 _MOST_REFUSALS = 20
 _MOST_SILENCES = 3
 
@@ -57,10 +59,15 @@ class Fuzzing(Trial[FuzzReport]):
         self._tried: list[Tried] = []
         self._found: dict[str, Finding] = {}
         self._smallest: dict[str, Reproduction] = {}
+        self._creations = Creations()
         self._silences = 0
 
     async def admit(self) -> None:
         await self._pipeline.delivery.admit(map(self._api.step, self._plan.endpoints))
+
+    @property
+    def _has_answers(self) -> bool:
+        return any(it.statuses for it in self._tried)
 
     def summary(self) -> Run:
         run = super().summary()
@@ -68,7 +75,7 @@ class Fuzzing(Trial[FuzzReport]):
 
     async def _carry_out(self, listener: Listener) -> None:
         async with aclosing(self._generator):
-            for endpoint in self._plan.endpoints:
+            for endpoint in in_order(self._plan.endpoints):
                 if self._has_bailed:
                     return
                 listener(RequestStarted(endpoint.key, "", 1))
@@ -78,12 +85,12 @@ class Fuzzing(Trial[FuzzReport]):
                 self._announce(self._result_of(tried, perf_counter() - began), listener)
 
         if idle := [it.endpoint.key for it in self._tried if it.was_reached and not it.has_accepted]:
-            self.warn([f"No case was accepted by {naming(idle)}. Giving real ids as parameters may help."])
+            self.warn([f"No case was accepted, not even a valid one, by {shortened(', '.join(idle), 200)}."])
 
     async def _fuzz(self, tried: Tried) -> None:
         inputs = Inputs(self._api, tried.endpoint, self._plan.values)
         try:
-            async with aclosing(self._cases(inputs)) as cases:
+            async with aclosing(self._cases(inputs, tried.endpoint)) as cases:
                 async for case in cases:
                     await asyncio.sleep(0)  # a case that fails before it is sent would never let a cancel in
                     if not await self._try(case, inputs, tried):
@@ -91,31 +98,33 @@ class Fuzzing(Trial[FuzzReport]):
         except GenerationError as error:
             tried.doubt = error.problem.message
 
-    async def _cases(self, inputs: Inputs) -> AsyncGenerator[Case, None]:
+    async def _cases(self, inputs: Inputs, endpoint: Endpoint) -> AsyncGenerator[Case, None]:
+        """Each goes with real ids, and with its own if those are what sets it apart."""
         seen = set()
-        if (example := inputs.sendable(inputs.example())) is not None:
-            seen.add(exact_json.dumps(example))
-            yield example
-        if inputs.is_empty:
-            return
-        async with aclosing(self._generator.values(*inputs.schema())) as values:
-            async for value in values:
-                case = inputs.sendable(value)
-                if case is not None and (spelt := exact_json.dumps(case)) not in seen:
-                    seen.add(spelt)
-                    yield case
+        async with aclosing(self._generated(inputs)) as generated:
+            async for value in generated:
+                for case in map(inputs.sendable, (self._creations.put_into(value, endpoint), value)):
+                    if case is not None and (spelt := exact_json.dumps(case)) not in seen:
+                        seen.add(spelt)
+                        yield case
+                        break
+
+    async def _generated(self, inputs: Inputs) -> AsyncGenerator[Case, None]:
+        yield inputs.example()
+        if not inputs.is_empty:
+            async with aclosing(self._generator.values(*inputs.schema())) as values:
+                async for value in values:
+                    yield value
 
     async def _try(self, case: Case, inputs: Inputs, tried: Tried) -> bool:
         """Whether to go on with this endpoint."""
-        sent = await self._pipeline.send(inputs.step(case))
-        self.warn(sent.exchange.warnings)
+        sent = await self._send_by(self._pipeline, inputs.step(case))
         if not self._is_the_servers_doing(sent, tried):
             return False
 
         flaw = inputs.flaw_of(case)
-        tried.cases += 1
-        tried.invalid_cases += bool(flaw)
-        tried.statuses.update([sent.view.status] if sent.view else [])
+        tried.count(sent.view.status if sent.view else None, is_valid=flaw is None)
+        self._creations.learn(tried.endpoint, sent.exchange)
         for fault in faults_in(sent, flaw, tried, self._api, is_masked=self._caller.is_agent):
             if fault.kind in self._plan.kinds:
                 self._note(fault, tried.endpoint, case, flaw, sent)
@@ -132,7 +141,7 @@ class Fuzzing(Trial[FuzzReport]):
         if sent.error is None:
             return sent.view is not None  # a script may have skipped it
 
-        has_answered = any(it.statuses for it in self._tried)
+        has_answered = self._has_answers
         if isinstance(sent.error, NetworkError) and sent.journey and has_answered:
             self._silences += 1
             return True
@@ -144,6 +153,12 @@ class Fuzzing(Trial[FuzzReport]):
     def _note(self, fault: Fault, endpoint: Endpoint, case: Case, flaw: str | None, sent: Sent) -> None:
         key = fault.id_in(endpoint)
         known = self._found.get(key)
+        alike = (it for it in self._found.values() if (it.endpoint, it.kind) == (endpoint.key, fault.kind))
+        if not known and len(list(alike)) >= _MOST_ALIKE:
+            self.warn(
+                [f"{endpoint.key} has more than {_MOST_ALIKE} findings of a kind. The rest are left out."]
+            )
+            return
         if known and (
             self._silences > 1 or _size(self._smallest[key]["case"], known.flaw) <= _size(case, flaw)
         ):
@@ -155,7 +170,9 @@ class Fuzzing(Trial[FuzzReport]):
         self._found[key] = Finding(
             id=key,
             endpoint=endpoint.key,
-            **fault._asdict(),
+            kind=fault.kind,
+            status=fault.status,
+            message=fault.message,
             cases=known.cases + 1 if known else 1,
             request=request.replace(body=shortened(request.body, _LONGEST_BODY)),
             flaw=flaw,

@@ -6,6 +6,7 @@ Each line in is an order. Each line out is a case, until one says that the order
 import json
 import sys
 from contextlib import suppress
+from itertools import islice
 from typing import Any
 
 import hypothesis
@@ -30,11 +31,13 @@ def main() -> None:
 
 def _generate(schema: Any, definitions: Any, seed: int, random_cases: int, most_boundaries: int) -> None:
     operation = _operation_taking(schema, definitions)
-    boundaries = operation.schema.iter_coverage_cases(
-        operation, generation_modes=list(GenerationMode), generation_config=operation.schema.config.generation
-    )
-    for _, case in zip(range(most_boundaries), boundaries, strict=False):
-        _report(case)
+    config = operation.schema.config.generation
+    for mode in GenerationMode:  # each has its share, or a large schema would use all on valid ones
+        boundaries = operation.schema.iter_coverage_cases(
+            operation, generation_modes=[mode], generation_config=config
+        )
+        for case in islice(boundaries, most_boundaries // 2):
+            _report(case)
 
     invalid = random_cases // 2
     for mode, count in (

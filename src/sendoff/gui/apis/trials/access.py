@@ -48,6 +48,7 @@ class AccessSection(TrialSection):
         return self.backend.run(access_matrix, wanted, self.hear)
 
     async def read(self) -> None:
+        await self.offer_scopes()
         self._overview = overview = await self.backend.run(get_access_report, GetAccessReport(spec=self.spec))
         self._shown = {row.endpoint: row for row in _with_answers(overview)}
         senders = [cell.sender for row in self._shown.values() for cell in row.cells]
@@ -56,7 +57,6 @@ class AccessSection(TrialSection):
             self.show_verdict(latest.verdict, (latest.reason, *latest.warnings))
         self.show_rows(list(_rows(list(self._shown.values()))), "file-text", "The document has no endpoints")
         self._explain()
-        await self.offer_scopes()
 
     @property
     def _row(self) -> AccessRow | None:

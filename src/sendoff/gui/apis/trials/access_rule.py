@@ -5,7 +5,7 @@ import re
 from sendoff.gui.apis.section import Section
 from sendoff.gui.dialogs import CANCEL, Dialog, Option
 from sendoff.gui.widgets.controls import Tick, text_field
-from sendoff.gui.widgets.layouts import labelled, ticked
+from sendoff.gui.widgets.layouts import column, frame, labelled, ticked
 from sendoff.gui.widgets.popups import Alternative, Choice
 from sendoff.model.exact_json import text_of
 from sendoff.operations.areas.access_matrix import AccessRow, Rule, SetAccessRule, set_access_rule
@@ -37,11 +37,11 @@ async def edit_rule(section: Section, row: AccessRow, saved: Rule | None) -> Non
         for name in _PATH_VARIABLE.findall(row.endpoint)
     }
     is_safe = row.endpoint.startswith(("GET ", "HEAD ", "OPTIONS "))
-    sending = Tick("Send it" if is_safe else "Send it, though it changes data")
+    sending = Tick("Send this endpoint" + ("" if is_safe else ", though it changes data"))
     sending.setChecked(is_safe if rule.send is None else rule.send)
 
     fields = (labelled(it.accessibleName(), it) for it in values.values())
-    content = [meaning, *map(ticked, ticks.values()), *fields, ticked(sending)]
+    content = [frame(column(meaning, *map(ticked, ticks.values()), spacing=4)), *fields, ticked(sending)]
     await Dialog(
         section, f"Who may call {row.endpoint}?", "", [CANCEL, Option("Save", "primary")], content
     ).choice()

@@ -14,6 +14,7 @@ from sendoff.gui.environments.grid import Cell, GridRow
 from sendoff.gui.look import theme
 from sendoff.gui.widgets.controls import Button, Label
 from sendoff.gui.widgets.layouts import PADDING, STRETCH, Slot, form, frame, labelled, row, side_by_side
+from sendoff.model import exact_json
 from sendoff.model.refs import Ref
 from sendoff.model.wording import counted, shortened
 from sendoff.operations.areas.fuzzing import (
@@ -55,6 +56,7 @@ class FuzzSection(TrialSection):
         return self.backend.run(api_fuzz, self._choices.model_copy(update=here), self.hear)
 
     async def read(self) -> None:
+        await self.offer_scopes()
         report = await self.backend.run(get_fuzz_report, GetFuzzReport(spec=self.spec))
         is_new = self._findings.keys() != {it.id for it in report.findings}
         self._findings = {it.id: it for it in report.findings}
@@ -65,7 +67,6 @@ class FuzzSection(TrialSection):
         if is_new and report.findings:
             self.grid.select(report.findings[0].id)
         self._show_finding()
-        await self.offer_scopes()
 
     async def _edit_options(self) -> None:
         self._choices = await edit_options(self, self._choices)
@@ -108,12 +109,16 @@ def _rows(report: FuzzReport) -> Iterator[GridRow]:
         )
 
 
+def _readable(body: str) -> str:
+    return exact_json.indent(body) if body.startswith(("{", "[")) else body
+
+
 def _example(finding: Finding) -> Iterator[QWidget]:
     texts = {
         "Smallest case": f"{finding.request.method} {finding.request.url}",
-        "Its body": finding.request.body,
+        "Its body": _readable(finding.request.body),
         "Why it is invalid": finding.flaw if finding.flaw != finding.message else "",
-        f"Response, {finding.status}": finding.response,
+        f"Response, {finding.status}": _readable(finding.response),
     }
     for caption, text in texts.items():
         if text:
