@@ -174,6 +174,15 @@ def test_a_change_is_found_through_schemas_that_refer_to_each_other():
     ]
 
 
+def test_a_discriminator_stands_for_the_schemas_that_extend_its_own():
+    def family(lives, **mapping):
+        parent = thing("kind", kind=TEXT) | {"discriminator": {"propertyName": "kind", "mapping": mapping}}
+        return echoing(A_PET, Pet=parent, Cat={"allOf": [A_PET, thing(lives=lives)]})
+
+    assert changes(family(WHOLE), family(TEXT))[0] == "error type-changed body $<Cat>.lives"
+    assert changes(family(WHOLE), family(WHOLE, cat="Cat"))[0] == "error choice-removed body $"
+
+
 def test_the_directions_swap_for_a_webhook_and_a_callback():
     def calling(schema):
         call = {"post": {"requestBody": json_of(schema)}}

@@ -110,9 +110,10 @@ class Api:
         return found.key if found else ""
 
 
-def providers_in(session: Session) -> Iterator[Api]:
+def providers_in(session: Session, outline: list[Node] | None = None) -> Iterator[Api]:
+    """Give the `outline` of the collections if it is at hand."""
     collections = session.workspace.collections
-    for node in collections.outline():
+    for node in collections.outline() if outline is None else outline:
         if not node.summary.problem and (spec := collections.folder(node).spec):
             yield Api(session, spec, node)
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import partial
 from typing import get_args
 
-from sendoff.contracts.reviewing.reviews import unreviewed_breaks
 from sendoff.engine.secret_management import status_of
 from sendoff.engine.session import Session
 from sendoff.insight.certificates import describe, known_certificates
@@ -212,7 +211,9 @@ def _empty_secrets(scene: _Scene) -> Iterator[Finding]:
 
 
 def _unreviewed_changes(scene: _Scene) -> Iterator[Finding]:
-    for api, count in unreviewed_breaks(scene.session):
+    from sendoff.contracts.reviewing.reviews import unreviewed_breaks  # the app starts without it
+
+    for api, count in unreviewed_breaks(scene.session, scene.collections):
         yield Finding(
             level="warning",
             kind="api",

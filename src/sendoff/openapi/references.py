@@ -5,6 +5,7 @@ from functools import cached_property
 from urllib.parse import unquote
 
 from sendoff.model.exact_json import Json
+from sendoff.openapi.loose import mapping, text
 
 _DATA_KEYS = ("example", "x-example", "value", "dataValue", "const", "enum")
 _MAPS_OF_NAMES = (
@@ -62,6 +63,16 @@ def reference_in(node: Json) -> str | None:
     """A schema may also have a property that is called `$ref`."""
     found = node.get("$ref") if isinstance(node, dict) else None
     return found if isinstance(found, str) else None
+
+
+def mapped_choices(schema: dict[str, Json]) -> dict[str, str]:
+    """The reference for each value in a discriminator's mapping, which may also give just a schema's name."""
+    choices = {
+        key: text(it) for key, it in mapping(mapping(schema.get("discriminator")).get("mapping")).items()
+    }
+    return {
+        key: it if {"/", "#"} & {*it} else f"#/components/schemas/{it}" for key, it in choices.items() if it
+    }
 
 
 def at_pointer(document: Json, fragment: str) -> Json:

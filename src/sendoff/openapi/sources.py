@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, cached_property
-from urllib.parse import unquote, urlsplit
+from urllib.parse import unquote
 
 from sendoff.model.base import as_data
 from sendoff.model.exact_json import Json
@@ -53,5 +53,5 @@ class Source:
         return read_definition(self.whole, self.name)
 
     def _part(self, url: str) -> Json:
-        name = unquote(urlsplit(url).path).rpartition("/")[2]
+        name = unquote(url.partition("?")[0]).rpartition("/")[2]
         return None if (content := self.fetch(url)) is None else Source(name, content, self.limits).written

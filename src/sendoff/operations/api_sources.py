@@ -1,6 +1,7 @@
 """Get hold of the documents that are to be compared or linted."""
 
 import asyncio
+import os
 import posixpath
 from contextlib import suppress
 from pathlib import Path
@@ -34,15 +35,15 @@ async def any_source(context: Context, given: str, role: str, folder: Path) -> S
     """A person's: also any file, or one of a commit, as in `main:specs/api.yaml`. Paths start at `folder`."""
     if _is_text(given) or _is_link(given):
         return await named_source(context, given, role)
-    if _is_file(path := folder / Path(given).expanduser()):
+    if _is_file(path := folder / os.path.expanduser(given)):  # noqa: PTH111 (Path raises for an unknown user)
         return _on_disk(given, path.absolute(), context.session.limits)
 
     revision, _, location = given.partition(":")
     try:
         return await named_source(context, given, role)
-    except NotFoundError:
+    except NotFoundError as error:
         if len(revision) < 2 or not location:  # one letter is a drive
-            raise
+            raise UsageError("not_found", f'There is no file or API "{given}".', error.problem.hint) from None
     return await asyncio.to_thread(
         _committed, given, (folder, context.workspace.root), context.session.limits
     )

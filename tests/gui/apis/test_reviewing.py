@@ -22,21 +22,23 @@ async def test_a_changed_document_is_linted_reviewed_and_compared(
     await showcase.close()
     person = launch(showcase.root)
     person.find("Send")
+    person.wait_for(lambda: person.find("Problems").text() == "1 problem")
     person.press("Ctrl+9")
     click_row(person, "APIs", "Shop")
 
     person.open_tab(SECTIONS, "Lint")
-    click_row(person, "Problems", "Warning", x=40)
+    click_row(person, "Mistakes", "Warning", x=40)
     person.wait_for(lambda: person.find("The document").selected_text().startswith("ordres]"))
     camera.shoot(person, "api-lint")
 
     person.open_tab(SECTIONS, "Changes")
-    click_row(person, "Changes", "Error", x=40)
+    click_row(person, "Differences", "Error", x=40)
     person.sees("The endpoint was removed")
     person.sees("Shop / Health")
     camera.shoot(person, "api-changes")
     person.click("Mark as reviewed")
     person.sees("No changes")
+    person.wait_for(lambda: person.find("Problems").text() != "1 problem")
 
     person.click("Compare with…")
     person.type("Other document", "specs/first.yaml")
@@ -45,3 +47,7 @@ async def test_a_changed_document_is_linted_reviewed_and_compared(
     person.sees("in specs/first.yaml")
     person.click("Back to unreviewed")
     person.sees("No changes")
+
+    showcase.write({"specs/shop.yaml": "openapi: 3.1.0\ninfo: a: b\n"})
+    person.open_tab(SECTIONS, "Lint")
+    person.sees("line 2, column 8")

@@ -15,11 +15,9 @@ if TYPE_CHECKING:
 
 
 def _fail_on(default: str) -> Callable[[options.F], options.F]:
+    levels = click.Choice(["error", "warning", "info"], case_sensitive=False)
     return click.option(
-        "--fail-on",
-        default=default,
-        metavar="LEVEL",
-        help=f"Exit with 1 from error, warning or info up: {default}.",
+        "--fail-on", type=levels, default=default, help=f"Exit with 1 from this up: {default}."
     )
 
 

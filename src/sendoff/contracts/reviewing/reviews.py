@@ -16,6 +16,7 @@ from sendoff.openapi.diffing.changes import Change, changes_between
 from sendoff.openapi.diffing.report import Diff, diff_of
 from sendoff.openapi.severity import Severity, reaches
 from sendoff.openapi.sources import Source
+from sendoff.workspace.outline import Node
 
 
 class ChangeWithHits(Change):
@@ -70,9 +71,9 @@ async def mark_reviewed(api: Api, digest: str) -> Baseline:
     return Baselines(api.session).keep(api.spec, now.files, is_reviewed=True)
 
 
-def unreviewed_breaks(session: Session) -> Iterator[tuple[Api, int]]:
+def unreviewed_breaks(session: Session, outline: list[Node]) -> Iterator[tuple[Api, int]]:
     """A document is parsed only when its files have changed since it was last asked."""
-    baselines, providers = Baselines(session), list(providers_in(session))
+    baselines, providers = Baselines(session), list(providers_in(session, outline))
     known, bound = baselines.all(), {it.spec for it in providers}
     for spec in bound - known.keys():
         baselines.begin(spec)

@@ -33,7 +33,7 @@ _HITS_HEIGHT = 132
 class ChangesSection(GridSection):
     def __init__(self, backend: Backend, ref: Ref) -> None:
         columns = {"Severity": 104, **ENDPOINT_COLUMNS, "Path": 200, "Change": 0, "Hits": 56}
-        super().__init__(backend, ref, "Changes", columns)
+        super().__init__(backend, ref, "Differences", columns)
         self._changes: dict[str, ChangeWithHits] = {}
         self._digest = ""
         self._is_comparing = False
@@ -83,7 +83,7 @@ class ChangesSection(GridSection):
 
     async def _mark_reviewed(self) -> None:
         await self.backend.run(mark_reviewed, MarkReviewed(spec=self.spec, digest=self._digest))
-        await self.read()
+        await self.backend.refresh()  # what needs attention changes too
 
     async def _compare(self) -> None:
         other, browse = (

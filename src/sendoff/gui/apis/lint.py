@@ -14,7 +14,7 @@ from sendoff.operations.areas.api_lint import LintProblem, lint_with_text
 
 class LintSection(GridSection):
     def __init__(self, backend: Backend, ref: Ref) -> None:
-        super().__init__(backend, ref, "Problems", {"Level": 104, "Line": 76, "Problem": 0})
+        super().__init__(backend, ref, "Mistakes", {"Level": 104, "Line": 76, "Problem": 0})
         self._problems: dict[str, LintProblem] = {}
         self._text: str | None = None
         self._only_errors = Tick("Only errors")

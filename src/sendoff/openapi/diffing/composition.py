@@ -1,12 +1,13 @@
 """Put a schema's shape together through its references, `allOf`, `oneOf` and `anyOf`."""
 
 from dataclasses import replace
+from functools import cached_property
 from typing import NamedTuple
 
 from sendoff.model.exact_json import Json
 from sendoff.openapi.diffing.shapes import Parts, Shape, shape_of
-from sendoff.openapi.loose import sequence, text
-from sendoff.openapi.references import References, reference_in
+from sendoff.openapi.loose import mapping, sequence, text
+from sendoff.openapi.references import References, mapped_choices, reference_in
 
 _Node = dict[str, Json]
 
@@ -67,6 +68,7 @@ class Shapes:
 
     def _composed(self, nodes: list[_Node]) -> Shape:
         shape = self._plain(nodes)
+        shape.subtypes = self._subtypes(nodes) if shape.discriminator else {}
         groups = [
             [self._plain(it.nodes, it.name) for it in self._choices(nodes, members)]
             for members in self._open_groups(nodes, nodes)
@@ -76,11 +78,35 @@ class Shapes:
 
         is_nullable = any(it.is_nullable for it in groups[0])
         choices = tuple(
-            tuple(replace(it, is_nullable=False) for it in group if it.types != frozenset())
+            tuple(replace(it, is_nullable=False, discriminator="") for it in group if it.types != frozenset())
             for group in groups
         )
         single = _as_one(shape, choices[0]) if len(choices) == 1 else None
         return replace(single or replace(shape, choices=choices), is_nullable=is_nullable)
+
+    def _subtypes(self, nodes: list[_Node]) -> dict[str, str]:
+        """A schema that extends it goes by its own name, unless the mapping gives it another."""
+        parent = next(node for node in nodes if "discriminator" in node)
+        children = self._children.get(id(parent), [])
+        if any(self.target(child) is node for child in children for node in nodes):
+            return {}
+        mapped = mapped_choices(parent)
+        members = filter(
+            None, map(reference_in, (*sequence(parent.get("oneOf")), *sequence(parent.get("anyOf"))))
+        )
+        return {
+            it.rpartition("/")[2]: it for it in (*members, *children) if it not in mapped.values()
+        } | mapped
+
+    @cached_property
+    def _children(self) -> dict[int, list[str]]:
+        """References to the schemas that extend each one, by its identity."""
+        found: dict[int, list[str]] = {}
+        for shelf in ("#/components/schemas", "#/definitions"):
+            for name, schema in mapping(self._references.target(shelf)).items():
+                for parent in filter(None, map(reference_in, sequence(mapping(schema).get("allOf")))):
+                    found.setdefault(id(self._references.target(parent)), []).append(f"{shelf}/{name}")
+        return found
 
     def _choices(self, nodes: list[_Node], members: list[Json]) -> list[_Choice]:
         """A member that is itself a list of choices gives those."""

@@ -144,3 +144,7 @@ def _parts(old: Shape, new: Shape) -> Iterator[Difference]:
 def of_discriminator(old: Shape, new: Shape) -> Iterator[Difference]:
     if old.discriminator and old.discriminator != new.discriminator:
         yield _from_to("discriminator-changed", "discriminator", old.discriminator, new.discriminator)
+    for value, reference in old.subtypes.items() if old.choices else ():
+        if reference in new.subtypes.values() and new.subtypes.get(value) != reference:
+            message = f'no longer tells {reference.rpartition("/")[2]} by "{value}"'
+            yield Difference("discriminator-changed", message, value)

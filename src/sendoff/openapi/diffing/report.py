@@ -5,7 +5,7 @@ from collections.abc import Collection
 from sendoff.model.base import Model
 from sendoff.model.errors import ExitCode
 from sendoff.model.results import Verdict
-from sendoff.model.wording import counted, naming
+from sendoff.model.wording import counted
 from sendoff.openapi.diffing.changes import Change, changes_between
 from sendoff.openapi.model import Definition
 from sendoff.openapi.severity import Severity, Tally, reaches
@@ -71,8 +71,9 @@ def _gaps(old: Definition, new: Definition) -> list[str]:
     """What could not be compared."""
     if not (old.endpoints or old.webhooks or new.endpoints or new.webhooks or old.references.dangling):
         return ["Neither document has an endpoint."]
+    dangling = {"base": list(old.references.dangling), "revision": list(new.references.dangling)}
     return [
-        f"The {side} refers to {naming(list(it.references.dangling))}, which cannot be found to compare."
-        for side, it in (("base", old), ("revision", new))
-        if it.references.dangling
+        f'In the {side}, "{found[0]}" leads nowhere{f", like {len(found) - 1} more" if found[1:] else ""}.'
+        for side, found in dangling.items()
+        if found
     ]

@@ -88,8 +88,8 @@ class SchemaComparison:
         if old.is_unknown or new.is_unknown:
             return
         yield from keywords.of_null(old, new)
+        yield from keywords.of_discriminator(old, new)
         if old.choices or new.choices:
-            yield from keywords.of_discriminator(old, new)
             yield from self._choices(pair)
             return
 
@@ -99,6 +99,7 @@ class SchemaComparison:
             yield from keywords.of_keywords(old, new)
             yield from self._conditions(old, new)
             yield from self._properties(pair)
+            yield from self._subtypes(pair)
             for step in old.inner | new.inner:
                 if step != ".*" or not (old.is_closed or new.is_closed):
                     before, after = old.inner.get(step, ()), new.inner.get(step, ())
@@ -125,6 +126,18 @@ class SchemaComparison:
             for pattern in sorted(after.patterns - before.patterns):
                 message = f"now has the pattern {pattern}, which a value that is sent back may not fit"
                 yield Difference("read-only-pattern-added", message, pattern, f".{name}")
+
+    def _subtypes(self, pair: _Pair) -> Iterator[Difference]:
+        """A parent with a discriminator stands for its children, also without a list of choices."""
+        old, new = pair.old.subtypes, pair.new.subtypes
+        for value in old | new if pair.old.discriminator and pair.new.discriminator else ():
+            if value not in new:
+                yield Difference("choice-removed", f"may no longer be {value}", value)
+            elif value not in old:
+                yield Difference("choice-added", f"may now be {value}", value)
+            else:
+                before, after = self._old.of(({"$ref": old[value]},)), self._new.of(({"$ref": new[value]},))
+                self._link(pair, f"<{value}>", before, after)
 
     def _members(self, shape: Shape, shapes: Shapes) -> dict[str, Shape]:
         names = (*shape.properties, *sorted(shape.required))

@@ -67,6 +67,9 @@ class Shape:
 
     conditions: dict[str, Json] = field(default_factory=dict)
     discriminator: str = ""
+    subtypes: dict[str, str] = field(default_factory=dict)
+    """The reference that each value of its discriminator stands for."""
+
     part_names: tuple[str, ...] = ()
     """The members of its `allOf`."""
 

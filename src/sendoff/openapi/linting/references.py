@@ -8,8 +8,8 @@ from sendoff.model.exact_json import Json, Location
 from sendoff.openapi.bundling import BUNDLED
 from sendoff.openapi.linting.rules import Mistake
 from sendoff.openapi.linting.subject import Subject
-from sendoff.openapi.loose import mapping, members, sequence, text
-from sendoff.openapi.references import at_pointer, nodes_in, reference_in
+from sendoff.openapi.loose import mapping, members, sequence
+from sendoff.openapi.references import at_pointer, mapped_choices, nodes_in, reference_in
 
 _SHELVES_OF_SWAGGER = ("definitions", "parameters", "responses")
 _OFTEN_BESIDE = ("$ref", "description", "summary", "title", "example")
@@ -50,18 +50,8 @@ def _references(subject: Subject) -> Iterator[tuple[Location, str]]:
     for part in subject.all():
         if (reference := reference_in(part.node)) is not None:
             yield (*part.location, "$ref"), reference
-        for key, choice in _choices_in(part.node).items():
+        for key, choice in mapped_choices(part.node).items():
             yield (*part.location, "discriminator", "mapping", key), choice
-
-
-def _choices_in(schema: dict[str, Json]) -> dict[str, str]:
-    """A discriminator names a schema, or refers to it."""
-    choices = mapping(mapping(schema.get("discriminator")).get("mapping"))
-    return {
-        key: it if {"/", "#"} & {*it} else f"#/components/schemas/{it}"
-        for key in choices
-        if (it := text(choices[key]))
-    }
 
 
 def _guess(subject: Subject, reference: str) -> str:
@@ -102,7 +92,7 @@ def _unused(subject: Subject) -> Iterator[Mistake]:
     reached: list[Json] = [{key: it for key, it in subject.whole.items() if key not in shelves}]
     for holder in reached:
         for node in nodes_in(holder):
-            for reference in filter(None, (reference_in(node), *_choices_in(node).values())):
+            for reference in filter(None, (reference_in(node), *mapped_choices(node).values())):
                 steps = _steps_of(reference)
                 named = (steps[:2], steps[:3], *children.get(steps, ()))
                 reached += (unused.pop(it) for it in named if it in unused)

@@ -83,7 +83,10 @@ def _mistakes(source: Source) -> Iterator[Mistake]:
         yield Mistake("version", ("openapi",), f"{error.problem.message} {error.problem.hint}")
         return
     for check in _CHECKS:
-        yield from check.mistakes(subject)
+        try:
+            yield from check.mistakes(subject)
+        except UnicodeEncodeError:  # from the validator, which is written in Rust
+            yield Mistake("syntax", (), "An escape in it is half of a surrogate pair, and so no character.")
 
 
 def _problem(source: Source, mistake: Mistake, position: Position) -> LintProblem:

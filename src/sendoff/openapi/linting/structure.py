@@ -111,11 +111,10 @@ class _Explainer:
         """The validator gives a key such as "200" as a number."""
         location, value = self._location, self._value
         for step in error.instance_path:
-            key = step if isinstance(value, list) else str(step)
-            location, value = (
-                (*location, key),
-                value[key] if isinstance(value, list) else mapping(value).get(key),
-            )
+            if isinstance(value, list):
+                location, value = (*location, step), value[int(step)]
+            else:
+                location, value = (*location, str(step)), mapping(value).get(str(step))
         return location
 
 
