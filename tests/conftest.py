@@ -94,3 +94,9 @@ async def sample(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> AsyncIterat
         made = Project(tmp_path / "sample")
         yield made
         await made.close()
+
+
+@pytest.fixture
+def character_tables(tmp_path_factory: pytest.TempPathFactory, monkeypatch: pytest.MonkeyPatch) -> None:
+    """For fuzzing. Hypothesis takes seconds to make them, and each test has a new cache folder."""
+    monkeypatch.setenv("HYPOTHESIS_STORAGE_DIRECTORY", str(tmp_path_factory.getbasetemp() / "hypothesis"))

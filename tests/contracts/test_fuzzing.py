@@ -20,6 +20,8 @@ from tests.support.library import MOST_PAGES, serving_library
 from tests.support.project import AGENT, PERSON
 from tests.support.senders import give_senders
 
+pytestmark = pytest.mark.usefixtures("character_tables")
+
 FINE = {"200": {"description": "Fine"}}
 PLAIN = document({"/ping": {"get": {"responses": FINE}, "delete": {"responses": FINE}}})
 
@@ -45,12 +47,6 @@ SEARCH = document(
         }
     }
 )
-
-
-@pytest.fixture(autouse=True)
-def _shared_character_tables(tmp_path_factory, monkeypatch):
-    """Hypothesis takes seconds to make them, and each test has a new cache folder."""
-    monkeypatch.setenv("HYPOTHESIS_STORAGE_DIRECTORY", str(tmp_path_factory.getbasetemp() / "hypothesis"))
 
 
 def inputs_of(pets):

@@ -13,6 +13,7 @@ SECTIONS = "Parts of the API"
 
 
 @pytest.mark.screens
+@pytest.mark.usefixtures("character_tables")
 def test_planted_faults_are_found_and_opened(project: Project, launch: Launch, camera: Camera):
     with serving_library("boundary", "role") as library:
         project.write({"specs/library.json": library.document})
