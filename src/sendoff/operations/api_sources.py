@@ -21,12 +21,16 @@ _LINKS = ("http://", "https://")
 
 async def named_source(context: Context, given: str, role: str) -> Source:
     """An agent's: text, a URL, a provider, or a path that stays inside the workspace."""
-    if _is_text(given):
-        return Source(f"The {role}", given.encode(), context.session.limits)
-    if _is_link(given):
+    if _is_link(given) and not _is_text(given):
         return await with_downloads(context, await chosen_source(context, given), _downloaded)
+    return local_source(context, given, role)
 
+
+def local_source(context: Context, given: str, role: str) -> Source:
+    """The same without URLs, for a tool that sends nothing."""
     session = context.session
+    if _is_text(given):
+        return Source(f"The {role}", given.encode(), session.limits)
     is_a_file = _is_file(session.workspace.root / given)  # which spares reading every other document
     return WorkspaceTexts(session).source(given if is_a_file else find_api(session, given).spec)
 

@@ -15,7 +15,7 @@ from sendoff.openapi.reading import version_of
 from sendoff.openapi.severity import Level
 from sendoff.openapi.sources import Source
 from sendoff.operations.api_arguments import NamesApi
-from sendoff.operations.api_sources import any_source, named_source
+from sendoff.operations.api_sources import any_source, local_source
 from sendoff.operations.arguments import AnyText, Sized
 from sendoff.operations.definition import Context, Effect, Usage, operation
 from sendoff.operations.flow_arguments import Names
@@ -54,12 +54,12 @@ def _is_a_document(source: Source) -> bool:
 
 class LintDocument(_Linting, NamesApi):
     spec: AnyText = Field(
-        default="", description="A provider's name, a path, a URL, or the text itself. By default all."
+        default="", description="A provider's name, a path, or the text itself. By default all."
     )
 
 
 @operation(
-    Effect.READS | Effect.SENDS,
+    Effect.READS,
     usage=Usage(
         title="Lint OpenAPI documents",
         when="after writing or editing an OpenAPI document, or when one cannot be read.",
@@ -70,7 +70,7 @@ class LintDocument(_Linting, NamesApi):
 )
 async def openapi_lint(context: Context, arguments: LintDocument) -> Lint:
     """Lists the problems of one document or of all, gravest first, with rule, level, line and column."""
-    named = [await named_source(context, arguments.spec, "text")] if arguments.spec else []
+    named = [local_source(context, arguments.spec, "text")] if arguments.spec else []
     return await arguments.lint(context, named)
 
 
@@ -82,7 +82,7 @@ class LintFiles(_Linting):
 
 @operation(Effect.READS | Effect.SENDS | Effect.PERSON_ONLY, example={"documents": ["specs/shop.yaml"]})
 async def lint_files(context: Context, arguments: LintFiles) -> Lint:
-    """As `openapi_lint`, also of files anywhere on this machine and in git."""
+    """As `openapi_lint`, also of URLs, and of files anywhere on this machine and in git."""
     folder = arguments.folder or context.workspace.root
     return await arguments.lint(
         context, [await any_source(context, it, "text", folder) for it in arguments.documents]
