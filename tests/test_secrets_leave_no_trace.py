@@ -141,7 +141,7 @@ async def planted(project, tattler, monkeypatch):
                 "every": "5m",
                 "testFile": "telling.yaml",
                 "environment": "Local",
-                "alert": {"webhook": "{{baseUrl}}/error?a={{fromKeyring}}"},
+                "alert": {"webhook": "{{baseUrl}}/body?a={{fromKeyring}}"},
             },
             "presets/smoke-test.yaml": {"name": "Smoke test", "collection": "Shop"},
             **{f"collections/shop/{name}.yaml": carrying_secrets(name, path) for name, path in names.items()},

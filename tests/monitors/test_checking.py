@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from sendoff.model.errors import RefusedError, UsageError
+from sendoff.model.errors import NetworkError, RefusedError, UsageError
 from sendoff.model.monitors import seconds_in, uptime_of
 from tests.support.api import Reply
 from tests.support.monitors import HEALTH, Watch
@@ -24,6 +24,18 @@ async def test_an_alert_goes_out_once_after_so_many_failures_and_once_on_recover
     assert (failing["event"], failing["failuresInARow"], recovered["event"]) == ("failing", 2, "recovered")
     assert failing["environment"] == "Local"
     assert failing["text"].startswith('"Up" has failed 2 times in a row. health')
+
+
+async def test_a_webhook_can_be_tried_without_a_run(watch: Watch) -> None:
+    await watch.save(webhook="{{baseUrl}}/hook")
+
+    await watch.project.call("try_monitor_alert", monitor="Up")
+    watch.api.on("/hook", Reply(status=404))
+    with pytest.raises(NetworkError, match="answered with 404"):
+        await watch.project.call("try_monitor_alert", monitor="Up")
+
+    assert [it["event"] for it in watch.alerts] == ["test", "test"]
+    assert (await watch.project.call("monitor_results", monitor="Up"))["items"] == []
 
 
 async def test_an_alert_that_was_not_delivered_is_tried_again_and_needs_attention(watch: Watch) -> None:

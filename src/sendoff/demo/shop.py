@@ -36,6 +36,8 @@ class Shop:
                 return Reply(HTTPStatus.OK, {"status": "up", "orders": len(self._orders)})
             case "POST", ["login"]:
                 return self._log_in(body)
+            case "POST", ["alerts"]:  # where the sample's monitor reports
+                return Reply(HTTPStatus.OK, {"heard": body.get("event")})
             case _, ["orders", *_] if authorization.removeprefix("Bearer ") not in self._tokens:
                 return refusal(HTTPStatus.UNAUTHORIZED, "Log in first, and send the token as a bearer token.")
             case "GET", ["orders"]:

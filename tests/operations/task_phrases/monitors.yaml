@@ -6,6 +6,7 @@ monitors:
   monitor_results: [when did the last outage begin]
   monitor_requests: [which endpoint makes the monitor slow]
   monitor_uptime: [what was our availability this month]
+  try_monitor_alert: [see if the slack notification arrives]
   delete_monitor: [remove the hourly monitor]
 flows:
   list_tests: [which flows and suites exist]

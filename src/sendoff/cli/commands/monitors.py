@@ -142,6 +142,19 @@ def pause(name: str, workspace: str | None, as_json: bool) -> None:
     _switch(name, workspace, as_json=as_json, is_on=False)
 
 
+@monitor.command("try-alert")
+@click.argument("name")
+@options.common
+def try_alert(name: str, workspace: str | None, as_json: bool) -> None:
+    """Post a test message to a monitor's webhook."""
+    from sendoff.cli.display import say
+    from sendoff.cli.terminal import Terminal, finish
+    from sendoff.operations.areas.monitor_running import try_monitor_alert
+
+    tried = Terminal.on(workspace).run_given(try_monitor_alert, {"monitor": name})
+    finish(tried, lambda _: say("The webhook took it."), as_json=as_json)
+
+
 @monitor.command()
 @click.argument("name")
 @options.common

@@ -6,7 +6,7 @@ from sendoff.gui.backend import Backend
 from sendoff.gui.monitors.form import fill_in
 from sendoff.gui.monitors.wording import is_on
 from sendoff.model.refs import Ref
-from sendoff.operations.areas.monitor_running import RunMonitor, run_monitor
+from sendoff.operations.areas.monitor_running import RunMonitor, TryAlert, run_monitor, try_monitor_alert
 from sendoff.operations.areas.monitors import (
     DeleteMonitor,
     MonitorSummary,
@@ -34,6 +34,11 @@ async def edit(parent: QWidget, backend: Backend, monitor: MonitorSummary) -> No
 async def run_now(backend: Backend, monitor: MonitorSummary) -> None:
     await backend.run(run_monitor, RunMonitor(monitor=monitor.path))
     backend.announce_sends()
+
+
+async def try_alert(backend: Backend, monitor: MonitorSummary) -> None:
+    await backend.run(try_monitor_alert, TryAlert(monitor=monitor.path))
+    backend.remark("The webhook took the test alert.")
 
 
 async def switch(backend: Backend, monitor: MonitorSummary) -> None:

@@ -59,6 +59,8 @@ class MonitorsPanel(Panel):
                 "Edit…": lambda: dialogs.attempt(self, commands.edit(self, backend, monitor)),
                 switch_title(monitor): lambda: dialogs.attempt(self, commands.switch(backend, monitor)),
             }
+        if monitor.settings and monitor.settings.alert:
+            actions["Send a test alert"] = lambda: dialogs.attempt(self, commands.try_alert(backend, monitor))
         actions[DELETE] = lambda: dialogs.attempt(self, commands.delete(backend, monitor))
 
         timing = monitor.schedule.capitalize() if is_on(monitor) else "Off"

@@ -7,6 +7,7 @@ from sendoff.model.errors import ExitCode, Problem, UsageError
 from sendoff.model.events import MonitorStalled, RunEvent
 from sendoff.model.monitors import MonitorResult
 from sendoff.model.results import RequestResult, Verdict
+from sendoff.monitors.alerts import send_trial
 from sendoff.monitors.authority import authority_for
 from sendoff.monitors.checking import Checking, why_down
 from sendoff.monitors.schedule import Schedule
@@ -148,3 +149,30 @@ async def keep_schedule(context: Context, arguments: KeepSchedule) -> MonitorsRu
     )
     results = await (schedule.run_due() if arguments.is_once else schedule.keep())
     return MonitorsRun(results=results, problems=problems)
+
+
+class TryAlert(NamesMonitor):
+    allow_production: AllowProduction = False
+
+
+class AlertTried(Model):
+    monitor: str
+    delivered: bool = True
+
+
+@operation(
+    Effect.SENDS,
+    usage=Usage(
+        title="Try a monitor's alert",
+        when="after saving a monitor, to see that its webhook works.",
+        when_not="to run the monitor; use run_monitor.",
+        keywords="test notification slack discord webhook delivery arrives",
+    ),
+    example={"monitor": "Orders work"},
+)
+async def try_monitor_alert(context: Context, arguments: TryAlert) -> AlertTried:
+    """Posts a message with the event "test" to a monitor's webhook. It fails if that does not arrive."""
+    session, file = context.session, context.workspace.monitors.find(arguments.monitor)
+    authority = authority_for(session, file, context.caller, allow_production=arguments.allow_production)
+    await send_trial(session, authority, file)
+    return AlertTried(monitor=file.name)
