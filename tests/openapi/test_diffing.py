@@ -10,6 +10,7 @@ from tests.support.apis import A_PET, PET, PET_ID, PETS, document, json_of
 
 TEXT, WHOLE = {"type": "string"}, {"type": "integer"}
 CAT, DOG = ({"$ref": f"#/components/schemas/{name}"} for name in ("Cat", "Dog"))
+ALPHA = {"x-stability-level": "alpha"}
 
 
 def diff(old, new, **options):
@@ -40,6 +41,10 @@ def getting(**operation):
         "oauth": {"type": "oauth2", "flows": {"clientCredentials": {"tokenUrl": "/token"}}},
     }
     return described
+
+
+def until(sunset):
+    return {"deprecated": True, "x-sunset": sunset}
 
 
 def query(schema=TEXT, **keys):
@@ -77,6 +82,10 @@ def query(schema=TEXT, **keys):
         ({"oneOf": [CAT, DOG]}, {"oneOf": [A_PET, DOG, CAT]}, "choice-added", "info", "error"),
         ({"anyOf": [CAT, TEXT]}, CAT, "choice-removed", "error", "info"),
         ({"not": TEXT}, {"not": WHOLE}, "condition-changed", "warning", "warning"),
+        (TEXT, TEXT | {"contentMediaType": "image/png"}, "condition-added", "warning", "info"),
+        ({"x-extensible-enum": [1, 2]}, {"x-extensible-enum": [1, 3]}, "enum-value-removed", "error", "info"),
+        (thing(a=TEXT), thing("b", a=TEXT), "undescribed-required", "info", "info"),
+        (thing(), thing("b"), "required-added", "error", "info"),
     ],
 )
 def test_a_change_to_a_schema_is_judged_by_who_sends_it(old, new, rule, sent, received):
@@ -114,6 +123,18 @@ def test_another_way_to_write_the_same_schema_is_no_change(old, new):
         (query(TEXT), query({"type": "array", "items": TEXT}), ["info type-widened query q"]),
         (query({"items": TEXT}), query({"items": TEXT}, explode=False), ["error style-changed query q"]),
         (query(explode=False), query(), []),
+        (query(thing(a=WHOLE)), query(thing(a=TEXT)), ["error type-changed query q.a"]),
+        (query(), query(TEXT | {"default": "a"}), ["warning default-changed query q"]),
+        (query({"default": 1}, required=True), query({"default": 2}, required=True), []),
+        (query(deprecated=True), {}, ["info deprecated-parameter-removed query q"]),
+        (query(**until("2999-01-01")), {}, ["error promised-parameter-removed query q"]),
+        (until("2999-01-01"), until("2999-02-01T08:00:00Z"), ["info sunset-set"]),
+        (until("2999-01-01"), until("2998-01-01"), ["warning sunset-withdrawn"]),
+        (until("2999-01-01"), until("soon"), ["warning sunset-withdrawn"]),
+        (until("2999-01-01"), {"deprecated": True}, ["warning sunset-withdrawn"]),
+        (until("2999-01-01"), {}, []),
+        ({}, ALPHA, ["warning stability-withdrawn"]),
+        (ALPHA, query(required=True), ["info stability-raised", "info required-added query q"]),
         (query(name="X-A", **{"in": "header"}), query(name="x-a", **{"in": "header"}), []),
         ({}, {"requestBody": json_of(TEXT) | {"required": True}}, ["error required-added body"]),
         (
@@ -153,6 +174,43 @@ def test_another_way_to_write_the_same_schema_is_no_change(old, new):
 )
 def test_changes_to_an_operation(old, new, expected):
     assert changes(getting(**old), getting(**new)) == expected
+
+
+@pytest.mark.parametrize(
+    ("operation", "expected"),
+    [
+        ({}, "error endpoint-removed"),
+        (ALPHA, "info endpoint-removed"),
+        ({"deprecated": True}, "info deprecated-endpoint-removed"),
+        (until("2001-01-01"), "info deprecated-endpoint-removed"),
+        (until("2999-01-01"), "error promised-endpoint-removed"),
+        (until("one day"), "error promised-endpoint-removed"),
+    ],
+)
+def test_the_removal_of_an_endpoint_is_judged_by_what_was_promised(operation, expected):
+    assert changes(getting(**operation), document({})) == [expected]
+    assert diff(getting(**operation), document({})).removed == ["GET /a"]
+
+
+def test_a_narrower_type_does_not_hide_a_wider_format():
+    old, new = {"type": ["integer", "string"], "format": "int32"}, WHOLE | {"format": "int64"}
+
+    assert "warning format-widened response 200 body $" in changes(echoing(old), echoing(new))
+
+
+def test_what_was_sent_may_fit_two_choices_of_a_new_one_of():
+    doubt = "warning choices-may-overlap body $"
+
+    assert doubt in changes(echoing(CAT), echoing({"oneOf": [CAT, DOG]}))
+    assert doubt not in changes(echoing(CAT), echoing({"anyOf": [CAT, DOG]}))
+    assert doubt not in changes(echoing(CAT), echoing({"oneOf": [CAT, TEXT]}))
+
+
+def test_a_property_that_is_marked_as_going_one_way():
+    plain, marked = (echoing(thing("a", a=TEXT | {"writeOnly": it})) for it in (False, True))
+
+    assert changes(plain, marked) == ["info marked-one-way response 200 body $.a"]
+    assert changes(marked, plain) == ["warning required-unmarked-one-way response 200 body $.a"]
 
 
 def test_what_is_only_read_is_not_asked_of_a_request():

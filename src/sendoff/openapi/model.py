@@ -60,6 +60,8 @@ class Parameter:
     media_type: str = ""
     """Set when the value is written as a body of that type, and not by `style`."""
 
+    sunset: str = ""
+
 
 @dataclass(frozen=True)
 class Response:
@@ -95,6 +97,10 @@ class Endpoint:
 
     callbacks: dict[str, Json] = field(default_factory=dict)
     """As written, since one may refer to itself. `callbacks_of` reads them."""
+
+    sunset: str = ""
+    stability: str = ""
+    """Its `x-sunset` and `x-stability-level`, as written."""
 
     @property
     def has_callbacks(self) -> bool:

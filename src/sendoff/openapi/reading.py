@@ -143,6 +143,8 @@ class _Reader:
             servers=_servers(operation) or _servers(item),
             security=_security(operation),
             callbacks=mapping(operation.get("callbacks")),
+            sunset=text(operation.get("x-sunset")),
+            stability=text(operation.get("x-stability-level")).lower(),
         )
 
     def _parameter(self, parameter: dict[str, Json]) -> Parameter:
@@ -160,6 +162,7 @@ class _Reader:
             schema=content.schema,
             examples=self._examples(parameter) or content.examples,
             media_type=content.media_type,
+            sunset=text(parameter.get("x-sunset")),
         )
 
     def _response(self, status: str, written: Json) -> Response:

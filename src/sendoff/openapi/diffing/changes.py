@@ -6,7 +6,8 @@ from hashlib import sha256
 from sendoff.model.base import Model
 from sendoff.openapi.diffing.composition import Shapes
 from sendoff.openapi.diffing.messages import Messages, Placed
-from sendoff.openapi.diffing.rules import RULES, Difference, of_deprecation
+from sendoff.openapi.diffing.promises import is_unsettled, of_promises, of_retirement, of_stability
+from sendoff.openapi.diffing.rules import RULES, Difference
 from sendoff.openapi.diffing.security import Security, of_security
 from sendoff.openapi.model import Definition, Endpoint, Server
 from sendoff.openapi.reading import TEMPLATE_VARIABLE, callbacks_of
@@ -67,20 +68,17 @@ class _Comparison:
     ) -> Iterator[Change]:
         """A webhook or a callback is not called by the client but calls it, so the directions swap."""
         if old and new:
-            asked = (*self._own(old, new), *self._requests[is_called].requests(old, new))
-            yield from _judged(key, prefix, asked, is_sent=is_called)
-            yield from _judged(
-                key, prefix, self._responses[not is_called].responses(old, new), is_sent=not is_called
-            )
-        elif old:
-            rule = "deprecated-endpoint-removed" if old.deprecated else "endpoint-removed"
-            yield from _judged(key, prefix, [Placed("", Difference(rule, "was removed"))], is_sent=is_called)
+            asked = [*self._own(old, new), *self._requests[is_called].requests(old, new)]
+            answered = list(self._responses[not is_called].responses(old, new))
         else:
-            added = Placed("", Difference("endpoint-added", "was added"))
-            yield from _judged(key, prefix, [added], is_sent=is_called)
+            asked, answered = [Placed("", _of_existence(old))], []
+
+        for found, is_sent in ((asked, is_called), (answered, not is_called)):
+            for change in _judged(key, prefix, found, is_sent=is_sent):
+                yield _excused(change, old.stability) if old and is_unsettled(old) else change
 
     def _own(self, old: Endpoint, new: Endpoint) -> Iterator[Placed]:
-        yield from (Placed("", it) for it in of_deprecation(old.deprecated, new.deprecated))
+        yield from (Placed("", it) for it in (*of_promises(old, new), *of_stability(old, new)))
         if old.operation_id and old.operation_id != new.operation_id:
             message = f"changed from {old.operation_id} to {new.operation_id or 'none'}"
             yield Placed("operationId", Difference("operation-id-changed", message, new.operation_id))
@@ -88,6 +86,18 @@ class _Comparison:
             yield from _of_servers(old.servers or self._old.servers, new.servers or self._new.servers)
         differences = of_security(Security(self._old, old), Security(self._new, new))
         yield from (Placed("security", it) for it in differences)
+
+
+def _of_existence(old: Endpoint | None) -> Difference:
+    if old is None:
+        return Difference("endpoint-added", "was added")
+    return of_retirement(old) if old.deprecated else Difference("endpoint-removed", "was removed")
+
+
+def _excused(change: Change, stability: str) -> Change:
+    if change.severity == "info":
+        return change
+    return change.replace(severity="info", message=f"{change.message} (it was marked {stability})")
 
 
 def _paired(
@@ -106,9 +116,10 @@ def _anonymous(key: str) -> str:
 
 
 def _of_servers(old: Sequence[Server], new: Sequence[Server]) -> Iterator[Placed]:
-    was, now = (
-        ", ".join(sorted({it.url.rstrip("/") for it in side} - {""})) or "none" for side in (old, new)
-    )
+    def listed(servers: Sequence[Server]) -> str:
+        return ", ".join(sorted({it.url.rstrip("/") for it in servers} - {""})) or "none"
+
+    was, now = listed(old), listed(new)
     if was != now:
         yield Placed("servers", Difference("servers-changed", f"changed from {was} to {now}", now))
 

@@ -23,14 +23,13 @@ def of_type(old: Shape, new: Shape, *, is_text: bool) -> Difference | None:
             return wide is None or (is_text and "string" in wide)
         return narrow <= (wide | _WRITTEN_AS_TEXT if is_text and "string" in wide else wide)
 
-    rule = (
-        "widened"
-        if covers(new.types, old.types)
-        else "narrowed"
-        if covers(old.types, new.types)
-        else "changed"
-    )
-    return _from_to(f"type-{rule}", "type", type_text(old), type_text(new))
+    if covers(new.types, old.types):
+        rule = "type-widened"
+    elif covers(old.types, new.types):
+        rule = "type-narrowed"
+    else:
+        rule = "type-changed"
+    return _from_to(rule, "type", type_text(old), type_text(new))
 
 
 def type_text(shape: Shape) -> str:
@@ -62,12 +61,16 @@ def _from_to(rule: str, what: str, old: object, new: object) -> Difference:
 
 def _format(old: Shape, new: Shape) -> Iterator[Difference]:
     before, after = ("" if it.format in _ONLY_HINTS else it.format for it in (old, new))
-    if before == after or old.types != new.types:
-        return
-    if not after or (before, after) in _WIDER_FORMATS:
+    if (before, after) in _WIDER_FORMATS:
         rule = "format-widened"
+    elif (after, before) in _WIDER_FORMATS:
+        rule = "format-narrowed"
+    elif before == after or old.types != new.types:  # another type has other formats
+        return
+    elif before and after:
+        rule = "format-changed"
     else:
-        rule = "format-narrowed" if not before or (after, before) in _WIDER_FORMATS else "format-changed"
+        rule = "format-widened" if before else "format-narrowed"
     yield _from_to(rule, "format", before, after)
 
 
@@ -83,6 +86,10 @@ def _values(old: Shape, new: Shape) -> Iterator[Difference]:
         )
     elif old.values is not None:
         yield Difference("enum-removed", "is no longer limited to a list of values")
+
+    if new.known_values:
+        for value in sorted(old.known_values - new.known_values):
+            yield Difference("enum-value-removed", f"may no longer be {value}", value)
 
 
 def _patterns(old: Shape, new: Shape) -> Iterator[Difference]:

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from sendoff.openapi.dialect import Direction
 from sendoff.openapi.diffing.composition import Shapes
-from sendoff.openapi.diffing.rules import Difference, of_deprecation, of_presence
+from sendoff.openapi.diffing.promises import of_promises, of_retirement
+from sendoff.openapi.diffing.rules import Difference, of_presence
 from sendoff.openapi.diffing.schemas import SchemaComparison
 from sendoff.openapi.diffing.shapes import Shape
 from sendoff.openapi.loose import mapping
@@ -35,7 +36,7 @@ class Messages:
 
     def requests(self, old: Endpoint, new: Endpoint) -> Iterator[Placed]:
         yield from self._parameters("", _keyed(old.parameters, old.path), _keyed(new.parameters, new.path))
-        needs = (it.is_body_required if it.bodies else None for it in (old, new))
+        needs = (it.is_body_required if it.bodies or it.is_body_required else None for it in (old, new))
         yield from _at("body", of_presence(*needs))
         if old.bodies and new.bodies:
             yield from self._contents("body", old.bodies, new.bodies)
@@ -68,13 +69,15 @@ class Messages:
         for key, named in (new | old).items():
             before, after = old.get(key), new.get(key)
             place = f"{prefix}{named.place} {named.name}"
-            if named.place != "path":  # the path itself says which there are
+            if before and before.deprecated and not after and self._is_sent:
+                yield Placed(place, of_retirement(before))
+            elif named.place != "path":  # the path itself says which there are
                 yield from _at(place, of_presence(*(it.required if it else None for it in (before, after))))
             if before and after:
                 yield from _at(place, self._parameter(before, after))
 
     def _parameter(self, old: Parameter, new: Parameter) -> Iterator[Difference]:
-        yield from of_deprecation(old.deprecated, new.deprecated)
+        yield from of_promises(old, new)
         before, after = self._old.of((old.schema,)), self._new.of((new.schema,))
         is_list_now = _is_scalar(before) and after.is_only("array") and new.style != "deepObject"
         if self._is_sent and is_list_now and not new.media_type:  # one value is a list of one
@@ -83,8 +86,15 @@ class Messages:
 
         was, now = _writing(old, before), _writing(new, after)
         if was != now and before.types == after.types:
-            yield Difference("style-changed", f"is now written as {now}, and not as {was}", now)
-        yield from (self._typed if new.media_type else self._texts).between(before, after)
+            yield _restyled(was, now)
+
+        is_typed = new.media_type or after.is_only("object")  # servers often take an object as JSON
+        for difference in (self._typed if is_typed else self._texts).between(before, after):
+            is_of_its_default = difference.rule.startswith("default-") and not difference.step
+            if not is_of_its_default:
+                yield difference
+            elif not old.required:  # whoever leaves it out may now get something else
+                yield difference._replace(rule="default-changed")
 
     def _contents(self, place: str, old: Sequence[Content], new: Sequence[Content]) -> Iterator[Placed]:
         followed = []
@@ -107,15 +117,11 @@ class Messages:
         before, after = self._old.of((old.schema,)), self._new.of((new.schema,))
         yield from (self._texts if _bare(old) in _FORMS else self._typed).between(before, after)
 
-        for name in (
-            it for it in old.encoding | new.encoding if it in before.properties.keys() & after.properties
-        ):
-            if not _is_scalar(self._new.of(after.properties[name])):
-                was, now = _encoding(old, name), _encoding(new, name)
-                if was != now:
-                    yield Difference(
-                        "style-changed", f"is now written as {now}, and not as {was}", now, f".{name}"
-                    )
+        kept = before.properties.keys() & after.properties
+        for name in old.encoding | new.encoding:
+            was, now = _encoding(old, name), _encoding(new, name)
+            if was != now and name in kept and not _is_scalar(self._new.of(after.properties[name])):
+                yield _restyled(was, now)._replace(step=f".{name}")
 
     def _successor(self, old: Content, new: Sequence[Content]) -> Content | None:
         """A server may take more than it did, and may answer with a more specific type than it did."""
@@ -133,6 +139,10 @@ class Messages:
 
 def _at(place: str, differences: Iterable[Difference]) -> Iterator[Placed]:
     return (Placed(place, it) for it in differences)
+
+
+def _restyled(was: str, now: str) -> Difference:
+    return Difference("style-changed", f"is now written as {now}, and not as {was}", now)
 
 
 def _keyed(parameters: Sequence[Parameter], path: str = "") -> dict[object, Parameter]:
@@ -167,13 +177,15 @@ def _writing(parameter: Parameter, shape: Shape) -> str:
     is_the_same_exploded = parameter.style == "deepObject" or (
         parameter.style == "simple" and shape.is_only("array")
     )
-    return parameter.style + ", exploded" * (parameter.explode and not is_the_same_exploded)
+    return (
+        f"{parameter.style}, exploded" if parameter.explode and not is_the_same_exploded else parameter.style
+    )
 
 
 def _encoding(content: Content, name: str) -> str:
     encoding = mapping(content.encoding.get(name))
     style = str(encoding.get("style") or "form")
-    return style + ", exploded" * (encoding.get("explode", style == "form") is True)
+    return f"{style}, exploded" if encoding.get("explode", style == "form") is True else style
 
 
 def _bare(content: Content) -> str:

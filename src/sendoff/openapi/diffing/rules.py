@@ -23,10 +23,18 @@ _HARMLESS = Gravity("info", "info")
 RULES = {
     "endpoint-added": _HARMLESS,
     "endpoint-removed": _BREAKS,
-    "deprecated-endpoint-removed": _MAY_BREAK,
     "operation-id-changed": _HARMLESS,
     "servers-changed": _HARMLESS,
+    # Promises
     "deprecated": _HARMLESS,
+    "deprecated-endpoint-removed": _HARMLESS,
+    "deprecated-parameter-removed": _HARMLESS,
+    "promised-endpoint-removed": _BREAKS,
+    "promised-parameter-removed": _BREAKS,
+    "sunset-set": _HARMLESS,
+    "sunset-withdrawn": _MAY_BREAK,
+    "stability-raised": _HARMLESS,
+    "stability-withdrawn": _MAY_BREAK,
     # Security
     "security-added": _NARROWS,
     "security-removed": _WIDENS,
@@ -43,6 +51,9 @@ RULES = {
     "required-removed": Gravity("warning", "error"),
     "refused": Gravity("error", "warning"),
     "became-required": _NARROWS,
+    "undescribed-required": _HARMLESS,
+    "marked-one-way": _HARMLESS,
+    "required-unmarked-one-way": Gravity("error", "warning"),
     "became-optional": _WIDENS,
     "style-changed": _BREAKS,
     "media-type-added": _HARMLESS,
@@ -77,6 +88,7 @@ RULES = {
     # Composition
     "choice-added": _WIDENS,
     "choice-removed": _NARROWS,
+    "choices-may-overlap": _MAY_NARROW,
     "part-added": _MAY_NARROW,
     "part-removed": _MAY_BREAK,
     "discriminator-changed": _MAY_BREAK,

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import zip_longest
+from itertools import combinations, zip_longest
 
 from sendoff.model.exact_json import Json
 from sendoff.openapi.dialect import Direction
@@ -108,16 +108,29 @@ class SchemaComparison:
     def _properties(self, pair: _Pair) -> Iterator[Difference]:
         old, new = self._members(pair.old, self._old), self._members(pair.new, self._new)
         for name in old | new:
-            was_required = name in pair.old.required if name in old else None
-            is_required = name in pair.new.required if name in new else None
-            if name not in new and pair.new.is_closed and self._is_sent:
-                yield Difference("refused", "was removed, and no other property is allowed", step=f".{name}")
-            else:
-                yield from (it._replace(step=f".{name}") for it in of_presence(was_required, is_required))
+            found = self._presence(pair, name, was_there=name in old, is_there=name in new)
+            yield from (it._replace(step=f".{name}") for it in found)
             if name in old and name in new:
                 self._link(pair, f".{name}", old[name], new[name])
         if self._hidden == "readOnly":
             yield from self._echoes(pair, new)
+
+    def _presence(self, pair: _Pair, name: str, *, was_there: bool, is_there: bool) -> list[Difference]:
+        """A property that is marked as going only the other way is not there."""
+        old, new = pair.old, pair.new
+        if not is_there and name in new.properties:
+            return [Difference("marked-one-way", f"is now {self._hidden}")]
+        if not is_there and new.is_closed and self._is_sent:
+            return [Difference("refused", "was removed, and no other property is allowed")]
+        if not was_there and name in new.required:
+            if name in old.properties:
+                message = f"is required, and no longer {self._hidden}"
+                return [Difference("required-unmarked-one-way", message)]
+            if new.properties and name not in new.properties and not new.inner:  # as a rule, a leftover
+                return [Difference("undescribed-required", "is now listed as required, but is no property")]
+
+        was_required = name in old.required if was_there else None
+        return of_presence(was_required, name in new.required if is_there else None)
 
     def _echoes(self, pair: _Pair, sent: dict[str, Shape]) -> Iterator[Difference]:
         """Clients send back what they have read, and some servers validate all of it."""
@@ -145,6 +158,10 @@ class SchemaComparison:
         return {name: it for name, it in members.items() if self._hidden not in it.flags}
 
     def _choices(self, pair: _Pair) -> Iterator[Difference]:
+        if _may_fit_twice(pair.old, pair.new):
+            message = "must now fit exactly one choice, and may fit several"
+            yield Difference("choices-may-overlap", message)
+
         groups = (it.choices or (it.by_type,) for it in (pair.old, pair.new))
         for old, new in zip_longest(*groups):
             if old is None:
@@ -182,6 +199,13 @@ class SchemaComparison:
                 yield Difference("condition-removed", f"no longer has the condition {key}", key)
             elif _meaning(self._old, old.conditions[key]) != _meaning(self._new, new.conditions[key]):
                 yield Difference("condition-changed", f"changed its condition {key}", key)
+
+
+def _may_fit_twice(old: Shape, new: Shape) -> bool:
+    """Whether one schema became a `oneOf` whose choices neither types nor a discriminator tell apart."""
+    if old.choices or not new.is_exclusive or new.discriminator:
+        return False
+    return any(overlap(first, second) for first, second in combinations(new.choices[0], 2))
 
 
 def _traits(shapes: Shapes, choice: Shape) -> frozenset[object]:

@@ -18,7 +18,7 @@ _EXCLUSIVE = {"minimum": "exclusiveMinimum", "maximum": "exclusiveMaximum"}
 _BOUND_KEYS = {*LOWER_BOUNDS, *UPPER_BOUNDS, *_EXCLUSIVE.values()}
 _CONDITIONS = (
     "not", "if", "then", "else", "contains", "propertyNames", "dependentRequired", "dependentSchemas",
-    "unevaluatedItems", "contentEncoding",
+    "unevaluatedItems", "contentEncoding", "contentMediaType", "contentSchema",
 )  # fmt: skip
 LENIENT = Context(traps=[])  # a bound such as 1e9999999 must not raise
 _TYPES_BY_CLASS = {bool: "boolean", int: "integer", str: "string", list: "array", dict: "object"}
@@ -35,7 +35,7 @@ class Bound(NamedTuple):
         return self.value if keyword in LOWER_BOUNDS else self.value.copy_negate(), self.is_exclusive
 
     def __str__(self) -> str:
-        return f"{self.value}{' (exclusive)' * self.is_exclusive}"
+        return f"{self.value} (exclusive)" if self.is_exclusive else str(self.value)
 
 
 @dataclass(eq=False)
@@ -52,6 +52,9 @@ class Shape:
     is_nullable: bool = False
     values: dict[str, Json] | None = None
     """Of `enum` or `const`, by `canonical`."""
+
+    known_values: frozenset[str] = frozenset()
+    """Of `x-extensible-enum`, a list that clients expect to grow."""
 
     format: str = ""
     patterns: frozenset[str] = frozenset()
@@ -75,6 +78,9 @@ class Shape:
 
     choices: tuple[tuple["Shape", ...], ...] = ()
     """For each `oneOf` or `anyOf`, what the whole is with each member."""
+
+    is_exclusive: bool = False
+    """A value has to fit exactly one of its choices."""
 
     def is_only(self, kind: str) -> bool:
         return self.types == frozenset([kind])
@@ -161,6 +167,8 @@ def _take_scalars(shape: Shape, node: dict[str, Json]) -> None:
         shape.patterns |= {pattern}
     if shape.default is None and node.get("default") is not None:
         shape.default = canonical(node["default"])
+    shape.known_values |= set(map(canonical, sequence(node.get("x-extensible-enum"))))
+    shape.is_exclusive |= "oneOf" in node
     shape.flags |= {key for key, value in node.items() if value is True}
     shape.conditions |= {key: node[key] for key in _CONDITIONS if key in node}
 
