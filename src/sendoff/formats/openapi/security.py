@@ -137,11 +137,11 @@ class Security:
         options |= {
             ours: self._located(text(flow[theirs])) for theirs, ours in _ADDRESSES.items() if flow.get(theirs)
         }
-        options |= {
-            "clientId": self._variable(name, "ClientId"),
-            "clientSecret": self._secret(name, "ClientSecret"),
-        }
-        options |= self._login(name) if kind == "password" else {}
+        options["clientId"] = self._variable(name, "ClientId")
+        if kind == "password":  # its client seldom has a secret, and one without a value stops every send
+            options |= self._login(name)
+        else:
+            options["clientSecret"] = self._secret(name, "ClientSecret")
         return options | ({"scope": literal(" ".join(scopes))} if scopes else {})
 
     def _login(self, scheme: str) -> dict[str, str]:
