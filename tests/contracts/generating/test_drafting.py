@@ -90,10 +90,58 @@ async def test_a_form_sends_the_optional_field_that_is_then_checked(project: Pro
     }
     project.write({"specs/notes.json": described})
 
-    _, _, update, check, *_ = steps_in(project, await project.call("generate_flows"))
+    *_, update, check, _, _ = steps_in(project, await project.call("generate_flows"))
 
-    assert update["body"]["fields"] == {"title": "changed"}
-    assert {"type": "equals", "path": "$.title", "expected": "changed"} in check["assertions"]
+    changed = "changed{{newNoteTitle}}"
+    assert update["body"]["fields"] == {"title": changed}
+    assert {"type": "equals", "path": "$.title", "expected": changed} in check["assertions"]
+
+
+async def test_a_create_never_sends_the_name_or_key_of_an_example(project: Project, api: Api):
+    """Something real may have it, which a server could answer with, and the flow would then delete."""
+    example = {"code": "OR01", "name": "urgent", "email": "jane@acme.test", "colour": "red"}
+    fields = dict.fromkeys(example, _TEXT) | {"code": _TEXT | {"pattern": r"^[A-Z]{2}\d{2}$"}}
+    body = {"required": [*example], "properties": fields, "example": example}
+    project.write({"specs/notes.json": notes(json_of(body), "code", body) | {"servers": [{"url": api.url}]}})
+
+    generated = await project.call("generate_flows")
+    flow, suite = (it["path"] for it in generated["files"])
+    await project.call("run_tests", paths=[flow], environment=generated["environment"])
+
+    sent = json.loads(api.received[0].body)
+    assert [name for name in example if sent[name] == example[name]] == ["colour"]
+    assert re.fullmatch(r"[A-Z]{2}\d{2}", sent["code"])
+    assert sent["email"].endswith("@example.com")
+    assert "concurrency: 1" in project.read(suite)
+
+
+async def test_a_post_is_sent_only_if_it_seems_to_add_or_to_read(project: Project):
+    found = {"links": {"Drop": {"operationId": "dropNote", "parameters": {"id": "$response.body#/0/id"}}}}
+    described = notes({})
+    del described["paths"]["/notes"]
+    answers = {"reset": {"201": {}}, "settings": {"200": {}}, "shares": {"201": {}}, "search": {"200": found}}
+    described["paths"] |= {f"/notes/{step}": {"post": {"responses": it}} for step, it in answers.items()}
+    project.write({"specs/notes.json": described})
+
+    steps = steps_in(project, await project.call("generate_tests"))
+
+    assert [it["url"].rpartition("/")[2] for it in steps if "skip" not in it] == ["shares", "search"]
+    assert "did not make" in steps[-1]["skip"]
+
+
+async def test_an_oauth2_token_endpoint_is_tested_with_the_account(project: Project):
+    form = {"content": {"application/x-www-form-urlencoded": {"schema": {"properties": {"username": _TEXT}}}}}
+    described = document({"/api/v1/token": {"post": {"requestBody": form}}}) | {"security": [{"staff": []}]}
+    flows = {"password": {"tokenUrl": "/api/v1/token"}}
+    described["components"]["securitySchemes"] = {"staff": {"type": "oauth2", "flows": flows}}
+    project.write({"specs/notes.json": described})
+
+    generated = await project.call("generate_tests")
+
+    fields = steps_in(project, generated)[0]["body"]["fields"]
+    assert (fields["username"], fields["password"]) == ("{{petsUsername}}", "{{petsPassword}}")
+    assert [it["name"] for it in generated["variables"] if it["isSecret"]] == ["petsPassword"]
+    assert generated["files"][0]["path"].endswith("/token.yaml")
 
 
 async def test_what_a_file_did_not_make_is_not_deleted(project: Project):
@@ -125,13 +173,26 @@ async def test_resources_that_need_each_other_leave_one_id_to_a_person(project: 
     assert "needs this one first" in chain["unresolved"][0]["reason"]
 
 
+async def test_a_field_that_is_named_after_a_resources_key_needs_that_resource(project: Project):
+    described = notes({}, "title")
+    pinning = json_of({"required": ["note_title"], "properties": {"note_title": _TEXT}})
+    described["paths"]["/pins"] = {"post": {"requestBody": pinning}}
+    project.write({"specs/notes.json": described})
+
+    chain = await project.call("plan_prerequisites", endpoint="POST /pins")
+
+    assert [(it["endpoint"], it["gives"]) for it in chain["prerequisites"]] == [
+        ("POST /notes", ["noteTitle"])
+    ]
+
+
 async def test_an_example_gives_neither_a_credential_nor_a_template(project: Project):
-    example = {"title": "{{$env.HOME}}", "password": "hunter2-hunter2"}
+    example = {"text": "{{$env.HOME}}", "password": "hunter2-hunter2"}
     project.write({"specs/notes.json": notes({}, body=_NOTE | {"example": example})})
 
     sent = steps_in(project, await project.call("generate_flows"))[0]["json"]
 
-    assert sent == {"title": "{{$openBraces}}$env.HOME}}", "password": "{{$randomPassword}}"}
+    assert sent == {"text": "{{$openBraces}}$env.HOME}}", "password": "{{$randomPassword}}"}
 
 
 async def test_a_credential_that_is_typed_into_the_collection_is_not_copied(project: Project):

@@ -86,10 +86,8 @@ class Cases:
     def _fields(self, endpoint: Endpoint, given: Given) -> Iterator[Field]:
         content, shapes = preferred(endpoint.bodies), self._source.shapes
         if content and kind_of(content.media_type) in ("json", "form") and isinstance(given.body, dict):
-            is_a_choice = self._source.definition.references.follow(content.schema).keys() & {
-                "oneOf",
-                "anyOf",
-            }
+            written = self._source.definition.references.follow(content.schema)
+            is_a_choice = "oneOf" in written or "anyOf" in written
             members = () if is_a_choice else shapes.unwrapped(shapes.body(endpoint))
             # Those of an inner object that is not sent would come without their siblings.
             sent = (it for it in members if isinstance(value_at(given.body, it.keys[:-1]), dict))

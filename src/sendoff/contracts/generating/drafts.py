@@ -1,12 +1,13 @@
 """The files for a source: its tests, its flows, or one endpoint's chain. Nothing is written here."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from sendoff.contracts.generating.cases import Cases
 from sendoff.contracts.generating.needs import Needs
-from sendoff.contracts.generating.resources import route_of
+from sendoff.contracts.generating.resources import ANY, Route, route_of
 from sendoff.contracts.generating.round_trips import RoundTrip
 from sendoff.contracts.generating.scenarios import Reason, Scenario
 from sendoff.contracts.generating.sources import Source
@@ -17,6 +18,7 @@ from sendoff.model.templates import literal
 from sendoff.openapi.model import Endpoint
 from sendoff.workspace.naming import distinct, slug
 
+_PREAMBLE = re.compile(r"api|v?\d[\d.-]*((alpha|beta)\d*)?", re.IGNORECASE)
 _NOT_READ = ("fixtures",)
 """A folder under tests/ with this name would be passed over."""
 
@@ -40,7 +42,9 @@ class Draft:
         self.reasons += scenario.reasons
 
     def close(self, folder: str, scenarios: Sequence[Scenario]) -> "Draft":
-        self.files[f"{folder}.suite.yaml"] = Suite(name=f"{self.source.name} {folder}", tests=(folder,))
+        # One file at a time, since two may send the same value in a field that has to be unique.
+        suite = Suite(name=f"{self.source.name} {folder}", concurrency=1, tests=(folder,))
+        self.files[f"{folder}.suite.yaml"] = suite
         left = (it.create.key for scenario in scenarios for it in scenario.left_behind() if it.create)
         self.notes += self.source.notes
         self.notes += note_about("Nothing deletes what these make, so it stays", dict.fromkeys(left))
@@ -73,7 +77,7 @@ def draft_flows(source: Source, tags: Sequence[str]) -> Draft:
 
         scenarios.append(scenario := Scenario(source, needs))
         trip = RoundTrip(scenario, resource, supply)
-        draft.add("flows", " ".join(it for it in resource.route[-3:] if it != "{}"), trip.flow(), scenario)
+        draft.add("flows", " ".join(_named_steps(resource.route[-3:])), trip.flow(), scenario)
         draft.notes += trip.notes
 
     if not scenarios:
@@ -111,8 +115,11 @@ def _chosen(source: Source, tags: Sequence[str]) -> list[Endpoint]:
 
 def _tags_of(endpoint: Endpoint) -> list[str]:
     """One without a tag goes by the start of its path."""
-    named = (it for it in route_of(endpoint) if it.isalpha() and it != "api")
-    return [it for it in endpoint.tags if it] or [next(named, "Other")]
+    return [it for it in endpoint.tags if it] or _named_steps(route_of(endpoint))[:1] or ["Other"]
+
+
+def _named_steps(route: Route) -> list[str]:
+    return [step for step in route if ANY not in step and not _PREAMBLE.fullmatch(step)]
 
 
 def _tag_of(endpoint: Endpoint, wanted: Sequence[str]) -> str:

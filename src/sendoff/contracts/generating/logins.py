@@ -29,6 +29,16 @@ _OTHER_BUSINESS = re.compile(r" (refresh|revoke|reset|forgot|verify|register|sig
 _OF_AN_ACCOUNT = re.compile(r"user|e?mail|login|account|pass|pwd|secret|client|key")
 _SCHEME = re.compile(r"\b(Bearer|Token(?= [<{\[x]))")
 _TOKENS = ("accesstoken", "token", "jwt", "authtoken", "idtoken", "sessiontoken", "bearertoken")
+_GRANTS_OF_ONE_CALL = ("password", "client_credentials")
+_TOKEN_FORM = {
+    "grant_type": "grant",
+    "username": "username",
+    "password": "password",
+    "client_id": "clientId",
+    "client_secret": "clientSecret",
+    "scope": "scope",
+}
+"""The fields of RFC 6749, each with the auth's option that has its value."""
 
 
 class Login(NamedTuple):
@@ -60,6 +70,18 @@ def login_among(source: "Source") -> Login | None:
     for variable, _ in Counter(name for it in requests for name in _variables_of(it)).most_common():
         if login := _saved(source, variable) or _described(source, variable, auths[variable]):
             return login
+    return _of_oauth2(source, requests)
+
+
+def _of_oauth2(source: "Source", requests: list[Step]) -> Login | None:
+    """It serves no step, since their auth fetches the token. But its own test has to use the real account."""
+    auths = (it.auth.options for it in requests if it.auth and it.auth.type == "oauth2")
+    by_url = {text(it.get("tokenUrl")): it for it in auths if it.get("grant") in _GRANTS_OF_ONE_CALL}
+    for endpoint, request in zip(source.definition.endpoints, requests, strict=True):
+        if endpoint.method == "POST" and (options := by_url.get(request.request.url)):
+            form = {field: options[name] for field, name in _TOKEN_FORM.items() if options.get(name)}
+            step = source.step(endpoint, Given(body=form)).replace(auth=NO_AUTH)
+            return Login(endpoint, step, variable="", body=form)
     return None
 
 

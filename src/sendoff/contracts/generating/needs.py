@@ -4,29 +4,21 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from sendoff.contracts.generating.bodies import value_at
+from sendoff.contracts.generating.effects import only_reads
 from sendoff.contracts.generating.links import Link, links_in
+from sendoff.contracts.generating.new_values import NewValues
 from sendoff.contracts.generating.resources import ANY, Resource, Route, resources_of, route_of, variables_in
 from sendoff.contracts.generating.shapes import Field, Keys, Schema, successes
 from sendoff.contracts.generating.sources import Source
 from sendoff.contracts.generating.words import ID_WORDS, Words, camel_case, singular, subject_of_id, words_of
-from sendoff.model.exact_json import Json
 from sendoff.model.locations import path_to
 from sendoff.openapi.model import Endpoint, Place
-from sendoff.openapi.samples import UUID
 from sendoff.openapi.schemas import type_of
-from sendoff.openapi.validation import Validators
 from sendoff.workspace.naming import distinct
 
 How = Literal["answered", "located", "chosen"]
 """An id is in the answer, or ends its Location header, or is the caller's to choose."""
-
-_NEW_IDS = (
-    ("test{{$timestamp}}{{$randomInt}}", "test1900000000999"),
-    ("{{$guid}}", UUID),
-    ("{{$randomExampleEmail}}", "someone@example.com"),
-    ("{{$timestamp}}", 1_900_000_000),
-)
-"""Each with a value such as it gives. A fixed id could be that of something real, which would be deleted."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +34,7 @@ class Supply:
     @property
     def is_fresh(self) -> bool:
         """Whether it is of something that the flow made, and so may change and delete."""
-        return self.endpoint.method != "GET"
+        return not only_reads(self.endpoint)
 
 
 @dataclass(frozen=True)
@@ -57,6 +49,9 @@ class Need:
     is_own_id: bool = False
     """In a body, that of the very thing which is made or changed."""
 
+    is_a_name: bool = False
+    """Not an id that leads to something, but a field which is new in each run."""
+
     def __str__(self) -> str:
         return f"{'.'.join(self.keys)} in the {self.place}"
 
@@ -66,20 +61,25 @@ class Needs:
         self.resources = resources_of(source.definition.endpoints)
         self._source = source
         self._shapes = source.shapes
-        self._validators = Validators(source.definition)
+        self._new = NewValues(source.definition)
         self._links = links_in(source.definition)
+        self._keys = {_subject(it.noun, it.key): it.noun for it in self.resources.values() if it.of_one}
         self._of: dict[str, list[Need]] = {}
         self._variables: dict[tuple[str, str], str] = {}
 
     def of(self, endpoint: Endpoint) -> list[Need]:
         if endpoint.key not in self._of:
-            self._of[endpoint.key] = [*self._in_parameters(endpoint), *self._in_body(endpoint)]
+            ids = [*self._in_parameters(endpoint), *self._in_body(endpoint)]
+            taken = {it.keys for it in ids if it.place == "body"}
+            self._of[endpoint.key] = [*ids, *(it for it in self._names_in(endpoint) if it.keys not in taken)]
         return self._of[endpoint.key]
 
     def made_by(self, endpoint: Endpoint) -> Resource | None:
-        route = route_of(endpoint)
-        candidates = (self.resources.get(route), self.resources.get(route[:-1]))
-        return next((it for it in candidates if it and it.create is endpoint), None)
+        resource = self._written_by(endpoint)
+        return resource if resource and resource.create is endpoint else None
+
+    def is_linked_from(self, endpoint: Endpoint) -> bool:
+        return any(it.origin is endpoint for it in self._links.values())
 
     def id_of(self, resource: Resource) -> Supply | None:
         """That of a new one if that can be had, and else that of the first in the list."""
@@ -119,30 +119,56 @@ class Needs:
             is_sent = (
                 field.is_required and not field.schema.get("readOnly") and "properties" not in field.schema
             )
-            if is_sent and (subject := subject_of_id(name)) and all(it.keys != field.keys for it in own):
+            subject = subject_of_id(name) or self._subject_of_key(name, endpoint)
+            if is_sent and subject and all(it.keys != field.keys for it in own):
                 need = Need("body", field.keys, field.schema, words_of(name))
                 need = self._need(endpoint, need, self._called(subject, route_of(endpoint)))
                 if need.supply or need.subject in in_path or not has_example(field.schema):
                     yield need
 
+    def _subject_of_key(self, name: str, endpoint: Endpoint) -> Words:
+        """`("room",)` for `room_code`, if there is a `/rooms/{code}` and this is not that room's own body."""
+        noun = self._keys.get(words_of(name), ())
+        own = self._written_by(endpoint)
+        return () if own and own.noun == noun else noun
+
+    def _written_by(self, endpoint: Endpoint) -> Resource | None:
+        route = route_of(endpoint)
+        candidates = (self.resources.get(route), self.resources.get(route[:-1]))
+        return next((it for it in candidates if it and endpoint in (it.create, *it.updates)), None)
+
     def _repeating_its_id(self, endpoint: Endpoint) -> Iterator[Need]:
         """A create under an id of the caller's has it in its body, and so may an update."""
-        route = route_of(endpoint)
-        resource = self.resources.get(route) or self.resources.get(route[:-1])
-        if not resource or endpoint not in (resource.create, *resource.updates):
+        if (resource := self._written_by(endpoint)) is None:
             return
         field, supply = self._own_id_in(endpoint, resource), self.id_of(resource)
         if field and supply and (supply.how == "chosen" or endpoint is not resource.create):
-            is_the_only_id = route[-1] != ANY
+            is_the_only_id = route_of(endpoint)[-1] != ANY
             if field.is_required or supply.how == "chosen" or is_the_only_id:
-                yield Need(
-                    "body",
-                    field.keys,
-                    field.schema,
-                    _subject(resource.noun, field.name),
-                    supply,
-                    is_own_id=True,
-                )
+                subject = _subject(resource.noun, field.name)
+                yield Need("body", field.keys, field.schema, subject, supply, is_own_id=True)
+
+    def _names_in(self, endpoint: Endpoint) -> Iterator[Need]:
+        """An update repeats the names that its create chose."""
+        resource = self._written_by(endpoint)
+        create = resource.create if resource else None
+        if not (resource and create and resource.of_one and self._source.has_made_up_bodies):
+            return
+        key = self._own_id_in(create, resource)
+        chosen = {
+            it.name: self._new.for_key(it.schema) if it == key else self._new.for_name(it, resource.noun)
+            for it in self._sent_by(create, resource)
+        }
+        for field in self._sent_by(endpoint, resource):
+            if template := chosen.get(field.name):
+                subject = ("new", *_subject(resource.noun, field.name))
+                supply = self._supply(create, "chosen", template, subject, "this chooses it")
+                yield Need("body", field.keys, field.schema, subject, supply, is_a_name=True)
+
+    def _sent_by(self, endpoint: Endpoint, resource: Resource) -> list[Field]:
+        body = self._source.body(endpoint)
+        fields = self._shapes.unwrapped(self._shapes.body(endpoint), "".join(resource.noun))
+        return [it for it in fields if value_at(body, it.keys) is not None]
 
     def _need(self, endpoint: Endpoint, need: Need, resource: Resource | None) -> Need:
         link = self._links.get((endpoint.key, need.keys[-1])) if need.place != "body" else None
@@ -174,11 +200,8 @@ class Needs:
         def supply(how: How, source: str, reason: str) -> Supply:
             return self._supply(create, how, source, _subject(resource.noun, resource.key), reason)
 
-        def chosen(schema: Json) -> Supply | None:
-            fitting = (
-                new for new, like in _NEW_IDS if not self._validators.deviations(like, schema, "request")
-            )
-            template = next(fitting, None)
+        def chosen(schema: Schema) -> Supply | None:
+            template = self._new.for_id(schema)
             return supply("chosen", template, "this makes one under a new id") if template else None
 
         if create.method == "PUT":
@@ -196,9 +219,8 @@ class Needs:
         if sent:
             return chosen(sent.schema)
         if not answered and resource.of_one:
-            return supply(
-                "answered", "$.id", "this makes one; its answer is not described, so $.id is a guess"
-            )
+            reason = "this makes one; its answer is not described, so $.id is a guess"
+            return supply("answered", "$.id", reason)
         return None
 
     def _own_id_in(self, endpoint: Endpoint, resource: Resource) -> Field | None:
@@ -216,7 +238,9 @@ class Needs:
         return self._supply(listing, "answered", source, subject, f"nothing makes one, so {source} is taken")
 
     def _supply(self, endpoint: Endpoint, how: How, source: str, subject: Words, reason: str) -> Supply:
-        if (key := (endpoint.key, source)) not in self._variables:
+        # One template serves many fields, but one place in an answer has one value.
+        key = endpoint.key, camel_case(subject) if how == "chosen" else source
+        if key not in self._variables:
             self._variables[key] = distinct(camel_case(subject) or "value", self._variables.values(), "")
         return Supply(endpoint, how, source, self._variables[key], reason)
 

@@ -26,6 +26,8 @@ _KEEPS_IT = re.compile(r" (cancel|archive|deactivate|disable|revoke|close|void) 
 _RESPELT = ("date-time", "time", "uri", "url", "binary", "password")
 """Formats that a server may give back in another spelling, or not at all."""
 
+_ROOM_FOR_A_NAME = 40
+
 
 class RoundTrip:
     def __init__(self, scenario: Scenario, resource: Resource, supply: Supply) -> None:
@@ -92,6 +94,11 @@ class RoundTrip:
                 if other != value and not validators.deviations(other, field.schema, "request"):
                     yield with_value(body, field.keys, other)
 
+        names = (it for it in self._scenario.needs.of(update) if it.is_a_name)
+        for field in (Field(it.keys, it.schema, is_required=True) for it in names):
+            if _takes_a_longer_text(field) and not id_among([field], self._resource):
+                yield with_value(body, field.keys, f"changed{value_at(body, field.keys)}")
+
     def _list(self, listing: Endpoint) -> None:
         step = self._scenario.step(listing, self._scenario.given(listing))
         keys, fields = self._shapes.listed(self._shapes.answer(listing)) or ((), [])
@@ -126,10 +133,15 @@ class RoundTrip:
             )
         else:
             declared = [int(it.status) for it in read.responses if it.status in ("404", "410")]
-            return scenario.step(read, scenario.given(read), declared or [404, 410]).replace(
-                name="See it gone"
-            )
+            step = scenario.step(read, scenario.given(read), declared or [404, 410])
+            return step.replace(name="See it gone")
         return None
+
+
+def _takes_a_longer_text(field: Field) -> bool:
+    longest = field.schema.get("maxLength")
+    has_room = not isinstance(longest, int) or longest >= _ROOM_FOR_A_NAME
+    return has_room and not field.schema.keys() & {"pattern", "format"}
 
 
 def _others(value: Json, field: Field) -> list[Json]:

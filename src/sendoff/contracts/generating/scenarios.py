@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from sendoff.contracts.generating.bodies import BARE, with_value
+from sendoff.contracts.generating.effects import only_adds, only_reads
 from sendoff.contracts.generating.needs import Need, Needs, Supply
 from sendoff.contracts.generating.resources import Resource
 from sendoff.contracts.generating.sources import Source
@@ -22,6 +23,7 @@ from sendoff.workspace.naming import distinct, slug
 
 _LONGEST_CHAIN = 12
 _NOT_OURS = "It would change something that this file did not make."
+_UNKNOWN_EFFECT = "The document does not tell what it changes. Remove this line if it is safe to send."
 _FROM_LOCATION = (
     'pm.variables.set({}, pm.response.headers.get("Location").match(/([^/?]+)\\/?(\\?|$)/)[1]);\n'
 )
@@ -89,22 +91,29 @@ class Scenario:
         return login.used_by(step) if login and login.serves(self.source.request(endpoint)) else step
 
     def add(self, step: FlowStep) -> str:
-        key = distinct(
-            slug(" ".join(words_of(step.name)) if step.name.isascii() else step.name), self._steps, "-"
-        )
+        spaced = " ".join(words_of(step.name)) if step.name.isascii() else step.name
+        key = distinct(slug(spaced), self._steps, "-")
         self._steps[key] = step.replace(id=key)
         return key
 
     def obstacle_to(self, endpoint: Endpoint) -> str:
         """Why it is not sent unless a person decides so. A made-up id could be that of something real."""
+        if obstacle := self.source.obstacle_to(endpoint):
+            return obstacle
+
         targets = [it for it in self.needs.of(endpoint) if it.place == "path" or it.is_own_id]
-        is_ours = any(
-            it.supply and it.supply.is_fresh and it.supply.variable in self._supplied for it in targets
-        )
+        if only_reads(endpoint) or any(map(self._is_ours, targets)):
+            return ""
+        if endpoint.method != "POST":
+            return _NOT_OURS
+
         resource = self.needs.made_by(endpoint)
-        only_adds = endpoint.method == "POST" and (not targets or (resource and resource.of_one))
-        is_harmless = is_ours or only_adds or endpoint.method in ("GET", "HEAD", "OPTIONS", "QUERY")
-        return self.source.obstacle_to(endpoint) or ("" if is_harmless else _NOT_OURS)
+        if targets:
+            return "" if resource and resource.of_one else _NOT_OURS
+        is_a_maker = self.needs.is_linked_from(endpoint) or (
+            resource and only_adds(resource, self.source.shapes)
+        )
+        return "" if is_a_maker else _UNKNOWN_EFFECT
 
     def prerequisites_of(self, endpoint: Endpoint) -> list[str]:
         """The keys of the calls that it builds on, however indirectly, in their order."""
@@ -129,6 +138,9 @@ class Scenario:
                 self.add(following.replace(is_final=True))
         return _with_shared_auth(Flow(name=name, description=description, tests=tuple(self._steps.values())))
 
+    def _is_ours(self, need: Need) -> bool:
+        return bool(need.supply and need.supply.is_fresh and need.supply.variable in self._supplied)
+
     def _deletes(self) -> Iterator[Endpoint]:
         """The newest first. Working out what one needs may make more."""
         for resource in self._made:
@@ -147,7 +159,7 @@ class Scenario:
     def _meet(self, need: Need, endpoint: Endpoint) -> str:
         """The variable that has the value."""
         supply, wanted = need.supply, f"{endpoint.key} needs {need}"
-        if supply and supply.how == "chosen" and supply.endpoint is endpoint:
+        if supply and supply.how == "chosen" and (supply.endpoint is endpoint or need.is_a_name):
             self._take(supply)
             return supply.variable
 

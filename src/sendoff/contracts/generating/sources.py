@@ -10,7 +10,7 @@ from sendoff.contracts.generating.logins import Login, login_among
 from sendoff.contracts.generating.shapes import Shapes, successes
 from sendoff.contracts.generating.words import Words, words_of
 from sendoff.formats.openapi.values import NOTHING_GIVEN, Given
-from sendoff.model.bodies import Body, FileBody, FormBody, MultipartBody
+from sendoff.model.bodies import FileBody, MultipartBody
 from sendoff.model.documents import Check, Folder
 from sendoff.model.entries import Entry, values_of
 from sendoff.model.exact_json import Json
@@ -29,6 +29,9 @@ _BLANK = HttpStep.model_construct()
 
 
 class Source(ABC):
+    has_made_up_bodies = False
+    """If not, a person wrote them, and only their ids are replaced."""
+
     def __init__(self, name: str, definition: Definition, folder: Folder, lookup: Lookup) -> None:
         self.name = name
         self.definition = definition
@@ -85,11 +88,12 @@ class Source(ABC):
 class DocumentSource(Source):
     """Its steps stand alone, since a saved request has checks and values that were meant for another case."""
 
+    has_made_up_bodies = True
+
     def __init__(self, api: Api) -> None:
         name = api.name if api.collection else api.definition.title or api.name
-        super().__init__(
-            name, api.definition, api.folder, Lookup(api.session.workspace.collections.outline())
-        )
+        lookup = Lookup(api.session.workspace.collections.outline())
+        super().__init__(name, api.definition, api.folder, lookup)
         self.api = api
         if api.folder.pre_request_script.strip() or api.folder.test_script.strip():
             self.notes.append("The steps stand alone, so the collection's scripts do not run for them.")
@@ -108,7 +112,6 @@ class DocumentSource(Source):
         request = made.request.replace(
             description="",
             auth=made.auth,
-            body=_sent_whole(made.request.body),
             settings=reduce(HttpSettings.overlaid_with, (it.settings for it in made.lineage)),
             headers=_in_use(
                 it for it in made.headers if (it.name, it.value) != ("Accept", "application/json")
@@ -148,16 +151,6 @@ class DocumentSource(Source):
 def status_check(codes: list[int]) -> Check:
     expected = codes[0] if len(codes) == 1 else codes or "2xx"
     return Check.model_validate({"type": "status", "expected": expected})
-
-
-def _sent_whole(body: Body | None) -> Body | None:
-    """An import turns optional fields off, but those that are given here are meant."""
-    if isinstance(body, FormBody):
-        return body.replace(fields=tuple(it.replace(enabled=True) for it in body.fields))
-    if isinstance(body, MultipartBody):
-        parts = (it for it in body.parts if it.enabled or it.file is None)
-        return body.replace(parts=tuple(it.replace(enabled=True) for it in parts))
-    return body
 
 
 def _in_use(entries: Iterable[Entry]) -> tuple[Entry, ...]:

@@ -33,9 +33,8 @@ async def _generate(
 ) -> Generated:
     def prepare() -> tuple[Landing, list[str]]:
         made = draft()
-        return landing_for(
-            context.session, made, arguments.to_folder, overwrite=arguments.overwrite
-        ), made.notes
+        landing = landing_for(context.session, made, arguments.to_folder, overwrite=arguments.overwrite)
+        return landing, made.notes
 
     return await land(context, tool, arguments, *await asyncio.to_thread(prepare))
 
