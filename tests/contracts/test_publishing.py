@@ -13,6 +13,7 @@ from click.testing import CliRunner
 from sendoff.cli.main import sendoff
 from sendoff.model.errors import NotFoundError, UsageError
 from sendoff.operations.areas.api_publishing import open_publication, publish_api, unpublish_api
+from sendoff.operations.catalogue import load_catalogue
 from tests.mcp_server.test_flow_tools import Heard, exposing, names_listed
 from tests.operations.test_registry import assert_plain
 from tests.support import corpus
@@ -217,15 +218,21 @@ def test_the_commands_publish_list_and_take_back(pets):
     assert "no longer published" in said("unpublish")
 
 
-def test_listing_imports_nothing_of_it_while_nothing_is_published(pets):
+def test_listing_imports_nothing_of_it_while_nothing_is_published(pets, monkeypatch):
+    """The fingerprint is fixed, since a source file that is saved meanwhile would outdate the catalogue."""
     program = """if True:
         import sys
+        from sendoff.operations import catalogue
         from sendoff.operations.opening import open_workspace
 
+        catalogue._fingerprint = lambda source: "unchanged"
         assert open_workspace(sys.argv[1]).tools
         assert not {"sendoff.contracts", "sendoff.openapi", "sendoff.formats"} & sys.modules.keys()
     """
-    assert pets.project.dispatcher.tools  # which writes the catalogue for the other process
+    monkeypatch.setattr("sendoff.operations.catalogue._fingerprint", lambda source: "unchanged")
+    load_catalogue.__wrapped__(
+        pets.project.dispatcher.session.home.cache
+    )  # which writes it for the other process
 
     subprocess.run([sys.executable, "-c", program, pets.project.root], check=True, timeout=60)
 

@@ -27,13 +27,9 @@ class _WithArguments(CallEndpoint):
     def listed_as(cls, given: str) -> str:
         """The document's own spelling works too."""
         alike = [name for name in cls.listed_names() if folded(name) == folded(given)]
-        return (
-            given
-            if given in alike
-            else alike[0]
-            if len(alike) == 1
-            else cls.documented_names.get(given, given)
-        )
+        if given in alike:
+            return given
+        return alike[0] if len(alike) == 1 else cls.documented_names.get(given, given)
 
     @property
     def values(self) -> dict[str, Json]:

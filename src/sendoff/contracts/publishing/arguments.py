@@ -85,11 +85,12 @@ def _schema_of(parameter: Parameter, portable: Portable) -> Schema:
     schema = portable.of(parameter.schema or {"type": "string"})
     own = shortened(" ".join(parameter.description.split()), _LONGEST_REMARK)
     of_schema = schema.get("description", "")
-    remarks = (
-        [own]
-        if own.startswith(of_schema.rstrip("…"))
-        else [of_schema]
-        if of_schema.startswith(own)
-        else [own, of_schema]
-    )
-    return schema | {"description": " ".join(remarks) or f"The {parameter.place} parameter {parameter.name}."}
+    remarks = _without_repetition(own, of_schema)
+    return schema | {"description": remarks or f"The {parameter.place} parameter {parameter.name}."}
+
+
+def _without_repetition(first: str, second: str) -> str:
+    """Generators often give a parameter and its schema the same description."""
+    if first.startswith(second.rstrip("…")):
+        return first
+    return second if second.startswith(first) else f"{first} {second}"

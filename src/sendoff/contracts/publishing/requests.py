@@ -33,13 +33,13 @@ def step_for(api: Api, offer: Offer, values: Mapping[str, Json]) -> Step:
     given: dict[tuple[Place, str], Json] = {(it.place, it.name): None for it in parameters_of(endpoint)}
     for argument in offer.arguments:
         if (parameter := argument.parameter) and argument.name in values:
-            given[parameter.place, parameter.name] = _written(
-                argument, parameter.place, values[argument.name]
-            )
+            value = _written(argument, parameter.place, values[argument.name])
+            given[parameter.place, parameter.name] = value
 
     with_body = endpoint if body is not None else replace(endpoint, bodies=())
     step = api.step(with_body, Given(given, _as_data(body)))
-    request = _with_whole_form(_with_filled_path(step.request), body)
+    request = _with_filled_path(step.request)
+    _refuse_file(request, body)
     _refuse_other_endpoint(api, endpoint, request)
     return replace(step, request=request.replace(name=offer.name, auth=offer.auth))
 
@@ -75,29 +75,27 @@ def _with_filled_path(request: Request) -> Request:
     return request.replace(url=url, path_params=(), vars=())
 
 
-def _with_whole_form(request: Request, given: Json) -> Request:
-    """An example of a form has its optional fields turned off, and a place for each file."""
+def _refuse_file(request: Request, given: Json) -> None:
+    if isinstance(request.body, MultipartBody):
+        files = {part.name for part in request.body.parts if part.file is not None}
+        if not isinstance(given, dict) or files & given.keys():
+            hint = "Pass an object with the fields that the tool lists."
+            raise UsageError("invalid_arguments", "The body is a form, and cannot hold a file.", hint)
+
+
+def _parameter_names(request: Request) -> list[str]:
+    """Those of its query and its form, which many servers read as one."""
+    names = [it.name for it in request.params if it.enabled]
     match request.body:
-        case FormBody(fields=fields) as form:
-            return request.replace(body=form.replace(fields=tuple(it.replace(enabled=True) for it in fields)))
-        case MultipartBody(parts=parts) as multipart:
-            if not isinstance(given, dict) or any(it.file is not None and it.name in given for it in parts):
-                hint = "Pass an object with the fields that the tool lists."
-                raise UsageError("invalid_arguments", "The body is a form, and cannot hold a file.", hint)
-            texts = tuple(it.replace(enabled=True) for it in parts if it.file is None)
-            return request.replace(body=multipart.replace(parts=texts))
+        case FormBody(fields=fields) | MultipartBody(parts=fields):
+            return [*names, *(it.name for it in fields)]
         case _:
-            return request
+            return names
 
 
 def _refuse_other_endpoint(api: Api, endpoint: Endpoint, request: Request) -> None:
     """Encoding is not enough. Servers decode a path before they route it, and some ignore case."""
-    body = request.body
-    fields = (
-        body.fields if isinstance(body, FormBody) else body.parts if isinstance(body, MultipartBody) else ()
-    )
-    names = [*(it.name for it in request.params if it.enabled), *(it.name for it in fields)]
-    if METHOD_PARAMETER in map(str.lower, names):
+    if METHOD_PARAMETER in map(str.lower, _parameter_names(request)):
         raise UsageError("invalid_arguments", f"{METHOD_PARAMETER} would change the method.", _OWN_ENDPOINT)
 
     path = request.url.removeprefix(placeholder_for(BASE_URL)).partition("?")[0]
