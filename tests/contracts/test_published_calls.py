@@ -178,6 +178,8 @@ async def test_no_value_leads_to_another_endpoint(files):
             await files.project.call("pets_put", AGENT, **given)
     with pytest.raises(UsageError, match="would change the method"):
         await files.project.call("pets_form", AGENT, name="a", body={"_method": "DELETE"})
+    with pytest.raises(UsageError, match="has to be an object"):
+        await files.project.call("pets_form", AGENT, name="a", body="_method=DELETE")
 
     assert not files.api.received
 

@@ -82,7 +82,7 @@ async def test_the_catalogue_says_why_each_endpoint_is_missing(pets):
 async def test_a_name_is_short_and_stays_with_its_endpoint(pets):
     long = "listEveryPetThatWasEverTakenInByThisShelter"
     paths = {"/a": get(f"{long}A"), "/b": get(f"{long}B"), "/c": get("twin"), "/d": get("Twin")}
-    paths["/e/{id}"] = {"get": {}}
+    paths |= {"/e/{id}": {"get": {}}, "/f/{id}": get("read_one_f__id__get")}
     pets.describe(document(paths))
     await pets.project.run(publish_api)
     before = await reasons(pets.project)
@@ -91,9 +91,10 @@ async def test_a_name_is_short_and_stays_with_its_endpoint(pets):
     pets.project.write({"collections/pets/_collection.yaml": {"name": "Animals", "spec": "specs/pets.json"}})
     await pets.project.run(publish_api)
 
-    assert len(set(before.values())) == 5
+    assert len(set(before.values())) == 6
     assert all(re.fullmatch(r"pets_\w{1,35}", name) for name in before.values())
     assert before["GET /e/{id}"] == "pets_get_e_by_id"
+    assert before["GET /f/{id}"] == "pets_read_one"
     assert before.items() <= (await reasons(pets.project)).items()
 
 
@@ -141,8 +142,10 @@ async def test_an_example_is_a_scrubbed_success_and_then_stays(pets, monkeypatch
     assert "only the shape" in await example_after(
         {"name": "Real"}, 201, environment="Live", allow_production=True
     )
-    shown = await example_after({"name": "later-a-secret", "password": "hunter2-hunter2"}, 201)
-    assert shown == '{"body":{"name":"later-a-secret","password":"…"}} (from a call that succeeded)'
+    shown = await example_after({"name": "later-a-secret", "user": "ann", "password": "hunter2-hunter2"}, 201)
+    assert (
+        shown == '{"body":{"name":"later-a-secret","user":"…","password":"…"}} (from a call that succeeded)'
+    )
     assert await example_after({"name": "Newer"}, 201) == shown
 
     monkeypatch.setenv("SENDOFF_SECRET_WORD", "later-a-secret")

@@ -3,6 +3,7 @@
 Schemas stay as they were written, with their `$ref`s, since they may be circular. `References` follows those.
 """
 
+import re
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -109,6 +110,12 @@ class Endpoint:
     @property
     def key(self) -> str:
         return f"{self.method} {self.path}"
+
+    @property
+    def short_id(self) -> str:
+        """Its `operationId`, without the path and the method that FastAPI appends to a function's name."""
+        appended = re.sub(r"\W", "_", f"{self.path}_{self.method.lower()}")
+        return self.operation_id.removesuffix(appended) or self.operation_id
 
 
 @dataclass(frozen=True)

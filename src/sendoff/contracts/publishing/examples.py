@@ -22,6 +22,7 @@ Example = dict[str, Json]
 
 _LONGEST_BODY = 20_000
 _STAND_INS: dict[str, Json] = {"string": "…", "boolean": True, "array": []}
+_OF_AN_ACCOUNT = re.compile(r"user.?(name|id)?|e?mail|login|account|client.?id", re.IGNORECASE)
 
 
 def examples_in_history(api: Api, wanted: Mapping[str, Offer], after: int) -> dict[str, Example]:
@@ -64,7 +65,7 @@ def _arguments_in(
     for argument in offer.arguments:
         parameter = argument.parameter
         if parameter is None:
-            value = _body_of(request, argument, redactor)
+            value = _without_account(_body_of(request, argument, redactor))
         else:
             value = _typed(sent.get(parameter.place, {}).get(parameter.name, []), argument.schema)
         if value is not None:
@@ -100,6 +101,17 @@ def _body_of(request: SentRequest, argument: Argument, redactor: Redactor) -> Js
     with suppress(ValueError):
         return exact_json.loads(body)
     return body if argument.schema["type"] == "string" else None
+
+
+def _without_account(value: Json) -> Json:
+    """A name beside a password says who logged in, which is likely whom the other tools are sent as."""
+    if not isinstance(value, dict):
+        return value
+    has_credential = any(isinstance(it, str) and MASK in it for it in value.values())
+    return {
+        name: MASK if has_credential and _OF_AN_ACCOUNT.fullmatch(name) else _without_account(own)
+        for name, own in value.items()
+    }
 
 
 def _typed(texts: list[str], schema: Schema) -> Json:

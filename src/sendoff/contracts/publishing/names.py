@@ -47,7 +47,7 @@ def tool_names(endpoints: Sequence[Endpoint], prefix: str) -> dict[str, str]:
 
 
 def _plain_name(endpoint: Endpoint, prefix: str) -> str:
-    own = snake_case(endpoint.operation_id) or snake_case(endpoint.key.lower().replace("{", " by "))
+    own = snake_case(endpoint.short_id) or snake_case(endpoint.key.lower().replace("{", " by "))
     name = f"{prefix}_{own}" if prefix else own
     return name if name[:1].isalpha() else f"api_{name}"
 

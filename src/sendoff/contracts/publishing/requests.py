@@ -10,6 +10,7 @@ from sendoff.contracts.overrides import parameters_of
 from sendoff.contracts.publishing.arguments import BODY, METHOD_PARAMETER, Argument
 from sendoff.contracts.publishing.offers import Offer
 from sendoff.engine.protocols.http.outgoing import checked_header
+from sendoff.formats.openapi.bodies import kind_of, preferred
 from sendoff.formats.openapi.requests import BASE_URL
 from sendoff.formats.openapi.values import Given
 from sendoff.model import exact_json
@@ -39,7 +40,8 @@ def step_for(api: Api, offer: Offer, values: Mapping[str, Json]) -> Step:
     with_body = endpoint if body is not None else replace(endpoint, bodies=())
     step = api.step(with_body, Given(given, _as_data(body)))
     request = _with_filled_path(step.request)
-    _refuse_file(request, body)
+    if body is not None:
+        _check_form(endpoint, request, body)
     _refuse_other_endpoint(api, endpoint, request)
     return replace(step, request=request.replace(name=offer.name, auth=offer.auth))
 
@@ -75,12 +77,15 @@ def _with_filled_path(request: Request) -> Request:
     return request.replace(url=url, path_params=(), vars=())
 
 
-def _refuse_file(request: Request, given: Json) -> None:
-    if isinstance(request.body, MultipartBody):
-        files = {part.name for part in request.body.parts if part.file is not None}
-        if not isinstance(given, dict) or files & given.keys():
-            hint = "Pass an object with the fields that the tool lists."
-            raise UsageError("invalid_arguments", "The body is a form, and cannot hold a file.", hint)
+def _check_form(endpoint: Endpoint, request: Request, given: Json) -> None:
+    """One that is given as text would be sent unread, with whatever fields it has."""
+    content, hint = preferred(endpoint.bodies), "Pass an object with the fields that the tool lists."
+    if content and kind_of(content.media_type) in ("form", "multipart") and not isinstance(given, dict):
+        raise UsageError("invalid_arguments", "The body is a form, and so has to be an object.", hint)
+
+    parts = request.body.parts if isinstance(request.body, MultipartBody) else ()
+    if any(part.file is not None and part.name in given for part in parts):
+        raise UsageError("invalid_arguments", "The body is a form, and cannot hold a file.", hint)
 
 
 def _parameter_names(request: Request) -> list[str]:

@@ -51,7 +51,7 @@ class GenerateDataset(Generates):
             endpoint = api.endpoint(self.endpoint)
             if (body := preferred(endpoint.bodies)) is None:
                 raise UsageError("invalid_arguments", f"{endpoint.key} takes no body.", "Name one that does.")
-            return api.definition, body.schema, " ".join(words_of(endpoint.operation_id)) or endpoint.key
+            return api.definition, body.schema, " ".join(words_of(endpoint.short_id)) or endpoint.key
 
         schema, session = self.json_schema, context.session
         if self.schema_file:
