@@ -11,6 +11,7 @@ import yaml
 from sendoff.model.errors import SendoffError
 from sendoff.operations.areas.arazzo import import_arazzo_file, save_arazzo
 from tests.support import REPOSITORY, corpus, needs
+from tests.support.api import Reply
 from tests.support.apis import PETS, Provided
 from tests.support.library import PASSWORDS, Library
 from tests.support.project import AGENT, Project
@@ -86,6 +87,15 @@ async def test_actions_jump_and_end_and_a_failure_ends(
     await project.call("run_tests")
 
     assert [seen.path for seen in pets.api.received] == [f"/pets/{number}" for number in visited]
+
+
+async def test_a_redirect_that_a_step_expects_is_not_followed(pets: Provided, project: Project) -> None:
+    pets.api.on("/pets/7", Reply("", 302, headers={"Location": "/pets/8"}))
+    await project.call("import_arazzo", text=arazzo(get_pet(7, "$statusCode == 302")))
+
+    await project.call("run_tests")
+
+    assert [seen.path for seen in pets.api.received] == ["/pets/7"]
 
 
 async def test_values_keep_their_types_and_stay_data(pets: Provided, project: Project) -> None:

@@ -98,6 +98,54 @@ async def test_coverage_is_of_the_latest_run_unless_history_is_asked_for(
     ]
 
 
+async def test_a_schema_that_is_not_there_is_no_pass(pets: Provided, project: Project) -> None:
+    answer = json_of({"properties": {"owner": {"$ref": "#/components/schemas/Ownr"}}})
+    pets.describe(document({"/pets": {"get": {"responses": {"200": answer}}}}))
+    pets.answer("/pets", {"owner": 1})
+
+    sent = await project.call("send_request", endpoint="GET /pets")
+    recorded = await project.call("conformance")
+
+    assert sent["checks"][0]["status"] == "error"
+    assert "$.owner should fit #/components/schemas/Ownr" in sent["checks"][0]["message"]
+    assert (recorded["verdict"], recorded["unverifiable"][0]["kind"]) == ("UNVERIFIABLE", "unknown_schema")
+
+
+async def test_only_an_apis_own_calls_are_held_against_it(pets: Provided, project: Project) -> None:
+    def provider(name: str, base_url: str) -> dict:
+        collection = {"name": name, "spec": f"specs/{name}.json", "variables": {"baseUrl": base_url}}
+        return {f"specs/{name}.json": json.dumps(PETS), f"collections/{name}/_collection.yaml": collection}
+
+    elsewhere = pets.api.url.replace("127.0.0.1", "localhost")
+    project.write(provider("twin", pets.api.url) | provider("below", f"{pets.api.url}/below"))
+    project.write(
+        {
+            "collections/twin/theirs.yaml": "name: Theirs\nurl: '{{baseUrl}}/pets'",
+            "collections/pets/owned.yaml": "name: Owned\nurl: '{{baseUrl}}/owners/3/pets'",
+            "collections/pets/other.yaml": f"name: Other\nurl: {elsewhere}/pets",
+        }
+    )
+    await project.call("send_request", request="Theirs")
+    await project.call("send_request", collection="below", endpoint="listPets")
+    own = [await project.call("send_request", request=it) for it in ("Owned", "Other")]
+
+    coverage = await project.call("api_coverage", spec="Pets", history=True)
+
+    assert [it.get("warnings", []) for it in own] == [[], []]
+    assert coverage["called"] == []
+    assert [it["request"] for it in coverage["unknownPaths"]] == ["GET /owners/3/pets"]
+
+
+async def test_a_trial_is_not_the_latest_run(pets: Provided, project: Project) -> None:
+    project.write({"tests/pets.yaml": {"tests": [{"url": f"{pets.api.url}/pets/7"}]}})
+    run = await project.call("run_tests")
+    sent_before = len(pets.api.received)
+    await project.call("access_matrix", endpoints=["listPets"])
+
+    assert len(pets.api.received) > sent_before
+    assert (await project.call("api_coverage"))["runIds"] == [run["runId"]]
+
+
 async def test_a_dropped_field_of_a_real_service_is_found(library: Library, project: Project) -> None:
     library.tokens["a-readers-token"] = "reader"
     auth = {"type": "bearer", "token": "a-readers-token"}

@@ -115,3 +115,18 @@ async def test_a_document_in_several_files_is_bound_and_followed(project: Projec
 
     after = await project.call("describe_endpoint", spec="Zoo", endpoint="getPet")
     assert [it["responses"][0]["body"]["type"] for it in (before, after)] == ["any", "{legs?: integer}"]
+
+
+async def test_an_endpoint_is_found_by_a_search_of_the_workspace(pets: Provided, project: Project) -> None:
+    (hit,) = (await project.call("search_workspace", query="getPet"))["items"]
+
+    assert hit["kind"] == "endpoint"
+    assert hit["ref"] == {"kind": "api", "path": "specs/pets.json", "endpoint": "GET /pets/{id}"}
+
+
+async def test_a_file_name_that_two_documents_share_is_not_guessed(pets: Provided, project: Project) -> None:
+    project.write({"specs/old/pets.json": project.read("specs/pets.json")})
+    await project.call("bind_provider", spec="specs/old/pets.json", collection="Old")
+
+    with pytest.raises(UsageError, match="more than one API"):
+        await project.call("list_endpoints", spec="pets.json")

@@ -80,11 +80,12 @@ def show_conformance(found: Conformance) -> None:
         (
             it.endpoint,
             str(it.status),
-            (f"{it.place} {it.message}", "yellow" if it.kind == "hidden" else "red"),
+            (f"{it.place} {it.message}", colour),
             f"{it.responses}{'' if it.is_in_latest else ', not the latest'}",
             it.ref.history_id or "",
         )
-        for it in (*found.violations, *found.unverifiable)
+        for departures, colour in ((found.violations, "red"), (found.unverifiable, "yellow"))
+        for it in departures
     ]
     if rows:
         show_table(("Endpoint", "Status", "Departure", "Responses", "Newest"), rows)

@@ -6,23 +6,20 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import PurePosixPath
 
+from sendoff.engine.base_urls import BASE, base_url_in
 from sendoff.engine.session import Session
 from sendoff.engine.surroundings import Surroundings
 from sendoff.formats.openapi.collection import Converter
-from sendoff.formats.openapi.requests import BASE_URL
 from sendoff.formats.openapi.security import NO_AUTH
 from sendoff.formats.openapi.values import NOTHING_GIVEN, Given
 from sendoff.model.documents import Environment, Folder, Request
 from sendoff.model.errors import NotFoundError, SendoffError, UsageError
 from sendoff.model.refs import Ref
-from sendoff.model.templates import placeholder_for
 from sendoff.model.tree import Step
 from sendoff.openapi.documents import Document, document_at
 from sendoff.openapi.model import Definition, Endpoint
 from sendoff.workspace.outline import Node, pick
 from sendoff.workspace.specs import FOLDER, spec_files
-
-_BASE = placeholder_for(BASE_URL)
 
 
 @dataclass(eq=False)
@@ -92,11 +89,8 @@ class Api:
 
     def base_url(self, environment: Environment | None) -> str | None:
         """Where it is under that environment, masked. It is not for an agent's eyes."""
-        renderer = Surroundings(self.session, environment).renderer(Step(Request(url=_BASE), (self.folder,)))
-        with suppress(SendoffError):
-            url = renderer.masked_text(_BASE).strip().rstrip("/")
-            return url if "://" in url else f"http://{url}"
-        return None
+        step = Step(Request(url=BASE), (self.folder,))
+        return base_url_in(Surroundings(self.session, environment).renderer(step)) or None
 
     @cached_property
     def _converter(self) -> Converter:
@@ -104,9 +98,9 @@ class Api:
 
     def _key_of(self, request: Request) -> str:
         """One that was written by hand has no `operation`."""
-        if request.operation or not request.url.startswith(_BASE):
+        if request.operation or not request.url.startswith(BASE):
             return request.operation
-        found = self.document.router.exactly(request.method, request.url.removeprefix(_BASE))
+        found = self.document.router.exactly(request.method, request.url.removeprefix(BASE))
         return found.key if found else ""
 
 
@@ -130,7 +124,7 @@ def find_api(session: Session, name: str) -> Api:
     with suppress(NotFoundError):
         return _pick(name, providers)
     if shared := [it for it in providers if name in (it.spec, PurePosixPath(it.spec).name)]:
-        return shared[0]
+        return shared[0] if len({it.spec for it in shared}) == 1 else _the_only(shared)
 
     if not name:
         return _the_only(apis_in(session))

@@ -13,7 +13,7 @@ from sendoff.model.results import Exchange, Verdict, exit_code_of
 from sendoff.model.wording import counted
 from sendoff.openapi.conformity import deviations_of
 from sendoff.openapi.model import Endpoint
-from sendoff.openapi.validation import Deviation, Kind
+from sendoff.openapi.validation import UNVERIFIABLE, Deviation, Kind
 
 
 class Departure(Model):
@@ -71,9 +71,9 @@ def conformance_of(api: Api, calls: Iterable[Call], each: int) -> Conformance:
                     ref=call.entry.ref,
                 )
 
-    violations = [it for it in found.values() if it.kind != "hidden"]
-    hidden = [it for it in found.values() if it.kind == "hidden"]
-    verdict, reason = _verdict(seen.total(), violations, hidden)
+    violations = [it for it in found.values() if it.kind not in UNVERIFIABLE]
+    unverifiable = [it for it in found.values() if it.kind in UNVERIFIABLE]
+    verdict, reason = _verdict(seen.total(), violations, unverifiable)
     return Conformance(
         verdict=verdict,
         reason=reason,
@@ -81,7 +81,7 @@ def conformance_of(api: Api, calls: Iterable[Call], each: int) -> Conformance:
         responses=seen.total(),
         endpoints=len({key for key, _ in seen}),
         violations=violations,
-        unverifiable=hidden,
+        unverifiable=unverifiable,
     )
 
 
@@ -98,16 +98,14 @@ def deviations_in(api: Api, endpoint: Endpoint, exchange: Exchange) -> list[Devi
 
 
 def _verdict(
-    responses: int, violations: list[Departure], hidden: list[Departure]
+    responses: int, violations: list[Departure], unverifiable: list[Departure]
 ) -> tuple[Verdict, str | None]:
     if violations:
         endpoints = counted(len({it.endpoint for it in violations}), "endpoint")
         return Verdict.FINDINGS, f"Responses of {endpoints} do not fit the document."
     if not responses:
         return Verdict.UNVERIFIABLE, "History has no response from any of its endpoints."
-    if hidden:
-        return (
-            Verdict.UNVERIFIABLE,
-            f"All else fits, but history cannot show {counted(len(hidden), 'value')}.",
-        )
+    if unverifiable:
+        values = counted(len(unverifiable), "value")
+        return Verdict.UNVERIFIABLE, f"All else fits, but {values} could not be verified."
     return Verdict.CLEAN, None

@@ -121,22 +121,20 @@ def select(api: Api, *, query: str = "", tags: Iterable[str] = (), method: str =
     """In the document's order, but those with the words in their name before those that mention them."""
     words, wanted = words_of(query), set(map(fold, filter(None, tags)))
 
-    def rank(endpoint: Endpoint) -> int | None:
-        name = fold(" ".join((endpoint.key, endpoint.operation_id, endpoint.summary, *endpoint.tags)))
-        rest = (
-            fold(" ".join((endpoint.description, *(it.name for it in endpoint.parameters)))) if words else ""
-        )
-        return next(
-            (n for n, text in enumerate((name, f"{name} {rest}")) if all(it in text for it in words)), None
-        )
+    def has_the_words(*texts: str) -> bool:
+        text = fold(" ".join(texts))
+        return all(word in text for word in words)
 
-    candidates = (
-        it
-        for it in api.definition.endpoints
-        if method.upper() in ("", it.method) and (not wanted or wanted & set(map(fold, it.tags)))
-    )
-    ranked = [(place, it) for it in candidates if (place := rank(it)) is not None]
-    return [endpoint for _, endpoint in sorted(ranked, key=lambda pair: pair[0])]
+    named, mentioning = [], []
+    for it in api.definition.endpoints:
+        if method.upper() not in ("", it.method) or (wanted and wanted.isdisjoint(map(fold, it.tags))):
+            continue
+        names = it.key, it.operation_id, it.summary, *it.tags
+        if has_the_words(*names):
+            named.append(it)
+        elif has_the_words(*names, it.description, *(parameter.name for parameter in it.parameters)):
+            mentioning.append(it)
+    return named + mentioning
 
 
 def outline(api: Api, endpoint: Endpoint) -> EndpointOutline:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from sendoff.formats.openapi.values import Given
 from sendoff.model.errors import UsageError, nearest
 from sendoff.model.exact_json import Json
-from sendoff.openapi.model import Endpoint, Parameter
+from sendoff.openapi.model import Endpoint, Parameter, Place
 from sendoff.openapi.reading import TEMPLATE_VARIABLE
 
 
@@ -25,12 +25,13 @@ def given_for(endpoint: Endpoint, values: Mapping[str, Json], body: Json = None)
     A value of the path is never made up, since the request would then be about some real thing.
     """
     parameters = parameters_of(endpoint)
-    given = {
-        (it.place, it.name): value for name, value in values.items() if (it := _called(name, parameters))
-    }
-    if missing := [
-        it.name for it in parameters if it.place == "path" and given.get(("path", it.name)) in (None, "")
-    ]:
+    given: dict[tuple[Place, str], Json] = {}
+    for name, value in values.items():
+        parameter = _called(name, parameters)
+        given[parameter.place, parameter.name] = value
+
+    in_path = (it.name for it in parameters if it.place == "path")
+    if missing := [name for name in in_path if given.get(("path", name)) in (None, "", [])]:
         message = f"{endpoint.key} needs a value for {', '.join(missing)}."
         raise UsageError("invalid_arguments", message, "Pass it among the parameters.")
     return Given(given, body)

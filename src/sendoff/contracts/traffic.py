@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from sendoff.contracts.apis import Api
+from sendoff.contracts.apis import Api, providers_in
+from sendoff.engine.base_urls import path_below
 from sendoff.model.results import HistoryEntry
 from sendoff.openapi.matching import path_of
 from sendoff.openapi.model import Endpoint
@@ -22,29 +23,58 @@ class Call(NamedTuple):
 def calls_to(
     api: Api, *, environment: str | None = None, run_ids: Sequence[str] = (), after: int = 0
 ) -> Iterator[Call]:
-    """Newest first: whatever was answered at one of its base URLs, or to a request of its collection."""
-    workspace, router = api.session.workspace, api.document.router
-    bases = _bases_of(api)
-    keys = {node.id: key for key, nodes in api.saved.items() for node in nodes}
+    """Newest first: whatever was answered at one of its base URLs, or to a request of its collection.
 
-    for entry, request_id in workspace.history.answered(bases, list(keys), run_ids, after):
+    Providers may share an address, so what is plainly another's is left out.
+    """
+    history, router = api.session.workspace.history, api.document.router
+    bases = _bases_of(api)
+    own_requests = {node.id for nodes in api.saved.values() for node in nodes}
+    others = _Others.beside(api, bases)
+
+    for entry, request_id in history.answered(bases, list(own_requests), run_ids, after):
         if environment is not None and (entry.environment or "") != environment:
             continue
-        address = entry.url.partition("?")[0]
-        base = next((it for it in bases if f"{address}/".startswith(f"{it}/")), None)
-        if base is not None:
-            path = address.removeprefix(base)
-            endpoint = router.exactly(entry.method, path) or router.of_url(entry.method, address)
-        elif request_id in keys:
-            path, endpoint = path_of(address), router.of_url(entry.method, address)
-        else:
-            continue
-        yield Call(entry, entry.status or 0, path or "/", endpoint)
+        base = next((it for it in bases if path_below(it, entry.url)), "")
+        if request_id in own_requests or (base and not others.have(request_id, entry.url, base)):
+            path = path_below(base, entry.url) or path_of(entry.url)
+            yield Call(entry, entry.status or 0, path, router.of_url(entry.method, entry.url, base))
+
+
+def latest_run_of(api: Api, environment: str | None) -> str | None:
+    """The newest that reached one of its endpoints. A trial does not count, since it tries them all."""
+    runs, passed_over = api.session.workspace.runs, set[str]()
+    for call in calls_to(api, environment=environment):
+        if call.endpoint and (run_id := call.entry.run_id) and run_id not in passed_over:
+            if not runs.is_trial(run_id):
+                return run_id
+            passed_over.add(run_id)
+    return None
+
+
+class _Others(NamedTuple):
+    """The providers of other documents."""
+
+    request_ids: set[str]
+    bases: set[str]
+
+    @classmethod
+    def beside(cls, api: Api, own_bases: Sequence[str]) -> "_Others":
+        providers = [it for it in providers_in(api.session) if it.spec != api.spec]
+        request_ids = {node.id for it in providers if it.collection for node in it.collection.requests()}
+        return cls(request_ids, {base for it in providers for base in _base_urls_of(it)} - {*own_bases})
+
+    def have(self, request_id: str | None, url: str, own_base: str) -> bool:
+        is_nearer = any(len(base) > len(own_base) and path_below(base, url) for base in self.bases)
+        return is_nearer or request_id in self.request_ids
 
 
 def _bases_of(api: Api) -> list[str]:
-    """Longest first. An environment may be for some other API, and have only the name `baseUrl` in common."""
-    environments = [None, *api.session.workspace.environments.usable()]
-    own = (api.base_url(environment) for environment in environments)
+    """Longest first."""
     declared = (server.url.rstrip("/") for server in api.definition.servers if "://" in server.url)
-    return sorted({*filter(None, own), *declared}, key=len, reverse=True)
+    return sorted({*_base_urls_of(api), *declared}, key=len, reverse=True)
+
+
+def _base_urls_of(api: Api) -> Iterator[str]:
+    environments = [None, *api.session.workspace.environments.usable()]
+    return filter(None, map(api.base_url, environments))

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from sendoff.engine.base_urls import BASE, base_url_in, path_below
 from sendoff.engine.checks.assertion import Asked, Evidence
 from sendoff.engine.checks.examiner import Examiner
 from sendoff.engine.current_values import CurrentValue, issued_secret
@@ -57,19 +58,22 @@ class Verifier:
         session, step = self.session, sent.step
         certificate = sent.reply.certificate if sent.reply else None
         method, url = (sent.journey.outgoing.method, sent.journey.outgoing.url) if sent.journey else ("", "")
-        asked = Asked(method, url, _spec_of(step), step.request.operation)
+        renderer = self.surroundings.renderer(step, sent.turn.row, lenient=self.options.as_newman)
+        base_url = base_url_in(renderer.fresh()) if _spec_of(step) else ""
+        asked = Asked(method, url, _spec_of(step), step.request.operation, base_url)
         evidence = Evidence(real, session.limits, self.locate, certificate, session.redactor, asked=asked)
         masked = MaskedView(real, session.redactor)  # anew, since extracting may have made more secret
-        renderer = self.surroundings.renderer(step, sent.turn.row, lenient=self.options.as_newman)
         return Examiner(evidence, masked, renderer, self.for_agent)
 
     def _compare_with_document(self, sent: Sent, examiner: Examiner) -> None:
         """Nobody asked for this check, so it only warns, and spares a large body."""
-        if sent.body and sent.body.size <= self.session.limits.history_body_bytes:
-            _, masked = examiner.run(_FITS_DOCUMENT)
-            if masked.status == "failed":
-                name = sent.step.request.name or "The response"
-                sent.warnings.append(f"{name} departs from {_spec_of(sent.step)}: {masked.actual}.")
+        is_small = sent.body and sent.body.size <= self.session.limits.history_body_bytes
+        if not is_small or _is_for_another_service(sent.step, examiner.evidence.asked):
+            return
+        _, masked = examiner.run(_FITS_DOCUMENT)
+        if masked.status == "failed":
+            name = sent.step.request.name or "The response"
+            sent.warnings.append(f"{name} departs from {_spec_of(sent.step)}: {masked.actual}.")
 
     def _extract(self, sent: Sent, extractor: Extractor, name: str, source: str) -> None:
         value: CurrentValue | None = None
@@ -92,6 +96,13 @@ class Verifier:
 
         # When nothing was found the old value goes too, or later requests could pass on stale data.
         self.surroundings.assign("extracted", sent.step, name, value)
+
+
+def _is_for_another_service(step: Step, asked: Asked) -> bool:
+    """A collection may also hold requests to others, such as to the one that it logs in with."""
+    if asked.operation or step.request.url.startswith(BASE) or not asked.base_url:
+        return False
+    return path_below(asked.base_url, asked.url) is None
 
 
 def _spec_of(step: Step) -> str:

@@ -74,6 +74,9 @@ class RunOrigin(Model):
     setup: RunSetup | None = None
     """Absent when the run took something that is not kept, such as a Postman file or a variable's value."""
 
+    is_trial: bool = False
+    """Whether Sendoff chose the requests, as in fuzzing or an access matrix."""
+
     @property
     def is_a_monitors(self) -> bool:
         return self.group.startswith("monitors/")

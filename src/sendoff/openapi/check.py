@@ -39,7 +39,10 @@ class FitsDocument(Assertion):
         found = deviations_of(
             evidence.response, self._endpoint(document, evidence), document, _hidden(evidence)
         )
-        faults = [str(it) for it in found if it.kind != "hidden"]
+        faults = [str(it) for it in found if it.is_certain]
+        unknown = [str(it) for it in found if it.kind == "unknown_schema"]
+        if unknown and not faults:
+            raise UsageError("invalid_schema", f"{listed(unknown)}.", f"Correct the $ref in {spec}.")
         return Finding(not faults, listed(faults), rests_on_mask=bool(found) and not faults)
 
     def _endpoint(self, document: Document, evidence: Evidence) -> Endpoint:
@@ -48,11 +51,10 @@ class FitsDocument(Assertion):
         if self.operation_id:
             return router.find(self.operation_id)
 
-        own = router.at(asked.operation)
-        if found := router.of_url(asked.method, asked.url) or (
-            own if own and own.method == asked.method else None
-        ):
-            return found
+        base_url = asked.base_url if document.name == asked.spec else ""
+        for found in (router.of_url(asked.method, asked.url, base_url), router.at(asked.operation)):
+            if found and found.method == asked.method:
+                return found
         message = f"{document.name} has no endpoint for this {asked.method} request."
         raise UsageError("no_endpoint", message, "Name one with operationId, or add it to the document.")
 

@@ -72,7 +72,7 @@ def _of_body(
         return [Deviation("hidden", "body", "was not kept whole")]
     if response.json is NOT_JSON:
         return [Deviation("invalid_json", "body", "is not JSON")]
-    return document.validators.deviations(response.json, content.schema, "response", hidden)
+    return document.validators.possible_deviations(response.json, content.schema, "response", hidden)
 
 
 def _content_for(media_type: str, contents: Sequence[Content]) -> Content | None:

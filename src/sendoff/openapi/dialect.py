@@ -19,6 +19,9 @@ from sendoff.openapi.schemas import flattened
 Direction = Literal["request", "response"]
 Schema = dict[str, Json]
 
+DEAD_END = "$comment"
+"""The only keyword of the schema that stands for a reference to nothing. Its value is that reference."""
+
 _TYPES = ("null", "boolean", "integer", "number", "string", "array", "object")
 _COUNTS = (
     "minLength", "maxLength", "minItems", "maxItems", "minProperties", "maxProperties", "minContains",
@@ -57,8 +60,13 @@ class _Translator:
         found = {}
         while self._waiting:
             reference = self._waiting.pop()
-            found[self._names[reference]] = self.translated(self._references.follow({"$ref": reference}))
+            found[self._names[reference]] = self._target_of(reference)
         return found
+
+    def _target_of(self, reference: str) -> Json:
+        if dead_end := self._references.dead_end(reference):
+            return self._amend({DEAD_END: dead_end})
+        return self.translated(self._references.follow({"$ref": reference}))
 
     def translated(self, written: Json) -> Json:
         if not isinstance(written, dict):

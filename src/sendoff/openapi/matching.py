@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from urllib.parse import unquote, urlsplit
 
+from sendoff.engine.base_urls import path_below
 from sendoff.model.errors import NotFoundError, UsageError
 from sendoff.openapi.model import Definition, Endpoint, Response
 from sendoff.openapi.reading import TEMPLATE_VARIABLE
@@ -28,17 +29,16 @@ class Router:
     def find(self, name: str) -> Endpoint:
         """By its operationId, its method and path, or its summary. The path may have values in it."""
         wanted = " ".join(name.split())
+        named = self._called(wanted)
+        if len(named) > 1:
+            hint = f"Use one of: {', '.join(it.key for it in named)}."
+            raise UsageError("ambiguous_name", f'More than one endpoint is called "{name}".', hint)
+        if named:
+            return named[0]
+
         method, _, path = wanted.partition(" ")
-        for found in (
-            [it for it in self._endpoints if wanted in (it.operation_id, it.key)],
-            [it for it in self._endpoints if wanted.casefold() in _labels(it)],
-            list(filter(None, [self.exactly(method.upper(), path)] if path.startswith("/") else [])),
-        ):
-            if len(found) == 1 and wanted:
-                return found[0]
-            if found and wanted:
-                hint = f"Use one of: {', '.join(it.key for it in found)}."
-                raise UsageError("ambiguous_name", f'More than one endpoint is called "{name}".', hint)
+        if path.startswith("/") and (found := self.exactly(method.upper(), path)):
+            return found
         known = (label for it in self._endpoints for label in (it.operation_id, it.key) if label)
         raise NotFoundError("endpoint", name, known)
 
@@ -48,16 +48,27 @@ class Router:
         candidates = self._by_depth.get((method, len(steps)), ())
         return next((it for it in candidates if all(map(_fits, _steps(it.path), steps))), None)
 
-    def of_url(self, method: str, url: str) -> Endpoint | None:
-        """For a URL whose base is not known. It is one of the document's servers, or else a prefix is cut."""
-        path = path_of(url)
-        for rest in _without_bases(path, self._bases):
+    def of_url(self, method: str, url: str, base_url: str = "") -> Endpoint | None:
+        """Its path follows `base_url`, or one of the document's servers.
+
+        Only where the base is not known is a prefix cut, since `/owners/3/pets` is not `/pets`.
+        """
+        path, below_base = path_of(url), path_below(base_url, url)
+        rests = list(_without_bases(path, self._bases))
+        for rest in rests if below_base is None else (below_base, *rests):
             if found := self.exactly(method, rest):
                 return found
+        return self._ending(method, _steps(path)) if below_base is None else None
 
-        steps = _steps(path)
-        found_later = (self.exactly(method, "/".join(steps[start:])) for start in range(1, len(steps)))
-        return next((it for it in found_later if it and not it.path.startswith("/{")), None)
+    def _ending(self, method: str, steps: list[str]) -> Endpoint | None:
+        found = (self.exactly(method, "/".join(steps[start:])) for start in range(1, len(steps)))
+        return next((it for it in found if it and not it.path.startswith("/{")), None)
+
+    def _called(self, name: str) -> list[Endpoint]:
+        if not name:
+            return []
+        exactly = [it for it in self._endpoints if name in (it.operation_id, it.key)]
+        return exactly or [it for it in self._endpoints if name.casefold() in _labels(it)]
 
 
 def response_for(endpoint: Endpoint, status: int) -> Response | None:

@@ -48,6 +48,18 @@ class References:
             else at_pointer(start, fragment)
         )
 
+    def dead_end(self, reference: str) -> str | None:
+        """The reference that leads nowhere, if this one or one that it leads to does."""
+        seen: set[str] = set()
+        while reference not in seen:
+            seen.add(reference)
+            if (target := self.target(reference)) is None:
+                break
+            if (following := reference_in(target)) is None:
+                return None
+            reference = following
+        return reference
+
     @cached_property
     def identified(self) -> dict[str, Json]:
         """The schemas that name themselves with `$id` or `$anchor`, as those of 3.1 may."""

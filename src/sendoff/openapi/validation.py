@@ -9,15 +9,18 @@ import jsonschema_rs
 from sendoff.model import exact_json
 from sendoff.model.errors import UsageError
 from sendoff.model.exact_json import Json, with_decimals
-from sendoff.openapi.dialect import Direction, Schema, standalone
+from sendoff.openapi.dialect import DEAD_END, Direction, Schema, standalone
+from sendoff.openapi.loose import mapping
 from sendoff.openapi.model import Definition
 from sendoff.safety.redaction import MASK
 
 Kind = Literal[
     "undeclared_status", "undeclared_media_type", "missing_header", "missing_body", "invalid_json",
-    "missing_field", "undeclared_field", "wrong_type", "invalid_value", "hidden",
+    "missing_field", "undeclared_field", "wrong_type", "invalid_value", "hidden", "unknown_schema",
 ]  # fmt: skip
-"""What is `hidden` may or may not fit: a mask stands in its place, or it was not kept."""
+
+UNVERIFIABLE: tuple[Kind, ...] = ("hidden", "unknown_schema")
+"""These may or may not fit: the value is masked or was not kept, or a `$ref` leads nowhere."""
 
 Hidden = Literal["nothing", "texts", "anything"]
 """What the masks in a value may stand for."""
@@ -25,6 +28,9 @@ Hidden = Literal["nothing", "texts", "anything"]
 _OF_A_TEXT = {"enum", "const", "format", "pattern", "minLength", "maxLength", "not", "if"}
 _HAS_MASK = {"type": "string", "pattern": MASK.replace("*", r"\*")}
 _STATED_AS = ("limit", "options", "pattern", "format", "expected_value", "multiple_of")
+_TYPE_NAMES = {
+    type(None): "null", bool: "boolean", int: "integer", str: "string", list: "array", dict: "object",
+}  # fmt: skip
 _MOST_ERRORS = 1000
 _LONGEST_RULE = 120
 
@@ -35,6 +41,10 @@ class Deviation(NamedTuple):
     """Such as `status`, `header ETag` or `$.items[*].id`. A list's items count as one place."""
 
     message: str
+
+    @property
+    def is_certain(self) -> bool:
+        return self.kind not in UNVERIFIABLE
 
     def __str__(self) -> str:
         return f"{self.place} {self.message}"
@@ -47,13 +57,17 @@ class Validators:
         self._definition = definition
         self._compiled: dict[tuple[int, Direction, Hidden], tuple[Json, jsonschema_rs.Validator]] = {}
 
-    def deviations(
-        self, value: Json, schema: Json, direction: Direction, hidden: Hidden = "nothing"
+    def deviations(self, value: Json, schema: Json, direction: Direction) -> list[Deviation]:
+        return [it for it in self.possible_deviations(value, schema, direction, "nothing") if it.is_certain]
+
+    def possible_deviations(
+        self, value: Json, schema: Json, direction: Direction, hidden: Hidden
     ) -> list[Deviation]:
+        """With the places that cannot be verified."""
         found: dict[Deviation, None] = {}
         for count, error in enumerate(self._of(schema, direction, hidden).iter_errors(with_decimals(value))):
             found |= dict.fromkeys(_deviations(error, hidden))
-            if count >= _MOST_ERRORS and any(it.kind != "hidden" for it in found):
+            if count >= _MOST_ERRORS and any(it.is_certain for it in found):
                 break
         return list(found)
 
@@ -71,10 +85,15 @@ class Validators:
 
 
 def _wary(hidden: Hidden, schema: Schema) -> Schema:
-    """A mask can fit a rule that the real value breaks. So each such rule is made to object to a mask."""
+    """A mask can fit a rule that the real value breaks. So each such rule is made to object to a mask.
+
+    Nothing is known to fit a schema that is not there, so that objects to everything.
+    """
+    if DEAD_END in schema:
+        return {"not": schema}
     if hidden != "nothing" and schema.keys() & _OF_A_TEXT:
         objection = _HAS_MASK
-    elif hidden == "anything" and "type" in schema:
+    elif hidden == "anything" and schema:
         objection = {"const": MASK}
     else:
         return schema
@@ -83,8 +102,9 @@ def _wary(hidden: Hidden, schema: Schema) -> Schema:
 
 def _deviations(error: jsonschema_rs.ValidationError, hidden: Hidden) -> Iterator[Deviation]:
     place, rule, facts = _place(error.instance_path), error.kind.name, error.kind.as_dict()
-    is_masked = hidden != "nothing" and isinstance(error.instance, str) and MASK in error.instance
-    if is_masked and (rule != "type" or (hidden == "anything" and error.instance == MASK)):
+    if rule == "not" and (dead_end := mapping(facts.get("schema")).get(DEAD_END)):
+        yield Deviation("unknown_schema", place, f"should fit {dead_end}, which leads nowhere")
+    elif _may_be_the_masks_fault(error.instance, rule, hidden):
         yield Deviation("hidden", place, "is masked")
     elif rule == "required":
         yield Deviation("missing_field", f"{place}.{facts['property']}", "is missing")
@@ -98,6 +118,16 @@ def _deviations(error: jsonschema_rs.ValidationError, hidden: Hidden) -> Iterato
         yield from _of_the_nearest(error, choices, hidden)
     else:
         yield Deviation("invalid_value", place, _broken(rule, facts))
+
+
+def _may_be_the_masks_fault(value: Json, rule: str, hidden: Hidden) -> bool:
+    if hidden == "nothing":
+        return False
+    if rule == "type":
+        return hidden == "anything" and value == MASK
+    if rule == "uniqueItems":  # two masks look alike
+        return MASK in str(value)
+    return isinstance(value, str) and MASK in value
 
 
 def _of_the_nearest(
@@ -114,26 +144,13 @@ def _of_the_nearest(
         return [_wrong_type(error, [kind for errors in choices for kind in types_wanted(errors)])]
 
     each = ([it for inner in errors for it in _deviations(inner, hidden)] for errors in of_its_type)
-    return min(each, key=lambda found: sum(it.kind != "hidden" for it in found))
+    return min(each, key=lambda found: sum(it.is_certain for it in found))
 
 
 def _wrong_type(error: jsonschema_rs.ValidationError, types: list[str]) -> Deviation:
     wanted = " or ".join(sorted(set(types), key=lambda kind: (kind == "null", kind)))
-    return Deviation(
-        "wrong_type", _place(error.instance_path), f"is {_type_of(error.instance)}, not {wanted}"
-    )
-
-
-def _type_of(value: Json) -> str:
-    names = {
-        type(None): "null",
-        bool: "boolean",
-        int: "integer",
-        str: "string",
-        list: "array",
-        dict: "object",
-    }
-    return names.get(type(value), "number")
+    actual = _TYPE_NAMES.get(type(error.instance), "number")
+    return Deviation("wrong_type", _place(error.instance_path), f"is {actual}, not {wanted}")
 
 
 def _broken(rule: str, facts: dict[str, Json]) -> str:

@@ -68,7 +68,7 @@ def nearest_to(workspace: Workspace, gone: Ref) -> Found | None:
 
 
 def called(workspace: Workspace, name: str) -> Found:
-    """By id, name, path of names or file. Failing that, a test file, a run or a history entry."""
+    """By id, name, path of names or file. Failing that, a test file, a run, a send or a document."""
     roots, environments = workspace.collections.outline(), _environments(workspace)
     nodes = [*roots, *candidates_below(roots, name, "folder", "request")]
     try:
@@ -78,6 +78,7 @@ def called(workspace: Workspace, name: str) -> Found:
             Ref(kind="test", path=name),
             Ref(kind="run", run_id=name),
             Ref(kind="history", history_id=name),
+            Ref(kind="api", path=name),
         ):
             with suppress(UsageError):
                 return at(workspace, ref)

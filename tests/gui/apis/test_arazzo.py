@@ -6,6 +6,7 @@ import pytest
 
 from tests.gui.camera import Camera
 from tests.gui.person import Launch
+from tests.gui.runner.rows import click_row
 from tests.support.project import Project
 
 
@@ -33,3 +34,13 @@ def test_a_flow_goes_out_as_arazzo_and_comes_back(
 
     person.sees("tests/arazzo/order-round-trip.yaml")
     assert "/orders/:id" in showcase.read("tests/arazzo/order-round-trip.yaml")
+
+    person.press("Ctrl+9")
+    click_row(person, "APIs", "Shop")
+    person.open_tab("Parts of the API", "Generate")
+    person.click("Export as Arazzo…")
+    person.choose("Flow", "Order round trip")
+    camera.shoot(person, "arazzo-choice")
+    person.answer("Export…")
+    person.pick_file(tmp_path / "again.arazzo.yaml")
+    person.wait_for((tmp_path / "again.arazzo.yaml").exists)

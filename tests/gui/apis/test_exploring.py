@@ -58,3 +58,26 @@ def test_a_document_is_bound_to_a_new_collection(showcase: Project, launch: Laun
 
     person.find("Address and auth")
     assert "spec: specs/next.yaml" in showcase.read("collections/next/_collection.yaml")
+
+
+@pytest.mark.screens
+def test_a_page_follows_its_document_as_that_breaks_and_is_mended(
+    showcase: Project, launch: Launch, camera: Camera
+):
+    described = showcase.read("specs/shop.yaml")
+    person = launch(showcase.root)
+    person.find("Send")
+    person.press("Ctrl+P")
+    person.type("Search", "delete /orders/{id} endpoint")
+    person.wait_for(lambda: person.rows_of("Matches") == ["/orders/{id}"])
+    person.press("Return")
+    person.sees("The order stays")
+
+    showcase.write({"specs/shop.yaml": described + "\n  broken: ["})
+    person.come_back()
+    person.wait_for(lambda: not person.all_named("Try it"))
+    camera.shoot(person, "api-broken")
+
+    showcase.write({"specs/shop.yaml": described})
+    person.come_back()
+    person.sees("The order stays")

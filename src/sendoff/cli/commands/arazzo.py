@@ -56,7 +56,10 @@ def export_arazzo(workspace: str | None, as_json: bool, **given: Any) -> None:
     from sendoff.operations.export_outputs import ExportReport
 
     def show(report: ExportReport) -> None:
-        click.echo(report.text, nl=False) if report.text else say(f"Wrote {report.files[0].path}")
+        if report.text:
+            click.echo(report.text, nl=False)
+        else:
+            say(f"Wrote {report.files[0].path}")
 
     saved = Terminal.on(workspace).run_given(save_arazzo, given | {"within": str(Path.cwd())})
     finish(saved, show, as_json=as_json, warnings=saved.notes)

@@ -6,9 +6,11 @@ from sendoff.contracts.arazzo.naming import Names
 from sendoff.contracts.arazzo.payloads import Payloads
 from sendoff.contracts.arazzo.sources import Sources, Target
 from sendoff.contracts.overrides import parameters_of
+from sendoff.engine.base_urls import BASE
 from sendoff.formats.openapi.requests import BASE_URL
 from sendoff.formats.openapi.values import Given
 from sendoff.model import exact_json
+from sendoff.model.bodies import FormBody, MultipartBody
 from sendoff.model.documents import Check, Request
 from sendoff.model.entries import Entry, entries_of, values_of
 from sendoff.model.exact_json import Json
@@ -21,7 +23,6 @@ from sendoff.openapi.reading import TEMPLATE_VARIABLE
 from sendoff.openapi.references import References
 
 _KEYS = {"query": "params", "header": "headers", "cookie": "cookies"}
-_BASE = placeholder_for(BASE_URL)
 
 Values = dict[tuple[str, str], Json]
 """By place and name."""
@@ -44,7 +45,7 @@ class Calls:
         if found := self._sources.find(target):
             api, endpoint = self._sources.apis[found[0]], found[1]
             request = self._to_endpoint(written, api, endpoint, values)
-            request = request.replace(url=request.url.replace(_BASE, self._address(found[0], api), 1))
+            request = request.replace(url=request.url.replace(BASE, self._address(found[0], api), 1))
             request = self._with_body(written, request, endpoint, api.definition.references)
         else:
             request = self._with_body(written, _to_path(target, values), None, References(None))
@@ -70,20 +71,17 @@ class Calls:
             elif parameter.required:
                 given[parameter.place, parameter.name] = self._names.template(f"$inputs.{parameter.name}")
         if strays := [name for place, name in values if place not in _KEYS]:
-            self.remarks.append(
-                f'"{written.step_id}" gives {", ".join(strays)}, which {endpoint.key} has not.'
-            )
+            self.remarks.append(f'"{written.step_id}" gives {", ".join(strays)}, which {endpoint.key} lacks.')
 
         made = api.step(endpoint, Given(given))
         has_own_auth = any(name.lower() == "authorization" for _, name in values)
+        fits = Check.model_validate({"type": "openapi", "spec": api.spec})
         request = made.request.replace(
             name="",
             auth=None if has_own_auth or (made.auth and made.auth.type == "none") else made.auth,
             body=None,
             json_body=None,
-            assertions=(Check.model_validate({"type": "openapi", "spec": api.spec}),)
-            if endpoint.responses
-            else (),
+            assertions=(fits,) if endpoint.responses else (),
             **{key: _in_use(getattr(made.request, key)) for key in ("path_params", *_KEYS.values())},
         )
         return _with_values(request, values)
@@ -101,10 +99,7 @@ class Calls:
             )
 
         media_type = payloads.media_type(written.request_body)
-        is_implied = media_type == "application/json" or getattr(request.body, "type", "") in (
-            "form",
-            "multipart",
-        )
+        is_implied = media_type == "application/json" or isinstance(request.body, FormBody | MultipartBody)
         if is_implied or "*" in media_type:
             return request
         return _with_values(request, {("header", "Content-Type"): literal(media_type)})
@@ -129,7 +124,7 @@ def _to_path(target: Target, values: Values) -> Request:
         return exact_json.text_of(values.get(("path", name), placeholder_for(name)))
 
     path = TEMPLATE_VARIABLE.sub(lambda found: fill(found[1]), target.path or f"/{target.operation_id}")
-    return _with_values(Request(method=target.method or "GET", url=_BASE + path), values)
+    return _with_values(Request(method=target.method or "GET", url=BASE + path), values)
 
 
 def _with_values(request: Request, values: Values) -> Request:

@@ -30,6 +30,7 @@ _COMPARISONS: dict[str, Callable[[int, int], bool]] = {
 }
 _CHECK_FOR = {"==": "equals", "!=": "not-equals", ">": "greater-than", "<": "less-than"}
 _STATUSES = range(100, 600)
+_REDIRECTS = (301, 302, 303, 307, 308)
 
 
 class Spelling(NamedTuple):
@@ -49,7 +50,7 @@ def as_checks(criterion: Criterion, names: Names) -> list[Check] | None:
         case "simple":
             return _of_simple(_tokens(criterion.condition), names)
         case "regex" if criterion.context == STATUS:
-            return _of_status_pattern(criterion.condition)
+            return [status_check(allowed)] if (allowed := _matching(criterion.condition)) else None
         case "regex" if (keys := keys_in_body(criterion.context)) is not None:
             place = {"path": path_to(keys)} if keys else {}
             return [_check("regex", **place, expected=literal(criterion.condition))]
@@ -66,6 +67,16 @@ def as_javascript(criterion: Criterion, names: Names, spelling: Spelling) -> str
     tokens = _tokens(criterion.condition) if criterion.kind == "simple" else []
     words = [_javascript_of(token, names, spelling) for token in tokens]
     return " ".join(filter(None, words)) if words and all(words) and _is_well_formed(tokens) else None
+
+
+def expects_a_redirect(criterion: Criterion) -> bool:
+    """Such a status is never seen if redirects are followed."""
+    if criterion.kind == "regex":
+        statuses = _matching(criterion.condition) if criterion.context == STATUS else []
+        return any(status in _REDIRECTS for status in statuses)
+    tokens = _tokens(criterion.condition)
+    comparisons = set(zip(tokens, tokens[1:], tokens[2:], strict=False))
+    return any((STATUS, "==", str(status)) in comparisons for status in _REDIRECTS)
 
 
 def status_check(allowed: Iterable[int]) -> Check:
@@ -85,6 +96,7 @@ def _tokens(condition: str) -> list[str]:
 
 
 def _is_well_formed(tokens: list[str]) -> bool:
+    """Each token becomes a letter, `v` for a value and `o` for an operator, and is reduced to one value."""
     shape = "".join(it if it in "!()" else "o" if it in (*_COMPARISONS, "&&", "||") else "v" for it in tokens)
     while (shorter := re.sub(r"!v|\(v\)|vov", "v", shape)) != shape:
         shape = shorter
@@ -94,7 +106,10 @@ def _is_well_formed(tokens: list[str]) -> bool:
 def _split(tokens: list[str], separator: str) -> list[list[str]]:
     parts: list[list[str]] = [[]]
     for token in tokens:
-        parts.append([]) if token == separator else parts[-1].append(token)
+        if token == separator:
+            parts.append([])
+        else:
+            parts[-1].append(token)
     return parts
 
 
@@ -110,19 +125,18 @@ def _of_simple(tokens: list[str], names: Names) -> list[Check] | None:
             return all(_COMPARISONS[sign](status, int(value)) for _, sign, value in alternative)
 
         allowed = [status for status in _STATUSES if any(allows(it, status) for it in alternatives)]
-        is_short = 0 < len(allowed) % 100 < 10 or (allowed and not len(allowed) % 100)
+        is_short = allowed and len(allowed) % 100 < 10  # whole hundreds are written as 2xx
         return [status_check(allowed)] if is_short else None
 
     checks = [_of_comparison(*comparison, names=names) for comparison in comparisons]
     return list(filter(None, checks)) if len(alternatives) == 1 and all(checks) else None
 
 
-def _of_status_pattern(pattern: str) -> list[Check] | None:
+def _matching(pattern: str) -> list[int]:
     try:
-        allowed = [status for status in _STATUSES if regex.search(pattern, str(status), timeout=0.01)]
+        return [status for status in _STATUSES if regex.search(pattern, str(status), timeout=0.01)]
     except (regex.error, TimeoutError):
-        return None
-    return [status_check(allowed)] if allowed else None
+        return []
 
 
 def _of_comparison(subject: str, sign: str, written: str, *, names: Names) -> Check | None:

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from copy import deepcopy
+from typing import Literal
 
 from sendoff.contracts.arazzo.documents import RequestBody
 from sendoff.contracts.arazzo.naming import Names
@@ -17,6 +18,7 @@ from sendoff.openapi.model import Endpoint
 from sendoff.openapi.references import References
 from sendoff.openapi.schemas import flattened, type_of
 
+_TEXT_TYPES: dict[str, Literal["json", "xml"]] = {"json": "json", "xml": "xml"}
 _BARE = "\0"
 """Marks a variable that is to lose its quotes."""
 
@@ -42,11 +44,7 @@ class Payloads:
             parts = tuple(Part(name=name, value=text) for name, text in fields.items())
             return {"body": MultipartBody(type="multipart", parts=parts)}
         if isinstance(value, str):
-            return {
-                "body": TextBody(
-                    type="json" if kind == "json" else "xml" if kind == "xml" else "text", text=value
-                )
-            }
+            return {"body": TextBody(type=_TEXT_TYPES.get(kind, "text"), text=value)}
 
         content = next((it for it in self._contents if kind_of(it.media_type) == "json"), None)
         marked = self._marked(value, content.schema if content else None)

@@ -49,6 +49,14 @@ def keys_in_body(expression: str) -> Location | None:
     return None
 
 
+def as_returned(place: str) -> str | None:
+    """The other way round: a place in the body of a flow step, as an output of the called workflow."""
+    if not place.startswith(f"{BODY}#/"):
+        return None
+    name, _, inside = place.removeprefix(f"{BODY}#/").partition("/")
+    return f"{_OUTPUTS}.{name}#/{inside}" if inside else f"{_OUTPUTS}.{name}"
+
+
 def as_extract(expression: str) -> str | None:
     if expression == STATUS:
         return "status"

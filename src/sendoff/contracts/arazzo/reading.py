@@ -5,7 +5,13 @@ from collections import defaultdict
 from collections.abc import Mapping
 
 from sendoff.contracts.arazzo.calls import Calls
-from sendoff.contracts.arazzo.conditions import IN_A_CONDITION, IN_A_SCRIPT, as_checks, as_javascript
+from sendoff.contracts.arazzo.conditions import (
+    IN_A_CONDITION,
+    IN_A_SCRIPT,
+    as_checks,
+    as_javascript,
+    expects_a_redirect,
+)
 from sendoff.contracts.arazzo.documents import Action, Arazzo, Parameter, Step, Workflow
 from sendoff.contracts.arazzo.naming import Names, returned_as
 from sendoff.contracts.arazzo.pointers import STATUS, as_extract
@@ -15,7 +21,7 @@ from sendoff.model import exact_json
 from sendoff.model.entries import entries_of
 from sendoff.model.exact_json import Json
 from sendoff.model.flows.files import Defaults, Flow
-from sendoff.model.flows.steps import ConditionStep, FlowStep, LogStep, SetStep, SubflowStep, Until
+from sendoff.model.flows.steps import ConditionStep, FlowStep, HttpStep, LogStep, SetStep, SubflowStep, Until
 from sendoff.model.templates import literal, placeholder_for
 from sendoff.openapi.loose import mapping
 from sendoff.openapi.references import References
@@ -86,9 +92,8 @@ class WorkflowReader:
             step: FlowStep = self._subflow(written.step_id, written.workflow_id, parameters)
         else:
             step = self._calls.step(written, parameters)
-        step = self._with_criteria(
-            step.replace(id=written.step_id, description=written.description.strip()), written
-        )
+        step = step.replace(id=written.step_id, description=written.description.strip())
+        step = self._with_criteria(step, written)
         for action in self._actions(written.on_failure, self._workflow.failure_actions):
             step = self._on_failure(step, action)
 
@@ -134,8 +139,9 @@ class WorkflowReader:
         checks, tests = [], []
         for criterion in written.success_criteria:
             if written.workflow_id and STATUS in criterion.condition + criterion.context:
-                continue  # the called flow has no status of its own, and passes or fails by its checks
-            if (found := as_checks(criterion, self._names)) is not None:
+                why = "a flow has no status, and passes by its own checks"
+                self._remarks.append(f'"{step.id}" does not check {criterion.condition}, since {why}.')
+            elif (found := as_checks(criterion, self._names)) is not None:
                 checks += found
             elif code := as_javascript(criterion, self._names, IN_A_SCRIPT):
                 tests.append(
@@ -143,6 +149,8 @@ class WorkflowReader:
                 )
             else:
                 self._remarks.append(f'"{step.id}" does not check {criterion.condition}')
+        if isinstance(step, HttpStep) and any(map(expects_a_redirect, written.success_criteria)):
+            step = step.replace(settings=step.settings.replace(follow_redirects=False))
         return step.replace(assertions=(*checks, *step.assertions), test_script="".join(tests))
 
     def _with_extracts(self, step: FlowStep) -> FlowStep:
@@ -169,9 +177,8 @@ class WorkflowReader:
         if action.type == "retry":
             if action.criteria or action.retry_after or action.step_id or action.workflow_id:
                 self._remarks.append(f'"{step.id}" is retried after any failure, with the usual pauses only.')
-            return step.replace(
-                retries=max(step.retries or 0, 1 if action.retry_limit is None else action.retry_limit)
-            )
+            limit = 1 if action.retry_limit is None else action.retry_limit
+            return step.replace(retries=max(step.retries or 0, limit))
         if action.type == "goto":
             self._remarks.append(f'A failure of "{step.id}" ends the flow, and does not go elsewhere.')
         return step
@@ -181,11 +188,10 @@ class WorkflowReader:
         parts = [as_javascript(criterion, self._names, IN_A_CONDITION) for criterion in action.criteria]
         condition = " && ".join(f"({it})" if len(parts) > 1 else str(it) for it in parts)
         is_polling = action.step_id == step_id == self._steps[-1].id and bool(condition)
-        if not self._next:
+        leads_onward = action.type == "end" or action.workflow_id or action.step_id in later
+        if not self._next:  # an earlier action is always taken
             return
-        if not all(parts) or not (
-            action.type == "end" or action.workflow_id or action.step_id in later or is_polling
-        ):
+        if not (all(parts) and (leads_onward or is_polling)):
             self._remarks.append(f'The action "{action.name}" of "{step_id}" was left out.')
             return
         if is_polling:

@@ -41,8 +41,8 @@ class Target(NamedTuple):
         source = named[1] if named else ""
         if step.operation_id:
             return cls(source, step.operation_id[named.end() if named else 0 :])
-        _, path, method, *_ = *map(str, keys_of_pointer(step.operation_path.partition("#")[2])), "", "", ""
-        return cls(source, "", path, method.upper())
+        keys = map(str, keys_of_pointer(step.operation_path.partition("#")[2])[1:])  # after `paths`
+        return cls(source, path=next(keys, ""), method=next(keys, "").upper())
 
     def endpoint_in(self, api: Api) -> Endpoint | None:
         """Without a method, which one of Arazzo's own examples leaves out, a GET is preferred."""
@@ -109,10 +109,13 @@ class Sources:
 
         names = ("", source.name) if len(self._described) == 1 else (source.name,)
         wanted = [target for target in self._targets if target.source in names]
-        for api in sorted(
-            apis_in(self._session), key=lambda it: not it.spec.endswith(posixpath.basename(location))
-        ):
+
+        def has_another_name(api: Api) -> bool:
+            return posixpath.basename(api.spec) != posixpath.basename(location)
+
+        for api in sorted(apis_in(self._session), key=has_another_name):
             with suppress(SendoffError):
-                is_namesake = posixpath.basename(api.spec) == posixpath.basename(location)
-                if (wanted or is_namesake) and all(target.endpoint_in(api) for target in wanted):
+                if (wanted or not has_another_name(api)) and all(
+                    target.endpoint_in(api) for target in wanted
+                ):
                     yield api

@@ -18,7 +18,7 @@ from sendoff.contracts.arazzo.documents import (
 )
 from sendoff.contracts.arazzo.expressing import Expressions, identifier
 from sendoff.contracts.arazzo.operations import as_parameter, body_for, match_in, parameters_for
-from sendoff.contracts.arazzo.pointers import BODY, of_extract
+from sendoff.contracts.arazzo.pointers import BODY, as_returned, of_extract
 from sendoff.engine.session import Session
 from sendoff.flows.credentials import placeholders_for, without_credentials
 from sendoff.flows.program import Program, Programs
@@ -125,7 +125,8 @@ class ArazzoWriter:
             "These outputs are no single variable, and were left out", outputs.keys() - whole.keys()
         )
         self.notes += note_about("These became inputs, which Arazzo does not make up", expressions.dynamic)
-        self.notes += [f"The data rows of {file.location} were left out."] * bool(flow.data)
+        if flow.data:
+            self.notes.append(f"The data rows of {file.location} were left out.")
         return Workflow(
             workflow_id=self._ids[file.location],
             summary=file.name,
@@ -146,13 +147,12 @@ class ArazzoWriter:
         places = {name: f"{BODY}#/{identifier(name)}" for name in called.file.flow.output}
         places |= {name: of_extract(source) or "" for name, source in step.extract.items()}
         outputs = {
-            expressions.note_output(step_id, name): place.replace(f"{BODY}#/", "$outputs.").replace(
-                "/", "#/", 1
-            )
+            expressions.note_output(step_id, name): output
             for name, place in places.items()
-            if place.startswith(f"{BODY}#/")
+            if (output := as_returned(place))
         }
-        self.notes += [f'The checks of "{step_id}" were left out.'] * bool(step.assertions)
+        if step.assertions:
+            self.notes.append(f'The checks of "{step_id}" were left out.')
         return made.replace(outputs=outputs)
 
     def _call(self, node: Node, sent: tree.Step, step_id: str, expressions: Expressions) -> Step | None:
@@ -176,9 +176,11 @@ class ArazzoWriter:
         losses = [
             *(f"the {check.type} check" for check, it in zip(checks, criteria, strict=True) if it is None),
             *(f"the extract {name}" for name, place in places.items() if place is None),
-            *["the body"] * (request.body is not None and step.request_body is None),
-            *["the scripts"] * bool(request.pre_request_script or request.test_script or node.step.scripts),
         ]
+        if request.body is not None and step.request_body is None:
+            losses.append("the body")
+        if request.pre_request_script or request.test_script or node.step.scripts:
+            losses.append("the scripts")
         if sent.auth and sent.auth.type != "none" and not as_parameter(sent.auth):
             losses.append(f"the {sent.auth.type} auth")
         self.notes += note_about(f'Left out of "{node.name}"', losses)

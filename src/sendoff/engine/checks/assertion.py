@@ -46,6 +46,8 @@ class Asked(NamedTuple):
     """Its collection's OpenAPI document."""
 
     operation: str = ""
+    base_url: str = ""
+    """Its collection's, if that has a document."""
 
 
 @dataclass(frozen=True)

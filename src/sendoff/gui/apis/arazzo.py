@@ -7,10 +7,15 @@ from PySide6.QtWidgets import QWidget
 from sendoff.gui import dialogs
 from sendoff.gui.backend import Backend
 from sendoff.gui.dialogs import CANCEL, Dialog, Option
+from sendoff.gui.tests_area.organising import walk
 from sendoff.gui.widgets.controls import Label, Tick
-from sendoff.gui.widgets.layouts import form, ticked
+from sendoff.gui.widgets.layouts import form, labelled, ticked
+from sendoff.gui.widgets.popups import Alternative, Choice
+from sendoff.model.errors import UsageError
 from sendoff.model.wording import counted
 from sendoff.operations.areas.arazzo import ImportArazzoFile, SaveArazzo, import_arazzo_file, save_arazzo
+from sendoff.operations.areas.flow_organising import get_test_tree
+from sendoff.operations.arguments import Arguments
 
 _KINDS = "Arazzo documents (*.yaml *.yml *.json)"
 _HEIGHT_OF_A_NOTE, _MOST_IN_VIEW = 40, 7
@@ -33,12 +38,24 @@ async def bring_in(parent: QWidget, backend: Backend) -> None:
         await _tell(parent, "It is imported", news)
 
 
-async def show(parent: QWidget, backend: Backend, path: str) -> None:
+async def choose_and_export(parent: QWidget, backend: Backend, spec: str) -> None:
+    twigs = walk((await backend.run(get_test_tree, Arguments())).twigs)
+    flows = [Alternative(it.ref.path or "", it.name) for it in twigs if it.kind == "flow" and not it.problem]
+    if not flows:
+        raise UsageError("nothing_to_export", "This workspace has no flow yet.", "Generate some first.")
+
+    flow, options = Choice("Flow", flows), [CANCEL, Option("Export…", "primary")]
+    about = "The flows that it calls come along."
+    await Dialog(parent, "Export as Arazzo", about, options, [labelled("Flow", flow)]).choice()
+    await show(parent, backend, flow.key, spec)
+
+
+async def show(parent: QWidget, backend: Backend, path: str, spec: str = "") -> None:
     """Export the flow at `path`."""
-    await backend.run(save_arazzo, SaveArazzo(file=path, dry_run=True))  # it may have nothing to export
+    await backend.run(save_arazzo, SaveArazzo(file=path, spec=spec, dry_run=True))  # it may have nothing
     suggested = backend.root / f"{PurePosixPath(path).stem}.arazzo.yaml"
     output = await dialogs.choose_destination(parent, "Export as Arazzo", suggested)
-    saved = await backend.run(save_arazzo, SaveArazzo(file=path, output=str(output), confirm=True))
+    saved = await backend.run(save_arazzo, SaveArazzo(file=path, spec=spec, output=str(output), confirm=True))
     if saved.notes:
         await _tell(parent, f"Saved {output.name}, but not all of the flow", saved.notes)
     else:
@@ -51,6 +68,7 @@ async def _tell(parent: QWidget, title: str, notes: list[str]) -> None:
 
 def _listed(lines: list[str], notes: list[str]) -> QWidget:
     remarks = Label("\n".join(notes), tone="muted", wraps=True, selectable=True)
-    listing = form(*[Label("\n".join(lines), wraps=True)] * bool(lines), remarks, margins=0)
+    labels = [Label("\n".join(lines), wraps=True), remarks] if lines else [remarks]
+    listing = form(*labels, margins=0)
     listing.setFixedHeight(_HEIGHT_OF_A_NOTE * min(len(lines) + len(notes), _MOST_IN_VIEW))
     return listing

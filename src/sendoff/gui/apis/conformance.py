@@ -10,6 +10,8 @@ from sendoff.model.refs import Ref
 from sendoff.model.wording import counted
 from sendoff.operations.areas.conformance import CheckConformance, Departure, conformance
 
+_NO_RESPONSE = "paper-plane-tilt", "No response yet", "Whatever is sent to this API is compared here."
+
 
 class ConformanceSection(GridSection):
     def __init__(self, backend: Backend, ref: Ref) -> None:
@@ -31,18 +33,18 @@ class ConformanceSection(GridSection):
         found = await self.backend.run(conformance, CheckConformance(spec=self.spec, environment=environment))
         self._departures = {_key_of(it): it for it in (*found.violations, *found.unverifiable)}
 
+        if not found.responses:
+            self.show_outcome(None, "")
+            self.show_rows([], *_NO_RESPONSE)
+            return
+
         extent = f"Compared {counted(found.responses, 'response')} of {counted(found.endpoints, 'endpoint')}."
-        self.show_outcome(
-            found.verdict if found.responses else None,
-            f"{found.reason or ''} {extent}".strip() * bool(found.responses),
-        )
-        rows = [GridRow(key, _cells(it)) for key, it in self._departures.items()]
-        if found.responses:
-            self.show_rows(rows, "check-circle", "Every response fits the document")
-        else:
-            self.show_rows(
-                rows, "paper-plane-tilt", "No response yet", "Whatever is sent to this API is compared here."
-            )
+        self.show_outcome(found.verdict, f"{found.reason or ''} {extent}".strip())
+        rows = [
+            *(_row(it, is_certain=True) for it in found.violations),
+            *(_row(it, is_certain=False) for it in found.unverifiable),
+        ]
+        self.show_rows(rows, "check-circle", "Every response fits the document")
 
     def _show_response(self) -> None:
         for key in self.grid.selected_keys:
@@ -53,12 +55,13 @@ def _key_of(departure: Departure) -> str:
     return f"{departure.endpoint} {departure.status} {departure.place} {departure.message}"
 
 
-def _cells(departure: Departure) -> list[Cell]:
+def _row(departure: Departure, *, is_certain: bool) -> GridRow:
     said = f"{departure.place} {departure.message}"
-    if departure.kind == "hidden":
-        what = Cell(said, "muted", "eye-slash")
-    else:
+    if is_certain:
         what = Cell(said, "bad" if departure.is_in_latest else "warning", "x-circle")
+    else:
+        what = Cell(said, "muted", "eye-slash")
     times = f"{departure.responses:,}" + ("" if departure.is_in_latest else ", not the latest")
     status = Cell(str(departure.status), status_tone(departure.status), is_data=True)
-    return [*endpoint_cells(departure.endpoint), status, what, Cell(times, "muted")]
+    cells = [*endpoint_cells(departure.endpoint), status, what, Cell(times, "muted")]
+    return GridRow(_key_of(departure), cells)

@@ -1,7 +1,7 @@
 """An API's endpoints by tag, and the chosen one in full."""
 
+from collections import defaultdict
 from collections.abc import Iterator
-from itertools import groupby
 
 from sendoff.gui import tasks
 from sendoff.gui.apis.outline import OutlineView
@@ -9,6 +9,7 @@ from sendoff.gui.apis.section import ENDPOINT_COLUMNS, GridSection, endpoint_cel
 from sendoff.gui.backend import Backend
 from sendoff.gui.environments.grid import Cell, GridRow
 from sendoff.gui.widgets.layouts import side_by_side
+from sendoff.model.errors import Problem
 from sendoff.model.refs import Ref
 from sendoff.operations.areas.apis import (
     DescribeEndpoint,
@@ -34,10 +35,20 @@ class EndpointsSection(GridSection):
         lines = (await self.backend.run(list_endpoints, ListEndpoints(spec=self.spec).unpaged())).items
         self._keys = [line.endpoint for line in lines]
         self.show_rows(list(_rows(lines)), "file-text", "The document has no endpoints")
-        if wanted := self._wanted or (None if self._chosen else next(iter(self._keys), None)):
-            self._wanted = ""
+        self._outline.setVisible(bool(lines))
+
+        wanted, self._wanted = self._wanted, ""
+        if wanted in self._keys:
             self.grid.select(wanted)
+        elif lines and not self._chosen:
+            self.grid.select(self._keys[0])
         self._describe()
+
+    def report_unreadable(self, problem: Problem) -> None:
+        self._wanted = self._chosen or self._wanted
+        self._keys = []
+        self._outline.hide()
+        super().report_unreadable(problem)
 
     def select(self, key: str) -> None:
         self.filter.clear()
@@ -56,9 +67,8 @@ class EndpointsSection(GridSection):
 
     def _describe(self) -> None:
         async def read(key: str) -> None:
-            outline = await self.backend.run(
-                describe_endpoint, DescribeEndpoint(spec=self.spec, endpoint=key)
-            )
+            wanted = DescribeEndpoint(spec=self.spec, endpoint=key)
+            outline = await self.backend.run(describe_endpoint, wanted)
             if key == self._chosen:
                 self._outline.show_endpoint(outline)
 
@@ -67,12 +77,12 @@ class EndpointsSection(GridSection):
 
 
 def _rows(lines: list[EndpointLine]) -> Iterator[GridRow]:
-    def tag_of(line: EndpointLine) -> str:
-        return next(iter(line.tags), "Other")
+    by_tag = defaultdict[str, list[EndpointLine]](list)
+    for line in lines:
+        by_tag[line.tags[0] if line.tags else "Other"].append(line)
 
-    tags = list(dict.fromkeys(map(tag_of, lines)))
-    for tag, group in groupby(sorted(lines, key=lambda it: tags.index(tag_of(it))), tag_of):
-        if len(tags) > 1:
+    for tag, group in by_tag.items():
+        if len(by_tag) > 1:
             yield GridRow(f"tag {tag}", [Cell(tag)])
         for line in group:
             summary = "Deprecated. " * bool(line.deprecated) + (line.summary or line.operation_id or "")

@@ -45,10 +45,19 @@ class ApiPage(Page):
             "Parts of the API", {it: partial(self._make, it) for it in _SECTIONS}, _ENDPOINTS
         )
 
+        self._binding = Button("Bind to a collection…")
+        self._settings = Button("Address and auth", kind="quiet")
+        self._update = Button("Update…", kind="quiet")
+
         titles = column(self._title, self._facts, spacing=2)
-        heading = row(titles, *self._buttons(), spacing=8, margins=(PADDING, 12, PADDING, 4))
+        buttons = self._binding, self._settings, self._update
+        heading = row(titles, *buttons, spacing=8, margins=(PADDING, 12, PADDING, 4))
         self.setLayout(column(heading, self._sections, grows=self._sections))
         self._show_heading()
+
+        self._binding.clicked.connect(lambda: dialogs.attempt(self, bind(self, backend, self._api)))
+        self._settings.clicked.connect(lambda: backend.go_to(self._collection))
+        self._update.clicked.connect(lambda: backend.go_to(self._collection, "update"))
         backend.refreshed.connect(self._reload)
 
     @classmethod
@@ -84,18 +93,9 @@ class ApiPage(Page):
         kind: type[Section] = resolve_name(f"{__package__}.{_SECTIONS[title]}")
         return self._made.setdefault(title, kind(self._backend, self._api.ref))
 
-    def _buttons(self) -> list[Button]:
-        backend = self._backend
-        if not self._api.is_provider:
-            binding = Button("Bind to a collection…")
-            binding.clicked.connect(lambda: dialogs.attempt(self, bind(self, backend, self._api)))
-            return [binding]
-
-        collection = Ref(kind="collection", collection_id=self._api.ref.collection_id)
-        settings, update = Button("Address and auth", kind="quiet"), Button("Update…", kind="quiet")
-        settings.clicked.connect(lambda: backend.go_to(collection))
-        update.clicked.connect(lambda: backend.go_to(collection, "update"))
-        return [settings, update]
+    @property
+    def _collection(self) -> Ref:
+        return Ref(kind="collection", collection_id=self._api.ref.collection_id)
 
     def _reload(self) -> None:
         async def read() -> None:
@@ -113,5 +113,8 @@ class ApiPage(Page):
             api.openapi and f"OpenAPI {api.openapi}",
             api.endpoints and counted(api.endpoints, "endpoint"),
         )
+        self._binding.setVisible(not api.is_provider)
+        self._settings.setVisible(api.is_provider)
+        self._update.setVisible(api.is_provider)
         self._title.setText(api.name)
         self._facts.setText("  ·  ".join(str(fact) for fact in facts if fact))

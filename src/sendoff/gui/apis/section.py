@@ -12,8 +12,11 @@ from sendoff.gui.look.tokens import VERDICT_TONES, method_tone
 from sendoff.gui.widgets.controls import ElidedLabel, FilterField, Label
 from sendoff.gui.widgets.layouts import PADDING, STRETCH, Item, Switch, column, frame, row
 from sendoff.gui.widgets.notices import Banner, Placeholder
+from sendoff.model.errors import Problem
 from sendoff.model.refs import Ref
 from sendoff.model.results import Verdict
+
+ENDPOINT_COLUMNS = {"Method": 80, "Path": 0}
 
 _FILTER_WIDTH = 200
 
@@ -46,7 +49,11 @@ class Section(QWidget):
 
     def reload(self) -> None:
         if self.isVisible():
-            self.attempt(self.read())
+            self.banner.hide()
+            tasks.start(self, self.read(), self.report_unreadable)
+
+    def report_unreadable(self, problem: Problem) -> None:
+        self.banner.report(problem)
 
     def showEvent(self, event: QShowEvent) -> None:
         self.reload()
@@ -81,15 +88,20 @@ class GridSection(Section):
         self.listing.show_only(self._placeholder)
 
     def show_outcome(self, verdict: Verdict | None, summary: str) -> None:
-        self._verdict.say(
-            verdict.capitalize() if verdict else "", VERDICT_TONES[verdict] if verdict else None
-        )
+        title, tone = (verdict.capitalize(), VERDICT_TONES[verdict]) if verdict else ("", None)
+        self._verdict.say(title, tone)
         self._summary.setText(summary)
         self._outcome.setVisible(bool(verdict or summary))
 
     def show_rows(self, rows: Sequence[GridRow], icon: str, if_empty: str, advice: str = "") -> None:
         self._rows, self._why_empty = rows, (icon, if_empty, advice)
         self._show_matching()
+
+    def report_unreadable(self, problem: Problem) -> None:
+        """What was shown, and above all a verdict, is of a document that is no longer there."""
+        self.show_outcome(None, "")
+        self.show_rows((), "warning-circle", problem.message, problem.hint)
+        self._placeholder.report(problem)
 
     def _show_matching(self) -> None:
         words = self.filter.text().casefold().split()
@@ -109,6 +121,3 @@ def endpoint_cells(key: str) -> list[Cell]:
     """The method and the path, for the columns of `ENDPOINT_COLUMNS`."""
     method, _, path = key.partition(" ")
     return [Cell(method, method_tone(method), is_data=True), Cell(path, is_data=True)]
-
-
-ENDPOINT_COLUMNS = {"Method": 80, "Path": 0}

@@ -43,6 +43,7 @@ class Finder(QWidget):
         super().__init__(parent)
         self._host = parent
         self._commands = commands
+        self._first_offers: Sequence[Offer] = ()
         self._offers: Sequence[Offer] = ()
         self._focus_before: QWidget | None = None
 
@@ -63,7 +64,7 @@ class Finder(QWidget):
     def ask(self, prompt: str, offers: Sequence[Offer]) -> None:
         if self.isHidden():
             self._focus_before = QApplication.focusWidget()
-        self._offers = offers
+        self._first_offers = self._offers = offers
         self._field.setPlaceholderText(prompt)
         self._field.clear()
         self._narrow()
@@ -74,9 +75,9 @@ class Finder(QWidget):
 
     def extend(self, offers: Sequence[Offer], more: Sequence[Offer]) -> None:
         """For what took longer to find than `offers`, if those are still on offer."""
-        if more and offers is self._offers and self.isVisible():
+        if more and offers is self._first_offers and self.isVisible():
             chosen = self._list.currentRow()
-            self._offers = [*offers, *more]
+            self._offers = [*self._offers, *more]
             self._narrow()
             self._list.setCurrentRow(max(chosen, 0))
 

@@ -43,9 +43,8 @@ class Navigator(QObject):
 
     def go_to(self, destination: Destination) -> None:
         ref = destination.ref
-        if (
-            ref and (step := ref.step or ref.endpoint) and destination.screen == "item"
-        ):  # they share a file's tab
+        step = ref and (ref.step or ref.endpoint)
+        if ref and step and destination.screen == "item":  # steps and endpoints share their file's tab
             self.go_to(Destination(ref=ref.replace(step=None, endpoint=None)))
             self.on_current(lambda page: page.show_step(step))
             return
@@ -92,7 +91,9 @@ class Navigator(QObject):
             return
 
         def place(made: Page) -> None:
-            if opened := self._page_at(destination):  # by a second click, meanwhile
+            # A document's path leads to its provider, whose tab may be open.
+            is_api = destination.ref and destination.ref.kind == "api" and destination.screen == "item"
+            if opened := self._page_at(made.destination if is_api else destination):  # or by a second click
                 made.deleteLater()
                 self._documents.bring_forward(opened)
                 return

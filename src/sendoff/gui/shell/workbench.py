@@ -217,12 +217,14 @@ class Workbench(QWidget):
         open_refs = [page.destination.ref for page in others if page.destination.ref]
         offered = offers.items(self.backend, open_refs)
         self.finder.ask("Go to a request, folder, test or environment, or type > for commands", offered)
-        tasks.start(self, self._offer_tests_too(offered), self._banner.report)
+        tasks.start(self, self._offer_more(offered), self._banner.report)
 
-    async def _offer_tests_too(self, offered: list[offers.Offer]) -> None:
-        from sendoff.gui.tests_area.offers import offers_of_tests  # the app starts without test files
+    async def _offer_more(self, offered: list[offers.Offer]) -> None:
+        from sendoff.gui.apis.offers import offers_of_endpoints  # the app starts without these
+        from sendoff.gui.tests_area.offers import offers_of_tests
 
         self.finder.extend(offered, await offers_of_tests(self.backend))
+        self.finder.extend(offered, await offers_of_endpoints(self.backend))
 
     def _command_offers(self) -> list[offers.Offer]:
         page = self._documents.current

@@ -59,7 +59,15 @@ async def _in_files(session: Session, query: Query) -> list[Findable]:
         return []
     # The first search reads every file, and other calls must not wait for that.
     corpus = await asyncio.to_thread(session.workspace.kept(Corpus).read, session.redactor, query.collection)
+    if "endpoint" in wanted and not query.collection:
+        corpus = corpus + await asyncio.to_thread(_endpoints_of, session)
     return corpus if wanted == _IN_FILES else [found for found in corpus if found.kind in wanted]
+
+
+def _endpoints_of(session: Session) -> list[Findable]:
+    from sendoff.insight.search.endpoints import Endpoints  # the app starts without OpenAPI
+
+    return session.workspace.kept(Endpoints).read(session)
 
 
 def _of_item(found: Findable, words: list[str]) -> Hit:

@@ -1,12 +1,10 @@
 """Holding what an API has answered against its document."""
 
-from itertools import islice
-
 from pydantic import Field
 
 from sendoff.contracts.conformance import Conformance, Departure, conformance_of
 from sendoff.contracts.coverage import Coverage, EndpointCoverage, coverage_of
-from sendoff.contracts.traffic import calls_to
+from sendoff.contracts.traffic import calls_to, latest_run_of
 from sendoff.operations.api_arguments import NamesApi
 from sendoff.operations.arguments import AnyText, Sized
 from sendoff.operations.definition import Context, Effect, Usage, operation
@@ -81,7 +79,8 @@ async def api_coverage(context: Context, arguments: ApiCoverage) -> Coverage:
     if arguments.history:
         return coverage_of(api, calls_to(api, environment=environment), [], arguments.min_percent)
 
-    of_runs = (it.entry.run_id for it in calls_to(api, environment=environment) if it.endpoint)
-    run_ids = arguments.runs(context) or list(islice(filter(None, of_runs), 1))
+    run_ids = arguments.runs(context)
+    if not run_ids and (latest := latest_run_of(api, environment)):
+        run_ids = [latest]
     calls = calls_to(api, environment=environment, run_ids=run_ids) if run_ids else ()
     return coverage_of(api, calls, run_ids, arguments.min_percent)

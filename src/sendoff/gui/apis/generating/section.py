@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from sendoff.gui import tasks
+from sendoff.gui.apis import arazzo
 from sendoff.gui.apis.generating import forms
 from sendoff.gui.apis.section import GridSection
 from sendoff.gui.backend import Backend
@@ -44,6 +45,8 @@ class GenerateSection(GridSection):
             self._button("Flows…", self._flows),
             self._button("Prerequisites…", self._chain),
             self._button("Dataset…", self._dataset),
+            self._button("Import Arazzo…", lambda: arazzo.bring_in(self, backend)),
+            self._button("Export as Arazzo…", lambda: arazzo.choose_and_export(self, backend, self.spec)),
             body=frame(column(self._notes, self.listing, grows=self.listing)),
         )
         self.show_rows([], *_EMPTY)
