@@ -7,6 +7,7 @@ from typing import Any
 from pydantic import BaseModel
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 
+from sendoff.contracts.access.rules import Rules
 from sendoff.model.documents import Environment, Examples, Folder, Manifest, Request
 from sendoff.model.flows.files import FILE_ONLY_KEYS, Flow, Suite
 from sendoff.model.flows.steps import STEP_TYPES
@@ -24,6 +25,7 @@ MODELS: dict[str, tuple[str, type[BaseModel]]] = {
     "test": ("A Sendoff test file", Flow),
     "suite": ("A Sendoff suite of test files", Suite),
     "monitor": ("A Sendoff monitor", Monitor),
+    "access": ("Who may call the endpoints of an API", Rules),
     "workspace": ("A Sendoff workspace", Manifest),
     "settings": ("A person's own Sendoff settings", UserSettings),
 }

@@ -145,6 +145,21 @@ async def test_a_misspelt_rule_stops_the_run(guarded, rule, complaint):
     assert guarded.api.received == []
 
 
+async def test_a_misspelt_key_of_a_rule_is_told_the_right_one(guarded):
+    guarded.project.write({"access/pets.yaml": "endpoints:\n  listPets: {alow: owner}\n"})
+
+    with pytest.raises(SendoffError) as caught:
+        await guarded.project.call("access_matrix")
+
+    assert caught.value.problem.hint == 'Did you mean "allow"?'
+
+
+async def test_a_rule_that_was_not_put_to_the_test_is_a_warning(guarded):
+    report = await guarded.project.call("access_matrix", allow={"addPet": "owner"})
+
+    assert any(it.startswith("The rules for") and "POST /pets" in it for it in report["warnings"])
+
+
 async def test_changing_a_rule_keeps_the_rest_of_its_file(guarded):
     project = guarded.project
     project.write({"access/pets.yaml": "# Ours\nendpoints:\n  getPet:\n    params: {id: 1}\n"})

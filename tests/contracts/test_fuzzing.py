@@ -9,6 +9,7 @@ import pytest
 
 from sendoff.contracts.apis import find_api
 from sendoff.contracts.fuzzing import generating
+from sendoff.contracts.fuzzing.findings import Tried
 from sendoff.contracts.fuzzing.inputs import Inputs
 from sendoff.engine.options import SendOptions
 from sendoff.engine.pipeline import send_once
@@ -122,6 +123,7 @@ def test_a_case_cannot_become_a_request_to_another_endpoint(pets):
 
     for name in ("", "..", "a/b", None):
         assert inputs.sendable({"path.name": name}) is None
+    assert inputs.sendable({"path.name": "a", "body": {"_method": "delete"}}) is None
     assert inputs.sendable({"path.name": "a", "header.X-Note": "a\r\nb: c"}) is None
     assert inputs.sendable({"path.name": "a", "header.X-HTTP-Method-Override": "DELETE"}) == {
         "path.name": "a"
@@ -153,6 +155,24 @@ async def test_refusals_alone_are_never_clean_and_delete_is_sent_only_if_asked(p
         "Valid cases got only 401.",
     )
     assert [it.method for it in pets.api.received] == ["GET", "GET", "DELETE"]
+
+
+async def test_a_login_page_that_every_case_is_sent_to_is_no_pass(pets):
+    pets.describe(PLAIN)
+    pets.api.on("/ping", Reply(status=302, headers={"Location": "/login"}))
+    pets.answer("/login", "Who are you?")
+
+    report = await pets.project.call("api_fuzz")
+
+    assert (report["verdict"], report["endpoints"][0]["statuses"]) == ("UNVERIFIABLE", {"302": 1})
+
+
+def test_an_endpoint_that_soon_limits_its_rate_is_no_pass(pets):
+    tried = Tried(find_api(pets.project.dispatcher.session, "Pets").endpoint("listPets"))
+    for status in (200, 429, 429):
+        tried.count(status, is_valid=True)
+
+    assert tried.summary().unverifiable == "2 of its 3 cases got 429, and so tested nothing."
 
 
 @pytest.mark.parametrize("address", ["127.0.0.1", "127.8.0.1", "::1", "::ffff:127.0.0.1", "0.0.0.0"])

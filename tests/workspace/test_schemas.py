@@ -54,6 +54,7 @@ def test_every_file_of_the_demo_is_valid():
         ("request", "{url: a, body: {type: form, fields: {a: 1}}, settings: {timeout: 5s}}"),
         ("folder", "{variables: {port: 8080}, auth: {type: apikey, in: query}, settings: {timeout: 500}}"),
         ("examples", "examples: [{status: 200, body: x, request: {url: a}}]"),
+        ("access", "{params: {id: 1}, endpoints: {a: {allow: admin, deny: [b, 7], body: [1], send: true}}}"),
         ("environment", "{production: true, secrets: [token], variables: }"),
         ("workspace", "{format: 1, redact: {names: [pin], paths: [$.card]}}"),
         ("settings", "{limits: {regexSeconds: 0.5}, http: {caFiles: [a.pem]}, variables: {a: b}}"),
@@ -68,6 +69,7 @@ def test_what_sendoff_reads_is_valid(kind, text):
     ("kind", "text"),
     [
         ("request", "{url: a, metod: GET}"),
+        ("access", "endpoints: {a: {alow: [admin]}}"),
         ("request", "{url: a, headers: [{name: A, valeu: b}]}"),
         ("request", "{url: a, body: {type: form, feilds: {}}}"),
         ("request", "{name: no url}"),

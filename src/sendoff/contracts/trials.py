@@ -1,5 +1,6 @@
 """What fuzzing and the access matrix share: each is a run over chosen endpoints, and leaves a report."""
 
+import asyncio
 import json
 from abc import abstractmethod
 from collections.abc import Sequence
@@ -67,7 +68,7 @@ class Trial(Running, Generic[R]):
     requires_checks = False
 
     def __init__(self, api: Api, caller: Caller, options: SendOptions, name: str) -> None:
-        super().__init__(api.session, caller, options, RunOrigin(caller=caller.name))
+        super().__init__(api.session, caller, options, RunOrigin(caller=caller.name, is_trial=True))
         self.name = name
         self._api = api
         self._caller = caller
@@ -106,6 +107,7 @@ class Trial(Running, Generic[R]):
 
     async def _send_by(self, pipeline: Pipeline, step: Step) -> Sent:
         """Many servers drop the connection just after a 500, when the next request is already on it."""
+        await asyncio.sleep(0)  # requests that fail before they are sent would never let a cancel in
         sent = await pipeline.send(step)
         if self._follows_a_crash and isinstance(sent.error, NetworkError):
             sent = await pipeline.send(step)

@@ -36,10 +36,11 @@ class _Scene:
     collections: list[Node]
 
 
-def find_problems(session: Session, environment_id: str | None) -> list[Finding]:
+async def find_problems(session: Session, environment_id: str | None) -> list[Finding]:
     """Errors before warnings, and within each in the order of the sources."""
     scene = _Scene(session, environment_id, session.workspace.collections.outline())
-    findings = (finding for source in _SOURCES for finding in source(scene))
+    findings = [finding for source in _SOURCES for finding in source(scene)]
+    findings += await _unreviewed_changes(scene)
     return sorted(findings, key=lambda finding: get_args(Level).index(finding.level))
 
 
@@ -210,11 +211,12 @@ def _empty_secrets(scene: _Scene) -> Iterator[Finding]:
             )
 
 
-def _unreviewed_changes(scene: _Scene) -> Iterator[Finding]:
+async def _unreviewed_changes(scene: _Scene) -> list[Finding]:
+    """It is awaited, since comparing a large document takes a while."""
     from sendoff.contracts.reviewing.reviews import unreviewed_breaks  # the app starts without it
 
-    for api, count in unreviewed_breaks(scene.session, scene.collections):
-        yield Finding(
+    return [
+        Finding(
             level="warning",
             kind="api",
             place=api.name,
@@ -222,6 +224,8 @@ def _unreviewed_changes(scene: _Scene) -> Iterator[Finding]:
             hint="See what its changes hit. A person can then mark them as reviewed.",
             ref=api.ref,
         )
+        for api, count in await unreviewed_breaks(scene.session, scene.collections)
+    ]
 
 
 def _where(environment: str | None) -> str:
@@ -237,6 +241,5 @@ _SOURCES: tuple[Callable[[_Scene], Iterator[Finding]], ...] = (
     _failing_requests,
     _broken_files,
     _empty_secrets,
-    _unreviewed_changes,
 )
 """Most severe first. Another kind of trouble is one more function here."""

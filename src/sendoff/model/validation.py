@@ -64,16 +64,14 @@ _PLAINER = {
 
 
 def _keys_under(model: type[BaseModel], location: Location) -> list[str]:
+    """A step that is no field is a position, or a name in a mapping, and so leads to the same models."""
     models = [model]
     for key in location:
-        if isinstance(key, str):
-            models = [
-                inner
-                for outer in models
-                for name, field in outer.model_fields.items()
-                if key in (name, field.alias)
-                for inner in _models_in(field.annotation)
-            ]
+        fields = [
+            field for it in models for name, field in it.model_fields.items() if key in (name, field.alias)
+        ]
+        if fields:
+            models = [inner for field in fields for inner in _models_in(field.annotation)]
     return [field.alias or name for found in models for name, field in found.model_fields.items()]
 
 

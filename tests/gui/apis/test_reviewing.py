@@ -23,8 +23,10 @@ async def test_a_changed_document_is_linted_reviewed_and_compared(
     person = launch(showcase.root)
     person.find("Send")
     person.wait_for(lambda: person.find("Problems").text() == "1 problem")
-    person.press("Ctrl+9")
-    click_row(person, "APIs", "Shop")
+    person.click("Home")
+    person.wait_for(lambda: person.rows_of("What needs attention"))
+    person.click_in_list("What needs attention", 0)
+    person.find("Mark as reviewed")
 
     person.open_tab(SECTIONS, "Lint")
     click_row(person, "Mistakes", "Warning", x=40)

@@ -4,7 +4,7 @@ import pytest
 
 from tests.gui.camera import Camera
 from tests.gui.person import Launch
-from tests.gui.runner.rows import click_row
+from tests.gui.runner.rows import AREA, RESULTS, click_row
 from tests.support.library import serving_library
 from tests.support.project import Project
 from tests.support.senders import give_senders
@@ -55,3 +55,10 @@ def test_planted_faults_are_found_and_opened(project: Project, launch: Launch, c
         person.click("Save as a request")
         person.click("Send")
         person.sees("1 of 1 check failed")
+
+        person.press("Ctrl+3")
+        click_row(person, AREA, "Fuzz Staffed")
+        click_row(person, RESULTS, "POST /books")
+        person.sees("No response is kept")
+        person.sees("Server error: Answered with 500")
+        camera.shoot(person, "api-fuzz-run")

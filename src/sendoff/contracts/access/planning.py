@@ -28,6 +28,9 @@ class Planned:
     is_owed: bool
     """Whether it was asked for, so that not sending it leaves the matrix unverified."""
 
+    is_rule_untested: bool
+    """Whether a rule says who may, but not whether to send it, and it was not chosen."""
+
     @property
     def changes_data(self) -> bool:
         return self.endpoint.method not in SAFE_METHODS
@@ -68,6 +71,7 @@ def plan_access(
                 is_secured,
                 _missing_from(given, endpoint) if is_chosen else _why_left_out(ruling),
                 is_owed=is_chosen and bool(endpoints or ruling.send or ruling.has_expectations),
+                is_rule_untested=ruling.has_expectations and ruling.send is None and not is_chosen,
             )
         )
     return AccessPlan(columns, rows)

@@ -15,7 +15,12 @@ from sendoff.model.exact_json import Json
 
 FOLDER = "access"
 
-Senders = Annotated[tuple[Text, ...], BeforeValidator(lambda it: [it] if isinstance(it, str) else it)]
+
+def _as_a_list(written: object) -> object:
+    return [written] if isinstance(written, str) else written
+
+
+Senders = Annotated[tuple[Text, ...], BeforeValidator(_as_a_list, json_schema_input_type=Text | list[Text])]
 
 
 class Rule(Document):

@@ -1,6 +1,5 @@
 """A run that sends each endpoint as each sender."""
 
-import asyncio
 from dataclasses import replace
 
 from sendoff.contracts.access.judging import (
@@ -55,16 +54,14 @@ class Matrix(Trial[AccessReport]):
             exchanges: dict[str, Exchange] = {}
             try:
                 for sender in self._in_order(row):
-                    await asyncio.sleep(
-                        0
-                    )  # a request that fails before it is sent would never let a cancel in
                     listener(RequestStarted(f"{row.endpoint.key} as {sender}", "", 1))
                     exchanges[sender] = await self._send(row, sender)
                     if self._review and self._review.was_refused:
                         return
             finally:
                 self._conclude(row, exchanges, listener)
-        self._warn_of_gaps()
+        self._warn_of_untested_rules()
+        self._warn_of_open_doors()
 
     def _in_order(self, row: Planned) -> list[str]:
         """Those who should be refused go while there is still something to refuse."""
@@ -96,7 +93,13 @@ class Matrix(Trial[AccessReport]):
             if cell.sender in exchanges:
                 self._announce(_result_of(cell, exchanges[cell.sender]), listener)
 
-    def _warn_of_gaps(self) -> None:
+    def _warn_of_untested_rules(self) -> None:
+        if untested := [row.endpoint.key for row in self._plan.rows if row.is_rule_untested]:
+            self.warn(
+                [f"The rules for {naming(untested)} were not tested. What changes data must be chosen."]
+            )
+
+    def _warn_of_open_doors(self) -> None:
         known = {title for title, sender in self._plan.senders.items() if sender.has_credentials}
         open_to_all = [
             row.endpoint.key

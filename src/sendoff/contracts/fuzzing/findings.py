@@ -30,6 +30,9 @@ KINDS: dict[Kind, str] = {
 TURNED_AWAY = (401, 403, 404, 405, 407, 429)
 """A request that gets one of these, or a redirect, may never have reached the endpoint's own code."""
 
+_SHUT_OUT = (401, 429)
+"""These may begin halfway, when a token expires or a limit is reached."""
+
 
 class Fault(NamedTuple):
     kind: Kind
@@ -40,9 +43,8 @@ class Fault(NamedTuple):
 
     def id_in(self, endpoint: Endpoint) -> str:
         """The same in every run."""
-        return (
-            "f-" + sha256(repr((endpoint.key, self.kind, self.status, self.place)).encode()).hexdigest()[:8]
-        )
+        identity = repr((endpoint.key, self.kind, self.status, self.place))
+        return f"f-{sha256(identity.encode()).hexdigest()[:8]}"
 
 
 class Finding(Model):
@@ -109,15 +111,25 @@ class Tried:
 
     def summary(self) -> Fuzzed:
         statuses = {str(status): count for status, count in sorted(self.statuses.items())}
-        got = " or ".join(map(str, sorted(self.telling)))
-        unreached = f"Valid cases got only {got}." if got else "No valid case was answered."
         return Fuzzed(
             endpoint=self.endpoint.key,
             cases=self.cases,
             invalid_cases=self.invalid_cases,
             statuses=statuses,
-            unverifiable=self.doubt or (None if self.was_reached else unreached),
+            unverifiable=self.doubt or self._why_untested(),
         )
+
+    def _why_untested(self) -> str | None:
+        if not self.telling:
+            return "No valid case was answered."
+        if not self.was_reached:
+            return f"Valid cases got only {' or '.join(map(str, sorted(self.telling)))}."
+        for status in _SHUT_OUT:
+            if self.statuses[status] > self.cases / 2:
+                return (
+                    f"{self.statuses[status]} of its {self.cases} cases got {status}, and so tested nothing."
+                )
+        return None
 
 
 def faults_in(sent: Sent, flaw: str | None, tried: Tried, api: Api, *, is_masked: bool) -> Iterator[Fault]:
@@ -141,7 +153,7 @@ def faults_in(sent: Sent, flaw: str | None, tried: Tried, api: Api, *, is_masked
     else:
         deviations = deviations_of(response, endpoint, api.document)
     for it in deviations:
-        if it.kind == "hidden":
+        if not it.is_certain:
             tried.doubt = tried.doubt or f"In a response, {it}."
         else:
             kind: Kind = "undocumented_status" if it.kind == "undeclared_status" else "response_departs"
@@ -151,9 +163,9 @@ def faults_in(sent: Sent, flaw: str | None, tried: Tried, api: Api, *, is_masked
 
 def _place_in(message: str) -> str:
     """The name of a field that is not declared is random, and would make a finding of each case."""
-    return (
-        "undeclared" if message.endswith(" is not declared") else re.split(" (?:is|breaks|fits) ", message)[0]
-    )
+    if message.endswith(" is not declared"):
+        return "undeclared"
+    return re.split(" (?:is|breaks|fits) ", message)[0]
 
 
 def verdict_of(findings: list[Finding], tried: list[Tried]) -> tuple[Verdict, str | None]:

@@ -105,6 +105,8 @@ class Inputs:
             spelt = styles.joined(it.name, case.get(key), "simple", explode=False)
             if it.place in _CARRIED and not _CARRIED[it.place].fullmatch(spelt):
                 return None
+        if text(mapping(generated.get(BODY)).get("_method")).upper() == "DELETE":  # Rails and Laravel obey it
+            return None
         if self._body and BODY in generated:
             case[BODY] = self._without_read_only(generated[BODY], self._body.schema)
         return case

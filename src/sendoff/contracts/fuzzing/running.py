@@ -1,6 +1,5 @@
 """A run that sends each endpoint its cases. It has one result for each endpoint, and none in history."""
 
-import asyncio
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from dataclasses import dataclass, replace
@@ -92,7 +91,6 @@ class Fuzzing(Trial[FuzzReport]):
         try:
             async with aclosing(self._cases(inputs, tried.endpoint)) as cases:
                 async for case in cases:
-                    await asyncio.sleep(0)  # a case that fails before it is sent would never let a cancel in
                     if not await self._try(case, inputs, tried):
                         return
         except GenerationError as error:
@@ -123,7 +121,7 @@ class Fuzzing(Trial[FuzzReport]):
             return False
 
         flaw = inputs.flaw_of(case)
-        tried.count(sent.view.status if sent.view else None, is_valid=flaw is None)
+        tried.count(_own_status(sent), is_valid=flaw is None)
         self._creations.learn(tried.endpoint, sent.exchange)
         for fault in faults_in(sent, flaw, tried, self._api, is_masked=self._caller.is_agent):
             if fault.kind in self._plan.kinds:
@@ -139,7 +137,9 @@ class Fuzzing(Trial[FuzzReport]):
         """Silence is, from a server that was answering."""
         self._silences = 0 if sent.view else self._silences
         if sent.error is None:
-            return sent.view is not None  # a script may have skipped it
+            if sent.view is None:
+                tried.doubt = "A script skipped one of its cases, so the rest were not sent."
+            return sent.view is not None
 
         has_answered = self._has_answers
         if isinstance(sent.error, NetworkError) and sent.journey and has_answered:
@@ -155,14 +155,10 @@ class Fuzzing(Trial[FuzzReport]):
         known = self._found.get(key)
         alike = (it for it in self._found.values() if (it.endpoint, it.kind) == (endpoint.key, fault.kind))
         if not known and len(list(alike)) >= _MOST_ALIKE:
-            self.warn(
-                [f"{endpoint.key} has more than {_MOST_ALIKE} findings of a kind. The rest are left out."]
-            )
+            self.warn([f"Only the first {_MOST_ALIKE} findings of a kind are listed for {endpoint.key}."])
             return
-        if known and (
-            self._silences > 1 or _size(self._smallest[key]["case"], known.flaw) <= _size(case, flaw)
-        ):
-            self._found[key] = known.replace(cases=known.cases + 1)  # of silences, the first is the cause
+        if known and not self._is_a_better_example(case, flaw, known):
+            self._found[key] = known.replace(cases=known.cases + 1)
             return
 
         request, values = sent.exchange.request, self._session.redactor.data(self._plan.values)
@@ -178,6 +174,11 @@ class Fuzzing(Trial[FuzzReport]):
             flaw=flaw,
             response=shortened(sent.exchange.body, _LONGEST_BODY),
         )
+
+    def _is_a_better_example(self, case: Case, flaw: str | None, known: Finding) -> bool:
+        if self._silences > 1:  # of silences, the first is the cause
+            return False
+        return _size(case, flaw) < _size(self._smallest[known.id]["case"], known.flaw)
 
     def _result_of(self, tried: Tried, seconds: float) -> RequestResult:
         endpoint, doubt = tried.endpoint, tried.summary().unverifiable
@@ -217,6 +218,13 @@ class Fuzzing(Trial[FuzzReport]):
 
     def _kept(self) -> dict[str, str | None]:
         return super()._kept() | stored(self._smallest)
+
+
+def _own_status(sent: Sent) -> int | None:
+    """What a redirect leads to, such as a login page, is some other endpoint's answer."""
+    if sent.exchange.redirects:
+        return sent.exchange.redirects[0].status
+    return sent.view.status if sent.view else None
 
 
 def _size(case: Case, flaw: str | None) -> tuple[bool, int]:

@@ -1,7 +1,6 @@
 """The changes that a person has yet to review."""
 
 import asyncio
-from collections.abc import Iterator
 from contextlib import suppress
 
 from sendoff.contracts.apis import Api, providers_in
@@ -71,27 +70,37 @@ async def mark_reviewed(api: Api, digest: str) -> Baseline:
     return Baselines(api.session).keep(api.spec, now.files, is_reviewed=True)
 
 
-def unreviewed_breaks(session: Session, outline: list[Node]) -> Iterator[tuple[Api, int]]:
-    """A document is parsed only when its files have changed since it was last asked."""
+async def unreviewed_breaks(session: Session, outline: list[Node]) -> list[tuple[Api, int]]:
+    """Each API that has changes which can break a client, and how many."""
     baselines, providers = Baselines(session), list(providers_in(session, outline))
-    known, bound = baselines.all(), {it.spec for it in providers}
-    for spec in bound - known.keys():
-        baselines.begin(spec)
+    bound = {it.spec for it in providers}
+    unbound = [Api(session, spec) for spec in baselines.all() if spec not in bound]
 
-    for api in (*providers, *(Api(session, spec) for spec in known if spec not in bound)):
+    found = []
+    for api in (*providers, *unbound):
         with suppress(SendoffError):  # it is gone, or broken
-            if api.spec in known and (count := _breaking(api, baselines, known[api.spec])):
-                yield api, count
+            if count := await _breaking(api, baselines):
+                found.append((api, count))
+    return found
 
 
-def _breaking(api: Api, baselines: Baselines, baseline: Baseline) -> int:
-    texts = WorkspaceTexts(api.session)
-    if digest_of({it: texts.read(it) for it in baseline.files}) == baseline.compared:
+async def _breaking(api: Api, baselines: Baselines) -> int:
+    """A document is parsed only when its files have changed since it was last asked."""
+    baseline, texts = baselines.all().get(api.spec), WorkspaceTexts(api.session)
+    if baseline and digest_of({it: texts.read(it) for it in baseline.files}) == baseline.compared:
         return baseline.breaking
 
-    source, files = version_now(api.session, api.spec)
-    changes = changes_between(baselines.source(api.spec).definition, source.definition)
+    source, files = await asyncio.to_thread(version_now, api.session, api.spec)
+    if baseline is None:
+        if api.spec not in baselines.all():
+            baselines.keep(api.spec, files, is_reviewed=False)
+        return 0
+
+    base = baselines.source(api.spec)
+    changes = await asyncio.to_thread(lambda: changes_between(base.definition, source.definition))
+    if baselines.all().get(api.spec) != baseline:  # it was reviewed, or counted, in the meantime
+        return await _breaking(api, baselines)
+
     count = sum(reaches(it.severity, "warning") for it in changes)
-    if baselines.all().get(api.spec) == baseline:  # unless it was reviewed in the meantime
-        baselines.note(api.spec, baseline.replace(compared=digest_of(files), files=[*files], breaking=count))
+    baselines.note(api.spec, baseline.replace(compared=digest_of(files), files=[*files], breaking=count))
     return count

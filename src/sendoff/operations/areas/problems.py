@@ -19,20 +19,20 @@ from sendoff.operations.paging import Page
     example={},
 )
 async def what_needs_attention(context: Context, arguments: Paged) -> Page[Finding]:
-    """Lists bad and expiring certificates, failed runs, requests whose newest send failed, broken files and
-    secrets without a value. The most severe come first, each with a ref and a next step.
+    """Lists bad and expiring certificates, failed runs, requests whose newest send failed, broken files,
+    empty secrets and unreviewed API changes. The most severe come first, each with a ref and a next step.
     """
-    return Page[Finding](items=_findings(context, None))
+    return Page[Finding](items=await _findings(context, None))
 
 
 @operation(Effect.READS | Effect.PERSON_ONLY, example={})
 async def list_problems(context: Context, arguments: InEnvironment) -> Findings:
     """As `what_needs_attention`, but all at once, and for the environment that has this id."""
-    return Findings(findings=_findings(context, arguments.environment))
+    return Findings(findings=await _findings(context, arguments.environment))
 
 
-def _findings(context: Context, environment_id: str | None) -> list[Finding]:
+async def _findings(context: Context, environment_id: str | None) -> list[Finding]:
     from sendoff.insight.attention import find_problems  # the app starts without it
 
     active = context.workspace.active_environment_id()
-    return find_problems(context.session, active if environment_id is None else environment_id)
+    return await find_problems(context.session, active if environment_id is None else environment_id)
