@@ -167,6 +167,23 @@ async def test_a_login_page_that_every_case_is_sent_to_is_no_pass(pets):
     assert (report["verdict"], report["endpoints"][0]["statuses"]) == ("UNVERIFIABLE", {"302": 1})
 
 
+async def test_a_secret_that_a_crash_echoes_is_in_no_finding_and_no_saved_request(pets, monkeypatch):
+    monkeypatch.setenv("SENDOFF_SECRET_DOOR", "a-long-door-code")
+    described = {"parameters": [parameter("id", "path", type="string")], "responses": FINE}
+    pets.describe(document({"/rooms/{id}": {"get": described}}))
+    pets.project.write({"workspace.json": {"format": 1, "id": "test", "secrets": ["door"]}})
+    pets.api.on("/rooms/a-long-door-code", lambda seen: Reply(f"No {seen.path}", 500))
+
+    await pets.project.call("api_fuzz", PERSON, params={"id": "{{door}}"})
+    report = await pets.project.call("get_fuzz_report", AGENT)
+    await pets.project.call("save_fuzz_finding", AGENT)
+
+    [saved] = (pets.project.root / "collections").rglob("fuzz-findings/get*.yaml")
+    assert report["findings"][0]["response"] == "No /rooms/***"
+    assert "a-long-door-code" not in json.dumps(report) + saved.read_text()
+    assert "{{door}}" in saved.read_text()
+
+
 def test_an_endpoint_that_soon_limits_its_rate_is_no_pass(pets):
     tried = Tried(find_api(pets.project.dispatcher.session, "Pets").endpoint("listPets"))
     for status in (200, 429, 429):

@@ -157,6 +157,11 @@ def test_another_way_to_write_the_same_schema_is_no_change(old, new):
             {"responses": {"200": {}}},
             ["error required-removed response 200 header ETag", "error required-removed response 200 body"],
         ),
+        (
+            {"requestBody": {"content": {"application/xml": {"schema": WHOLE}}}},
+            {"requestBody": {"content": {"application/xml": {"schema": TEXT}}}},
+            ["info type-widened body $"],
+        ),
         ({}, {"security": [{"token": []}]}, ["error security-added security"]),
         ({}, {"security": [{"token": []}, {}]}, []),
         ({"security": [{"token": []}]}, {"security": [{"jwt": []}]}, []),

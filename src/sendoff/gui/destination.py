@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from sendoff.model.attention import Finding
 from sendoff.model.base import Model
 from sendoff.model.refs import Ref
 
@@ -30,6 +31,13 @@ Screen = Literal[
     "trash",
     "settings",
 ]
+
+_SCREENS_OF_FINDINGS: dict[str, Screen] = {"api": "api changes", "test": "test history"}
+
+
+def screen_for(finding: Finding) -> Screen:
+    """Where what needs attention can be seen."""
+    return _SCREENS_OF_FINDINGS.get(finding.kind, "item")
 
 
 class Destination(Model):

@@ -33,7 +33,10 @@ async def test_a_changed_document_is_linted_reviewed_and_compared(
     person.wait_for(lambda: person.find("The document").selected_text().startswith("ordres]"))
     camera.shoot(person, "api-lint")
 
-    person.open_tab(SECTIONS, "Changes")
+    person.click("Problems")
+    person.click_in_list("Problems found", 0)
+    person.find("Mark as reviewed")
+    person.click("Problems")
     click_row(person, "Differences", "Error", x=40)
     person.sees("The endpoint was removed")
     person.sees("Shop / Health")

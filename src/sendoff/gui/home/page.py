@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from sendoff.gui import tasks
 from sendoff.gui.backend import Backend
-from sendoff.gui.destination import Destination
+from sendoff.gui.destination import Destination, screen_for
 from sendoff.gui.history.rows import moment
 from sendoff.gui.home.activity import ActivitySection
 from sendoff.gui.home.cards import Card, Entry, section
@@ -152,12 +152,8 @@ class HomePage(Page):
         finding = self._findings[number]
         if finding.kind == "certificate":
             self._certificates.open_details(finding.place)
-        elif finding.kind == "api":
-            self._backend.go_to(finding.ref, "api changes")
-        elif finding.kind == "test":
-            self._backend.go_to(finding.ref, "test history")
         else:
-            self._backend.go_to(finding.ref)
+            self._backend.go_to(finding.ref, screen_for(finding))
 
     def _reveal_certificates(self) -> None:
         QTimer.singleShot(_LAYOUT_MS, self, lambda: self._scroller.ensureWidgetVisible(self._certificates))

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from sendoff.gui import tasks
 from sendoff.gui.backend import Backend
+from sendoff.gui.destination import screen_for
 from sendoff.gui.look import theme
 from sendoff.gui.widgets.controls import plain_tooltip
 from sendoff.gui.widgets.layouts import Switch
@@ -95,5 +96,5 @@ class Problems(Switch):
         self.show_only(self._list if self._list.count() else self._empty)
 
     def _open(self, item: QListWidgetItem) -> None:
-        if ref := item.data(SUBJECT).ref:
-            self._backend.go_to(ref)
+        finding: Finding = item.data(SUBJECT)
+        self._backend.go_to(finding.ref, screen_for(finding))

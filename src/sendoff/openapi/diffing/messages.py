@@ -15,7 +15,7 @@ from sendoff.openapi.loose import mapping
 from sendoff.openapi.model import Content, Endpoint, Parameter, Response
 from sendoff.openapi.reading import TEMPLATE_VARIABLE
 
-_FORMS = ("application/x-www-form-urlencoded", "multipart/form-data")
+_UNTYPED = ("application/x-www-form-urlencoded", "multipart/form-data", "text/plain", "/xml", "+xml")
 _SCALARS = frozenset({"string", "number", "integer", "boolean"})
 
 
@@ -115,7 +115,7 @@ class Messages:
 
     def _content(self, old: Content, new: Content) -> Iterator[Difference]:
         before, after = self._old.of((old.schema,)), self._new.of((new.schema,))
-        yield from (self._texts if _bare(old) in _FORMS else self._typed).between(before, after)
+        yield from (self._texts if _bare(old).endswith(_UNTYPED) else self._typed).between(before, after)
 
         kept = before.properties.keys() & after.properties
         for name in old.encoding | new.encoding:

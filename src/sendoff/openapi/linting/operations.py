@@ -16,6 +16,7 @@ _DESCRIBED_ELSEWHERE = {
     "content-type": "the content of its requestBody",
     "authorization": "a security scheme",
 }
+_RIVALS = {"body": ("body", "formData"), "formData": ("body",)}
 _MEDIA_TYPE = re.compile(r"[\w*.+-]+/[\w*.+!#$&^-]+\s*(?:;.*)?")
 _ROUTER_VARIABLE = re.compile(r"(?<=/):(\w+)")
 
@@ -65,12 +66,12 @@ def _parameters(subject: Subject) -> Iterator[Mistake]:
         for index, parameter in enumerate(map(subject.follow, sequence(holder.node.get("parameters")))):
             location = (*holder.location, "parameters", index)
             place, name = text(parameter.get("in")), text(parameter.get("name"))
-            key, places = (place, name.lower() if place == "header" else name), {it for it, _ in seen}
+            key = place, name.lower() if place == "header" else name
             if name and key in seen:
                 yield Mistake(
                     "duplicate-parameter", location, f'The {place} parameter "{name}" is here twice.'
                 )
-            elif place in ("body", "formData") and {"body", *["formData"] * (place == "body")} & places:
+            elif any(earlier in _RIVALS.get(place, ()) for earlier, _ in seen):
                 yield Mistake("conflicting-bodies", location, "An operation has either one body or a form.")
             seen.append(key)
 

@@ -14,6 +14,7 @@ from sendoff.openapi.severity import SEVERITIES, Severity, Tally, reaches
 from sendoff.openapi.sources import Source
 
 _CHECKS = (structure, references, operations, declarations, schemas, examples)
+_NEVER_IGNORED = ("syntax", "version")  # or a text that cannot be read would pass
 
 
 class LintProblem(Model):
@@ -41,13 +42,13 @@ class Lint(Model):
 
 
 def lint_of(sources: Sequence[Source], fail_on: Severity = "error", ignore: Collection[str] = ()) -> Lint:
-    for rule in (it for it in ignore if it not in RULES):
-        raise UsageError("invalid_arguments", f'There is no rule "{rule}".', suggest(rule, RULES, len(RULES)))
+    for rule in ignore:
+        if rule not in RULES:
+            hint = suggest(rule, RULES, len(RULES))
+            raise UsageError("invalid_arguments", f'There is no rule "{rule}".', hint)
 
     found = (it for source in sources for it in problems_in(source))
-    kept = (
-        it for it in found if it.rule not in ignore or it.rule in ("syntax", "version")
-    )  # or it would pass
+    kept = (it for it in found if it.rule not in ignore or it.rule in _NEVER_IGNORED)
     problems = sorted(kept, key=lambda it: (SEVERITIES.index(it.level), it.file, it.line, it.column))
     failing = sum(reaches(it.level, fail_on) for it in problems)
     return Lint(

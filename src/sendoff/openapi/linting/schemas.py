@@ -63,7 +63,7 @@ def _enum(part: Part) -> Iterator[Mistake]:
         if written in seen:
             yield Mistake("enum-mismatch", location, f"{written} is in the enum twice.")
         elif types and value is not None and _TYPES_BY_CLASS.get(type(value), "number") not in types:
-            advice = " Put it in quotes." * ("string" in types)
+            advice = " Put it in quotes." if "string" in types else ""
             yield Mistake("enum-mismatch", location, f"{written} is not of the schema's type.{advice}")
         seen.add(written)
 
@@ -78,11 +78,8 @@ def _pattern(part: Part) -> Iterator[Mistake]:
 
 def _items(part: Part) -> Iterator[Mistake]:
     is_whole = part.holder != "schema" or not isinstance(part.location[-1], int)
-    if (
-        "array" in _types(part.node)
-        and is_whole
-        and not part.node.keys() & {"items", "prefixItems", *_COMPOSING}
-    ):
+    may_have_items = part.node.keys() & {"items", "prefixItems", *_COMPOSING}
+    if "array" in _types(part.node) and is_whole and not may_have_items:
         yield Mistake("array-without-items", (*part.location, "type"), 'The array has no "items".')
 
 
