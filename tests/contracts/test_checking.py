@@ -114,7 +114,11 @@ async def test_a_schema_that_is_not_there_is_no_pass(pets: Provided, project: Pr
 async def test_only_an_apis_own_calls_are_held_against_it(pets: Provided, project: Project) -> None:
     def provider(name: str, base_url: str) -> dict:
         collection = {"name": name, "spec": f"specs/{name}.json", "variables": {"baseUrl": base_url}}
-        return {f"specs/{name}.json": json.dumps(PETS), f"collections/{name}/_collection.yaml": collection}
+        described = PETS | {"paths": PETS["paths"] | {"/toys": {"get": {}}}}
+        return {
+            f"specs/{name}.json": json.dumps(described),
+            f"collections/{name}/_collection.yaml": collection,
+        }
 
     elsewhere = pets.api.url.replace("127.0.0.1", "localhost")
     project.write(provider("twin", pets.api.url) | provider("below", f"{pets.api.url}/below"))
@@ -127,6 +131,7 @@ async def test_only_an_apis_own_calls_are_held_against_it(pets: Provided, projec
     )
     await project.call("send_request", request="Theirs")
     await project.call("send_request", collection="below", endpoint="listPets")
+    await project.call("send_request", spec="twin", operationId="GET /toys")
     own = [await project.call("send_request", request=it) for it in ("Owned", "Other")]
 
     coverage = await project.call("api_coverage", spec="Pets", history=True)

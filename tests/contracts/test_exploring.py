@@ -5,6 +5,7 @@ import json
 import pytest
 
 from sendoff.model.errors import UsageError
+from sendoff.operations.areas.editing import list_check_types
 from tests.support.apis import PETS, Provided
 from tests.support.project import AGENT, Project
 
@@ -130,3 +131,14 @@ async def test_a_file_name_that_two_documents_share_is_not_guessed(pets: Provide
 
     with pytest.raises(UsageError, match="more than one API"):
         await project.call("list_endpoints", spec="pets.json")
+
+
+async def test_a_misspelt_tag_is_named(pets: Provided, project: Project) -> None:
+    with pytest.raises(UsageError, match='no tag "Pest"'):
+        await project.call("list_endpoints", tag="Pest")
+
+
+async def test_the_editor_spells_the_checks_keys_as_files_do(project: Project) -> None:
+    options = {it.name: it.options for it in (await project.run(list_check_types)).types}
+
+    assert [it.name for it in options["openapi"]] == ["spec", "operationId"]

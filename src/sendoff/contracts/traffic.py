@@ -1,12 +1,15 @@
 """The sends in history that went to an API, each with its endpoint."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property
 from typing import NamedTuple
 
 from sendoff.contracts.apis import Api, providers_in
 from sendoff.engine.base_urls import path_below
+from sendoff.model.errors import SendoffError
 from sendoff.model.results import HistoryEntry
-from sendoff.openapi.matching import path_of
+from sendoff.openapi.matching import Router, path_of
 from sendoff.openapi.model import Endpoint
 
 
@@ -30,15 +33,16 @@ def calls_to(
     history, router = api.session.workspace.history, api.document.router
     bases = _bases_of(api)
     own_requests = {node.id for nodes in api.saved.values() for node in nodes}
-    others = _Others.beside(api, bases)
+    others = _Others(api, bases)
 
     for entry, request_id in history.answered(bases, list(own_requests), run_ids, after):
         if environment is not None and (entry.environment or "") != environment:
             continue
         base = next((it for it in bases if path_below(it, entry.url)), "")
-        if request_id in own_requests or (base and not others.have(request_id, entry.url, base)):
-            path = path_below(base, entry.url) or path_of(entry.url)
-            yield Call(entry, entry.status or 0, path, router.of_url(entry.method, entry.url, base))
+        path = path_below(base, entry.url) or path_of(entry.url)
+        call = Call(entry, entry.status or 0, path, router.of_url(entry.method, entry.url, base))
+        if request_id in own_requests or (base and not others.have(call, request_id, base)):
+            yield call
 
 
 def latest_run_of(api: Api, environment: str | None) -> str | None:
@@ -52,21 +56,32 @@ def latest_run_of(api: Api, environment: str | None) -> str | None:
     return None
 
 
-class _Others(NamedTuple):
+class _Others:
     """The providers of other documents."""
 
-    request_ids: set[str]
-    bases: set[str]
-
-    @classmethod
-    def beside(cls, api: Api, own_bases: Sequence[str]) -> "_Others":
+    def __init__(self, api: Api, own_bases: Sequence[str]) -> None:
         providers = [it for it in providers_in(api.session) if it.spec != api.spec]
-        request_ids = {node.id for it in providers if it.collection for node in it.collection.requests()}
-        return cls(request_ids, {base for it in providers for base in _base_urls_of(it)} - {*own_bases})
+        self._bases = {it: set(_base_urls_of(it)) for it in providers}
+        self._foreign_bases = {base for bases in self._bases.values() for base in bases} - {*own_bases}
+        self._requests = {node.id for it in providers if it.collection for node in it.collection.requests()}
 
-    def have(self, request_id: str | None, url: str, own_base: str) -> bool:
-        is_nearer = any(len(base) > len(own_base) and path_below(base, url) for base in self.bases)
-        return is_nearer or request_id in self.request_ids
+    def have(self, call: Call, request_id: str | None, base: str) -> bool:
+        """It is one's saved request, is nearer to its address, or is in its document and not in ours."""
+        longer = (it for it in self._foreign_bases if len(it) > len(base))
+        if request_id in self._requests or any(path_below(it, call.entry.url) for it in longer):
+            return True
+        if call.endpoint:
+            return False
+        sharing = (router for api, router in self._routers.items() if base in self._bases[api])
+        return any(it.of_url(call.entry.method, call.entry.url, base) for it in sharing)
+
+    @cached_property
+    def _routers(self) -> dict[Api, Router]:
+        routers = {}
+        for api in self._bases:
+            with suppress(SendoffError):
+                routers[api] = api.document.router
+        return routers
 
 
 def _bases_of(api: Api) -> list[str]:

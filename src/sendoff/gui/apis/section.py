@@ -67,7 +67,7 @@ class GridSection(Section):
         super().__init__(backend, ref)
         self.grid = Grid(name)
         self.filter = FilterField(f"Filter the {name.lower()}")
-        self.filter.setFixedWidth(_FILTER_WIDTH)
+        self.filter.setMaximumWidth(_FILTER_WIDTH)
         self._columns = columns
         self._rows: Sequence[GridRow] = ()
         self._why_empty = "hourglass", "Reading", ""

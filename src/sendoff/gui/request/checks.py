@@ -92,7 +92,8 @@ class _CheckRow(Row[Check]):
             value = self.value.options[option.name]
             editor.show_text(exact_json.text_of(value) if option.is_text else text_to_type(value))
         editor.edited.connect(lambda text: self._set(option, text))
-        return keyed_cell(option.name, _KEY_WIDTH, editor)
+        width = max(_KEY_WIDTH, self.fontMetrics().horizontalAdvance(option.name))
+        return keyed_cell(option.name, width, editor)
 
     def _set(self, option: CheckOption, text: str) -> None:
         written = self.value.as_written() | {option.name: text if option.is_text else value_typed_as(text)}

@@ -64,8 +64,18 @@ class ListEndpoints(Paged, NamesApi):
 async def list_endpoints(context: Context, arguments: ListEndpoints) -> Page[EndpointLine]:
     """Lists or searches the endpoints of an OpenAPI document, each in a line."""
     api = arguments.api(context)
+    _refuse_unknown_tag(api, arguments.tag)
     found = describing.select(api, query=arguments.query, tags=[arguments.tag], method=arguments.method)
     return Page[EndpointLine].of(found, arguments, lambda endpoint: EndpointLine.of(api, endpoint))
+
+
+def _tags_of(api: Api) -> Counter[str]:
+    return Counter(tag for it in api.definition.endpoints for tag in it.tags)
+
+
+def _refuse_unknown_tag(api: Api, tag: str) -> None:
+    if tag and not describing.select(api, tags=[tag]):
+        raise NotFoundError("tag", tag, _tags_of(api))
 
 
 class DescribeEndpoint(Sized, NamesEndpoint):
@@ -113,14 +123,13 @@ class Outline(Page[EndpointOutline]):
 async def openapi_outline(context: Context, arguments: OpenapiOutline) -> Outline:
     """Gives a document's operations by tag, each with parameters, body, responses and an example request."""
     api = arguments.api(context)
-    tags = Counter(tag for it in api.definition.endpoints for tag in it.tags)
+    _refuse_unknown_tag(api, arguments.tag)
+    tags = _tags_of(api)
     found = (
         [api.endpoint(arguments.operation_id)]
         if arguments.operation_id
         else describing.select(api, tags=[arguments.tag])
     )
-    if arguments.tag and not found:
-        raise NotFoundError("tag", arguments.tag, tags)
 
     order = {tag: place for place, tag in enumerate(tags)}
     found.sort(key=lambda it: order[it.tags[0]] if it.tags else len(order))

@@ -113,9 +113,11 @@ def _check_type(name: str) -> CheckType:
     example, annotations = yaml.safe_load(assertion.example), get_type_hints(assertion)
     options = [
         CheckOption(
-            name=key, example=text_of(example.get(key, "")), is_text=annotations[key] in (str, str | None)
+            name=field.alias or key,
+            example=text_of(example.get(field.alias, "")),
+            is_text=annotations[key] in (str, str | None),
         )
-        for key in assertion.model_fields
+        for key, field in assertion.model_fields.items()
     ]
     return CheckType(name=name, summary=getdoc(assertion) or "", options=options)
 

@@ -31,6 +31,8 @@ from sendoff.operations.definition import Context, Effect, Listener, Usage, oper
 from sendoff.operations.request_fields import FieldsOrSnippet
 from sendoff.workspace import disk
 
+_AS_THE_API_TOOLS_SAY = {"provider": "collection", "spec": "collection", "operation_id": "endpoint"}
+
 
 class SendRequest(Sized, FieldsOrSnippet):
     collection: AnyText = Field(default="", description="The saved request's collection, by name or id.")
@@ -44,7 +46,8 @@ class SendRequest(Sized, FieldsOrSnippet):
 
     @classmethod
     def listed_as(cls, given: str) -> str:
-        return "collection" if given in ("provider", "spec") else super().listed_as(given)
+        name = super().listed_as(given)
+        return _AS_THE_API_TOOLS_SAY.get(name, name)
 
     def step(self, context: Context) -> Step:
         if sum(map(bool, (self.request, self.endpoint, self.url, self.snippet))) != 1:
