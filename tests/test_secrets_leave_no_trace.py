@@ -15,8 +15,8 @@ from sendoff.formats.exporting import FORMATS
 from sendoff.operations.areas.exporting import save_export, save_har
 from sendoff.operations.areas.secrets import permit, set_secret
 from sendoff.operations.registry import all_operations
-from tests.support.agents import Wire
 from tests.support import REPOSITORY
+from tests.support.agents import Wire
 from tests.support.api import Reply, echo
 from tests.support.examples import INVENTORY, prepare_for
 from tests.support.process import sendoff

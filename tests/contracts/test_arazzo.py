@@ -114,6 +114,23 @@ async def test_values_keep_their_types_and_stay_data(pets: Provided, project: Pr
     assert "it: It needs these inputs: title." in imported["notes"]
 
 
+async def test_the_spellings_of_the_drafts_are_read_as_they_were_meant(
+    pets: Provided, project: Project
+) -> None:
+    pets.answer("/pets/7", REX)
+    stop = {"name": "stop", "type": "end", "condition": "$response.body.name == 'Stop'"}
+    adding = {
+        "stepId": "add",
+        "operationId": "pets.addPet",
+        "parameters": [{"name": "name", "in": "body", "value": "Bo"}],
+    }
+    await project.call("import_arazzo", text=arazzo(get_pet(7, onSuccess=[stop]), adding))
+
+    await project.call("run_tests")
+
+    assert (pets.api.received[-1].path, json.loads(pets.api.received[-1].body)) == ("/pets", {"name": "Bo"})
+
+
 async def test_a_source_is_fetched_only_when_asked_and_nothing_is_replaced(project: Project, api) -> None:
     Provided(project, api).answer("/openapi.json", PETS)
     (project.root / "specs/pets.json").unlink()

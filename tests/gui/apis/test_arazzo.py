@@ -38,7 +38,7 @@ def test_a_flow_goes_out_as_arazzo_and_comes_back(
     person.press("Ctrl+9")
     click_row(person, "APIs", "Shop")
     person.open_tab("Parts of the API", "Generate")
-    person.click("Export as Arazzo…")
+    person.pick_from_menu("Arazzo", "Export as Arazzo…")
     person.choose("Flow", "Order round trip")
     camera.shoot(person, "arazzo-choice")
     person.answer("Export…")

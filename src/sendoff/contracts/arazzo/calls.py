@@ -1,7 +1,7 @@
 """A step that calls an operation, as a step that sends a request."""
 
 from sendoff.contracts.apis import Api
-from sendoff.contracts.arazzo.documents import Parameter, Step
+from sendoff.contracts.arazzo.documents import Parameter, RequestBody, Step
 from sendoff.contracts.arazzo.naming import Names
 from sendoff.contracts.arazzo.payloads import Payloads
 from sendoff.contracts.arazzo.sources import Sources, Target
@@ -41,6 +41,11 @@ class Calls:
 
     def step(self, written: Step, parameters: list[Parameter]) -> HttpStep:
         target = Target.of(written)
+        if written.request_body is None and (fields := [it for it in parameters if it.place == "body"]):
+            # The drafts of 1.0 had these, and its first examples still do.
+            written = written.replace(request_body=RequestBody(payload={it.name: it.value for it in fields}))
+            parameters = [it for it in parameters if it.place != "body"]
+
         values: Values = {(it.place, it.name): self._names.template(it.value) for it in parameters}
         if found := self._sources.find(target):
             api, endpoint = self._sources.apis[found[0]], found[1]

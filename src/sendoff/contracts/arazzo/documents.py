@@ -36,7 +36,7 @@ class Reusable(_Part):
 
 class Parameter(Reusable):
     name: Text = ""
-    place: Literal["path", "query", "header", "cookie", ""] = Field(default="", alias="in")
+    place: Literal["path", "query", "header", "cookie", "body", ""] = Field(default="", alias="in")
     value: Data = None
 
 
@@ -58,6 +58,12 @@ class Action(Reusable):
     retry_after: Data = None
     retry_limit: int | None = Field(default=None, ge=0)
     criteria: tuple[Criterion, ...] = ()
+    condition: Text = ""
+    """Some write their one criterion so. To pass it over would have the action always taken."""
+
+    @property
+    def all_criteria(self) -> tuple[Criterion, ...]:
+        return (*self.criteria, Criterion(condition=self.condition)) if self.condition else self.criteria
 
 
 class Replacement(_Part):

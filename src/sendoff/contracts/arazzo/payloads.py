@@ -37,6 +37,9 @@ class Payloads:
     def body(self, written: RequestBody) -> dict[str, Json]:
         """The request's key for it, with the value."""
         kind, value = kind_of(self.media_type(written)), self._names.template(self._replaced(written))
+        if isinstance(value, str) and kind in ("form", "multipart"):
+            with suppress(ValueError):  # its fields may be written as a JSON text
+                value = mapping(exact_json.loads(value)) or value
         if isinstance(value, dict) and kind in ("form", "multipart"):
             fields = {name: exact_json.text_of(member) for name, member in value.items()}
             if kind == "form":

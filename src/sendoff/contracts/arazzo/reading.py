@@ -175,7 +175,7 @@ class WorkflowReader:
 
     def _on_failure(self, step: FlowStep, action: Action) -> FlowStep:
         if action.type == "retry":
-            if action.criteria or action.retry_after or action.step_id or action.workflow_id:
+            if action.all_criteria or action.retry_after or action.step_id or action.workflow_id:
                 self._remarks.append(f'"{step.id}" is retried after any failure, with the usual pauses only.')
             limit = 1 if action.retry_limit is None else action.retry_limit
             return step.replace(retries=max(step.retries or 0, limit))
@@ -185,7 +185,7 @@ class WorkflowReader:
 
     def _on_success(self, step_id: str, branch_id: str, action: Action, later: list[str]) -> None:
         """What follows a branch that is taken is passed over, up to the step that it goes to."""
-        parts = [as_javascript(criterion, self._names, IN_A_CONDITION) for criterion in action.criteria]
+        parts = [as_javascript(criterion, self._names, IN_A_CONDITION) for criterion in action.all_criteria]
         condition = " && ".join(f"({it})" if len(parts) > 1 else str(it) for it in parts)
         is_polling = action.step_id == step_id == self._steps[-1].id and bool(condition)
         leads_onward = action.type == "end" or action.workflow_id or action.step_id in later

@@ -47,7 +47,9 @@ class Target(NamedTuple):
     def endpoint_in(self, api: Api) -> Endpoint | None:
         """Without a method, which one of Arazzo's own examples leaves out, a GET is preferred."""
         if self.operation_id:
-            return next((it for it in api.definition.endpoints if it.operation_id == self.operation_id), None)
+            by_id = {it.operation_id: it for it in reversed(api.definition.endpoints) if it.operation_id}
+            after_a_source = self.operation_id.partition(".")[2]  # as in `pets.addPet`
+            return by_id.get(self.operation_id) or by_id.get(after_a_source)
         on_path = (it for it in api.definition.endpoints if it.path == self.path)
         fitting = (it for it in on_path if self.method in ("", it.method))
         return min(fitting, key=lambda it: it.method != "GET", default=None)

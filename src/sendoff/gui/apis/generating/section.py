@@ -10,7 +10,7 @@ from sendoff.gui.apis.section import GridSection
 from sendoff.gui.backend import Backend
 from sendoff.gui.environments.grid import Cell, GridRow
 from sendoff.gui.look.tokens import Token
-from sendoff.gui.widgets.controls import Button
+from sendoff.gui.widgets.controls import Button, MenuButton
 from sendoff.gui.widgets.layouts import column, frame
 from sendoff.gui.widgets.notices import Banner
 from sendoff.model.refs import Ref
@@ -45,8 +45,7 @@ class GenerateSection(GridSection):
             self._button("Flows…", self._flows),
             self._button("Prerequisites…", self._chain),
             self._button("Dataset…", self._dataset),
-            self._button("Import Arazzo…", lambda: arazzo.bring_in(self, backend)),
-            self._button("Export as Arazzo…", lambda: arazzo.choose_and_export(self, backend, self.spec)),
+            self._arazzo_button(),
             body=frame(column(self._notes, self.listing, grows=self.listing)),
         )
         self.show_rows([], *_EMPTY)
@@ -55,6 +54,15 @@ class GenerateSection(GridSection):
     async def read(self) -> None:
         wanted = ListEndpoints(spec=self.spec).unpaged()
         self._endpoints = (await self.backend.run(list_endpoints, wanted)).items
+
+    def _arazzo_button(self) -> MenuButton:
+        ways = {
+            "Import Arazzo…": lambda: arazzo.bring_in(self, self.backend),
+            "Export as Arazzo…": lambda: arazzo.choose_and_export(self, self.backend, self.spec),
+        }
+        button = MenuButton.offering("Arazzo", {title: title for title in ways})
+        button.chosen.connect(lambda title: self.attempt(ways[title]()))
+        return button
 
     def _button(self, title: str, work: Callable[[], tasks.Task]) -> Button:
         async def when_ready() -> None:
