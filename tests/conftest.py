@@ -1,6 +1,7 @@
 """Every test has a user folder and a keyring of its own, no proxy, and none of the machine's secrets."""
 
 import os
+import shutil
 import signal
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import ExitStack
@@ -13,6 +14,7 @@ from keyring.backends.fail import Keyring as NoKeyring
 from sendoff.demo import server as demo_server
 from sendoff.demo import workspace as demo_workspace
 from sendoff.model.settings import Limits
+from sendoff.operations.catalogue import load_catalogue
 from tests.support import REPOSITORY, qt_loads
 from tests.support.api import Api
 from tests.support.file_keyring import FileKeyring
@@ -29,8 +31,17 @@ pytest_plugins = ["pytestqt.plugin"] if qt_loads() else []
 collect_ignore = [] if pytest_plugins else ["gui"]
 
 
+@pytest.fixture(scope="session")
+def warm_cache(tmp_path_factory: pytest.TempPathFactory) -> Path:
+    """With the catalogue of tools, which would cost every test's server two seconds to build."""
+    folder = tmp_path_factory.mktemp("cache")
+    load_catalogue(folder)
+    return folder
+
+
 @pytest.fixture(autouse=True)
-def home(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> Path:
+def home(tmp_path: Path, monkeypatch: pytest.MonkeyPatch, warm_cache: Path) -> Path:
+    shutil.copytree(warm_cache, tmp_path / "home/cache")
     for name in list(os.environ):
         if name.startswith(("SENDOFF_", "GIT_")) or name.upper().endswith("_PROXY"):
             monkeypatch.delenv(name)

@@ -47,7 +47,6 @@ async def failure(call: Awaitable[object]) -> Problem:
 
 def set_user_settings(home: Path, **settings: object) -> None:
     """Takes effect when the project is next opened."""
-    home.mkdir(exist_ok=True)
     (home / "settings.yaml").write_text(json.dumps(settings))
 
 

@@ -63,7 +63,6 @@ async def test_a_zip_that_is_cut_short_or_swells_is_refused(project, tmp_path, h
     with zipfile.ZipFile(tmp_path / "dump.zip", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("shop.json", json.dumps(collection(item())) + " " * 100_000)
     (tmp_path / "cut.zip").write_bytes((tmp_path / "dump.zip").read_bytes()[:-30])
-    home.mkdir()
     (home / "settings.yaml").write_text("limits: {fileBytes: 10000}")
 
     for name, told in (("cut.zip", "not a usable zip file"), ("dump.zip", "unpacked size")):

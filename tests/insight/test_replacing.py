@@ -114,7 +114,6 @@ async def test_a_number_in_a_body_is_found_as_it_is_written(project):
 
 async def test_a_search_has_limits(project, home):
     project.write({"collections/shop/slow.yaml": {"url": "a" * 60 + "!"}})
-    home.mkdir(exist_ok=True)
     (home / "settings.yaml").write_text("limits: {regexSeconds: 0.05, matches: 50}")
 
     with pytest.raises(LimitError, match="regexSeconds"):

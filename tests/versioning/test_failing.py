@@ -156,7 +156,6 @@ async def test_a_kill_halfway_loses_nothing_and_the_next_sync_finishes(team, our
 
 
 async def test_git_is_stopped_at_the_time_limit(team, ours, home):
-    home.mkdir()
     (home / "settings.yaml").write_text("limits: {gitSeconds: 2}")
     ours.git("config", "remote.origin.uploadpack", "sleep 60 #")
     before = ours.state()

@@ -51,7 +51,6 @@ def flows(project, api, monkeypatch):
 @pytest.fixture
 def limit(home):
     def write(**limits):
-        home.mkdir(exist_ok=True)
         (home / "settings.yaml").write_text(json.dumps({"limits": limits}))
 
     return write

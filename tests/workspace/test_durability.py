@@ -146,7 +146,7 @@ def test_a_full_disk_gives_one_message_and_loses_nothing(workspace):
     writer = """
         import json, resource
 
-        large = "x" * 4_000_000
+        large = "x" * 200_000
         shelf = workspace.shelf("values")
         resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000))
         for save in (
@@ -155,7 +155,7 @@ def test_a_full_disk_gives_one_message_and_loses_nothing(workspace):
             lambda: collections.add(Branch(Folder(name="New"), (Leaf(Request(url=large)),))),
             lambda: workspace.environments.add(Environment(name="New", secrets=[large])),
             lambda: workspace.edit_manifest(lambda old: old.replace(name=large)),
-            lambda: shelf.write({"kept": "no", "large": large}),
+            lambda: shelf.write({"kept": "no", "large": large * 20}),
         ):
             try:
                 save()

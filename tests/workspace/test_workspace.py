@@ -59,6 +59,5 @@ def test_a_workspace_is_found_from_below_by_name_or_as_the_last_one_opened(proje
 
 
 def test_a_persons_settings_are_read_with_blank_sections(home):
-    home.mkdir()
     (home / "settings.yaml").write_text("http:\n  # proxy: none for now\nlimits:\n  nesting: 300\n")
     assert Home().settings.as_written() == {"limits": {"nesting": 300}}

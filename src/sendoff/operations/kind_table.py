@@ -264,6 +264,20 @@ KINDS = (
         },
     ),
     ItemKind(
+        kind="endpoint",
+        ref=None,
+        stored_in="the document of its API",
+        capabilities={
+            "list": _by("list_endpoints", "api endpoints"),
+            "read": _by("describe_endpoint", "api outline --endpoint"),
+            "run": _by("send_request", "send --endpoint"),
+            **_never(
+                "It is a part of its API, whose ref takes its method and path as `endpoint`.",
+                *("create", "edit", "rename", "duplicate", "move", "delete", "restore", "link"),
+            ),
+        },
+    ),
+    ItemKind(
         kind="run",
         ref=_ref("run", "runId"),
         stored_in=".sendoff/state.sqlite",

@@ -4,12 +4,16 @@ import pytest
 from sendoff.engine.checks import CHECK_TYPES
 from tests.engine.sending import check, send, set_user_settings
 from tests.support.api import Reply
+from tests.support.apis import document, json_of
 
 
-async def test_every_types_example_passes_on_a_response_that_suits_it(api, expect):
+async def test_every_types_example_passes_on_a_response_that_suits_it(project, api, expect):
     body = {"id": "o-1", "status": "paid", "total": 5, "tags": ["new"], "message": "ok", "items": [{"id": 2}]}
     body["accessToken"] = jwt.encode({"role": "admin", "exp": 4102444800}, "k" * 32)
     api.on("/", Reply(body, status=201, headers={"Set-Cookie": "session=1"}))
+    project.write(
+        {"specs/shop.yaml": document({"/": {"get": {"responses": {"201": json_of({"required": ["id"]})}}}})}
+    )
     examples = {name: CHECK_TYPES.load(name).example for name in CHECK_TYPES.names}
     examples["latency"] = examples["latency"].replace("max: ", "max: 999")  # however busy the machine is
 

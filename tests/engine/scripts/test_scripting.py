@@ -108,7 +108,6 @@ async def test_a_failed_pre_request_script_stops_the_send_and_says_where(send, a
     ],
 )
 async def test_a_runaway_script_fails_its_request_and_the_run_goes_on(project, api, home, script, limit):
-    home.mkdir()
     chosen = {"scriptSeconds": 0.5, "scriptWaitSeconds": 0} if "Seconds" in limit else {"scriptBytes": 2**25}
     (home / "settings.yaml").write_text(json.dumps({"limits": chosen}))
     project.write(

@@ -68,7 +68,6 @@ class Scene:
         self._home = home
 
     def open(self, project: Project, seconds: float = 45, **choices: object) -> Person:
-        self._home.mkdir(exist_ok=True)
         settings = {"agents": {"port": self.port, **choices}, "limits": {"approvalSeconds": seconds}}
         (self._home / "settings.yaml").write_text(json.dumps(settings))
         self.person = self._launch(project.root)

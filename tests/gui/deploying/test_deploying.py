@@ -23,7 +23,7 @@ def test_a_flow_is_exposed_after_a_refused_name_and_stopped_from_the_settings(sh
     person.sees("place_order(sku=B-2, customer)")
     person.find("Edit place_order").click()
     person.click("Stop exposing")
-    person.sees("None yet.")
+    person.wait_for(lambda: not person.all_named("Edit place_order"))
     assert showcase.read(f"tests/{FILE}") == before
 
 

@@ -35,6 +35,7 @@ class ToolsSection(GridSection):
         self._waiting: list[tuple[Choose, bool]] = []
         """Choices that are not stored yet, each with the switch's position."""
 
+        self._choices_stored = 0
         self._switch = Tick("Publish to my agents")
         self._tag, self._sender = Choice("Tag"), Choice("Sender")
         methods = [Alternative("", "All methods"), Alternative(_READ_ONLY, "Read-only methods")]
@@ -63,10 +64,11 @@ class ToolsSection(GridSection):
             self.show_rows([], "robot", "Only a provider can be published", advice)
             return
 
+        stored_before = self._choices_stored
         catalogue = await self.backend.run(open_publication, NamesApi(spec=self.spec))
         if self._catalogue and not catalogue.is_published:
             catalogue = await self.backend.run(preview_publication, self._chosen(catalogue))
-        if not self._waiting:
+        if not self._waiting and self._choices_stored == stored_before:  # or else it is out of date
             self._show(catalogue)
 
     def _chosen(self, known: Catalogue | None = None) -> Choose:
@@ -94,6 +96,7 @@ class ToolsSection(GridSection):
             while self._waiting:
                 await self._store(*self._waiting[0])
                 del self._waiting[0]
+                self._choices_stored += 1
         finally:
             self._waiting.clear()
             if self._catalogue:  # after a refusal, the controls go back to what holds

@@ -19,8 +19,8 @@ from sendoff.operations.paging import Page
     example={},
 )
 async def what_needs_attention(context: Context, arguments: Paged) -> Page[Finding]:
-    """Lists bad and expiring certificates, failed runs, requests whose newest send failed, broken files,
-    empty secrets and unreviewed API changes. The most severe come first, each with a ref and a next step.
+    """Lists failing monitors, runs and requests, bad certificates, broken files, empty secrets and API
+    changes. The most severe come first, each with a ref and a next step.
     """
     return Page[Finding](items=await _findings(context, None))
 
