@@ -54,7 +54,8 @@ def test_a_failure_is_shown_and_replayed_without_what_went_well(api: Api, design
     assert paths(api) == ["/create", "/pay/7", "/pay/7"]
 
     runs = person.find("Run to show")
-    person.wait_for(lambda: runs.count() == 2)
+    hands.wait_for_the_end()
+    person.wait_for(lambda: runs.isEnabled() and runs.count() == 2)
     runs.setCurrentIndex(1)
     hands.sees_standings(create="done", pay="failed", keep="skipped")
 

@@ -89,9 +89,11 @@ def test_a_variable_stays_a_variable(snippet, monkeypatch):
 
 
 def test_no_command_is_run_and_no_file_is_read(tmp_path):
+    before = set(tmp_path.rglob("*"))
+
     snippet = read_snippet('touch one; curl a.test -H "X-A: $(touch two)" -d @missing.json -o three > four')
 
-    assert list(tmp_path.iterdir()) == []
+    assert set(tmp_path.rglob("*")) == before
     assert snippet.request.headers[0].value == "{{commandOutput}}"
     assert snippet.files == ("missing.json",)
 
