@@ -2,15 +2,12 @@
 
 from functools import partial
 
-from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from sendoff.gui import tasks
 from sendoff.gui.backend import Backend
 from sendoff.gui.deploying.lines import deployment_line
-from sendoff.gui.widgets.controls import Button, Label
-from sendoff.gui.widgets.layouts import Slot, column, frame
-from sendoff.gui.widgets.notices import Banner
+from sendoff.gui.deploying.live_list import LiveList
+from sendoff.gui.widgets.controls import Button
 from sendoff.model.wording import counted
 from sendoff.operations.areas.api_publishing import PublishedApi, list_publications
 from sendoff.operations.arguments import Paged
@@ -19,28 +16,13 @@ _MOST_NAMED = 30
 _NONE_YET = 'None yet. In the APIs area, open a provider\'s "Tools" and turn them on.'
 
 
-class PublishedList(QWidget):
+class PublishedList(LiveList[PublishedApi]):
     def __init__(self, backend: Backend) -> None:
-        super().__init__()
-        self._backend = backend
-        self._shown: list[PublishedApi] | None = None
-        self._lines, self._problem = Slot(), Banner((0, 0, 0, 0))
-        self.setLayout(column(self._lines, self._problem, spacing=8))
-        backend.refreshed.connect(self._renew)
+        super().__init__(backend, _NONE_YET)
 
-    def showEvent(self, event: QShowEvent) -> None:
-        self._renew()
-
-    def _renew(self) -> None:
-        if self.isVisible():
-            tasks.start(self, self._read(), self._problem.report)
-
-    async def _read(self) -> None:
+    async def _read(self) -> list[PublishedApi]:
         page = await self._backend.run(list_publications, Paged().unpaged())
-        if page.items != self._shown:
-            self._shown = page.items
-            lines = list(map(self._line, page.items)) or [Label(_NONE_YET, tone="muted", wraps=True)]
-            self._lines.put(frame(column(*lines, spacing=8)))
+        return page.items
 
     def _line(self, published: PublishedApi) -> QWidget:
         button = Button("Edit…")

@@ -2,17 +2,14 @@
 
 from functools import partial
 
-from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from sendoff.gui import tasks
 from sendoff.gui.backend import Backend
 from sendoff.gui.deploying import exposing
 from sendoff.gui.deploying.lines import deployment_line
+from sendoff.gui.deploying.live_list import LiveList
 from sendoff.gui.dialogs import attempt
-from sendoff.gui.widgets.controls import Button, Label
-from sendoff.gui.widgets.layouts import Slot, column, frame
-from sendoff.gui.widgets.notices import Banner
+from sendoff.gui.widgets.controls import Button
 from sendoff.operations.areas.deploying import list_flows
 from sendoff.operations.arguments import Paged
 from sendoff.operations.deployments import ExposedFlow
@@ -21,29 +18,14 @@ _MOST_SHOWN = 50
 _NONE_YET = 'None yet. In the Tests area, choose "Expose as MCP tool…" from a file\'s menu.'
 
 
-class ToolList(QWidget):
+class ToolList(LiveList[ExposedFlow]):
     def __init__(self, backend: Backend) -> None:
-        super().__init__()
-        self._backend = backend
-        self._shown: list[ExposedFlow] | None = None
-        self._lines, self._problem = Slot(), Banner((0, 0, 0, 0))
-        self.setLayout(column(self._lines, self._problem, spacing=8))
-        backend.refreshed.connect(self._renew)
+        super().__init__(backend, _NONE_YET)
 
-    def showEvent(self, event: QShowEvent) -> None:
-        self._renew()
-
-    def _renew(self) -> None:
-        if self.isVisible():
-            tasks.start(self, self._read(), self._problem.report)
-
-    async def _read(self) -> None:
+    async def _read(self) -> list[ExposedFlow]:
         page = await self._backend.run(list_flows, Paged(limit=_MOST_SHOWN))
         self._problem.inform(f"sendoff flows lists all {page.total}." if page.next_cursor else "")
-        if page.items != self._shown:
-            self._shown = page.items
-            lines = [self._line(tool) for tool in page.items] or [Label(_NONE_YET, tone="muted", wraps=True)]
-            self._lines.put(frame(column(*lines, spacing=8)))
+        return page.items
 
     def _line(self, tool: ExposedFlow) -> QWidget:
         button = Button("Edit…" if tool.tool else "Open")
