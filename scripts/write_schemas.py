@@ -10,7 +10,7 @@ from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from sendoff.contracts.access.rules import Rules
 from sendoff.model.documents import Environment, Examples, Folder, Manifest, Request
 from sendoff.model.flows.files import FILE_ONLY_KEYS, Flow, Suite
-from sendoff.model.flows.steps import STEP_TYPES
+from sendoff.model.flows.step_types import STEP_TYPES
 from sendoff.model.monitors import Monitor
 from sendoff.model.settings import UserSettings
 from sendoff.model.setups import Preset

@@ -9,13 +9,15 @@ from sendoff.engine.auth.oauth2 import ENDPOINT_KEYS
 from sendoff.engine.auth.providers import auths_behind
 from sendoff.engine.auth.source import TOKEN_TYPES, beside, names_sent_by
 from sendoff.engine.destinations import destinations_of
+from sendoff.engine.mcp_servers.envelopes import as_surveyed
 from sendoff.engine.session import Session
 from sendoff.engine.surroundings import Surroundings
 from sendoff.engine.variables import Scopes
+from sendoff.model.calls.mcp import McpCall
 from sendoff.model.documents import Auth, Environment, Request
 from sendoff.model.entries import values_of
 from sendoff.model.errors import SendoffError
-from sendoff.model.origins import origin_of, with_scheme
+from sendoff.model.origins import origin_of
 from sendoff.model.templates import names_in, placeholder_for
 from sendoff.model.tree import Step
 from sendoff.safety.grants import FIRST_START, ISSUED, Slot
@@ -106,7 +108,8 @@ class _Survey:
 
         workspace = self._session.workspace
         in_tests = FlowRequests(workspace.collections).sent_by(workspace.tests.files())
-        return [*workspace.collections.steps(), *in_tests, *self._drafts]
+        servers = [Step(McpCall(server=known.name)) for known in self._session.mcp_files.servers()]
+        return [*workspace.collections.steps(), *in_tests, *servers, *self._drafts]
 
     def _view(self, environment: Environment | None) -> "_View":
         key = environment.id if environment else ""
@@ -176,9 +179,11 @@ class _View:
 
     def _names_and_origins(self, step: Step, request: Request) -> tuple[set[str], set[str]]:
         renderer = self._surroundings.renderer(step, lenient=True)
+        if isinstance(request, McpCall):
+            request = as_surveyed(self._session, request, renderer)
         headers = [(name, renderer.text(value)) for name, value in values_of(request.headers).items()]
         proxy = renderer.text(request.settings.proxy or "")
-        url = with_scheme(renderer.text(request.url).strip())
+        url = request.with_scheme(renderer.text(request.url).strip())
         destinations = destinations_of(url, headers, request.settings, proxy)
 
         names = _with_nested(names_sent_by(request), self._surroundings.scopes(step))

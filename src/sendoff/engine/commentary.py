@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from sendoff.engine.protocols.http.transport import Arrival
 from sendoff.engine.sent import Sent
 from sendoff.model.event_stream import ServerEvent
-from sendoff.model.events import EventsArrived, ResponseArrived, SendEvent
+from sendoff.model.events import ConversationOpened, EventsArrived, ResponseArrived, SendEvent
+from sendoff.model.messages import MessageLog
 from sendoff.model.settings import MEGABYTE
 
 SendListener = Callable[[SendEvent], None]
@@ -23,6 +24,12 @@ class Commentary:
         if self.sent.journey:
             self.sent.journey.arrival = arrival
         self.listener(ResponseArrived(self.sent.unmasked(), is_streaming=True))
+
+    def conversation_opened(self, arrival: Arrival, log: MessageLog) -> None:
+        self._is_stream = True
+        if self.sent.journey:
+            self.sent.journey.arrival = arrival
+        self.listener(ConversationOpened(self.sent.unmasked(), log))
 
     def events_arrived(self, events: list[ServerEvent]) -> None:
         self.listener(EventsArrived(events))

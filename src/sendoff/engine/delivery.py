@@ -16,15 +16,16 @@ from sendoff.engine.auth.source import Presented
 from sendoff.engine.destinations import destinations_of
 from sendoff.engine.protocols.http.client import HttpClient, Journey
 from sendoff.engine.protocols.http.cookies import Jar
-from sendoff.engine.protocols.http.outgoing import SAFE_METHODS, Outgoing, resolve
+from sendoff.engine.protocols.http.outgoing import Outgoing, resolve
+from sendoff.engine.protocols.speaking import speaker_for
 from sendoff.engine.provisions import Provisions
 from sendoff.engine.retries import with_retries
 from sendoff.engine.send_approval import SendApproval
 from sendoff.engine.sent import Sent
 from sendoff.engine.surroundings import Surroundings
+from sendoff.model.calls.base import Call
 from sendoff.model.documents import Request
 from sendoff.model.errors import SendoffError, StorageError
-from sendoff.model.origins import with_scheme
 from sendoff.model.results import SideRequest
 from sendoff.model.settings import HttpSettings
 from sendoff.model.tree import Step
@@ -48,6 +49,7 @@ class Delivery:
         self._session = session = provisions.session
         self._caller = caller = provisions.caller
         self._options = options = provisions.options
+        self._provisions = provisions
         self._surroundings = surroundings
         self._memories = provisions.auth_memories
         self._production, self.origins = provisions.production, provisions.origins
@@ -69,8 +71,8 @@ class Delivery:
             destinations = []
             with suppress(SendoffError):
                 url = self._surroundings.renderer(step, lenient=True).masked_text(step.request.url)
-                destinations = destinations_of(with_scheme(url), (), HttpSettings(), proxy="")
-            await self._production.admit(destinations, changes_data=step.request.method not in SAFE_METHODS)
+                destinations = destinations_of(step.request.with_scheme(url), (), HttpSettings(), proxy="")
+            await self._production.admit(destinations, changes_data=step.request.effect == "writes")
 
     async def deliver(self, sent: Sent) -> None:
         """Send `sent.step`, and leave its progress in `sent.journey`, also when this raises."""
@@ -155,13 +157,16 @@ class Delivery:
         renderer.secrets += sent.held_to
         renderer.escapes_values = self._options.is_isolated  # a test file's inputs and rows are data
         try:
-            return resolve(request, renderer, self.locate)
+            if not isinstance(request, Call):
+                return resolve(request, renderer, self.locate)
+            speaker = speaker_for(request, renderer, self.locate, self._provisions)
+            return resolve(speaker.envelope(), renderer, self.locate, speaker)
         finally:
             for name in dict.fromkeys(renderer.unresolved):
                 sent.warnings.append(f"{{{{{name}}}}} is not defined, and was left as typed.")
 
     async def _travel(self, sent: Sent, outgoing: Outgoing, approval: SendApproval | None) -> Journey:
-        sent.journey = journey = Journey(outgoing, approval)
+        sent.journey = journey = Journey(outgoing, approval, sent.history_id)
         try:
             with self.jar_of(sent) as jar:
                 await (self._client if jar is self.jar else replace(self._client, jar=jar)).travel(journey)
@@ -173,7 +178,7 @@ class Delivery:
     def _count_refusal(self, sent: Sent, attempt: Outgoing) -> None:
         """An attempt that only led to a better one is a request too, as in Newman."""
         url = self._session.redactor.text(attempt.url)
-        sent.side_requests.append(SideRequest(method=attempt.method, url=url, status=401))
+        sent.side_requests.append(SideRequest(method=attempt.label, url=url, status=401))
 
     def locate(self, path: str) -> Path:
         if self._options.as_newman and self._options.stays_in_working_folder:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from sendoff.model.errors import UsageError
-from sendoff.model.origins import UNVERIFIED, origin_of, with_scheme
+from sendoff.model.origins import SECURE_SCHEMES, UNVERIFIED, origin_of, with_scheme
 from sendoff.model.settings import HttpSettings
 from sendoff.safety.guards import Destination
 
@@ -29,7 +29,7 @@ def destinations_of(
     for name, value in headers:
         if name.lower() in _ROUTING_HEADERS:
             origins.append(_origin(f"{scheme}://{value}", f"The {name} header"))
-    if scheme == "https" and (overrides.verify_tls is False or overrides.ca_files):
+    if scheme in SECURE_SCHEMES and (overrides.verify_tls is False or overrides.ca_files):
         origins.append(UNVERIFIED + origin)
     if proxy:
         origins.append(_origin(with_scheme(proxy), "The proxy"))

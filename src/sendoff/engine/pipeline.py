@@ -164,6 +164,7 @@ class Pipeline:
             sent.exchange,
             self._caller.name,
             self._options.run_id,
+            sent.step.request.protocol,
             was_refused=isinstance(sent.error, RefusedError),
             is_login=self.delivery.authenticator.is_fetching,
         )

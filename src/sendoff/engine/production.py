@@ -10,7 +10,7 @@ from sendoff.model.caller import Caller
 from sendoff.model.documents import Environment
 from sendoff.model.entries import values_of
 from sendoff.model.errors import RefusedError, SendoffError
-from sendoff.model.origins import origin_of
+from sendoff.model.origins import DEFAULT_PORTS, origin_of
 
 _BARE_HOST = re.compile(r"(?:[\w-]+(?:\.[\w-]+)+(?::\d+)?|localhost:\d+)(?:/\S*)?")
 
@@ -58,5 +58,5 @@ def _origins_named_by(session: Session, environment: Environment) -> Iterator[st
             texts.append(Renderer(scopes, session.redactor, session.limits, lenient=True).text(template))
 
     for text in texts:
-        urls = [f"http://{text}", f"https://{text}"] if _BARE_HOST.fullmatch(text) else [text]
+        urls = [f"{scheme}://{text}" for scheme in DEFAULT_PORTS] if _BARE_HOST.fullmatch(text) else [text]
         yield from filter(None, map(origin_of, urls))

@@ -6,6 +6,7 @@ from collections.abc import Hashable
 from sendoff.engine.auth.scheme import Memory
 from sendoff.engine.options import SendOptions
 from sendoff.engine.production import production_origins
+from sendoff.engine.protocols.kept import Kept
 from sendoff.engine.scripts.pool import SandboxPool
 from sendoff.engine.session import Session
 from sendoff.model.caller import Caller
@@ -29,11 +30,14 @@ class Provisions:
         # One for each level of trust: scripts share their globals, and could leave a trap there.
         self.sandboxes = {True: SandboxPool(), False: SandboxPool()}
 
+        self.connections = options.connections or Kept()
         self.tokens = session.tokens.read(environment)
         self.logins: dict[tuple[str, str], Step] = {}
         self.auth_memories = defaultdict[Hashable, Memory](dict)
         self.unsaved_records: list[Record] = []
 
     async def aclose(self) -> None:
+        if self.connections is not self.options.connections:
+            await self.connections.aclose()
         for pool in self.sandboxes.values():
             await pool.close()

@@ -3,7 +3,10 @@
 from typing import NamedTuple
 
 from sendoff.engine.protocols.http.outgoing import DEFAULT_HEADERS
+from sendoff.model import exact_json
 from sendoff.model.bodies import TextBody
+from sendoff.model.calls import CALL_TYPES
+from sendoff.model.calls.base import Call
 from sendoff.model.documents import Request
 from sendoff.model.entries import Entry
 from sendoff.model.results import SentRequest
@@ -18,7 +21,7 @@ class Remade(NamedTuple):
     """What the person has to put back by hand."""
 
 
-def remake(sent: SentRequest) -> Remade:
+def remake(sent: SentRequest, protocol: str | None = None) -> Remade:
     """History has no secrets and no files. A header that held a secret is kept, but turned off."""
     headers = {header.name.lower(): header.value for header in sent.headers}
     is_multipart = headers.get("content-type", "").lower().startswith("multipart/")
@@ -30,6 +33,10 @@ def remake(sent: SentRequest) -> Remade:
         for header in sent.headers
         if header.name.lower() not in left_out and DEFAULT_HEADERS.get(header.name) != header.value
     )
+    if protocol:
+        request, notes = _call_of(sent, CALL_TYPES[protocol])
+        return _with_word_of_masks(request.replace(headers=entries), notes)
+
     is_json = "json" in headers.get("content-type", "").lower()
     body = (
         TextBody(type="json" if is_json else "text", text=sent.body) if sent.body and not lacks_body else None
@@ -40,6 +47,18 @@ def remake(sent: SentRequest) -> Remade:
         notes.append("History keeps no files or multipart bodies, so the body is left out.")
     elif MASK not in sent.body and headers.get("content-length", "0") != str(len(sent.body.encode())):
         notes.append("History did not keep the body exactly, so check it.")
-    if MASK in sent.url + sent.body or not all(entry.enabled for entry in entries):
-        notes.append(f"Secrets were masked. Put a {{{{variable}}}} where it says {MASK}.")
-    return Remade(Request(method=sent.method, url=sent.url, headers=entries, body=body), notes)
+    return _with_word_of_masks(Request(method=sent.method, url=sent.url, headers=entries, body=body), notes)
+
+
+def _call_of(sent: SentRequest, kind: type[Call]) -> Remade:
+    address = {} if "url" in kind.unused else {"url": sent.url}
+    try:
+        return Remade(kind.model_validate(exact_json.loads(sent.body) | address), [])
+    except ValueError:
+        return Remade(kind.model_validate(address), ["History did not keep what it sent, so fill that in."])
+
+
+def _with_word_of_masks(request: Request, notes: list[str]) -> Remade:
+    if MASK in request.model_dump_json():
+        notes = [*notes, f"Secrets were masked. Put a {{{{variable}}}} where it says {MASK}."]
+    return Remade(request, notes)

@@ -46,7 +46,7 @@ class SendApproval:
         mask = _masking_only(outgoing.secrets)
         own_headers = (header for header in outgoing.headers if header not in DEFAULT_HEADERS.items())
         proposal = Sending(
-            method=outgoing.method,
+            method=outgoing.label,
             url=mask(outgoing.url),
             changes_data=outgoing.changes_data,
             name=self.name,
@@ -56,7 +56,7 @@ class SendApproval:
             secrets=list(dict.fromkeys(secret.name for secret in outgoing.secrets)),
             also_reaches=[destination.shown_as for destination in destinations[1:]],
             headers=[Header(name=mask(name), value=mask(value)) for name, value in own_headers],
-            body=mask(outgoing.payload.preview) if outgoing.payload else "",
+            body=mask(outgoing.preview),
             is_redirect=is_redirect,
             is_revised=outgoing is self._approved,
             run_id=self.run_id,

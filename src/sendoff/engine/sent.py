@@ -15,6 +15,7 @@ from sendoff.engine.scripts.effects import Scripted
 from sendoff.model import exact_json
 from sendoff.model.content import LiveExchange
 from sendoff.model.errors import SendoffError
+from sendoff.model.messages import Message
 from sendoff.model.results import (
     CheckResult,
     Exchange,
@@ -139,6 +140,7 @@ class Sent:
             checks=checks,
             extracted={name: _shown(value, is_masked) for name, value in self.extracted.items()},
             request=self._request(redactor),
+            protocol=None if self.step.request.protocol == "http" else self.step.request.protocol,
             warnings=[redactor.values(warning) for warning in self._all_warnings()],
             side_requests=self.side_requests,
             **self._from_scripts(),
@@ -167,12 +169,12 @@ class Sent:
 
     def _request(self, redactor: Redactor) -> SentRequest:
         if self.journey is None:
-            return SentRequest(method=self.step.request.method, url=redactor.text(self.step.request.url))
+            return SentRequest(method=self.step.request.label, url=redactor.text(self.step.request.address))
 
         outgoing = self.journey.outgoing
-        body = outgoing.payload.preview[: _LONGEST_REQUEST_BODY + _CUT_MARGIN] if outgoing.payload else ""
+        body = outgoing.preview[: _LONGEST_REQUEST_BODY + _CUT_MARGIN]
         return SentRequest(
-            method=outgoing.method,
+            method=outgoing.label,
             url=redactor.text(outgoing.url),
             headers=_headers(self.journey.sent_headers or outgoing.headers, redactor),
             body=_without_margin(
@@ -187,7 +189,12 @@ class Sent:
             hop.replace(url=redactor.text(hop.url), location=redactor.text(hop.location))
             for hop in self.journey.redirects
         ]
-        travelled = {"timing": self.journey.stopwatch.timing(), "redirects": redirects}
+        travelled: dict[str, exact_json.Json] = {
+            "timing": self.journey.stopwatch.timing(),
+            "redirects": redirects,
+        }
+        if (log := self.journey.log) and log.total:
+            travelled["messages"] = [_mask_message(message, redactor) for message in log.kept()]
         arrival = self.journey.arrival
         if arrival is None:
             return travelled
@@ -228,6 +235,15 @@ def _headers(headers: list[tuple[str, str]], redactor: Redactor) -> list[Header]
 
 def _shown(value: CurrentValue, is_masked: bool) -> str:
     return MASK if is_masked and isinstance(value, Secret) else text_in(value)
+
+
+def _mask_message(message: Message, redactor: Redactor) -> Message:
+    if isinstance(redactor, _NoMasking):
+        return message
+    details = message.details and exact_json.loads(redactor.body(exact_json.dumps(message.details)))
+    return message.replace(
+        data=redactor.body(message.data), topic=redactor.text(message.topic), details=details
+    )
 
 
 def _mask_check(check: CheckResult, redactor: Redactor) -> CheckResult:

@@ -21,7 +21,9 @@ from sendoff.workspace.home import Home
 from sendoff.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
+    from sendoff.engine.protocols.conversation import Conversation
     from sendoff.engine.protocols.http.transport import Transport
+    from sendoff.workspace.mcp_files import McpFiles
 
 
 class Session:
@@ -36,6 +38,9 @@ class Session:
         self.runs: dict[str, asyncio.Task[Run]] = {}
         """The runs that are going on in this process, by id."""
 
+        self.conversations: dict[str, Conversation] = {}
+        """Those that a person has open in the window, by their id in history."""
+
         self._grants_revision: str | None = None
 
     @cached_property
@@ -43,6 +48,11 @@ class Session:
         from sendoff.engine.protocols.http.transport import Transport
 
         return Transport(self.limits)
+
+    @cached_property
+    def mcp_files(self) -> "McpFiles":
+        """A command that has no workspace sets this to those of the current folder."""
+        return self.workspace.mcp_files
 
     @cached_property
     def current_values(self) -> CurrentValues:

@@ -8,7 +8,7 @@ from sendoff.engine.session import Session
 from sendoff.model import exact_json
 from sendoff.model.documents import Folder
 from sendoff.model.flows.files import Exposure, Flow, Suite
-from sendoff.model.flows.requests import REQUEST_KEYS, request_of
+from sendoff.model.flows.requests import keys_shared_with, request_of
 from sendoff.model.flows.steps import FlowStep, SetStep, SubflowStep
 from sendoff.model.templates import names_in
 from sendoff.safety.placeholders import Placeholders
@@ -47,7 +47,7 @@ def without_credentials(document: D, placeholders: Placeholders) -> D:
 def step_without_credentials(step: FlowStep, placeholders: Placeholders) -> FlowStep:
     name = step.name or step.id or "a step"
     request = placeholders.request(request_of(step).replace(name=name))
-    keys = (key for key in REQUEST_KEYS if key in vars(step) and key not in ("name", "method"))
+    keys = (key for key in keys_shared_with(request) if key in vars(step) and key not in ("name", "method"))
     step = step.replace(**{key: getattr(request, key) for key in keys})
     if isinstance(step, SetStep):
         return step.replace(values=placeholders.data(step.values, name))

@@ -71,9 +71,9 @@ def from_saved(session: Session, item: Node, *, is_linked: bool) -> Drafted:
 
 def from_history(session: Session, exchange: Exchange) -> Drafted:
     """History keeps no secrets, so a send that had one names its saved request, or gets placeholders."""
-    request, notes = remake(exchange.request)
+    request, notes = remake(exchange.request, exchange.protocol)
     checks = (_expecting(exchange.status),) if exchange.status else ()
-    name = exchange.name or f"{request.method} {request.url.partition('?')[0].split('/', 3)[-1]}"
+    name = exchange.name or f"{request.label} {request.address.partition('?')[0].split('/', 3)[-1]}"
     if notes and exchange.ref and exchange.ref.kind == "request":
         with suppress(NotFoundError):
             (step,) = steps_naming(session.workspace, [session.workspace.collections.at(exchange.ref)])

@@ -9,7 +9,7 @@ from sendoff.model import exact_json
 from sendoff.model.exact_json import Json
 from sendoff.workspace.outline import Node
 
-_MAKE_A_DUPLICATE = ("method", "url", "pathParams", "params", "body", "json")
+_DO_NOT_MAKE_A_DUPLICATE = ("id", "name", "order", "operation")
 _CHANGE_WHAT_IS_SENT = {
     "headers": "headers",
     "cookies": "cookies",
@@ -41,7 +41,7 @@ def duplicates_in(documents: Documents, collection: Node) -> Iterator[Duplicate]
         if node.file not in sources:
             continue
         traits = _Traits(node, sources)
-        earlier = staying[exact_json.dumps([traits.written.get(key) for key in _MAKE_A_DUPLICATE])]
+        earlier = staying[traits.essence]
         compared = (Duplicate(node, other.node, traits.beyond(other)) for other in _some_of(earlier))
         closest = min(compared, key=lambda duplicate: len(duplicate.differences), default=None)
         if closest:
@@ -60,6 +60,12 @@ class _Traits:
         self.node = node
         self.written = sources[node.file].content.document.as_written()
         self._sources = sources
+
+    @property
+    def essence(self) -> str:
+        """What two requests have in common if one is a duplicate, in any protocol."""
+        lesser = {*_DO_NOT_MAKE_A_DUPLICATE, *_CHANGE_WHAT_IS_SENT, *_ADD_TO_IT}
+        return exact_json.dumps({key: value for key, value in self.written.items() if key not in lesser})
 
     def beyond(self, other: "_Traits") -> list[str]:
         def differs(key: str) -> bool:

@@ -82,6 +82,10 @@ _KEYS: dict[str, tuple[Part, Role, str] | None] = {
     "examples": ("docs", "prose", "saved example"),
     "settings": ("settings", "template", "setting"),
     **dict.fromkeys(("format", "id", "name", "order", "method", "redact")),
+    # Those that only other protocols have.
+    "server": ("url", "template", "server"),
+    "query_variables": ("body", "template", "GraphQL variable"),
+    **dict.fromkeys(("mode", "transport", "wait", "count")),
     # Those that only test files have.
     "condition": ("checks", "condition", "condition"),
     "script": ("scripts", "script", "script"),

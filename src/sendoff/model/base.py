@@ -24,6 +24,11 @@ class Model(BaseModel):
     def replace(self, **changes: Any) -> Self:
         return self.model_copy(update=changes)
 
+    @classmethod
+    def kind_for(cls, written: Json) -> type[Self]:
+        """The model that reads this data, where a subclass may."""
+        return cls
+
     def as_written(self) -> dict[str, Json]:
         """The data that a file holds for this model: everything but the defaults."""
         return self.model_dump(exclude_defaults=True)
@@ -74,3 +79,11 @@ Text = Annotated[str, BeforeValidator(as_text)]
 
 Data = Annotated[Json, BeforeValidator(as_data)]
 """Any JSON value."""
+
+
+def _as_list(written: Json) -> Json:
+    return written if isinstance(written, list | tuple) else [written]
+
+
+Names = Annotated[tuple[Text, ...], BeforeValidator(_as_list, json_schema_input_type=list[str] | str)]
+"""A list of texts, or one alone."""

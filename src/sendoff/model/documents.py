@@ -4,16 +4,25 @@ import string
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import cache
 from random import Random, SystemRandom
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self, cast
 
-from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ModelWrapValidatorHandler,
+    model_validator,
+)
 
 from sendoff.model import exact_json
 from sendoff.model.base import Data, Document, Model, Text, as_data, is_blank
 from sendoff.model.bodies import Body
 from sendoff.model.entries import Entries
 from sendoff.model.exact_json import Json
+from sendoff.model.origins import with_scheme
 from sendoff.model.settings import HttpSettings, RedactionRules
 
 FORMAT = 1
@@ -80,7 +89,17 @@ class Item(Document):
     order: Text = ""
 
 
+DataEffect = Literal["reads", "writes", "unknown"]
+"""What a request does to the server's data. It is unknown if only the server can tell."""
+
+SAFE_METHODS = frozenset({"GET", "HEAD", "OPTIONS", "TRACE", "QUERY"})
+
+
 class Request(Item):
+    """An HTTP request. Those of other protocols, in `model/calls/`, are its subclasses."""
+
+    model_config = ConfigDict(polymorphic_serialization=True)
+
     description: Text = ""
     operation: Text = ""
     """The method and path, such as `GET /pets/{id}`, that it stands for in its collection's `spec`."""
@@ -101,11 +120,58 @@ class Request(Item):
     test_script: Text = ""
     settings: HttpSettings = HttpSettings()
 
+    @property
+    def protocol(self) -> str:
+        return "http"
+
+    @property
+    def label(self) -> str:
+        """What stands before it in a list: its method, or its protocol."""
+        return self.method
+
+    @property
+    def address(self) -> str:
+        """Where it goes, as a list shows that."""
+        return self.url
+
+    @property
+    def effect(self) -> DataEffect:
+        return "reads" if self.method in SAFE_METHODS else "writes"
+
+    def with_scheme(self, url: str) -> str:
+        """What its filled-in `url` means, if that names no scheme."""
+        return with_scheme(url)
+
+    @classmethod
+    def kind_for(cls, written: Json) -> type[Self]:
+        if cls is not Request or not isinstance(written, dict) or written.keys() <= _keys_of_http():
+            return cls
+        from sendoff.model.calls import call_type_of  # which are subclasses of this
+
+        return cast(type[Self], call_type_of(written) or cls)
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _read_as_its_kind(cls, written: Json, read: ModelWrapValidatorHandler[Self]) -> Self:
+        kind = cls.kind_for(written)
+        if kind is not cls:
+            return kind.model_validate(written)
+        if isinstance(written, dict) and "type" in written:  # which has done its job
+            if cls is Request and str(written["type"]).strip().lower() != "http":
+                raise ValueError("its type should be http, graphql, grpc, websocket or mcp")
+            written = {key: value for key, value in written.items() if key != "type"}
+        return read(written)
+
     @model_validator(mode="after")
     def _has_one_body(self) -> Self:
         if self.body is not None and self.json_body is not None:
             raise ValueError("a request takes body or json, not both")
         return self
+
+
+@cache
+def _keys_of_http() -> set[str]:
+    return {key for name, field in Request.model_fields.items() for key in (name, field.alias or name)}
 
 
 WHAT_IS_SENT = ("method", "url", "path_params", "params", "headers", "cookies", "auth", "body", "json_body")

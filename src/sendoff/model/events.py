@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from sendoff.model.errors import Problem
 from sendoff.model.event_stream import ServerEvent
 from sendoff.model.flows.passes import FlowPass
+from sendoff.model.messages import MessageLog
 from sendoff.model.monitors import MonitorResult
 from sendoff.model.results import Exchange, RequestResult, Run, StepValue
 
@@ -76,7 +77,17 @@ class EventsArrived:
     events: list[ServerEvent]
 
 
-SendEvent = ResponseArrived | EventsArrived
+@dataclass(frozen=True)
+class ConversationOpened:
+    """It stays open until the send is cancelled, or the other side ends it."""
+
+    exchange: Exchange
+    """Its `history_id` names the conversation, for saying something in it."""
+
+    log: MessageLog
+
+
+SendEvent = ResponseArrived | EventsArrived | ConversationOpened
 """Unmasked, and so only for a person at the window."""
 
 

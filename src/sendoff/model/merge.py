@@ -38,6 +38,9 @@ class Merged(NamedTuple, Generic[D]):
 def merge(base: D | None, mine: D, theirs: D, settle: Settle = lambda clash: clash.mine) -> Merged[D]:
     """`base` is None when the two have no common version."""
     merger = _Merger(settle)
+    if type(mine) is not type(theirs):  # a request has changed its protocol, and a blend would be neither
+        whole = merger.value(("type",), *([keyed(it) if it else None] for it in (base, mine, theirs)))
+        return Merged(mine if is_same(whole, [keyed(mine)]) else theirs, merger.clashes)
     fields = merger.value((), keyed(base) if base else defaults_of(mine), keyed(mine), keyed(theirs))
     return Merged(document_from(type(mine), fields), merger.clashes)
 

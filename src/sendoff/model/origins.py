@@ -7,7 +7,11 @@ from urllib.parse import urljoin, urlsplit
 
 from sendoff.model.errors import UsageError
 
-DEFAULT_PORTS = {"http": 80, "https": 443, "ws": 80, "wss": 443}
+DEFAULT_PORTS = {"http": 80, "https": 443, "mqtt": 1883, "mqtts": 8883, "kafka": 9092, "kafkas": 9093}
+SECURE_SCHEMES = ("https", "mqtts", "kafkas")
+_OVER_HTTP = {"ws": "http", "wss": "https", "grpc": "http", "grpcs": "https"}
+"""These begin as an HTTP request to the same server, so they share its origin."""
+
 UNVERIFIED = "unverified+"
 """Prefixes an origin that is reached without the usual certificate check, and so could be anyone."""
 
@@ -31,16 +35,22 @@ def is_loopback(host: str) -> bool:
     return address.is_loopback if address else host.lower() == "localhost"
 
 
-def with_scheme(url: str) -> str:
+def with_scheme(url: str, usual: str = "http") -> str:
     """A URL typed without a scheme means HTTP, as it does to curl."""
-    return url if _SCHEME.match(url) else f"http://{url}"
+    return url if _SCHEME.match(url) else f"{usual}://{url}"
+
+
+def over_http(url: str) -> str:
+    """A WebSocket or gRPC address as the HTTP one that it is reached at. Any other stays as it is."""
+    scheme, _, rest = url.partition("://")
+    return f"{_OVER_HTTP[scheme.lower()]}://{rest}" if scheme.lower() in _OVER_HTTP else url
 
 
 @lru_cache(maxsize=64)  # each guard asks about the same request
 def origin_of(url: str) -> str | None:
     """The origin of an absolute URL, or None if the text is not one."""
     try:
-        parts = urlsplit(url.strip())
+        parts = urlsplit(over_http(url.strip()))
         host, port = parts.hostname, parts.port
         if not parts.scheme or not host or not _HOST.fullmatch(host):
             return None
@@ -70,7 +80,7 @@ def _in_ascii(host: str) -> str:
 
 def origin_pattern(text: str) -> str:
     """What a person typed, in stored form. The scheme may be left out, and the port may be `*`."""
-    match = _PATTERN.fullmatch(text.strip().lower())
+    match = _PATTERN.fullmatch(over_http(text.strip().lower()))
     if not match or not _HOST.fullmatch(match["host"].strip("[]").rstrip(".")):
         raise UsageError(
             "invalid_origin",

@@ -7,6 +7,7 @@ from pydantic.json_schema import SkipJsonSchema
 
 from sendoff.model.base import Model
 from sendoff.model.errors import ExitCode, Problem
+from sendoff.model.messages import Message
 from sendoff.model.refs import Ref
 
 
@@ -151,6 +152,10 @@ class Exchange(Model):
     visualization: Visualization | None = None
     side_requests: list[SideRequest] = []
     request: SentRequest
+    protocol: SkipJsonSchema[str | None] = None
+    """The type of its request, if that is not plain HTTP. The request's body is then that type's own keys."""
+
+    messages: SkipJsonSchema[list[Message] | None] = None
     redirects: list[Redirect] = []
     certificate: Certificate | None = None
     warnings: list[str] = []

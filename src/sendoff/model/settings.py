@@ -77,6 +77,10 @@ class Limits(Document):
     response_bytes: int = 2048 * MEGABYTE
     response_memory_bytes: int = 8 * MEGABYTE
     redirects: int = 20
+    message_bytes: int = 8 * MEGABYTE
+    logged_messages: int = 5000
+    logged_message_bytes: int = 4 * MEGABYTE
+    mcp_pages: int = 1000
     remote_references: int = 200
     regex_seconds: float = 2
     matches: int = 20_000

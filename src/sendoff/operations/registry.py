@@ -43,6 +43,7 @@ _MODULES = (
     "auth",
     "trust",
     "sending",
+    "conversing",
     "snippets",
     "running",
     "flow_running",

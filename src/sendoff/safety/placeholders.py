@@ -11,6 +11,7 @@ from urllib.parse import unquote_plus
 
 from sendoff.model import exact_json
 from sendoff.model.bodies import Body, FormBody, GraphqlBody, MultipartBody, TextBody
+from sendoff.model.calls.base import Call
 from sendoff.model.documents import Auth, Check, Folder, Request
 from sendoff.model.entries import Entry
 from sendoff.model.exact_json import Json
@@ -53,6 +54,8 @@ class Placeholders:
 
     def request(self, request: Request) -> Request:
         where = request.name or "the request"
+        if isinstance(request, Call):
+            request = self._call(request, f"the message of {where}")
         return request.replace(
             url=self._text(request.url, f"the URL of {where}", unquote_plus),
             path_params=self._entries(request.path_params, f"a path variable of {where}"),
@@ -147,6 +150,16 @@ class Placeholders:
         if auth.type == "apikey" and options.get("value") is not None:
             options["value"] = self._swap("apiKey", exact_json.text_of(options["value"]), where)
         return auth.replace(**options)
+
+    def _call(self, call: Call, where: str) -> Call:
+        """Its own keys are data, in which a string may be JSON in turn."""
+
+        def swap_inside(text: str) -> str:
+            return self._text(text, where, _unescape_json) if text.lstrip().startswith(("{", "[")) else text
+
+        written = call.model_dump(include={*call.own_fields(), *call.unsent}, exclude_defaults=True)
+        swapped = exact_json.map_strings(self._data(written, "", where), swap_inside)
+        return call if swapped == written else type(call).model_validate(call.as_written() | swapped)
 
     def _check(self, check: Check, where: str) -> Check:
         """The key of a `jwt` check is a shared secret, unless it is a public one."""

@@ -124,7 +124,7 @@ class _Matching:
 
     def _address(self, entry: Entry) -> Hashable:
         request = self._reader.document(entry.file, entry.blob)
-        return (request.method, request.url) if isinstance(request, Request) else None
+        return (request.label, request.address) if isinstance(request, Request) else None
 
     def _may_be_one(self, old: Entry, new: Entry) -> bool:
         """A request or an environment with another id is another, whatever its place."""

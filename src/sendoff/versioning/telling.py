@@ -61,7 +61,7 @@ class Teller:
             kind=entry.kind,
             name=self.name_of(entry),
             folder=self.folder_of(entry, layout),
-            method=document.method if isinstance(document, Request) else None,
+            method=document.label if isinstance(document, Request) else None,
             file=self.say(entry.file),
             ref=self._ref(entry, layout),
         )

@@ -11,6 +11,7 @@ from pydantic import ValidationError
 
 from sendoff.model import exact_json
 from sendoff.model.base import Model
+from sendoff.model.documents import Request
 from sendoff.model.errors import BrokenFileError, LimitError, SendoffError, UsageError
 from sendoff.model.exact_json import Json
 from sendoff.model.settings import Limits
@@ -83,6 +84,7 @@ class DocumentFiles:
 
     def parse(self, content: bytes, name: str, model: type[M]) -> M:
         data = read_data(content, name, self._limits)
+        model = model.kind_for(data)
         try:
             return model.model_validate({} if data is None else data, by_name=False)
         except ValidationError as error:
@@ -103,7 +105,7 @@ class DocumentFiles:
 
     def render(self, document: Model, name: str, original: bytes | None = None) -> bytes:
         """The bytes for `document`, as close to `original` as they can be."""
-        model, new = type(document), document.as_written()
+        model, new = Request if isinstance(document, Request) else type(document), document.as_written()
         old = {} if original is None else self.parse(original, name, model).as_written()
         if original is not None and exact_json.identical(old, new):
             return original

@@ -13,7 +13,7 @@ from sendoff.model.errors import BrokenFileError, Problem, SendoffError, UsageEr
 from sendoff.model.exact_json import Json, Location
 from sendoff.model.flows.files import FILE_ONLY_KEYS, Exposure, Flow, OneStepFlow, Suite, Webhook, is_one_step
 from sendoff.model.flows.graph import Flaw, Graph
-from sendoff.model.flows.steps import STEP_TYPES, keys_of, kind_of
+from sendoff.model.flows.step_types import STEP_TYPES, keys_of, kind_of
 from sendoff.model.settings import Limits
 from sendoff.model.validation import complaints
 from sendoff.workspace.files import read_data

@@ -101,4 +101,4 @@ class Index:
         summary = Summary(
             item.id, item.name, item.order, names_requests=logs_in or jumps, has_checks=has_checks
         )
-        return summary._replace(method=item.method, url=item.url) if isinstance(item, Request) else summary
+        return summary._replace(method=item.label, url=item.address) if isinstance(item, Request) else summary

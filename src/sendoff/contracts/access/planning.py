@@ -9,8 +9,8 @@ from sendoff.contracts.access.senders import Roster, Sender
 from sendoff.contracts.apis import Api
 from sendoff.contracts.overrides import parameters_of
 from sendoff.contracts.trials import chosen_endpoints, is_pattern, values_for
-from sendoff.engine.protocols.http.outgoing import SAFE_METHODS
 from sendoff.formats.openapi.values import Given
+from sendoff.model.documents import SAFE_METHODS
 from sendoff.openapi.model import Endpoint
 
 Expected = Literal["allowed", "refused"]

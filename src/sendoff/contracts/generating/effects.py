@@ -5,7 +5,7 @@ import re
 from sendoff.contracts.generating.resources import Resource
 from sendoff.contracts.generating.shapes import Shapes
 from sendoff.contracts.generating.words import words_of
-from sendoff.engine.protocols.http.outgoing import SAFE_METHODS
+from sendoff.model.documents import SAFE_METHODS
 from sendoff.openapi.model import Endpoint
 
 _READING = ("search", "query", "find", "lookup", "filter", "list", "count", "validate", "preview")

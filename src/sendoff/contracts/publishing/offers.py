@@ -7,9 +7,8 @@ from sendoff.contracts.apis import Api
 from sendoff.contracts.publishing.arguments import Argument, arguments_of, needs_a_file
 from sendoff.contracts.publishing.identities import auth_for, credential_names, why_out_of_reach
 from sendoff.contracts.publishing.names import tool_names
-from sendoff.engine.protocols.http.outgoing import SAFE_METHODS
 from sendoff.formats.openapi.requests import BASE_URL
-from sendoff.model.documents import Auth
+from sendoff.model.documents import SAFE_METHODS, Auth
 from sendoff.model.errors import SendoffError
 from sendoff.model.folding import fold
 from sendoff.model.publishing import ApiLeave, Scope

@@ -17,6 +17,7 @@ from sendoff.engine.session import Session
 from sendoff.engine.surroundings import Surroundings
 from sendoff.engine.variables import Renderer, Value
 from sendoff.model import exact_json
+from sendoff.model.calls.base import Call
 from sendoff.model.documents import Auth, Request
 from sendoff.model.exact_json import Json
 from sendoff.model.templates import names_in
@@ -106,7 +107,8 @@ def beside(step: Step, request: Request) -> Step:
 
 
 def names_sent_by(request: Request) -> set[str]:
-    return set(names_in(exact_json.dumps(request.model_dump(include=_SENT_KEYS))))
+    own = request.own_keys() if isinstance(request, Call) else {}
+    return set(names_in(exact_json.dumps([request.model_dump(include=_SENT_KEYS), own])))
 
 
 def _digest(data: Json) -> str:

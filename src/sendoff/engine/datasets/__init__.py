@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from importlib import import_module
 from pathlib import Path
 
 from sendoff.engine.datasets.dataset import Dataset, Row
 from sendoff.engine.datasets.files import read_file
 from sendoff.engine.datasets.server import DRIVERS, PREFIX, Server, find_server
+from sendoff.engine.extras import import_extra
 from sendoff.engine.session import Session
 from sendoff.model.caller import NetworkPolicy
 from sendoff.model.errors import UsageError
@@ -46,9 +46,5 @@ def _query_server(server: Server, query: str, limits: Limits) -> Iterator[Row]:
     if not query:
         message = f"{server.name} is a database, and needs a query."
         raise UsageError("query_required", message, "Give one, such as SELECT * FROM a_table.")
-    try:
-        driver = import_module(f"{__package__}.{DRIVERS[server.url.scheme]}")
-    except ImportError:
-        message = f"{server.name} needs a database driver that is not installed."
-        raise UsageError("missing_extra", message, "Run: pip install 'sendoff[databases]'") from None
+    driver = import_extra(f"{__package__}.{DRIVERS[server.url.scheme]}", "databases", server.name)
     yield from driver.read(server, query, limits)

@@ -10,6 +10,7 @@ from sendoff.engine.protocols.http.client import Journey
 from sendoff.engine.protocols.http.payloads import Payload
 from sendoff.model import exact_json
 from sendoff.model.bodies import Body, FileBody, FormBody, MultipartBody, Part, TextBody, text_body
+from sendoff.model.calls.base import Call
 from sendoff.model.documents import Auth, Folder, Request
 from sendoff.model.entries import Entry
 from sendoff.model.errors import UsageError
@@ -48,7 +49,9 @@ def as_sent(request: Request, journey: Journey) -> Request:
         headers=tuple(
             Entry(name=name, value=value) for name, value in journey.sent_headers or outgoing.headers
         ),
-        body=_body_as_sent(request.body, outgoing.payload) if outgoing.payload else request.body,
+        body=_body_as_sent(request.body, outgoing.payload)
+        if outgoing.payload
+        else outgoing.preview or request.body,
     )
 
 
@@ -64,7 +67,8 @@ def with_changes(request: Request, changes: dict[str, Json]) -> Request:
         hint = "Name the file in the request's own body."
         raise UsageError("invalid_script_request", "A script cannot choose a file to send.", hint)
 
-    changed: dict[str, Json] = {key: getattr(given, key) for key in parts}
+    fixed = ("method", "body") if isinstance(request, Call) else ()
+    changed: dict[str, Json] = {key: getattr(given, key) for key in parts if key not in fixed}
     if "url" in parts:
         changed["params"] = ()  # they are in the URL now
     if "body" in parts:

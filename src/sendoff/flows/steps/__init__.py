@@ -4,12 +4,15 @@ from functools import cache
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
+from sendoff.model.calls import CALL_TYPES
+
 if TYPE_CHECKING:
     from sendoff.flows.doing import Performer
 
 PERFORMERS = {
     "http": "sendoff.flows.steps.http:send",
     "wait": "sendoff.flows.steps.http:send",
+    **dict.fromkeys(CALL_TYPES, "sendoff.flows.steps.http:send"),
     "delay": "sendoff.flows.steps.blocks:pause",
     "log": "sendoff.flows.steps.blocks:log",
     "script": "sendoff.flows.steps.blocks:run_script",

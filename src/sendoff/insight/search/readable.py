@@ -10,6 +10,7 @@ from sendoff.insight.excerpts import Masked
 from sendoff.insight.texts import Text
 from sendoff.model import exact_json
 from sendoff.model.bodies import FormBody, GraphqlBody, MultipartBody, TextBody
+from sendoff.model.calls.base import Call
 from sendoff.model.documents import Example, Folder, Pluggable, Request
 from sendoff.model.entries import Entry
 from sendoff.model.flows.files import Flow
@@ -54,7 +55,7 @@ def of_request(request: Request, redactor: Redactor) -> Readable:
 
 def of_step(step: FlowStep, name: str, redactor: Redactor) -> Readable:
     parts = _parts_of_request(request_of(step), redactor)
-    if not (isinstance(step, HttpStep) and step.url):
+    if not (isinstance(step, HttpStep) and step.has_address):
         parts["url"] = ""
     code = (step.condition, step.until.condition if step.until else "", *step.scripts.values())
     parts["scripts"] = "\n".join(filter(None, code))
@@ -82,7 +83,7 @@ def _parts_of_request(request: Request, redactor: Redactor) -> dict[Part, str]:
     placeholders = Placeholders(redactor.names, _variables_in(request))
     shown = placeholders.request(request)
     parts: dict[Part, str] = {
-        "url": f"{shown.method} {shown.url}",
+        "url": f"{shown.label} {shown.address}",
         "params": _rows((*shown.path_params, *shown.params), redactor),
         "body": _body_of(shown, redactor),
         "checks": "\n".join(map(_options, shown.assertions)),
@@ -123,6 +124,8 @@ def _shared_parts(item: Request | Folder, cookies: tuple[Entry, ...], redactor: 
 
 def _body_of(request: Request, redactor: Redactor) -> str:
     match request.body:
+        case None if isinstance(request, Call):
+            return exact_json.dumps(request.own_keys())
         case None:
             return "" if request.json_body is None else exact_json.dumps(request.json_body)
         case str(text) | TextBody(text=text):

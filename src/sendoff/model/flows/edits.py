@@ -11,7 +11,8 @@ from sendoff.model.errors import UsageError, suggest
 from sendoff.model.exact_json import Json
 from sendoff.model.flows.files import Flow
 from sendoff.model.flows.graph import Graph, Node
-from sendoff.model.flows.steps import STEP_TYPES, ConditionStep, FlowStep, kind_of
+from sendoff.model.flows.step_types import STEP_TYPES, kind_of
+from sendoff.model.flows.steps import ConditionStep, FlowStep
 from sendoff.model.validation import explain
 
 F = TypeVar("F", bound=Flow)

@@ -4,11 +4,12 @@ from typing import TYPE_CHECKING, Annotated, Literal, Self
 
 from pydantic import Discriminator, Field, Tag, model_validator
 
-from sendoff.model.base import Data, Document, Text
+from sendoff.model.base import Data, Document, Names, Text
 from sendoff.model.documents import Auth
 from sendoff.model.entries import Entries
 from sendoff.model.exact_json import Json
-from sendoff.model.flows.steps import ANY_STEP, DataSource, FlowStep, Names
+from sendoff.model.flows.step_types import ANY_STEP
+from sendoff.model.flows.steps import DataSource, FlowStep
 from sendoff.model.settings import Milliseconds
 from sendoff.model.setups import MOST_LANES
 

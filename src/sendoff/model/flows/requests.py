@@ -2,8 +2,11 @@
 
 from dataclasses import replace
 
+from sendoff.model.calls.base import Call
 from sendoff.model.documents import Folder, Request
 from sendoff.model.entries import Entry
+from sendoff.model.errors import UsageError
+from sendoff.model.flows.call_steps import CALL_STEPS, CallStep
 from sendoff.model.flows.files import Flow
 from sendoff.model.flows.steps import FlowStep, HttpStep
 from sendoff.model.refs import Ref
@@ -16,6 +19,12 @@ REQUEST_KEYS = tuple(key for key in Request.model_fields if key in HttpStep.mode
 _ADDED_TO = ("path_params", "params", "headers", "cookies", "vars")
 _NO_COLLECTION = Folder.model_construct()
 _BLANK = Request.model_construct(url="")
+
+
+def keys_shared_with(request: Request) -> tuple[str, ...]:
+    """What a step has in common with this request."""
+    own = request.own_fields() if isinstance(request, Call) else ()
+    return tuple(dict.fromkeys((*REQUEST_KEYS, *own)))
 
 
 def folder_of(flow: Flow, name: str) -> Folder:
@@ -34,13 +43,21 @@ def outside_steps(file: Folder) -> Step:
 
 def request_of(step: FlowStep) -> Request:
     """The step's own keys. One that sends nothing still has variables, scripts, extracts and checks."""
+    if isinstance(step, CallStep):
+        return step.as_call()
     fields = vars(step)
     own = {key: fields[key] for key in REQUEST_KEYS if key in fields}
     return _BLANK.replace(**own | {"method": own.get("method") or "GET"})
 
 
 def with_request(step: HttpStep, request: Request) -> HttpStep:
-    """The step, once its `request_of` has been edited."""
+    """The step, once its `request_of` has been edited. It takes on the request's protocol."""
+    if isinstance(request, Call):
+        kind = CALL_STEPS[request.kind]
+        kept = {key: value for key, value in step if key in FlowStep.model_fields or key == "request"}
+        given = {key: getattr(request, key) for key in keys_shared_with(request) if key not in kind.unused}
+        named = step.type if type(step) is kind else kind.kind
+        return kind.model_construct().replace(**kept | given | {"type": named})
     edited = step.replace(**{key: getattr(request, key) for key in REQUEST_KEYS})
     return edited.replace(method="") if request.method == "GET" and not step.method else edited
 
@@ -57,6 +74,9 @@ def step_of(step: FlowStep, file: Folder, ref: Ref, saved: Step | None = None) -
     scripts = Folder(
         name=request.name, pre_request_script=step.pre_request_script, test_script=step.test_script
     )
+    if isinstance(request, Call) and type(request) is not type(saved.request):
+        message = f'"{saved.request.name}" is not {request.noun}.'
+        raise UsageError("wrong_kind", message, "Leave out the step's type, or name another request.")
     laid_over = _laid_over(saved.request, request).replace(
         name=step.name or saved.request.name, method=step.method or saved.request.method
     )
@@ -67,6 +87,9 @@ def _laid_over(saved: Request, own: Request) -> Request:
     with_body = own if own.body is not None or own.json_body is not None else saved
     if _expects_another_status(saved, own):
         saved = saved.replace(assertions=(), extract={}, test_script="")
+    if isinstance(own, Call):
+        given = (key for key in own.own_fields() if getattr(own, key) != type(own).model_fields[key].default)
+        saved = saved.replace(**{key: getattr(own, key) for key in given})
     return saved.replace(
         url=own.url or saved.url,
         auth=own.auth or saved.auth,

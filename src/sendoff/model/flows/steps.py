@@ -1,6 +1,6 @@
-"""The steps of a test file. A new type is a class in `STEP_TYPES`, and its performer in `flows/steps/`."""
+"""The steps of a test file."""
 
-from typing import Annotated, ClassVar, Literal, Self, Union
+from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import (
     AfterValidator,
@@ -13,7 +13,7 @@ from pydantic import (
     model_validator,
 )
 
-from sendoff.model.base import Data, Document, Text, as_data, is_blank
+from sendoff.model.base import Data, Document, Names, Text, as_data
 from sendoff.model.bodies import Body
 from sendoff.model.documents import Auth, Checks, Keyword
 from sendoff.model.entries import Entries
@@ -22,14 +22,6 @@ from sendoff.model.settings import HttpSettings, Milliseconds
 from sendoff.model.templates import has_placeholder
 
 _WRITTEN_LAST = ("until", "preRequestScript", "testScript", "extract", "assertions")
-
-
-def _as_list(written: Json) -> Json:
-    return written if isinstance(written, list | tuple) else [written]
-
-
-Names = Annotated[tuple[Text, ...], BeforeValidator(_as_list, json_schema_input_type=list[str] | str)]
-"""A list of texts, or one alone."""
 
 
 class DataSource(Document):
@@ -149,6 +141,7 @@ class HttpStep(FlowStep):
     kind = "http"
     marks: ClassVar[tuple[str, ...]] = ("url", "request", "method")
     sends = True
+    needs: ClassVar[str] = "a url"
 
     request: Text = ""
     method: Annotated[Text, AfterValidator(str.strip), AfterValidator(str.upper)] = ""
@@ -166,10 +159,14 @@ class HttpStep(FlowStep):
     def summary(self) -> str:
         return f"{self.method or 'GET'} {self.url}" if self.url else self.request
 
+    @property
+    def has_address(self) -> bool:
+        return bool(self.url)
+
     @model_validator(mode="after")
     def _can_be_sent(self) -> Self:
-        if not (self.url or self.request):
-            raise ValueError("a step needs a url, a saved request, or another type")
+        if not (self.has_address or self.request):
+            raise ValueError(f"a step needs {self.needs}, a saved request, or another type")
         if self.body is not None and self.json_body is not None:
             raise ValueError("a request takes body or json, not both")
         return self
@@ -280,53 +277,3 @@ class ConditionStep(FlowStep):
     @property
     def summary(self) -> str:
         return self.condition
-
-
-STEP_TYPES: dict[str, type[FlowStep]] = {
-    model.kind: model
-    for model in (  # a mark that other types take as a key too comes after those types
-        HttpStep,
-        WaitStep,
-        DelayStep,
-        LogStep,
-        ScriptStep,
-        SubflowStep,
-        SetStep,
-        AssertStep,
-        ConditionStep,
-    )
-}
-
-
-def kind_of(step: object) -> str:
-    """The type that a step names, or else the one that its keys suggest."""
-    if isinstance(step, FlowStep):
-        return step.kind
-    if not isinstance(step, dict):
-        return HttpStep.kind
-    if not is_blank(named := step.get("type")):
-        return str(named).strip().lower()
-
-    for model in STEP_TYPES.values():
-        # A misspelt `url` must not make a request with assertions into a step of the type assert.
-        is_plausible = model not in (AssertStep, ConditionStep) or step.keys() <= set(keys_of(model))
-        if is_plausible and any(mark in step for mark in model.marks):
-            return model.kind
-    return HttpStep.kind
-
-
-def keys_of(model: type[Document]) -> list[str]:
-    return [field.alias or name for name, field in model.model_fields.items()]
-
-
-_TAGGED = tuple(Annotated[model, Tag(f"({kind})")] for kind, model in STEP_TYPES.items())
-
-ANY_STEP: Json = Annotated[
-    Union[_TAGGED],  # noqa: UP007  (made from the table)
-    Discriminator(
-        lambda step: f"({kind_of(step)})",
-        custom_error_type="step_type",
-        custom_error_message=f"Input should have one of the types {', '.join(STEP_TYPES)}",
-    ),
-]
-"""The annotation that reads a step as its own type."""

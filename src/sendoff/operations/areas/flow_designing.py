@@ -95,7 +95,7 @@ async def review_design(context: Context, arguments: ReviewDesign) -> Review:
             elif isinstance(step, HttpStep) and step.request:
                 found = requests.saved(step.request)
                 saved[step.request] = SavedRequest(
-                    ref=found.ref, method=found.request.method, url=found.request.url
+                    ref=found.ref, method=found.request.label, url=found.request.address
                 )
     return Review(
         written=_design_of(file), findings=Linter(context.session).findings(file), saved=saved, called=called

@@ -130,7 +130,7 @@ def _rows(branch: Branch, depth: int) -> Iterator[OutlineRow]:
             yield from _rows(child, depth + 1)
         else:
             request = child.request
-            yield OutlineRow(depth=depth + 1, name=request.name, method=request.method, url=request.url)
+            yield OutlineRow(depth=depth + 1, name=request.name, method=request.label, url=request.address)
 
 
 class UndoImport(Confirmable):

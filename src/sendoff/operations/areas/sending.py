@@ -27,6 +27,7 @@ from sendoff.operations.arguments import (
     Sized,
     Variables,
 )
+from sendoff.operations.calling import send_call
 from sendoff.operations.definition import Context, Effect, Listener, Usage, operation
 from sendoff.operations.request_fields import FieldsOrSnippet
 from sendoff.workspace import disk
@@ -102,9 +103,7 @@ class SendRequest(Sized, FieldsOrSnippet):
 )
 async def send_request(context: Context, arguments: SendRequest) -> Exchange:
     """Sends a saved request, an endpoint, a url or a snippet. Gives status, body and checks."""
-    sent = await _send(context, arguments.options(context), arguments.step(context))
-    if sent.error:
-        raise sent.error
+    sent = await send_call(context, arguments.options(context), arguments.step(context))
     return arguments.with_notes(sent.exchange)
 
 
@@ -134,9 +133,7 @@ async def send_from_terminal(context: Context, arguments: SendFromTerminal) -> E
         step = replace(step, request=step.request.replace(method=method, body=body, json_body=None))
         options = replace(options, chosen_files=(*options.chosen_files, body.path))
 
-    sent = await _send(context, options, step)
-    if sent.error:
-        raise sent.error
+    sent = await send_call(context, options, step)
     if arguments.output and sent.body:
         with (
             disk.writing(f"the response, which did arrive, to {arguments.output}"),

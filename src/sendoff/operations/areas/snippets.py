@@ -122,7 +122,8 @@ async def draft_from_snippet(context: Context, arguments: GivesSnippet) -> Snipp
 @operation(Effect.READS | Effect.PERSON_ONLY | Effect.UNMASKED, example={"history_id": "last"})
 async def draft_from_history(context: Context, arguments: NamesEntry) -> SnippetDraft:
     """Turns what was once sent into a request for the editor. History has no secrets to give."""
-    remade = remake(context.workspace.history.exchange(arguments.history_id).request)
+    exchange = context.workspace.history.exchange(arguments.history_id)
+    remade = remake(exchange.request, exchange.protocol)
     return SnippetDraft(draft=remade.request, format="history", notes=remade.notes)
 
 

@@ -7,6 +7,7 @@ from http import HTTPStatus
 
 from sendoff.engine.auth.scheme import Signer
 from sendoff.engine.destinations import destinations_for
+from sendoff.engine.protocols.errand import Errand
 from sendoff.engine.protocols.http.cookies import Jar, without_overridden
 from sendoff.engine.protocols.http.framing import message_of
 from sendoff.engine.protocols.http.outgoing import Outgoing, without_params
@@ -17,14 +18,13 @@ from sendoff.engine.send_approval import SendApproval
 from sendoff.engine.session import Session
 from sendoff.model.caller import NetworkPolicy
 from sendoff.model.errors import LimitError, NetworkError
+from sendoff.model.messages import MessageLog
 from sendoff.model.origins import UNVERIFIED, origin_of
 from sendoff.model.results import Redirect
 from sendoff.model.settings import HttpSettings
 from sendoff.model.wording import counted
 from sendoff.safety.guards import Destination, OriginGuard, ProductionGuard
 from sendoff.safety.names import split_scheme
-
-DEFAULT_TIMEOUT_MS = 30_000
 
 
 @dataclass
@@ -33,6 +33,7 @@ class Journey:
 
     outgoing: Outgoing
     approval: SendApproval | None = None
+    history_id: str = ""
     stopwatch: Stopwatch = field(default_factory=Stopwatch)
     redirects: list[Redirect] = field(default_factory=list)
     sent_headers: list[tuple[str, str]] | None = None
@@ -43,6 +44,7 @@ class Journey:
     challenged: list[Outgoing] = field(default_factory=list)
     """The attempts that were answered with 401, and then made again with an answer."""
 
+    log: MessageLog | None = None
     signed_params: set[str] = field(default_factory=set)
     warnings: list[str] = field(default_factory=list)
 
@@ -86,7 +88,7 @@ class HttpClient:
 
     async def _hop(self, outgoing: Outgoing, settings: HttpSettings, journey: Journey) -> Arrival:
         destinations = destinations_for(outgoing)
-        await self.production.admit(destinations, changes_data=outgoing.changes_data)
+        await self.production.admit(destinations, changes_data=outgoing.effect == "writes")
         await self.origins.admit(outgoing.secrets, destinations)
         if journey.approval:
             await journey.approval.obtain(
@@ -151,7 +153,7 @@ class HttpClient:
         """Once an event stream has opened, whatever ends it leaves what came, and not an error."""
         stream = trip.stream
         try:
-            return await self._within_timeout(outgoing, trip)
+            return await self._within_timeout(outgoing, trip, journey)
         except (NetworkError, LimitError) as error:
             if stream.arrival is None:
                 raise
@@ -163,12 +165,14 @@ class HttpClient:
                 task.uncancel()  # the watcher stopped the stream, and still wants it checked and recorded
         return stream.arrival
 
-    async def _within_timeout(self, outgoing: Outgoing, trip: Trip) -> Arrival:
-        """The timeout covers all hops together. Zero means none."""
-        timeout_ms = DEFAULT_TIMEOUT_MS if trip.settings.timeout is None else trip.settings.timeout
+    async def _within_timeout(self, outgoing: Outgoing, trip: Trip, journey: Journey) -> Arrival:
+        """The timeout covers all hops together."""
+        timeout_ms = trip.timeout_ms
         remaining = (timeout_ms - trip.stopwatch.elapsed_ms) / 1000 if timeout_ms else None
         try:
             async with asyncio.timeout(remaining) as trip.stream.deadline:
+                if outgoing.speaker:
+                    return await Errand(outgoing.speaker, outgoing, trip, journey).carry_out()
                 return await self.session.transport.send(outgoing, trip)
         except TimeoutError:
             message = f"{trip.shown_as} did not finish answering within {timeout_ms:,} ms."

@@ -10,6 +10,7 @@ from types import SimpleNamespace
 from typing import Any, NamedTuple
 from urllib.request import Request
 
+from sendoff.model.origins import over_http
 from sendoff.safety.redaction import Redactor
 
 _ISSUER = "sendoff-issuer"
@@ -139,7 +140,7 @@ def without_overridden(from_jar: str, typed: str) -> str:
 
 def _request_to(url: str) -> Request:
     """Without any `user:password@`, which the standard library would store as part of the domain."""
-    return Request(_USERINFO.sub(r"\1", url))
+    return Request(_USERINFO.sub(r"\1", over_http(url)))
 
 
 def issuer_of(cookie: Cookie) -> str:

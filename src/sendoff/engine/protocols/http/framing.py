@@ -15,6 +15,7 @@ from sendoff.engine.protocols.http.failures import explain_failure
 from sendoff.engine.protocols.http.outgoing import Outgoing
 from sendoff.engine.protocols.http.payloads import FormPart, content_type_for
 from sendoff.model.errors import UsageError
+from sendoff.model.origins import over_http
 from sendoff.model.wording import counted
 from sendoff.workspace import disk
 
@@ -49,7 +50,7 @@ def frame(outgoing: Outgoing, url: httpx.URL, files: ExitStack) -> httpx.Request
 def message_of(outgoing: Outgoing, shown_as: str) -> Message:
     """What a signature has to cover: the request after httpx has encoded it."""
     try:
-        url = httpx.URL(outgoing.url)
+        url = httpx.URL(over_http(outgoing.url))
     except (httpx.InvalidURL, UnicodeError) as error:
         raise explain_failure(error, shown_as) from error
 

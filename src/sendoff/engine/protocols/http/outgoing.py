@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from secrets import token_hex
+from typing import TYPE_CHECKING, Any
 from urllib.parse import quote, unquote, unquote_plus, urlencode, urlsplit
 
 from sendoff import __version__
@@ -13,18 +14,26 @@ from sendoff.engine.auth.scheme import Credentials, Signer
 from sendoff.engine.protocols.http import urls
 from sendoff.engine.protocols.http.payloads import LocateFile, Payload, build_payload
 from sendoff.engine.variables import Renderer
-from sendoff.model.documents import Request
+from sendoff.model import exact_json
+from sendoff.model.calls.base import Call
+from sendoff.model.documents import SAFE_METHODS, DataEffect, Request
 from sendoff.model.errors import UsageError
 from sendoff.model.origins import origin_of
 from sendoff.model.settings import HttpSettings
 from sendoff.safety.redaction import MASK
 from sendoff.safety.secrets import Secret
 
-SAFE_METHODS = frozenset({"GET", "HEAD", "OPTIONS", "TRACE", "QUERY"})
+if TYPE_CHECKING:
+    from sendoff.engine.protocols.speaking import Speaker
+
 METHOD_OVERRIDES = ("x-http-method-override", "x-http-method", "x-method-override")
 
 _TOKEN = re.compile(r"[!#$%&'*+.^_`|~0-9A-Za-z-]+")  # RFC 9110, section 5.6.2
 _CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f]")
+_TYPES_BY_SCHEME = {
+    **dict.fromkeys(("ws", "wss", "mqtt", "mqtts", "kafka", "kafkas"), "websocket"),
+    **dict.fromkeys(("grpc", "grpcs"), "grpc"),
+}
 DEFAULT_HEADERS = {
     "User-Agent": f"Sendoff/{__version__}",
     "Accept": "*/*",
@@ -48,10 +57,33 @@ class Outgoing:
     has_secret_address: bool = False
     """Whether a secret supplied part of a host name, which messages must then not repeat."""
 
+    speaker: "Speaker[Any] | None" = None
+    """For another protocol. The rest is then its envelope."""
+
+    @property
+    def effect(self) -> DataEffect:
+        overridden = [value.upper() for name, value in self.headers if name.lower() in METHOD_OVERRIDES]
+        if not SAFE_METHODS.issuperset(overridden):
+            return "writes"
+        if self.speaker:
+            return self.speaker.effect
+        return "reads" if self.method in SAFE_METHODS else "writes"
+
     @property
     def changes_data(self) -> bool:
-        overridden = [value.upper() for name, value in self.headers if name.lower() in METHOD_OVERRIDES]
-        return not SAFE_METHODS.issuperset([self.method, *overridden])
+        """Whether it may."""
+        return self.effect != "reads"
+
+    @property
+    def label(self) -> str:
+        return str(self.speaker.call.label) if self.speaker else self.method
+
+    @property
+    def preview(self) -> str:
+        """Its body for history or a card. Another protocol's is its own keys, as JSON."""
+        if self.speaker:
+            return exact_json.dumps(self.speaker.call.own_keys())
+        return self.payload.preview if self.payload else ""
 
     def header(self, name: str) -> str | None:
         name = name.lower()
@@ -109,14 +141,16 @@ def _without_pairs(encoded: str, names: Collection[str]) -> str:
     return "&".join(pair for pair in encoded.split("&") if unquote_plus(pair.partition("=")[0]) not in names)
 
 
-def resolve(request: Request, renderer: Renderer, locate: LocateFile) -> Outgoing:
+def resolve(
+    request: Request, renderer: Renderer, locate: LocateFile, speaker: "Speaker[Any] | None" = None
+) -> Outgoing:
     """Fill in a request that has already inherited its auth, headers and settings."""
     payload = build_payload(request, renderer, locate)
     body_secrets = list(renderer.secrets)
 
     outgoing = Outgoing(
         method=checked_method(request.method),
-        url=_url(request, renderer),
+        url=_url(request, renderer, speaker.schemes if speaker else ("http", "https")),
         headers=[
             checked_header(header.name, renderer.text(header.name), renderer.text(header.value))
             for header in request.headers
@@ -125,12 +159,14 @@ def resolve(request: Request, renderer: Renderer, locate: LocateFile) -> Outgoin
         payload=payload,
         overrides=_overrides(request.settings, renderer, locate),
         body_secrets=body_secrets,
+        speaker=speaker,
     )
     for cookie in request.cookies:
         if cookie.enabled:
             _add_cookie(outgoing, renderer.text(cookie.name), renderer.text(cookie.value))
     _authenticate(outgoing, request, renderer)
-    _add_default_headers(outgoing)
+    if speaker is None or speaker.is_http:
+        _add_default_headers(outgoing)
 
     outgoing.secrets = list(dict.fromkeys(renderer.secrets))
     outgoing.has_secret_address = bool(outgoing.secrets) and _has_secret_address(request, renderer.fresh())
@@ -143,7 +179,7 @@ def checked_method(method: str) -> str:
     return method
 
 
-def _url(request: Request, renderer: Renderer) -> str:
+def _url(request: Request, renderer: Renderer, schemes: tuple[str, ...]) -> str:
     # These messages quote the template, because the filled-in URL may hold part of a secret.
     if not request.url.strip():
         raise UsageError("invalid_url", "The request has no URL.", "Enter one, like https://api.example.com.")
@@ -151,10 +187,17 @@ def _url(request: Request, renderer: Renderer) -> str:
     if _CONTROL.search(url) or "\t" in url:
         message = f"The URL {request.url!r} has a line break or a control character in it."
         raise UsageError("invalid_url", message, "Remove it; it may come from a variable's value.")
-    if not url.lower().startswith(("http://", "https://")) or not origin_of(url):
-        hint = "Write it like https://api.example.com/orders, and check the values of its variables."
-        raise UsageError("invalid_url", f'"{request.url}" is not a valid HTTP address.', hint)
-    return url
+    scheme = url.partition("://")[0].lower()
+    if scheme in schemes and origin_of(url):
+        return url
+
+    if isinstance(request, Call):
+        hint = f"Start it with one of {', '.join(f'{it}://' for it in schemes)}, and check its variables."
+        raise UsageError("invalid_url", f'"{request.url}" is not an address for {request.noun}.', hint)
+    hint = "Write it like https://api.example.com/orders, and check the values of its variables."
+    if kind := _TYPES_BY_SCHEME.get(scheme):
+        hint = f"For {scheme}://, give the request the type {kind}."
+    raise UsageError("invalid_url", f'"{request.url}" is not a valid HTTP address.', hint)
 
 
 def checked_header(typed_name: str, name: str, value: str) -> tuple[str, str]:

@@ -62,7 +62,8 @@ def build_payload(request: Request, renderer: Renderer, locate: LocateFile) -> P
 
     match text_body(request.body) if isinstance(request.body, str) else request.body:
         case TextBody(type=kind, text=text) if text:
-            return Payload(_text(text, renderer, is_json=kind == "json"), CONTENT_TYPES[kind])
+            filled = json_text(text, renderer) if kind == "json" else renderer.text(text)
+            return Payload(filled, CONTENT_TYPES[kind])
         case FormBody(fields=fields):
             pairs = [
                 (renderer.text(field.name), renderer.text(field.value))
@@ -81,10 +82,10 @@ def build_payload(request: Request, renderer: Renderer, locate: LocateFile) -> P
             return None
 
 
-def _text(template: str, renderer: Renderer, *, is_json: bool) -> str:
+def json_text(template: str, renderer: Renderer) -> str:
     """Values are pasted in as they are. A secret, which nobody can escape by hand, is always escaped."""
-    if not is_json or "{{" not in template:
-        return renderer.text(template)
+    if "{{" not in template:
+        return template
     texts, is_in_string = [], False
     for piece in renderer.pieces(template):
         is_escaped = is_in_string and (piece.secret or (piece.is_value and renderer.escapes_values))
@@ -111,7 +112,7 @@ def _multipart(body: MultipartBody, renderer: Renderer, locate: LocateFile) -> P
 
 def _graphql(body: GraphqlBody, renderer: Renderer) -> str:
     document = {"query": renderer.text(body.query)}
-    if variables := _text(body.variables, renderer, is_json=True).strip():
+    if variables := json_text(body.variables, renderer).strip():
         try:
             document["variables"] = exact_json.loads(variables)
         except ValueError as error:

@@ -6,7 +6,7 @@ from urllib.parse import urljoin, urlsplit, urlunsplit
 from sendoff.engine.auth.scheme import Credentials
 from sendoff.engine.protocols.http.outgoing import Outgoing
 from sendoff.model.errors import NetworkError
-from sendoff.model.origins import origin_of
+from sendoff.model.origins import origin_of, over_http
 from sendoff.model.settings import HttpSettings
 from sendoff.safety.known_values import KnownValue
 from sendoff.safety.names import CredentialNames
@@ -67,7 +67,7 @@ def _referer(previous: str, following: str) -> str:
 
 def _target(base: str, location: str) -> str:
     try:
-        url = urljoin(base, location.strip())
+        url = urljoin(over_http(base), over_http(location.strip()))
     except ValueError:
         url = ""
     if not url.lower().startswith(("http://", "https://")) or not origin_of(url):

@@ -21,6 +21,7 @@ class Stopwatch:
     def __init__(self) -> None:
         self._seconds: defaultdict[str, float] = defaultdict(float)
         self._phase_began = 0.0
+        self._paused_seconds = 0.0
 
     @property
     def elapsed_ms(self) -> float:
@@ -33,6 +34,27 @@ class Stopwatch:
             yield
         finally:
             self._seconds[phase] += perf_counter() - began
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        began = perf_counter()
+        try:
+            yield
+        finally:
+            self._paused_seconds += perf_counter() - began
+
+    @contextmanager
+    def rest_as(self, phase: str) -> Iterator[None]:
+        """Whatever time in here is neither measured as another phase nor paused."""
+        began = perf_counter() - self._accounted_seconds
+        try:
+            yield
+        finally:
+            self._seconds[phase] += max(perf_counter() - self._accounted_seconds - began, 0)
+
+    @property
+    def _accounted_seconds(self) -> float:
+        return sum(self._seconds.values()) + self._paused_seconds
 
     async def trace(self, event: str, details: object) -> None:
         _, step, moment = event.split(".")

@@ -9,6 +9,7 @@ from time import time
 from typing import TYPE_CHECKING, Protocol
 
 from sendoff.model.event_stream import EventParser, ServerEvent
+from sendoff.model.messages import MessageLog
 
 if TYPE_CHECKING:
     from sendoff.engine.protocols.http.transport import Arrival
@@ -20,6 +21,8 @@ class Watcher(Protocol):
     def stream_opened(self, arrival: "Arrival") -> None: ...
 
     def events_arrived(self, events: list[ServerEvent]) -> None: ...
+
+    def conversation_opened(self, arrival: "Arrival", log: MessageLog) -> None: ...
 
 
 WATCHER = ContextVar[Watcher | None]("watcher", default=None)

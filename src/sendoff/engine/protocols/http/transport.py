@@ -28,10 +28,12 @@ from sendoff.engine.response import Spool, content_type_of
 from sendoff.model.caller import NetworkPolicy
 from sendoff.model.errors import UsageError
 from sendoff.model.event_stream import is_event_stream
-from sendoff.model.origins import DEFAULT_PORTS, origin_of
+from sendoff.model.origins import DEFAULT_PORTS, SECURE_SCHEMES, origin_of, over_http
 from sendoff.model.results import Certificate
 from sendoff.model.settings import HttpSettings, Limits
 from sendoff.safety import network
+
+DEFAULT_TIMEOUT_MS = 30_000
 
 _ADDRESS_LIFETIME_SECONDS = 30
 _PATIENCE_PER_ADDRESS_SECONDS = 3
@@ -70,6 +72,11 @@ class Trip:
     own_pools: Pools | None = None
     stream: Stream = field(default_factory=Stream)
 
+    @property
+    def timeout_ms(self) -> int:
+        """Zero means none."""
+        return DEFAULT_TIMEOUT_MS if self.settings.timeout is None else self.settings.timeout
+
     @asynccontextmanager
     async def on_own_connection(self) -> AsyncIterator["Trip"]:
         """For auth that logs in a whole HTTP/1.1 connection, which no other request may then use."""
@@ -78,6 +85,18 @@ class Trip:
             yield replace(self, settings=self.settings.replace(http2=False), own_pools=pools)
         finally:
             await pools.close()
+
+
+@dataclass(frozen=True)
+class Way:
+    """How another protocol's own library is to reach a server."""
+
+    route: Route
+    addresses: list[str]
+    """Connect to these, which were checked, and not to the name. There are none if there is a proxy."""
+
+    context: ssl.SSLContext | None
+    """None without TLS."""
 
 
 class Transport:
@@ -114,6 +133,21 @@ class Transport:
             self._in_flight -= 1
             if (self._wants_fresh_start or self._pools.routes > _MOST_POOLS) and not self._in_flight:
                 await self.close()
+
+    async def way(self, outgoing: Outgoing, trip: Trip) -> Way:
+        try:
+            url = httpx.URL(over_http(outgoing.url))
+            host, port = url.raw_host.decode(), url.port or DEFAULT_PORTS[url.scheme]
+            route = self._router.route(url.scheme, host, port, trip.settings)
+            if trip.policy.only_local or url.scheme not in ("http", "https"):
+                route = route._replace(proxy="")
+            if route.proxy:
+                await self._guard_proxied(outgoing, route, trip)
+            addresses = [] if route.proxy else list(await self._checked_addresses(host, port, trip))
+        except _FAILURES as error:
+            raise explain_failure(error, trip.shown_as) from error
+        # A context of its own, since httpcore would otherwise have told it to offer HTTP/2.
+        return Way(route, addresses, tls.make_context(route.tls) if url.scheme in SECURE_SCHEMES else None)
 
     async def close(self) -> None:
         self._contexts.clear()

@@ -8,7 +8,6 @@ from sendoff.engine.variables import Piece, Renderer
 from sendoff.model.documents import Request
 from sendoff.model.entries import values_of
 from sendoff.model.errors import UsageError
-from sendoff.model.origins import with_scheme
 from sendoff.model.templates import PLACEHOLDER
 
 _HARMLESS_IN_A_VALUE = ":@,!$'()*"
@@ -19,7 +18,7 @@ _IN_USERINFO = re.compile(r"[^/]*//[^/?#@:]*:")
 
 
 def build_url(request: Request, renderer: Renderer) -> str:
-    url = with_scheme(_fill(request.url.strip(), renderer).strip())
+    url = request.with_scheme(_fill(request.url.strip(), renderer).strip())
     url = _with_path_values(url, values_of(request.path_params), renderer)
     pairs = [
         f"{_component(renderer.pieces(param.name))}={_component(renderer.pieces(param.value))}"
