@@ -61,6 +61,13 @@ class Terminal:
         """For a command that needs no workspace, and so should not depend on one."""
         return cls(opening.open_temporary_workspace(), network)
 
+    @classmethod
+    def on_mcp_servers(cls, workspace: str | None, network: NetworkPolicy | None = None) -> Self:
+        """Outside a workspace, the servers are those of the current folder and not of the last one opened."""
+        if workspace or opening.is_inside_workspace():
+            return cls.on(workspace, network)
+        return cls(opening.open_for_mcp_servers(), network)
+
     def run(self, operation: Operation[In, Out], arguments: In, listener: Listener = ignore) -> Out:
         try:
             return self.wait_for(self.dispatcher.run(operation, arguments, self.caller, listener))

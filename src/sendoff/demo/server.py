@@ -8,6 +8,7 @@ from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import urlsplit
 
+from sendoff.demo import mcp
 from sendoff.demo.shop import Reply, Shop, refusal
 
 _USUAL_PORT = 8642
@@ -30,7 +31,7 @@ class _Handler(BaseHTTPRequestHandler):
 
     def _respond(self) -> None:
         reply = self._reply()
-        content = json.dumps(reply.body).encode()
+        content = b"" if reply.body is None else json.dumps(reply.body).encode()
         self.send_response(reply.status)
         self.send_header("Content-Type", "application/json")
         self.send_header("Content-Length", str(len(content)))
@@ -55,6 +56,8 @@ class _Handler(BaseHTTPRequestHandler):
             return refusal(HTTPStatus.BAD_REQUEST, "The body is not a JSON object.")
         method = "GET" if self.command == "HEAD" else self.command
         path, authorization = urlsplit(self.path).path, self.headers.get("Authorization", "")
+        if (method, path) == ("POST", mcp.PATH):
+            return mcp.answer(body)
         return self.server.shop.answer(method, path, authorization, body)
 
     def log_message(self, format: str, *args: object) -> None:  # noqa: A002

@@ -11,8 +11,8 @@ from sendoff.model.exact_json import Json
 USERNAME = "demo"
 PASSWORD = "open-sesame"
 
-_PRICES_IN_CENTS = {"A-1": 1250, "B-2": 499, "C-3": 8900}
-_MOST_OF_ONE_KIND = 1000
+PRICES_IN_CENTS = {"A-1": 1250, "B-2": 499, "C-3": 8900}
+MOST_OF_ONE_KIND = 1000
 
 
 class Reply(NamedTuple):
@@ -61,10 +61,10 @@ class Shop:
 
     def _create_order(self, body: dict[str, Json]) -> Reply:
         sku, quantity = str(body.get("sku")), body.get("quantity")
-        if sku not in _PRICES_IN_CENTS:
-            return refusal(HTTPStatus.UNPROCESSABLE_ENTITY, f"sku is one of {', '.join(_PRICES_IN_CENTS)}.")
-        if type(quantity) is not int or not 1 <= quantity <= _MOST_OF_ONE_KIND:
-            return refusal(HTTPStatus.UNPROCESSABLE_ENTITY, f"quantity is from 1 to {_MOST_OF_ONE_KIND}.")
+        if sku not in PRICES_IN_CENTS:
+            return refusal(HTTPStatus.UNPROCESSABLE_ENTITY, f"sku is one of {', '.join(PRICES_IN_CENTS)}.")
+        if type(quantity) is not int or not 1 <= quantity <= MOST_OF_ONE_KIND:
+            return refusal(HTTPStatus.UNPROCESSABLE_ENTITY, f"quantity is from 1 to {MOST_OF_ONE_KIND}.")
 
         order_id = f"o-{next(self._numbers)}"
         self._orders[order_id] = {
@@ -72,6 +72,6 @@ class Shop:
             "status": "open",
             "sku": sku,
             "quantity": quantity,
-            "totalCents": _PRICES_IN_CENTS[sku] * quantity,
+            "totalCents": PRICES_IN_CENTS[sku] * quantity,
         }
         return Reply(HTTPStatus.CREATED, self._orders[order_id])

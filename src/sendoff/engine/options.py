@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from sendoff.engine.protocols.kept import Kept
 from sendoff.model.documents import Environment
 from sendoff.model.settings import HttpSettings
 from sendoff.safety.secrets import Secret
@@ -58,6 +59,8 @@ class SendOptions:
     """As for a test file: it starts without cookies, and keeps neither those nor what it extracts."""
 
     run_id: str | None = None
+    connections: Kept | None = None
+    """Those of an inspector, which outlast the send. Otherwise a send or a run has its own."""
 
 
 @dataclass(frozen=True)

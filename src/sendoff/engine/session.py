@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from sendoff.engine.auth.tokens import TokenStore
 from sendoff.engine.current_values import CurrentValues
+from sendoff.engine.protocols.kept import Kept
 from sendoff.model.documents import Environment
 from sendoff.model.errors import SendoffError
 from sendoff.model.results import Run
@@ -40,6 +41,12 @@ class Session:
 
         self.conversations: dict[str, Conversation] = {}
         """Those that a person has open in the window, by their id in history."""
+
+        self.services: set[asyncio.Task[None]] = set()
+        """The servers that it runs, such as mocks. Each stops when it is cancelled."""
+
+        self.inspections: dict[str, Kept] = {}
+        """The connections that the app's MCP inspectors hold, by id."""
 
         self._grants_revision: str | None = None
 
@@ -111,6 +118,12 @@ class Session:
         for run in runs:
             run.cancel()
         await asyncio.gather(*runs, return_exceptions=True)
+        for service in self.services:
+            service.cancel()
+        await asyncio.gather(*self.services, return_exceptions=True)
+
+        while self.inspections:
+            await self.inspections.popitem()[1].aclose()
 
         if "transport" in vars(self):
             await self.transport.close()

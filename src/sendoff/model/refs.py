@@ -19,6 +19,7 @@ class Ref(Model):
         "test",
         "monitor",
         "api",
+        "mcp",
     ]
     collection_id: str | None = None
     folder_id: str | None = None
@@ -31,6 +32,9 @@ class Ref(Model):
 
     step: str | None = None
     """One step of a test file."""
+
+    server: str | None = None
+    """The name of an MCP server."""
 
     endpoint: str | None = None
     """The method and path of one endpoint of an API."""

@@ -81,6 +81,7 @@ class Limits(Document):
     logged_messages: int = 5000
     logged_message_bytes: int = 4 * MEGABYTE
     mcp_pages: int = 1000
+    mcp_tool_calls: int = 500
     remote_references: int = 200
     regex_seconds: float = 2
     matches: int = 20_000

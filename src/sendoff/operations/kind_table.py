@@ -278,6 +278,22 @@ KINDS = (
         },
     ),
     ItemKind(
+        kind="mcp",
+        ref=_ref("mcp", "server"),
+        stored_in="mcp.json",
+        capabilities={
+            "list": _by("list_mcp_servers", "mcp list"),
+            "read": _by("mcp_server_tools", "mcp tools"),
+            "create": _by(None, "mcp add"),
+            "edit": _by(None, "mcp add --replace"),
+            **_never("It is an entry in mcp.json, and calls go by its name.", "rename", "duplicate", "move"),
+            "delete": _by(None, "mcp remove"),
+            **_never(_NO_TRASH, "restore"),
+            "run": _by("mcp_call_tool", "mcp call"),
+            "link": _LINK,
+        },
+    ),
+    ItemKind(
         kind="run",
         ref=_ref("run", "runId"),
         stored_in=".sendoff/state.sqlite",

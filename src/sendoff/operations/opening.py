@@ -7,6 +7,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from sendoff.engine.session import Session
 from sendoff.model.documents import FORMAT, Manifest
@@ -16,6 +17,9 @@ from sendoff.operations.serving import prepare_for_agents
 from sendoff.workspace import disk
 from sendoff.workspace.home import Home, KnownWorkspace
 from sendoff.workspace.workspace import MANIFEST, Workspace, locate
+
+if TYPE_CHECKING:
+    from sendoff.workspace.mcp_files import McpFiles
 
 
 def find_workspace(given: str | None) -> Path | None:
@@ -60,6 +64,23 @@ def open_temporary_workspace() -> Dispatcher:
             Manifest(format=FORMAT, name="Temporary").model_dump_json(exclude_unset=True)
         )
     return open_workspace(folder)
+
+
+def open_for_mcp_servers() -> Dispatcher:
+    """For a command outside any workspace, which has the servers of the current folder and those above."""
+    dispatcher = open_temporary_workspace()
+    dispatcher.session.mcp_files = _mcp_files_here()
+    return dispatcher
+
+
+def has_mcp_servers_here() -> bool:
+    return bool(_mcp_files_here().found())
+
+
+def _mcp_files_here() -> "McpFiles":
+    from sendoff.workspace.mcp_files import McpFiles
+
+    return McpFiles(Path.cwd(), Home().settings.limits, is_workspace=False)
 
 
 def sample_folder() -> Path:

@@ -39,6 +39,9 @@ class Granted(Model):
     scripts: list[str] = []
     """The fingerprints of the trusted ones."""
 
+    servers: list[str] = []
+    """The fingerprints of the trusted entries of this folder's mcp.json."""
+
     monitors: dict[str, MonitorLeave] = {}
     """By file, those that were saved or turned on here."""
 

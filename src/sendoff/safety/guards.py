@@ -134,7 +134,7 @@ class OriginGuard:
         return is_in_doubt and self._granted.origins_of(FIRST_START) is not None
 
     def _is_bound(self, secret: Secret, origin: str) -> bool:
-        patterns = self._patterns(Slot.of(secret.owner, secret.key))
+        patterns = [*secret.bound_to, *self._patterns(Slot.of(secret.owner, secret.key))]
         if secret.source == "issued":
             patterns = [*_spellings(secret.issuer), *patterns, *self._patterns(Slot.of(secret.owner, ISSUED))]
         return _matches_any(patterns, origin)

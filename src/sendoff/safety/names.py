@@ -12,7 +12,9 @@ _ENDINGS = (
     "privatekey", "pwd", "secret", "secretkey", "sessid", "sessionid", "sessionkey", "signature",
     "subscriptionkey", "token", "verifier",
 )  # fmt: skip
-_NOT_SECRET = re.compile(r"(?:page|paging|pagination|next|continuation|cursor|sync)token$|allowcredentials$")
+_NOT_SECRET = re.compile(
+    r"(?:page|paging|pagination|next|continuation|cursor|sync|progress)token$|allowcredentials$"
+)
 _AUTH_SCHEME = re.compile(
     r"(?:AWS4-HMAC-SHA256|Basic|Bearer|Bot|Digest|Hawk|Negotiate|NTLM|OAuth|Token|ApiKey) +", re.IGNORECASE
 )

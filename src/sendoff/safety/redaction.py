@@ -18,6 +18,7 @@ from sendoff.safety.names import CredentialNames, split_scheme
 MASK = "***"
 
 _RECENT_VALUES = 64
+_PROCESS_VARIABLE = re.compile(r"\$\{\w+\}")  # as mcp.json has them
 _COOKIE_VALUE = re.compile(r"(?<==)[^;]+")
 
 
@@ -197,7 +198,8 @@ def _document_in(text: str) -> Json:
 def _masked(value: str) -> str:
     """The mask, unless the value only names a variable. An auth scheme stays readable."""
     scheme, rest = split_scheme(value)
-    return scheme + MASK if PLACEHOLDER.sub("", rest).strip() else value
+    is_literal = PLACEHOLDER.sub("", rest).strip() and not _PROCESS_VARIABLE.fullmatch(rest)
+    return scheme + MASK if is_literal else value
 
 
 def _without_values(text: str, known: Sequence[KnownValue]) -> str:

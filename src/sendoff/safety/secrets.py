@@ -26,6 +26,9 @@ class Secret:
 
     variable: str = ""
     issuer: str = ""
+    bound_to: tuple[str, ...] = ()
+    """Origins that a person approved it for in some other way than by its list."""
+
     held_to: tuple["Secret", ...] = ()
     """The secrets that a script had read when it made this one. It may go only where all of them may."""
 

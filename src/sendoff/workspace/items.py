@@ -44,16 +44,16 @@ def at(workspace: Workspace, ref: Ref) -> Found:
             return Found(run.ref, run.name)
         case "dataset":
             return _dataset(workspace, ref.path or "")
-        case "preset":
-            preset = workspace.presets.find(ref.path or "")
-            return Found(Ref(kind="preset", path=preset.location), preset.name, file=preset.location)
-        case "monitor":
-            monitor = workspace.monitors.find(ref.path or "")
-            return Found(Ref(kind="monitor", path=monitor.location), monitor.name, file=monitor.location)
+        case "preset" | "monitor":
+            file = (workspace.presets if ref.kind == "preset" else workspace.monitors).find(ref.path or "")
+            return Found(Ref(kind=ref.kind, path=file.location), file.name, file=file.location)
         case "test":
             return _test(workspace, ref)
         case "api":
             return _api(workspace, ref)
+        case "mcp":
+            known = workspace.mcp_files.find(ref.server or "")
+            return Found(known.ref, known.name, file=workspace.mcp_files.label(known.file))
         case _:
             return _of_node(_node_at(workspace, ref))
 
@@ -79,6 +79,7 @@ def called(workspace: Workspace, name: str) -> Found:
             Ref(kind="run", run_id=name),
             Ref(kind="history", history_id=name),
             Ref(kind="api", path=name),
+            Ref(kind="mcp", server=name),
         ):
             with suppress(UsageError):
                 return at(workspace, ref)

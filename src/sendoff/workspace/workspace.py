@@ -30,6 +30,7 @@ from sendoff.workspace.trash import Trash
 if TYPE_CHECKING:
     from sendoff.workspace.figures import Figures
     from sendoff.workspace.flow_files import FlowFiles
+    from sendoff.workspace.mcp_files import McpFiles
 
 MANIFEST = "workspace.json"
 
@@ -126,6 +127,12 @@ class Workspace:
         from sendoff.workspace.flow_files import FlowFiles  # its many models are of no use to a send
 
         return FlowFiles(self.store, self.limits)
+
+    @cached_property
+    def mcp_files(self) -> "McpFiles":
+        from sendoff.workspace.mcp_files import McpFiles
+
+        return McpFiles(self.root, self.limits)
 
     def shelf(self, name: str) -> Shelf:
         return Shelf(self.database, name)

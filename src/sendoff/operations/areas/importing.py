@@ -72,6 +72,10 @@ async def import_definition(context: Context, arguments: ImportDefinition) -> Im
     imported = await arguments.read(context)
     if arguments.dry_run:
         return _preview(context, imported)
+    return await install_once_approved(context, imported)
+
+
+async def install_once_approved(context: Context, imported: Imported) -> ImportReport:
     return await write_once_approved(
         context,
         Writing(action=f"import from {imported.format}"),
@@ -89,7 +93,11 @@ class ImportFile(ChoosesSource):
 async def import_file(context: Context, arguments: ImportFile) -> ImportReport:
     """As `import_definition`, but the credentials that it finds are saved in the keyring."""
     imported = await arguments.read(context)
-    return _preview(context, imported) if arguments.dry_run else _install(context, imported, keep_values=True)
+    return _preview(context, imported) if arguments.dry_run else install_with_values(context, imported)
+
+
+def install_with_values(context: Context, imported: Imported) -> ImportReport:
+    return _install(context, imported, keep_values=True)
 
 
 def _preview(context: Context, imported: Imported) -> ImportReport:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from sendoff.model.base import Model
 from sendoff.model.documents import Folder, Request
 from sendoff.model.errors import NotFoundError
+from sendoff.model.mcp.reviews import ServerForReview
 from sendoff.model.refs import Ref
 from sendoff.model.tree import PATH_SEPARATOR, Step
 from sendoff.operations.arguments import Arguments
@@ -32,6 +33,8 @@ class Script(Model):
 
 class Scripts(Model):
     scripts: list[Script]
+    servers: list[ServerForReview] = []
+    """The MCP servers that go by trust too, when all there is was asked for."""
 
 
 @operation(Effect.READS | Effect.PERSON_ONLY | Effect.UNMASKED, example={"collection": "Shop"})
@@ -49,8 +52,15 @@ async def list_scripts(context: Context, arguments: ListScripts) -> Scripts:
         scripts=[
             Script(fingerprint=key, source=source, places=list(places[key]), is_trusted=key in trusted)
             for key, source in sources.items()
-        ]
+        ],
+        servers=[] if arguments.ref or arguments.collection else await _servers(context),
     )
+
+
+async def _servers(context: Context) -> list[ServerForReview]:
+    from sendoff.operations.areas.mcp_servers import ReviewMcpServers, review_mcp_servers
+
+    return (await review_mcp_servers.function(context, ReviewMcpServers())).servers
 
 
 def _scripts(context: Context, arguments: ListScripts) -> Iterator[tuple[str, str]]:
@@ -118,6 +128,7 @@ class TrustScripts(Arguments):
 
 class TrustChanged(Model):
     scripts: int
+    servers: int | None = None
 
 
 @operation(Effect.WRITES | Effect.PERSON_ONLY, example={"fingerprints": []})
