@@ -1,0 +1,34 @@
+"""Connect to the very addresses that the network guard checked."""
+
+import asyncio
+import ssl
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from typing import TypeVar
+
+from sendoff.engine.protocols.http import tls
+from sendoff.engine.protocols.http.transport import Way
+from sendoff.model.results import Certificate
+
+T = TypeVar("T")
+
+_PATIENCE_PER_ADDRESS_SECONDS = 3
+
+
+async def dial(way: Way, connect: Callable[[str], Awaitable[T]]) -> T:
+    """Try each in turn, since a name such as localhost often has one at which nothing listens."""
+    *others, last = way.addresses
+    for address in others:
+        with suppress(TimeoutError):
+            try:
+                async with asyncio.timeout(_PATIENCE_PER_ADDRESS_SECONDS):
+                    return await connect(address)
+            except OSError as error:
+                if isinstance(error, ssl.SSLError):
+                    raise
+    return await connect(last)
+
+
+def certificate_of(transport: asyncio.BaseTransport, way: Way) -> Certificate | None:
+    connection = transport.get_extra_info("ssl_object") if way.context else None
+    return tls.describe_peer(connection, verified=way.route.tls.verify) if connection else None
