@@ -42,15 +42,16 @@ def show_exchange(exchange: Exchange, *, with_headers: bool = False, with_body: 
         remark((f"{redirect.status} → {redirect.location}", "dim"))
     _show_script_output(exchange)
     if exchange.error:
+        if exchange.protocol and exchange.body and with_body:  # what came before it broke off
+            _show_body(exchange)
         show_problem(exchange.error)
         return
     if exchange.outcome is Outcome.SKIPPED:
         remark((exchange.reason or "", "yellow"))
         return
 
-    status = f"{exchange.status} {exchange.status_text}".strip()
     figures = f"  {duration_text(exchange.timing.total_ms)}  {size_text(exchange.body_bytes)}"
-    remark((status, f"bold {status_style(exchange.status)}"), (figures, "dim"))
+    remark((exchange.status_line, f"bold {status_style(exchange.status)}"), (figures, "dim"))
     if not is_terminal():
         _show_findings(exchange)  # a piped body may not end its line
     if with_headers:

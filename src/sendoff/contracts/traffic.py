@@ -36,7 +36,7 @@ def calls_to(
     others = _Others(api, bases)
 
     for entry, request_id in history.answered(bases, list(own_requests), run_ids, after):
-        if environment is not None and (entry.environment or "") != environment:
+        if entry.kind != "http" or (environment is not None and (entry.environment or "") != environment):
             continue
         base = next((it for it in bases if path_below(it, entry.url)), "")
         path = path_below(base, entry.url) or path_of(entry.url)

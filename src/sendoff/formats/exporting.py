@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from pkgutil import resolve_name
 from typing import NamedTuple
 
+from sendoff.formats.other_protocols import as_http
 from sendoff.model import exact_json
 from sendoff.model.documents import Environment, Example
 from sendoff.model.entries import Entry
@@ -76,6 +77,9 @@ class Format(NamedTuple):
     is_folder: bool = False
     """Whether its files only make sense together, as the contents of one folder."""
 
+    is_prose: bool = False
+    """It is for reading, and so can show a call of any protocol."""
+
 
 FORMATS = (
     Format(
@@ -114,12 +118,14 @@ FORMATS = (
         "Docs, as Markdown",
         "Descriptions, parameters, bodies and examples, for a repository or a wiki.",
         "docs.markdown:write_markdown",
+        is_prose=True,
     ),
     Format(
         "html",
         "Docs, as a web page",
         "One page with contents, light and dark, that loads nothing from the network.",
         "docs.web_page:write_html",
+        is_prose=True,
     ),
 )
 
@@ -148,9 +154,10 @@ def format_named(name: str) -> Format:
 
 def export(exportable: Exportable, chosen: Format) -> Exported:
     write: Writer = resolve_name(f"sendoff.formats.{chosen.writer}")
-    exported = write(exportable)
+    collection, notes = as_http(exportable.collection, is_prose=chosen.is_prose)
+    exported = write(replace(exportable, collection=collection))
     folder = f"{slug(exportable.name)}-{chosen.name}" if chosen.is_folder else ""
-    return Exported(exported.files, [*exportable.notes, *exported.notes], folder)
+    return Exported(exported.files, [*exportable.notes, *notes, *exported.notes], folder)
 
 
 def json_bytes(document: Json) -> bytes:

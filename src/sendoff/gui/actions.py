@@ -22,6 +22,10 @@ class Command(Enum):
 
     NEW_REQUEST = ("New request", "Ctrl+N")
     NEW_REQUEST_HERE = ("New request here",)
+    NEW_GRAPHQL = ("New GraphQL operation",)
+    NEW_GRPC = ("New gRPC call",)
+    NEW_CONNECTION = ("New WebSocket or broker connection",)
+    NEW_MCP_CALL = ("New MCP call",)
     NEW_FOLDER = ("New folder",)
     NEW_COLLECTION = ("New collection", "Ctrl+Shift+N")
     NEW_ENVIRONMENT = ("New environment",)

@@ -45,5 +45,8 @@ class Destination(Model):
     ref: Ref | None = None
     """The item itself, the place that a run or a new request is for, or the send that one copies."""
 
+    protocol: str | None = None
+    """For a new request, the label of its protocol."""
+
     row: int | None = None
     """For a test's history, the data row that it opens at."""

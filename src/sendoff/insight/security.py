@@ -20,7 +20,7 @@ from sendoff.model.errors import SendoffError
 from sendoff.model.flows.files import Flow, Suite
 from sendoff.model.flows.graph import Graph
 from sendoff.model.flows.requests import folder_of, request_of, step_of
-from sendoff.model.origins import origin_of, with_scheme
+from sendoff.model.origins import SECURE_SCHEMES, origin_of, over_http
 from sendoff.model.templates import PLACEHOLDER, placeholder_for
 from sendoff.model.tree import Step
 from sendoff.model.wording import counted
@@ -36,7 +36,7 @@ _UP_TO_THE_PATH = re.compile(rf"(?:{PLACEHOLDER.pattern}|://|[^/?#])*")
 _ADVICE: dict[Rule, str] = {
     "typed_credential": "Make it a secret, and change it if the file has been shared or committed.",
     "tls_unverified": "Turn the check back on, and name a private authority in caFiles.",
-    "plain_http": "Use https://.",
+    "plain_http": "Use https://, or its protocol's own secure scheme, such as wss://.",
     "secret_in_url": "Send it in a header, if the API takes one. Servers and proxies log URLs.",
 }
 
@@ -170,7 +170,7 @@ class SecurityReview:
             document, node = source.content.document, source.node
             if node and isinstance(document, Folder):
                 folders[node] = document.replace(id=node.id)
-            elif node and isinstance(document, Request):
+            elif node and isinstance(document, Request) and document.protocol != "mcp":
                 ancestors = tuple(folders.get(above) or Folder(id=above.id) for above in node.lineage[:-1])
                 requests.append((source, Step(document, ancestors)))
             requests += ((source, step) for step in _steps_in(source))
@@ -249,10 +249,11 @@ def _is_in_the_clear(view: Surroundings, step: Step, host: str) -> bool | None:
     """None when it cannot be told. A secret's value is not looked at, since an agent could probe it so."""
     with suppress(SendoffError):
         address = view.renderer(step, lenient=True).masked_text(host)
-        if address.lower().startswith("https://"):
+        url = over_http(step.request.with_scheme(address))
+        if url.lower().partition("://")[0] in SECURE_SCHEMES:
             return False
-        if origin := origin_of(with_scheme(address)):
-            return origin.startswith("http://") and not _is_loopback(urlsplit(origin).hostname or "")
+        if origin := origin_of(url):
+            return not _is_loopback(urlsplit(origin).hostname or "")
         return True if address.lower().startswith("http://") and MASK in address else None
     return None
 

@@ -29,6 +29,11 @@ class Model(BaseModel):
         """The model that reads this data, where a subclass may."""
         return cls
 
+    @classmethod
+    def family(cls) -> type[Any]:
+        """The model that reads any version of its file, which may have become another subclass."""
+        return cls
+
     def as_written(self) -> dict[str, Json]:
         """The data that a file holds for this model: everything but the defaults."""
         return self.model_dump(exclude_defaults=True)

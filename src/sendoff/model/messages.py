@@ -15,6 +15,9 @@ from sendoff.model.settings import Limits
 Direction = Literal["sent", "received", "note"]
 """A note is something that happened to the connection, such as its closing."""
 
+DROPPED = "dropped"
+"""The detail of the note that stands for the messages that were not kept."""
+
 
 class Message(Model):
     direction: Direction
@@ -84,5 +87,7 @@ class MessageLog:
             if not self.dropped:
                 return [*self._first, *self._latest]
             said = f"{self.dropped:,} more messages were not kept."
-            gap = Message(direction="note", data=said, time=self._latest[0].time)
+            gap = Message(
+                direction="note", data=said, details={DROPPED: self.dropped}, time=self._latest[0].time
+            )
             return [*self._first, gap, *self._latest]

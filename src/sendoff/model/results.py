@@ -161,6 +161,12 @@ class Exchange(Model):
     warnings: list[str] = []
 
     @property
+    def status_line(self) -> str:
+        """A status that only stands for another protocol's outcome is not worth showing."""
+        is_borrowed = self.protocol and self.status_text and not self.http_version.startswith("HTTP")
+        return self.status_text if is_borrowed else f"{self.status} {self.status_text}".strip()
+
+    @property
     def content_type(self) -> str:
         return next((header.value for header in self.headers if header.name.lower() == "content-type"), "")
 

@@ -9,6 +9,7 @@ from sendoff.engine.auth import AUTH_TYPES
 from sendoff.engine.extraction import validate_source
 from sendoff.engine.protocols.http.outgoing import checked_header, checked_method
 from sendoff.model.bodies import TextBody
+from sendoff.model.calls.base import Call
 from sendoff.model.documents import Auth, Request
 from sendoff.model.entries import Entry, as_rows
 from sendoff.model.errors import UsageError
@@ -85,6 +86,11 @@ class RequestFields(Arguments):
 
     def apply(self, given: Request, to: Request) -> Request:
         """`to`, with the parts that were given taken from `given`."""
+        if isinstance(to, Call) and (self.method is not None or self.body is not None):
+            message = f'"{to.name}" is {to.noun}, which has no HTTP method or body.'
+            raise UsageError(
+                "wrong_kind", message, "Give its own keys to its protocol's tool, or to save_call."
+            )
         changes = {
             key: getattr(given, key) for key in ("method", "url", "auth") if getattr(self, key) is not None
         }

@@ -5,6 +5,7 @@ from sendoff.engine.session import Session
 from sendoff.model import exact_json
 from sendoff.model.base import Model
 from sendoff.model.bodies import TextBody, text_body
+from sendoff.model.calls.base import Call
 from sendoff.model.documents import Request
 from sendoff.model.entries import Entry
 from sendoff.model.errors import Problem
@@ -82,7 +83,7 @@ def describe_request(session: Session, node: Node) -> RequestDetails:
     body_type, body = _body_of(request)
 
     return RequestDetails(
-        **dict(RequestSummary.of(node).replace(url=request.url)),
+        **dict(RequestSummary.of(node).replace(url=request.address)),
         file=node.file,
         description=request.description,
         path_params=list(request.path_params),
@@ -105,6 +106,9 @@ def describe_request(session: Session, node: Node) -> RequestDetails:
 
 
 def _body_of(request: Request) -> tuple[str | None, str | None]:
+    if isinstance(request, Call):
+        own = request.model_dump(include={*request.own_fields(), *request.unsent}, exclude_defaults=True)
+        return request.kind, exact_json.dumps(own)
     if request.json_body is not None:
         return "json", exact_json.dumps(request.json_body)
     body = text_body(request.body) if isinstance(request.body, str) else request.body

@@ -11,7 +11,6 @@ from pydantic import ValidationError
 
 from sendoff.model import exact_json
 from sendoff.model.base import Model
-from sendoff.model.documents import Request
 from sendoff.model.errors import BrokenFileError, LimitError, SendoffError, UsageError
 from sendoff.model.exact_json import Json
 from sendoff.model.settings import Limits
@@ -105,7 +104,7 @@ class DocumentFiles:
 
     def render(self, document: Model, name: str, original: bytes | None = None) -> bytes:
         """The bytes for `document`, as close to `original` as they can be."""
-        model, new = Request if isinstance(document, Request) else type(document), document.as_written()
+        model, new = document.family(), document.as_written()
         old = {} if original is None else self.parse(original, name, model).as_written()
         if original is not None and exact_json.identical(old, new):
             return original

@@ -117,7 +117,7 @@ def test_a_stream(open_request: OpenRequest, camera: Camera):
     with event_source("".join(f"event: price\ndata: {price}\n\n" for price in prices)) as source:
         person = open_request(f"url: {source.url}/prices")
         person.click("Send")
-        grid = person.find("Events received")
+        grid = person.find("Messages")
         person.wait_for(lambda: len(rows_of(grid)) == 6)
         QTest.mouseClick(grid.viewport(), Qt.MouseButton.LeftButton, pos=cell_place(grid, 2, 1))
         camera.shoot(person, "response-stream")

@@ -40,6 +40,8 @@ class Match(NamedTuple):
 
 
 def match_in(apis: Sequence[Api], request: Request) -> Match | None:
+    if request.protocol != "http":
+        return None
     url = "http://host" + quote(_path_of(request))
     found = ((api, api.document.router.of_url(request.method, url)) for api in apis)
     return next((Match(api, endpoint) for api, endpoint in found if endpoint), None)

@@ -34,6 +34,8 @@ class CollectionSource(Source):
         for node in collection.requests():
             node.refuse_if_broken()
             step = collections.step(node)
+            if step.request.protocol != "http":
+                continue
             endpoint = _endpoint(step, [*collections.examples(node)])
             if endpoint.key not in self._saved and not _expects_failure(step.request):
                 self._saved[endpoint.key] = node, step

@@ -55,9 +55,11 @@ def _recorded(session: Session, history_id: str) -> tuple[str, Exchange]:
 
 
 def _exported(name: str, recorded: list[tuple[str, Exchange]]) -> Exported:
-    recorded = sorted(recorded, key=lambda pair: pair[0])
+    others = [exchange for _, exchange in recorded if exchange.protocol]
+    recorded = sorted((pair for pair in recorded if not pair[1].protocol), key=lambda pair: pair[0])
     exchanges = [exchange for _, exchange in recorded]
     remarks = {
+        "A HAR file is for plain HTTP, so these were left out": others,
         "History does not hold the whole body of": [it for it in exchanges if it.body_state != "complete"],
         "The first request and the last response are one entry, without the redirects, in": [
             it for it in exchanges if it.redirects

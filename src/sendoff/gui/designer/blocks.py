@@ -53,4 +53,22 @@ BLOCKS = {
     ),
     "delay": Block("Delay", "timer", "muted", "Pause for a time", {"type": "delay", "ms": 1000}),
     "log": Block("Log", "chat-text", "muted", "Add to the results", {"type": "log", "message": "Got here"}),
+    "graphql": Block(
+        "GraphQL",
+        "graph",
+        "accent",
+        "Send an operation",
+        {"type": "graphql", "endpoint": f"{_ADDRESS}graphql"},
+    ),
+    "grpc": Block(
+        "gRPC", "arrows-left-right", "accent", "Call a method", {"type": "grpc", "target": "localhost:50051"}
+    ),
+    "websocket": Block(
+        "Connection",
+        "broadcast",
+        "accent",
+        "Exchange messages",
+        {"type": "websocket", "url": "ws://localhost:8080"},
+    ),
+    "mcp": Block("MCP", "plugs", "accent", "Call a tool", {"type": "mcp", "server": "my-server"}),
 }

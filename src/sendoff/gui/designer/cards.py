@@ -12,6 +12,7 @@ from sendoff.gui.designer.standings import Standing
 from sendoff.gui.look import theme
 from sendoff.gui.look.tokens import Token
 from sendoff.gui.widgets.rows import Line
+from sendoff.model.flows.call_steps import CallStep
 from sendoff.model.flows.graph import Node
 from sendoff.model.flows.steps import ConditionStep, FlowStep, HttpStep
 from sendoff.operations.areas.flow_designing import Finding, SavedRequest
@@ -52,9 +53,13 @@ class Card(NamedTuple):
 
 def card_of(node: Node, saved: Mapping[str, SavedRequest], findings: Sequence[Finding]) -> Card:
     step, method, summary = node.step, "", node.step.summary
-    if isinstance(step, HttpStep):
+    if isinstance(step, CallStep) and step.has_address:
+        method, summary = step.as_call().label, step.as_call().address
+    elif isinstance(step, HttpStep):
         source = saved.get(step.request)
-        method = step.method or (source.method if source else "" if step.request else "GET")
+        method = (step.kind in ("http", "wait") and step.method) or (
+            source.method if source else "" if step.request else "GET"
+        )
         summary = (step.url or (source.url if source else step.request)).removeprefix("{{baseUrl}}") or "/"
 
     levels = {finding.level for finding in findings}

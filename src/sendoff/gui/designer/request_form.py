@@ -20,18 +20,22 @@ from sendoff.operations.areas.snippets import GivesSnippet, draft_from_snippet
 
 
 class _StepUrlBar(UrlBar):
-    def __init__(self, draft: StepDraft) -> None:
-        super().__init__(draft.request)
+    def __init__(self, draft: StepDraft, editor: RequestEditor) -> None:
+        self._step = draft
+        super().__init__(draft.request, editor)
         self._button.become("Run", "plain", Command.RUN_STEP.tooltip)
         self._button.setAccessibleName("Send this step")
         self._button.setFixedWidth(60)
-        self._step = draft
         self._address.submitted.disconnect(self.send_wanted)
-        draft.reviewed.connect(self._show_saved_address)
-        self._show_saved_address()
+        draft.reviewed.connect(self._show_example)
 
-    def _show_saved_address(self) -> None:
-        self._address.setPlaceholderText(self._step.saved.url if self._step.saved else "{{baseUrl}}/orders")
+    def _show_action(self) -> None:
+        """It says Run, whatever the protocol."""
+
+    def _show_example(self) -> None:
+        is_http = self._draft.value.protocol == "http"
+        example = "{{baseUrl}}/orders" if is_http else self._editor.face.example_address
+        self._address.setPlaceholderText(self._step.saved.url if self._step.saved else example)
 
 
 class RequestForm(QWidget):
@@ -40,10 +44,8 @@ class RequestForm(QWidget):
     def __init__(self, draft: StepDraft) -> None:
         super().__init__()
         self._draft = draft
-        self.address = _StepUrlBar(draft)
-        editor = RequestEditor(draft.request, draft.backend)
-        for title in ("Examples", "Docs"):
-            editor.set_offered(title, is_offered=False)
+        editor = RequestEditor(draft.request, draft.backend, without=("Examples", "Docs"))
+        self.address = _StepUrlBar(draft, editor)
         credentials = CredentialOffer(draft.request, draft.backend)
 
         above = [self._saved_request()] if draft.written("request") else []

@@ -8,12 +8,13 @@ from sendoff.gui import tasks
 from sendoff.gui.backend import Backend
 from sendoff.gui.designer.draft import Change, FlowDraft
 from sendoff.gui.request.draft import RequestDraft
+from sendoff.model.calls.base import Call
 from sendoff.model.documents import Request
 from sendoff.model.errors import Problem, SendoffError
 from sendoff.model.exact_json import Json
 from sendoff.model.flows.edits import update_step
 from sendoff.model.flows.graph import Node
-from sendoff.model.flows.requests import REQUEST_KEYS, request_of
+from sendoff.model.flows.requests import keys_shared_with, request_of
 from sendoff.model.flows.steps import FlowStep, HttpStep
 from sendoff.operations.areas.flow_designing import DescribeStep, SavedRequest, describe_step
 from sendoff.operations.inheritance import Inheritance
@@ -40,7 +41,7 @@ class StepDraft(QObject):
 
         self.is_editing = False
         self._held_back: dict[str, Json] = {}
-        self._shown_request = request_of(self.step).replace(method=self._own_method or self._usual_method)
+        self._shown_request = self._with_usual_method(request_of(self.step))
         self.request = RequestDraft(
             self._shown_request, self.saved.ref if self.saved else None, Inheritance()
         )
@@ -95,30 +96,33 @@ class StepDraft(QObject):
         return None
 
     @property
-    def _own_method(self) -> str:
-        return self.step.method if isinstance(self.step, HttpStep) else ""
-
-    @property
     def _usual_method(self) -> str:
         return self.saved.method if self.saved else "GET"
+
+    def _with_usual_method(self, request: Request) -> Request:
+        has_its_own = isinstance(request, Call) or (isinstance(self.step, HttpStep) and self.step.method)
+        return request if has_its_own else request.replace(method=self._usual_method)
 
     def _take_request(self) -> None:
         before, self._shown_request = self._shown_request, self.request.value
         now, changes = self._shown_request, dict[str, Json]()
-        for name in REQUEST_KEYS:
-            if getattr(now, name) is not getattr(before, name):
-                key = Request.model_fields[name].alias or name
+        if type(now) is not type(before):  # the keys of the old protocol go
+            changes = dict.fromkeys(_key_in(before, name) for name in keys_shared_with(before))
+            changes["type"] = now.protocol if isinstance(now, Call) else None
+        for name in keys_shared_with(now):
+            if type(now) is not type(before) or getattr(now, name) is not getattr(before, name):
+                key = _key_in(now, name)
                 changes[key] = now.model_dump(include={name}, exclude_defaults=True).get(key)
-        if "method" in changes:
+        if "method" in changes and not isinstance(now, Call):
             changes["method"] = None if now.method == self._usual_method else now.method
         if changes:
             self.edit(changes)
 
     def _follow_review(self) -> None:
         self.request.ref = self.saved.ref if self.saved else None
-        if not self._own_method and self._shown_request.method != self._usual_method:
-            self._shown_request = self._shown_request.replace(method=self._usual_method)
-            self.request.replace(self._shown_request)
+        if (shown := self._with_usual_method(self._shown_request)).method != self._shown_request.method:
+            self._shown_request = shown
+            self.request.replace(shown)
         self.reviewed.emit()
 
     def _describe(self) -> None:
@@ -135,3 +139,7 @@ class StepDraft(QObject):
 
         # Variables then just have no colour. A run meets the same problem, and reports it.
         tasks.start(self, describe(), lambda _: self.variables.learn(()))
+
+
+def _key_in(request: Request, name: str) -> str:
+    return type(request).model_fields[name].alias or name

@@ -18,6 +18,7 @@ from sendoff.gui.designer.step_draft import StepDraft
 from sendoff.gui.request.checks import ChecksSection
 from sendoff.gui.widgets.controls import Button
 from sendoff.gui.widgets.layouts import PADDING, STRETCH, column, form, frame, labelled, row
+from sendoff.model.calls import CALL_TYPES
 from sendoff.model.refs import Ref
 from sendoff.operations.areas.flow_running import ListTests, list_tests
 
@@ -122,6 +123,7 @@ def _subflow(draft: StepDraft) -> QWidget:
 FORMS: dict[str, Callable[[StepDraft], QWidget]] = {
     "http": RequestForm,
     "wait": RequestForm,
+    **dict.fromkeys(CALL_TYPES, RequestForm),
     "condition": _condition,
     "delay": _delay,
     "log": _log,

@@ -92,7 +92,7 @@ class EditingPage(Page, Generic[D]):
     def recover(self, draft: str) -> None:
         stored = self.draft.base
         try:
-            base, edited = map(type(stored).model_validate, exact_json.loads(draft))
+            base, edited = map(type(stored).family().model_validate, exact_json.loads(draft))
         except (ValueError, TypeError):
             self.banner.warn("The unsaved changes from last time could not be read.")
             return

@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from sendoff.model.calls import CALL_LABELS
 from sendoff.model.results import Outcome, Verdict
 
 Token = Literal[
@@ -49,6 +50,7 @@ _METHOD_TONES: dict[str, Token] = {
     "PUT": "blue",
     "PATCH": "violet",
     "DELETE": "bad",
+    **dict.fromkeys(CALL_LABELS, "accent"),
 }
 VERDICT_TONES: dict[Verdict, Token] = {
     Verdict.CLEAN: "good",

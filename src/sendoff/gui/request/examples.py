@@ -16,7 +16,8 @@ from sendoff.gui.widgets.notices import Placeholder
 from sendoff.gui.widgets.popups import Alternative, Choice
 from sendoff.gui.widgets.viewer import TextViewer
 from sendoff.model.bodies import text_body
-from sendoff.model.documents import WHAT_IS_SENT, Example
+from sendoff.model.calls.converting import with_what_is_sent
+from sendoff.model.documents import Example
 from sendoff.model.errors import Problem
 from sendoff.model.refs import Ref
 from sendoff.operations.areas.examples import NamesRequest, ReplaceExample, list_examples, replace_example
@@ -102,12 +103,12 @@ class ExamplesSection(Switch):
 
     def _use_request(self) -> None:
         draft, (_, example) = self._draft, self._chosen
-        before = {key: getattr(draft.value, key) for key in WHAT_IS_SENT}
-        draft.replace(draft.value.replace(**{key: getattr(example.request, key) for key in WHAT_IS_SENT}))
+        before = draft.value
+        draft.replace(with_what_is_sent(before, example.request or before))
 
         def undo() -> None:
             if isValid(draft):
-                draft.replace(draft.value.replace(**before))
+                draft.replace(with_what_is_sent(draft.value, before))
 
         self._backend.remark(f'The editor now has the request of "{example.name}".', "Undo", undo)
 

@@ -9,6 +9,7 @@ from sendoff.gui.request.sections import Section
 from sendoff.gui.widgets.controls import ElidedLabel, plain_tooltip
 from sendoff.gui.widgets.layouts import Slot, column, form, frame, labelled, row
 from sendoff.gui.widgets.tables import ROW_HEIGHT, table_head
+from sendoff.model.calls.base import Call
 from sendoff.model.documents import Request
 from sendoff.operations.inheritance import InheritedHeader
 
@@ -47,9 +48,9 @@ _USUAL_HEADERS = {
 
 
 class HeadersSection(Section[Inheriting]):
-    def __init__(self, draft: InheritingDraft[Inheriting]) -> None:
+    def __init__(self, draft: InheritingDraft[Inheriting], title: str = "Headers") -> None:
         super().__init__(draft)
-        self._headers = self.table_for("headers", Wording("header", usual=_USUAL_HEADERS), "Headers")
+        self._headers = self.table_for("headers", Wording("header", usual=_USUAL_HEADERS), title)
         self._inherited: list[InheritedHeader] = []
         self._inherited_table = Slot()
         self._inherited_field = labelled("Inherited", self._inherited_table)
@@ -57,6 +58,8 @@ class HeadersSection(Section[Inheriting]):
         if isinstance(draft.value, Request):
             self._cookies = self.table_for("cookies", Wording("cookie"), "Cookies")
             fields.append(self._cookies)
+            if isinstance(draft.value, Call) and "cookies" in draft.value.unused:
+                self._cookies.hide()
         self.setLayout(column(form(*fields)))
 
         draft.inheritance_changed.connect(self._show_inherited)

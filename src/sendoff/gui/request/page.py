@@ -9,6 +9,7 @@ from sendoff.gui.backend import Backend
 from sendoff.gui.destination import Destination
 from sendoff.gui.editing.page import NOTICE_MARGINS
 from sendoff.gui.panes import Panes
+from sendoff.gui.protocols.choices import PROTOCOLS
 from sendoff.gui.request import snippets
 from sendoff.gui.request.draft import RequestDraft
 from sendoff.gui.request.editor import RequestEditor
@@ -59,8 +60,8 @@ class RequestPage(InheritingPage[Request]):
         self._breadcrumb = ElidedLabel(tone="muted", role="note")
         self._copy_button = snippets.copy_button()
         self._remark = Banner(NOTICE_MARGINS)
-        self._url_bar = UrlBar(draft)
         self._editor = RequestEditor(draft, backend)
+        self._url_bar = UrlBar(draft, self._editor)
         self._response = LiveResponse(backend)
         self._keeper = Keeper(draft, backend)
         self._followed: Ref | None = None
@@ -88,7 +89,8 @@ class RequestPage(InheritingPage[Request]):
 
         if destination.screen == "new request" or ref is None:
             place = next((known.ref for known in backend.places() if known.ref == ref), None)
-            return cls(backend, RequestDraft(Request(url=""), place, await _passed_on_by(backend, place)))
+            blank = PROTOCOLS[destination.protocol].blank() if destination.protocol else Request(url="")
+            return cls(backend, RequestDraft(blank, place, await _passed_on_by(backend, place)))
 
         opened = await backend.run(open_request, OpenRequest(ref=ref))
         draft = RequestDraft(opened.request, opened.ref, opened.inherited)
@@ -110,8 +112,8 @@ class RequestPage(InheritingPage[Request]):
     @property
     def caption(self) -> Caption:
         request = self.draft.value
-        title = request.name or _AROUND_HOST_AND_PATH.sub("", request.url) or _UNTITLED
-        return Caption(title, method=request.method, is_unsaved=self.draft.is_modified)
+        title = request.name or _AROUND_HOST_AND_PATH.sub("", request.address) or _UNTITLED
+        return Caption(title, method=request.label, is_unsaved=self.draft.is_modified)
 
     def send(self) -> None:
         """Without its file, as on another branch, it still inherits from the folder that it was in."""
@@ -195,6 +197,7 @@ class RequestPage(InheritingPage[Request]):
         self._copy_button.chosen.connect(lambda language: self._attempt(self._copy_as(language)))
 
         self._response.sending_changed.connect(self._show_sending)
+        self._response.conversation_changed.connect(self._editor.talk.follow)
         self._response.check_wanted.connect(self._keeper.add_check)
         self._response.extract_wanted.connect(self._keeper.add_extract)
         self._response.example_wanted.connect(
@@ -212,6 +215,7 @@ class RequestPage(InheritingPage[Request]):
         draft = self.draft
         path = PATH_SEPARATOR.join([*draft.inherited.trail, draft.value.name or _UNTITLED])
         self._breadcrumb.setText(f"{path}  ·  sent as {draft.other_sender}" if draft.other_sender else path)
+        self._copy_button.setHidden(draft.value.protocol not in ("http", "graphql"))
         if self.file_ref and self.file_ref != self._followed:
             self._followed = self.file_ref
             self._response.follow(self.file_ref)

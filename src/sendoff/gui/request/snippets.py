@@ -6,7 +6,8 @@ from PySide6.QtWidgets import QWidget
 from sendoff.gui.backend import Backend
 from sendoff.gui.dialogs import CANCEL, Dialog, Option
 from sendoff.gui.widgets.controls import MenuButton
-from sendoff.model.documents import WHAT_IS_SENT, Request
+from sendoff.model.calls.converting import with_what_is_sent
+from sendoff.model.documents import Request
 from sendoff.model.refs import Ref
 from sendoff.operations.areas.snippets import DraftSnippet, snippet_from_draft
 
@@ -27,7 +28,7 @@ async def belongs_here(page: QWidget, request: Request) -> bool:
 
 
 def with_snippet(request: Request, pasted: Request) -> Request:
-    return request.replace(**{key: getattr(pasted, key) for key in (*WHAT_IS_SENT, "settings")})
+    return with_what_is_sent(request, pasted).replace(settings=pasted.settings)
 
 
 async def copy_as(backend: Backend, language: str, request: Request, ref: Ref | None) -> str:

@@ -16,7 +16,7 @@ from sendoff.gui.widgets.controls import Button, IconButton, without_mnemonic
 from sendoff.gui.widgets.menus import passing_menu
 from sendoff.model.content import LiveExchange
 from sendoff.model.errors import SendoffError
-from sendoff.model.events import EventsArrived, ResponseArrived, RunEvent
+from sendoff.model.events import ConversationOpened, EventsArrived, ResponseArrived, RunEvent
 from sendoff.model.refs import Ref
 from sendoff.model.results import Exchange, HistoryEntry
 from sendoff.operations.areas.history import NamesEntry, open_exchange
@@ -25,6 +25,9 @@ from sendoff.operations.areas.sending import SendDraft, send_draft
 
 class LiveResponse(ResponsePane):
     sending_changed = Signal(bool)
+
+    conversation_changed = Signal(str)
+    """Carries the history id of the conversation that is open, or nothing once it has ended."""
 
     check_wanted = Signal(object)
     """Carries a `Check` that the person made from a value of the response."""
@@ -97,6 +100,7 @@ class LiveResponse(ResponsePane):
             self._conclude(exchange)
 
         self._sending = None
+        self.conversation_changed.emit("")
         self.sending_changed.emit(False)
         self._backend.announce_sends()
 
@@ -107,6 +111,10 @@ class LiveResponse(ResponsePane):
             self._early = event
             self._view.show_early(event.exchange, is_streaming=event.is_streaming)
             self.show_only(self._view)
+        elif isinstance(event, ConversationOpened):
+            self._view.show_conversation(event.exchange, event.log)
+            self.show_only(self._view)
+            self.conversation_changed.emit(event.exchange.history_id)
         elif isinstance(event, EventsArrived):
             self._view.add_events(event.events)
 

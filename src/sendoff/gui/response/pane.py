@@ -34,7 +34,7 @@ class ResponsePane(Switch):
         self.show_only(self._placeholder)
 
     def show_exchange(self, exchange: Exchange) -> None:
-        if exchange.error and not console_entries(exchange):
+        if exchange.error and not (console_entries(exchange) or exchange.messages):
             self.report(exchange.error)
         else:
             self._view.show_exchange(exchange)

@@ -29,7 +29,7 @@ class StatusLine(QWidget):
         self.setLayout(column(frame(line, "strip", HEIGHT + 1)))
 
     def show_exchange(self, exchange: Exchange) -> None:
-        status = f"{exchange.status} {exchange.status_text}".strip()[:_LONGEST_STATUS]
+        status = exchange.status_line[:_LONGEST_STATUS]
         figures = (
             duration_text(exchange.timing.total_ms),
             size_text(exchange.body_bytes),
@@ -41,7 +41,7 @@ class StatusLine(QWidget):
             self._figures.clear()
         else:
             self._status.say(status, status_tone(exchange.status))
-            self._figures.setText("  ·  ".join(figures))
+            self._figures.setText("  ·  ".join(filter(None, figures)))
         self._mark.become(icon, tone)
         self._outcome.say(_outcome_text(exchange), "muted" if tone == "faint" else tone)
 
@@ -51,6 +51,11 @@ class StatusLine(QWidget):
             self._figures.setText(f"{Command.CANCEL.shortcut} ends the stream")
         self._mark.become("broadcast" if is_streaming else "hourglass", "accent")
         self._outcome.say("Streaming" if is_streaming else "Checking…", "accent")
+
+    def show_open(self) -> None:
+        self._figures.setText(f"{Command.CANCEL.shortcut} disconnects")
+        self._mark.become("broadcast", "accent")
+        self._outcome.say("Open", "accent")
 
 
 def _outcome_text(exchange: Exchange) -> str:

@@ -1,7 +1,7 @@
 """The status line, above a tab for each part of the response."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, TypeAlias
 
 from PySide6.QtWidgets import QWidget
@@ -13,6 +13,7 @@ from sendoff.gui.response.comparing import CompareView
 from sendoff.gui.response.console import ConsoleView, console_entries
 from sendoff.gui.response.earlier import Earlier
 from sendoff.gui.response.headers import NamedValues, cookies_of
+from sendoff.gui.response.messages import MessageLogView
 from sendoff.gui.response.status import StatusLine
 from sendoff.gui.response.timeline import TimelineView
 from sendoff.gui.response.values import ValueMenus
@@ -22,12 +23,14 @@ from sendoff.gui.widgets.layouts import PADDING, Switch, column
 from sendoff.gui.widgets.notices import Banner, Placeholder
 from sendoff.model.content import content_of
 from sendoff.model.event_stream import ServerEvent
+from sendoff.model.messages import MessageLog
 from sendoff.model.results import Exchange, Outcome
 from sendoff.model.wording import size_text
 
 if TYPE_CHECKING:
     from sendoff.gui.response.times import TimesView
 
+_QUESTION_AND_ANSWER = 2
 _BANNER_MARGINS = (PADDING, 8, PADDING, 0)
 
 _Part: TypeAlias = (
@@ -47,6 +50,7 @@ class ResponseView(QWidget):
 
         self._menus = menus
         self._parts: list[_Part] = []
+        self._was_conversation = False
         self._status = StatusLine(*tools)
         self._warnings = Banner(_BANNER_MARGINS)
         self._body = BodyView(backend, menus)
@@ -64,9 +68,8 @@ class ResponseView(QWidget):
             "Times": partial(_times_view, backend),
         }
         pages = {title: partial(self._open, make) for title, make in makers.items()}
-        self._sections = FoldingSections(
-            "Parts of the response", {"Body": lambda: self._answer, **pages}, "Body"
-        )
+        first = {"Body": lambda: self._answer, "Messages": lambda: self._messages}
+        self._sections = FoldingSections("Parts of the response", first | pages, "Body")
         self.setLayout(
             column(self._status, self.notice, self._warnings, self._sections, grows=self._sections)
         )
@@ -74,6 +77,22 @@ class ResponseView(QWidget):
     def show_exchange(self, exchange: Exchange) -> None:
         self._show_answer(exchange)
         self._show_all_but_the_body(exchange, is_final=True)
+        if exchange.messages:
+            self._messages.show_exchange(exchange)
+        if _is_conversation(exchange) and not self._was_conversation:
+            self._sections.bring_forward("Messages")
+        self._was_conversation = _is_conversation(exchange)
+
+    def show_conversation(self, exchange: Exchange, log: MessageLog) -> None:
+        """One that has just opened."""
+        self._no_body.say("broadcast", "The connection is open", "Its body is made when it ends.")
+        self._answer.show_only(self._no_body)
+        self._show_all_but_the_body(exchange, is_final=False)
+        self._status.show_open()
+        self._messages.follow(log)
+        self._sections.set_offered("Messages", is_offered=True)
+        self._sections.bring_forward("Messages")
+        self._was_conversation = True
 
     def show_early(self, exchange: Exchange, *, is_streaming: bool) -> None:
         """A stream that has just opened, or a large body whose checks are still to come."""
@@ -93,13 +112,19 @@ class ResponseView(QWidget):
         self._body.conclude(exchange)
         self._show_all_but_the_body(exchange, is_final=True)
 
+    @cached_property
+    def _messages(self) -> MessageLogView:
+        view = MessageLogView()
+        view.setParent(self)
+        return view
+
     def _open(self, make: Callable[[], _Part]) -> QWidget:
         self._parts.append(part := make())
         part.show_exchange(self._exchange)
         return part
 
     def _show_answer(self, exchange: Exchange) -> None:
-        has_answer = exchange.status is not None and not exchange.error
+        has_answer = exchange.status is not None and (not exchange.error or bool(exchange.protocol))
         has_body = has_answer and content_of(exchange).size > 0
         self._answer.show_only(self._body if has_body else self._no_body)
         if has_body:
@@ -120,7 +145,10 @@ class ResponseView(QWidget):
         self._exchange, self._menus.history_id = exchange, exchange.history_id
         self.notice.hide()
         self._status.show_exchange(exchange)
-        self._warnings.warn("\n".join(exchange.warnings))
+        if exchange.error and exchange.protocol and exchange.status:  # it broke off
+            self._warnings.report(exchange.error)
+        else:
+            self._warnings.warn("\n".join(exchange.warnings))
         self._show_tabs(exchange, is_final=is_final)
         for part in self._parts:
             if is_final or not isinstance(part, CompareView):
@@ -137,6 +165,7 @@ class ResponseView(QWidget):
         )
         sections.set_count("Console", entries, "bad" if exchange.script_errors else "muted")
 
+        sections.set_offered("Messages", bool(exchange.messages))
         sections.set_offered("Cookies", cookies > 0)
         sections.set_offered("Console", entries > 0)
         sections.set_offered("Visual", exchange.visualization is not None)
@@ -144,6 +173,11 @@ class ResponseView(QWidget):
         sections.set_offered("Times", exchange.ref is not None)
         if exchange.script_errors and exchange.status is None:
             sections.bring_forward("Console")
+
+
+def _is_conversation(exchange: Exchange) -> bool:
+    """Its messages say more than its body. Those of MCP are only the trace of one call."""
+    return exchange.protocol != "mcp" and len(exchange.messages or ()) > _QUESTION_AND_ANSWER
 
 
 def _times_view(backend: Backend) -> "TimesView":

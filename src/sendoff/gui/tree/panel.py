@@ -1,5 +1,7 @@
 """The Collections area: the tree, its filter and its commands."""
 
+from functools import partial
+
 from PySide6.QtCore import QEvent, QObject, QPoint, Qt
 from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QApplication
@@ -7,6 +9,7 @@ from PySide6.QtWidgets import QApplication
 from sendoff.gui.actions import Actions, Command
 from sendoff.gui.backend import Backend, Place
 from sendoff.gui.deploying.menu import show_new_monitor, show_pipeline
+from sendoff.gui.destination import Destination
 from sendoff.gui.tests_area.commands import generate_flows, save_as_test
 from sendoff.gui.tree.organising import Organiser
 from sendoff.gui.tree.view import CollectionTree
@@ -16,7 +19,13 @@ from sendoff.model.links import link_to
 from sendoff.model.refs import Ref
 
 _RUNNING = (Command.RUN, Command.SET_UP_RUN)
-_CREATING = (Command.NEW_REQUEST, Command.NEW_FOLDER, Command.NEW_COLLECTION)
+_NEW_CALLS = {
+    Command.NEW_GRAPHQL: "GQL",
+    Command.NEW_GRPC: "GRPC",
+    Command.NEW_CONNECTION: "WS",
+    Command.NEW_MCP_CALL: "MCP",
+}
+_CREATING = (Command.NEW_REQUEST, *_NEW_CALLS, Command.NEW_FOLDER, Command.NEW_COLLECTION)
 _TIDYING = (Command.COLLAPSE_ALL, Command.SHOW_TRASH)
 _FOR_A_PLACE = (
     (Command.NEW_REQUEST_HERE, Command.NEW_FOLDER),
@@ -111,11 +120,16 @@ class CollectionsPanel(Panel):
         self.filter.returnPressed.connect(self._go_to_matches)
         self.filter.installEventFilter(self)
 
+    def _begin_call(self, label: str) -> None:
+        wanted = Destination(screen="new request", ref=self.selected_place, protocol=label)
+        self._backend.destination_wanted.emit(wanted)
+
     def _bind_commands(self) -> None:
         tree, backend, organiser, actions = self.tree, self._backend, self._organiser, self._actions
         actions.bind(
             {
                 Command.NEW_REQUEST_HERE: lambda: backend.go_to(self.selected_place, "new request"),
+                **{command: partial(self._begin_call, label) for command, label in _NEW_CALLS.items()},
                 Command.NEW_FOLDER: lambda: organiser.new_folder(self._place()),
                 Command.NEW_COLLECTION: organiser.new_collection,
                 Command.UPDATE_FROM_SPEC: lambda: backend.go_to(self._place_collection, "update"),

@@ -10,6 +10,8 @@ from sendoff.model.calls.grpc import GrpcCall
 from sendoff.model.calls.mcp import McpCall
 
 CALL_TYPES: dict[str, type[Call]] = {it.kind: it for it in (GraphqlCall, GrpcCall, Connection, McpCall)}
+CALL_LABELS = ("GQL", "GRPC", "WS", "IO", "MQTT", "KAFKA", "SSE", "MCP")
+"""What stands before a call in a list, where an HTTP request has its method."""
 
 
 def call_type_of(written: Mapping[str, object]) -> type[Call] | None:

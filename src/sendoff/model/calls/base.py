@@ -52,6 +52,10 @@ class Call(CallKeys, Request):
         shared = {*Request.model_fields, "type", *cls.unsent} - {"method"} | set(cls.unused)
         return [name for name in dict.fromkeys(names) if name not in shared]
 
+    @classmethod
+    def family(cls) -> type[Request]:
+        return Request
+
     @property
     def protocol(self) -> str:
         return self.kind

@@ -77,6 +77,13 @@ def step_of(step: FlowStep, file: Folder, ref: Ref, saved: Step | None = None) -
     if isinstance(request, Call) and type(request) is not type(saved.request):
         message = f'"{saved.request.name}" is not {request.noun}.'
         raise UsageError("wrong_kind", message, "Leave out the step's type, or name another request.")
+    if (
+        isinstance(saved.request, Call)
+        and not isinstance(step, CallStep)
+        and (step.method or step.body or step.json_body)
+    ):
+        message = f'"{saved.request.name}" is {saved.request.noun}, which has no HTTP method or body.'
+        raise UsageError("wrong_kind", message, f"Give the step the type {saved.request.kind}, and its keys.")
     laid_over = _laid_over(saved.request, request).replace(
         name=step.name or saved.request.name, method=step.method or saved.request.method
     )

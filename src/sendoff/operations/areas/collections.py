@@ -1,5 +1,6 @@
 """Collections and folders."""
 
+from collections import Counter
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -7,6 +8,7 @@ from pydantic import Field
 
 from sendoff.engine.secret_management import refuse_credentials
 from sendoff.model.base import Model
+from sendoff.model.calls import CALL_LABELS
 from sendoff.model.documents import Folder
 from sendoff.model.entries import entries_of
 from sendoff.model.errors import Problem, UsageError
@@ -25,6 +27,9 @@ class CollectionSummary(Model):
     id: str
     name: str
     requests: int
+    calls: dict[str, int] | None
+    """How many of its requests are of each other protocol, such as GRPC or WS."""
+
     folders: int
     examples: int
     problems: list[Problem] | None
@@ -37,6 +42,8 @@ def _summarise(collection: Node) -> CollectionSummary:
         id=collection.id,
         name=collection.name,
         requests=len(contents.requests),
+        calls=Counter(it.summary.method for it in contents.requests if it.summary.method in CALL_LABELS)
+        or None,
         folders=len(contents.nodes) - len(contents.requests),
         examples=contents.examples,
         problems=collection.problems() or None,

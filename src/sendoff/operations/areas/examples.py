@@ -2,7 +2,8 @@
 
 from sendoff.model import exact_json
 from sendoff.model.base import Model
-from sendoff.model.documents import WHAT_IS_SENT, Example, Request
+from sendoff.model.calls.converting import with_what_is_sent
+from sendoff.model.documents import Example, Request
 from sendoff.model.entries import Entry
 from sendoff.model.errors import UsageError
 from sendoff.model.refs import Ref
@@ -76,7 +77,7 @@ def _example_of(exchange: Exchange, request: Request) -> Example:
 
 
 def _masked(request: Request, redactor: Redactor) -> Request:
-    sent = Request(url="").replace(**{key: getattr(request, key) for key in WHAT_IS_SENT})
+    sent = with_what_is_sent(Request(url=""), request)
     written = Placeholders(redactor.names).request(sent).as_written()
     return Request.model_validate(exact_json.map_strings(written, redactor.values))
 

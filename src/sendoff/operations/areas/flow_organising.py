@@ -9,6 +9,7 @@ from pydantic import Field
 from sendoff.model.base import Model
 from sendoff.model.errors import Problem
 from sendoff.model.flows.files import Flow, Suite
+from sendoff.model.flows.requests import request_of
 from sendoff.model.flows.steps import HttpStep
 from sendoff.model.refs import Ref
 from sendoff.operations.areas.organising import Rearranged, rearrange_tests
@@ -98,7 +99,9 @@ def _twig_of(file: FlowFile, outcomes: Mapping[str, str]) -> Twig:
             ref=ref.replace(step=key),
             detail=node.step.summary,
             step_type=node.step.kind,
-            method=(node.step.method or "GET") if isinstance(node.step, HttpStep) and node.step.url else "",
+            method=request_of(node.step).label
+            if isinstance(node.step, HttpStep) and node.step.has_address
+            else "",
             status=outcomes.get(key, ""),
         )
         for key, node in file.graph.nodes.items()

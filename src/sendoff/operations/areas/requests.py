@@ -103,19 +103,38 @@ class SavedRequest(RequestSummary):
     """What was ignored in a snippet."""
 
 
-def _saved(context: Context, ref: Ref, placeholders: Placeholders) -> SavedRequest:
+def summary_of_saved(context: Context, ref: Ref, placeholders: Placeholders) -> SavedRequest:
     found = PlaceholderNote.all_of(placeholders.found)
     summary = RequestSummary.of(context.workspace.collections.at(ref))
     return SavedRequest(**dict(summary), placeholders=found, hint=PLACEHOLDER_HINT if found else None)
 
 
-class SaveRequest(FieldsOrSnippet):
+class NewPlace(Arguments):
     collection: CollectionName
-    url: Name | None = Field(default=None, description="The address, with any query.")
     name: AnyText = Field(default="", description="By default, its method and path.")
     folder: AnyText = Field(default="", description='A path such as "Orders / Refunds", made if missing.')
     description: AnyText = Field(default="", description="Its documentation, in Markdown.")
     create: bool = Field(default=False, description="Make the collection if there is none of that name.")
+
+
+def add_request(context: Context, place: NewPlace, request: Request) -> Node:
+    collections = context.workspace.collections
+    name = request.name or f"{request.label} {request.address.partition('?')[0].rpartition('@')[2]}"
+    with context.workspace.store.lock():
+        try:
+            collection = collections.find(place.collection)
+        except NotFoundError:
+            if not place.create:
+                known, advice = (node.name for node in collections.outline()), "create: true makes a new one."
+                raise NotFoundError("collection", place.collection, known, advice) from None
+            collection = collections.create(Folder(name=place.collection))
+        siblings = collections.ensure_folder(collection, place.folder).children
+        name = distinct(name, (sibling.name for sibling in siblings))
+        return collections.add_request(collection, place.folder, request.replace(name=name))
+
+
+class SaveRequest(NewPlace, FieldsOrSnippet):
+    url: Name | None = Field(default=None, description="The address, with any query.")
 
 
 @operation(
@@ -134,24 +153,12 @@ async def save_request(context: Context, arguments: SaveRequest) -> SavedRequest
     if bool(arguments.url) == bool(arguments.snippet):
         raise UsageError("invalid_arguments", "Pass either url or snippet.", "A snippet has its own URL.")
 
-    collections = context.workspace.collections
     placeholders = Placeholders(context.session.redactor.names, names_in_use(context.session))
     request = without_credentials(arguments.new_request(arguments.name), placeholders)
-    name = arguments.name or f"{request.method} {request.url.partition('?')[0].rpartition('@')[2]}"
-
-    with context.workspace.store.lock():
-        try:
-            collection = collections.find(arguments.collection)
-        except NotFoundError:
-            if not arguments.create:
-                known, advice = (node.name for node in collections.outline()), "create: true makes a new one."
-                raise NotFoundError("collection", arguments.collection, known, advice) from None
-            collection = collections.create(Folder(name=arguments.collection))
-        siblings = collections.ensure_folder(collection, arguments.folder).children
-        name = distinct(name, (sibling.name for sibling in siblings))
-        request = request.replace(name=name, description=arguments.description)
-        node = collections.add_request(collection, arguments.folder, request)
-    return _saved(context, node.ref, placeholders).replace(notes=arguments.parsed and arguments.parsed.notes)
+    node = add_request(context, arguments, request.replace(description=arguments.description))
+    return summary_of_saved(context, node.ref, placeholders).replace(
+        notes=arguments.parsed and arguments.parsed.notes
+    )
 
 
 class UpdateRequest(Confirmable, RequestFields, NamesRequest):
@@ -162,7 +169,7 @@ class UpdateRequest(Confirmable, RequestFields, NamesRequest):
     test_script: AnyText | None = Field(default=None, description="JavaScript for after the response.")
 
 
-def _credentials_lost(context: Context, arguments: UpdateRequest) -> str | None:
+def credentials_erased(context: Context, stored: Request, changed: Request) -> str | None:
     """get_request shows a typed credential as a variable, so sending its text back would erase the value."""
 
     def credentials_in(request: Request) -> dict[str, str]:
@@ -170,10 +177,14 @@ def _credentials_lost(context: Context, arguments: UpdateRequest) -> str | None:
         placeholders.request(request)
         return {placeholder.value: placeholder.found_in for placeholder in placeholders.found}
 
-    stored = context.workspace.collections.request(arguments.find(context))
-    kept = credentials_in(arguments.apply(arguments.as_request(), to=stored))
+    kept = credentials_in(changed)
     lost = [place for value, place in credentials_in(stored).items() if value not in kept]
     return f"erase a credential that is typed into {lost[0]}, and may be kept nowhere else" if lost else None
+
+
+def _credentials_lost(context: Context, arguments: UpdateRequest) -> str | None:
+    stored = context.workspace.collections.request(arguments.find(context))
+    return credentials_erased(context, stored, arguments.apply(arguments.as_request(), to=stored))
 
 
 @operation(
@@ -200,7 +211,7 @@ async def update_request(context: Context, arguments: UpdateRequest) -> SavedReq
     context.workspace.collections.edit(
         node, lambda stored: arguments.apply(given, to=stored).replace(**texts)
     )
-    return _saved(context, node.ref, placeholders)
+    return summary_of_saved(context, node.ref, placeholders)
 
 
 class SetRequestChecks(Confirmable, NamesRequest):

@@ -1,5 +1,6 @@
 """Requests as commands and code, in both directions."""
 
+from dataclasses import replace
 from urllib.parse import urlencode
 
 from pydantic import Field
@@ -15,6 +16,7 @@ from sendoff.formats.snippets.writing.stand_ins import StandIns
 from sendoff.model import exact_json
 from sendoff.model.base import Model
 from sendoff.model.bodies import Body, FormBody, TextBody
+from sendoff.model.calls.converting import as_plain_http
 from sendoff.model.documents import Request
 from sendoff.model.errors import RefusedError, UsageError
 from sendoff.model.exact_json import Json
@@ -186,6 +188,10 @@ async def snippet_from_draft(context: Context, arguments: DraftSnippet) -> Writt
 
 def _write(context: Context, step: Step, choice: ChoosesCode) -> WrittenSnippet:
     session, caller = context.session, context.caller
+    if (request := as_plain_http(step.request)) is None:
+        hint = "`sendoff send` with its name sends it from a script."
+        raise UsageError("wrong_kind", "Only HTTP and GraphQL requests can be written as code.", hint)
+    step = replace(step, request=request)
     environment = context.workspace.environment(choice.environment)
     if environment and environment.production and caller.is_agent and not caller.production_unlocked:
         raise RefusedError(

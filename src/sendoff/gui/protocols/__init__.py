@@ -1,0 +1,1 @@
+"""The editors of each protocol. A new one is a `Face` subclass, and a line in `choices.py`."""
