@@ -8,6 +8,7 @@ from pydantic import BaseModel
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 
 from sendoff.contracts.access.rules import Rules
+from sendoff.mcp_testing.mocks.document import Mock
 from sendoff.model.documents import Environment, Examples, Folder, Manifest, Request
 from sendoff.model.flows.files import FILE_ONLY_KEYS, Flow, Suite
 from sendoff.model.flows.step_types import STEP_TYPES
@@ -26,6 +27,7 @@ MODELS: dict[str, tuple[str, type[BaseModel]]] = {
     "suite": ("A Sendoff suite of test files", Suite),
     "monitor": ("A Sendoff monitor", Monitor),
     "access": ("Who may call the endpoints of an API", Rules),
+    "mcp-mock": ("A mock MCP server", Mock),
     "workspace": ("A Sendoff workspace", Manifest),
     "settings": ("A person's own Sendoff settings", UserSettings),
 }

@@ -48,7 +48,11 @@ from sendoff.cli.commands import (
     init,
     items,
     mcp,
+    mcp_calls,
+    mcp_mocks,
     mcp_server,
+    mcp_servers,
+    mcp_testing,
     monitors,
     opening,
     past_runs,
@@ -158,6 +162,12 @@ for _command in (arazzo.import_arazzo, arazzo.export_arazzo):
 
 for _command in (api_publishing.publish, api_publishing.unpublish, api_publishing.tools):
     apis.api.add_command(_command)
+
+for _command in (mcp_testing.test, mcp_mocks.mock):
+    mcp.mcp.add_command(_command)
+
+for _command in (*mcp_servers.COMMANDS, *mcp_calls.COMMANDS):
+    mcp.mcp.add_command(_command)
 
 for _command in api_generating.COMMANDS:
     apis.api.add_command(_command)

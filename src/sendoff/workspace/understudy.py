@@ -19,7 +19,7 @@ _TRASH = Path(LOCAL_FOLDER, "trash")
 # These are listed, and so needed whole. Anything else comes a file at a time: a dataset may be huge, and the
 # root may be a repository's.
 _COPIED_WHOLE = (
-    *map(Path, ("access", "collections", "environments", "monitors", "presets", "specs", "tests")),
+    *map(Path, ("access", "collections", "environments", "mocks", "monitors", "presets", "specs", "tests")),
     _TRASH,
 )
 

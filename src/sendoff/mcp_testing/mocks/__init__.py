@@ -1,0 +1,1 @@
+"""Mock MCP servers: their files, their answers, and recording one."""
