@@ -98,6 +98,7 @@ class Command(Enum):
     SHOW_TESTS = ("Tests", "Ctrl+7")
     SHOW_MONITORS = ("Monitors", "Ctrl+8")
     SHOW_APIS = ("APIs", "Ctrl+9")
+    SHOW_MCP = ("MCP servers",)
     SHOW_SHARED_VARIABLES = ("Workspace and global variables",)
     SHOW_MATRIX = ("Compare environments",)
     SHOW_TEST_RUNNER = ("Run all tests…",)

@@ -28,13 +28,10 @@ class Ref(Model):
     history_id: str | None = None
     run_id: str | None = None
     path: str | None = None
-    """The file of a dataset, a preset, a test, a monitor or an API, which have no id."""
+    """The file of a dataset, a preset, a test, a monitor or an API, which have no id. Or a server's name."""
 
     step: str | None = None
     """One step of a test file."""
-
-    server: str | None = None
-    """The name of an MCP server."""
 
     endpoint: str | None = None
     """The method and path of one endpoint of an API."""

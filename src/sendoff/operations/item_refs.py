@@ -26,7 +26,7 @@ def read_ref(value: Ref | Json) -> Ref | str:
     kind, separator, name = value.partition(":")
     if not separator or kind not in _KINDS:
         return value
-    key = f"{kind}_id" if f"{kind}_id" in Ref.model_fields else "server" if kind == "mcp" else "path"
+    key = f"{kind}_id" if f"{kind}_id" in Ref.model_fields else "path"
     return Ref.model_validate({"kind": kind, key: name})
 
 

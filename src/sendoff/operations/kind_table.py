@@ -279,7 +279,7 @@ KINDS = (
     ),
     ItemKind(
         kind="mcp",
-        ref=_ref("mcp", "server"),
+        ref=_ref("mcp", "path"),
         stored_in="mcp.json",
         capabilities={
             "list": _by("list_mcp_servers", "mcp list"),

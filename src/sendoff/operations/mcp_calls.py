@@ -6,7 +6,6 @@ from typing import Literal
 
 from pydantic import Field
 
-from sendoff.engine.options import SendOptions
 from sendoff.model import exact_json
 from sendoff.model.calls.mcp import McpCall
 from sendoff.model.content import content_of
@@ -15,9 +14,9 @@ from sendoff.model.errors import LimitError, NetworkError
 from sendoff.model.exact_json import Json
 from sendoff.model.mcp.offers import McpOffers
 from sendoff.model.results import Exchange
-from sendoff.model.settings import HttpSettings, Limits
+from sendoff.model.settings import Limits
 from sendoff.model.tree import Step
-from sendoff.operations.arguments import AnyText, Arguments
+from sendoff.operations.arguments import AnyText
 from sendoff.operations.calling import CallArguments
 from sendoff.operations.definition import Context
 
@@ -43,17 +42,6 @@ class ReachesServer(CallArguments):
     def listing_step(self, context: Context) -> Step:
         step = self.step(context, McpCall, ReachesServer.keys(self))
         return replace(step, request=as_listing(step.request), ref=None)
-
-
-class FromTerminal(Arguments):
-    """What only a person may choose."""
-
-    trust_scripts: bool = False
-    insecure: bool = False
-
-    def over(self, options: SendOptions) -> SendOptions:
-        settings = HttpSettings(verify_tls=False) if self.insecure else options.settings
-        return replace(options, trust_scripts=self.trust_scripts, settings=settings)
 
 
 def as_listing(call: Request) -> Request:

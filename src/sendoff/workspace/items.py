@@ -52,7 +52,7 @@ def at(workspace: Workspace, ref: Ref) -> Found:
         case "api":
             return _api(workspace, ref)
         case "mcp":
-            known = workspace.mcp_files.find(ref.server or "")
+            known = workspace.mcp_files.find(ref.path or "")
             return Found(known.ref, known.name, file=workspace.mcp_files.label(known.file))
         case _:
             return _of_node(_node_at(workspace, ref))
@@ -79,7 +79,7 @@ def called(workspace: Workspace, name: str) -> Found:
             Ref(kind="run", run_id=name),
             Ref(kind="history", history_id=name),
             Ref(kind="api", path=name),
-            Ref(kind="mcp", server=name),
+            Ref(kind="mcp", path=name),
         ):
             with suppress(UsageError):
                 return at(workspace, ref)

@@ -50,7 +50,7 @@ class KnownServer:
 
     @property
     def ref(self) -> Ref:
-        return Ref(kind="mcp", server=self.name)
+        return Ref(kind="mcp", path=self.name)
 
     @property
     def is_usable(self) -> bool:

@@ -49,7 +49,7 @@ class _Glance(NamedTuple):
     folders: dict[Path, int]
     """Each with its inode, since git may replace a folder, and a watch goes with the old one."""
 
-    manifest: int
+    single_files: tuple[int, ...]
     environment: str | None
     local_state: tuple[object, ...]
     foreign_commits: int
@@ -76,7 +76,7 @@ async def changes(workspace: Workspace) -> AsyncGenerator[Change, None]:
 
 def _difference(before: _Glance, now: _Glance) -> Change:
     change = Change(0)
-    if (before.folders, before.manifest) != (now.folders, now.manifest):
+    if (before.folders, before.single_files) != (now.folders, now.single_files):
         change |= Change.FILES
     if before.agent_calls != now.agent_calls:
         change |= Change.AGENT_CALLS
@@ -93,12 +93,14 @@ def _difference(before: _Glance, now: _Glance) -> Change:
 
 
 def _glance(workspace: Workspace) -> _Glance:
-    folders, manifest = {}, 0
+    folders, changed_at = {}, []
     for name in _WATCHED_FOLDERS:
         with suppress(OSError):
             folders[workspace.root / name] = (workspace.root / name).stat().st_ino
-    with suppress(OSError):
-        manifest = (workspace.root / MANIFEST).stat().st_mtime_ns
+    for name in (MANIFEST, "mcp.json"):
+        with suppress(OSError):
+            changed_at.append((workspace.root / name).stat().st_mtime_ns)
+    files = tuple(changed_at)
 
     try:
         # SQLite changes this number only for what other connections commit.
@@ -106,9 +108,9 @@ def _glance(workspace: Workspace) -> _Glance:
         local_state = tuple(workspace.database.rows(_LOCAL_STATE)[0])
         environment, agent_calls = workspace.active_environment_id(), workspace.audit.newest_by_an_agent()
         agents_work = tuple(workspace.database.rows(_AGENTS_WORK)[0])
-        return _Glance(folders, manifest, environment, local_state, foreign_commits, agent_calls, agents_work)
+        return _Glance(folders, files, environment, local_state, foreign_commits, agent_calls, agents_work)
     except SendoffError:
-        return _Glance(folders, manifest, None, (), 0)
+        return _Glance(folders, files, None, (), 0)
 
 
 @contextmanager

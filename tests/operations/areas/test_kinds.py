@@ -30,6 +30,7 @@ SAMPLES = {
     "test": "test:order-round-trip",
     "monitor": "monitor:Orders work",
     "api": "api:shop",
+    "mcp": "mcp:shop",
     "run": "run:last",
     "history": "history:last",
 }

@@ -32,6 +32,7 @@ _PAGES = {
     "suite": "tests_area.suite:SuitePage",
     "monitor": "monitors.page:MonitorPage",
     "api": "apis.page:ApiPage",
+    "mcp": "mcp.page:ServerPage",
     "dataset": "runner.dataset:DatasetPage",
     "history": "history.page:ExchangePage",
     "home": "home.page:HomePage",

@@ -136,6 +136,7 @@ class Workbench(QWidget):
             self._tests_area,
             Area(Command.SHOW_MONITORS, "activity", lambda: _monitors_panel(backend)),
             Area(Command.SHOW_APIS, "book-open", lambda: _apis_panel(backend)),
+            Area(Command.SHOW_MCP, "plugs-connected", lambda: _mcp_panel(backend)),
         ]
 
     def _connect(self) -> None:
@@ -295,6 +296,12 @@ def _apis_panel(backend: Backend) -> Panel:
     from sendoff.gui.apis.panel import ApisPanel  # the app starts without the APIs
 
     return ApisPanel(backend)
+
+
+def _mcp_panel(backend: Backend) -> Panel:
+    from sendoff.gui.mcp.panel import McpPanel  # the app starts without the inspector
+
+    return McpPanel(backend)
 
 
 def _monitors_panel(backend: Backend) -> Panel:

@@ -16,9 +16,9 @@ from sendoff.model.mcp.servers import is_url
 from sendoff.model.messages import Message
 from sendoff.operations.areas.importing import ImportReport, install_once_approved, install_with_values
 from sendoff.operations.arguments import AnyText, Decoded
-from sendoff.operations.calling import CallResult, send_call
+from sendoff.operations.calling import CallResult, FromTerminal, send_call
 from sendoff.operations.definition import Context, Effect, Usage, operation
-from sendoff.operations.mcp_calls import FromTerminal, ReachesServer, body_of, offers_in
+from sendoff.operations.mcp_calls import ReachesServer, body_of, offers_in
 
 
 class McpServerTools(ReachesServer):

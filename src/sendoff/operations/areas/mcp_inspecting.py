@@ -1,15 +1,19 @@
 """The app's inspector, whose connection stays open from one call to the next. Each call passes the guards."""
 
+from http import HTTPStatus
+
 from pydantic import Field, InstanceOf
 
 from sendoff.engine.options import SendOptions
 from sendoff.engine.protocols.kept import Kept
 from sendoff.flows.editing import write_text
+from sendoff.model import exact_json
 from sendoff.model.base import Model
 from sendoff.model.calls.mcp import McpCall
 from sendoff.model.content import LiveExchange
-from sendoff.model.documents import new_id
-from sendoff.model.errors import NetworkError
+from sendoff.model.documents import Check, new_id
+from sendoff.model.errors import NetworkError, UsageError
+from sendoff.model.exact_json import Json
 from sendoff.model.flows.edits import add_steps
 from sendoff.model.flows.files import Flow
 from sendoff.model.flows.requests import with_request
@@ -17,12 +21,16 @@ from sendoff.model.flows.steps import HttpStep
 from sendoff.model.mcp.offers import McpOffers
 from sendoff.model.messages import MessageLog
 from sendoff.model.refs import Ref
+from sendoff.model.templates import literal
 from sendoff.model.tree import Step
 from sendoff.operations.arguments import Arguments
 from sendoff.operations.definition import Context, Effect, operation
 from sendoff.operations.flow_targets import FileWritten, account_of
-from sendoff.operations.mcp_calls import as_listing, offers_in
+from sendoff.operations.mcp_calls import as_listing, body_of, offers_in
+from sendoff.safety.redaction import MASK
 from sendoff.workspace.naming import slug
+
+_CONTENT_KEYS = ("structuredContent", "content", "contents", "messages", "error")
 
 
 class Inspection(Model):
@@ -97,20 +105,36 @@ async def list_from_inspector(context: Context, arguments: Inspect) -> McpOffers
 
 class SaveMcpTest(Arguments):
     call: McpCall
-    """With its name and its checks."""
+    history_id: str
+    """Of the answer that it got, which the test is to expect."""
 
+    expects_content: bool = False
     to_folder: str = ""
 
 
 @operation(
     Effect.WRITES | Effect.PERSON_ONLY,
-    example={"call": {"name": "Prices", "server": "shop", "resource": "shop://prices"}},
+    example={"call": {"name": "Prices", "server": "shop", "resource": "shop://prices"}, "history_id": "last"},
 )
 async def save_mcp_test(context: Context, arguments: SaveMcpTest) -> FileWritten:
     """Makes a test file of a call as it was typed, so that its variables stay variables."""
-    workspace, call = context.workspace, arguments.call
+    workspace = context.workspace
+    answer = workspace.history.exchange(arguments.history_id)
+    checks: list[dict[str, Json]] = [{"type": "status", "expected": answer.status or HTTPStatus.OK.value}]
+    if arguments.expects_content:
+        checks.append(_same_content(body_of(answer, context.session.limits)))
+    call = arguments.call.replace(assertions=tuple(map(Check.model_validate, checks)))
+
     flow = add_steps(Flow(name=call.name), [with_request(HttpStep.model_construct(), call)], chain=False)
     with workspace.store.lock():
         wanted = f"{workspace.tests.folder_for(arguments.to_folder)}/{slug(call.name)}.yaml"
         location = workspace.tests.free_location(wanted)
         return account_of(write_text(context.session, location, workspace.store.files.render(flow, location)))
+
+
+def _same_content(result: dict[str, Json]) -> dict[str, Json]:
+    key = next((key for key in _CONTENT_KEYS if key in result), None)
+    if key is None or MASK in exact_json.dumps(result[key]):
+        message = "The answer has no content, or has a secret in it, so a test cannot expect the same."
+        raise UsageError("no_content", message, "Save it without that, and add checks on its parts.")
+    return {"type": "equals", "path": f"$.{key}", "expected": exact_json.map_strings(result[key], literal)}
