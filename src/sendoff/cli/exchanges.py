@@ -3,6 +3,7 @@
 import click
 
 from sendoff.cli.display import is_terminal, remark, say, show_problem
+from sendoff.cli.transcripts import show_message
 from sendoff.model import exact_json
 from sendoff.model.results import CheckResult, Exchange, Outcome
 from sendoff.model.wording import duration_text, size_text
@@ -83,7 +84,10 @@ def _show_findings(exchange: Exchange) -> None:
 
 
 def _show_body(exchange: Exchange) -> None:
-    if is_terminal() and exchange.body:
+    if is_terminal() and exchange.protocol == "websocket" and exchange.messages:
+        for message in exchange.messages:
+            show_message(message)
+    elif is_terminal() and exchange.body:
         say(_indented_if_json(exchange.body).rstrip("\n"))
     else:
         click.echo(exchange.body.encode(errors="replace"), nl=False)

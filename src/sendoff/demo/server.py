@@ -8,7 +8,7 @@ from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import urlsplit
 
-from sendoff.demo import mcp
+from sendoff.demo import graphql, mcp
 from sendoff.demo.shop import Reply, Shop, refusal
 
 _USUAL_PORT = 8642
@@ -31,9 +31,17 @@ class _Handler(BaseHTTPRequestHandler):
 
     def _respond(self) -> None:
         reply = self._reply()
+        if reply.status == HTTPStatus.SWITCHING_PROTOCOLS:
+            from sendoff.demo.subscribing import serve_subscription
+
+            serve_subscription(self.connection, self.requestline, self.headers.items())
+            return
+
         content = b"" if reply.body is None else json.dumps(reply.body).encode()
+        if reply.is_stream:
+            content = "".join(f"data: {json.dumps(event)}\n\n" for event in reply.body).encode()
         self.send_response(reply.status)
-        self.send_header("Content-Type", "application/json")
+        self.send_header("Content-Type", "text/event-stream" if reply.is_stream else "application/json")
         self.send_header("Content-Length", str(len(content)))
         self.end_headers()
         if self.command != "HEAD":
@@ -56,6 +64,10 @@ class _Handler(BaseHTTPRequestHandler):
             return refusal(HTTPStatus.BAD_REQUEST, "The body is not a JSON object.")
         method = "GET" if self.command == "HEAD" else self.command
         path, authorization = urlsplit(self.path).path, self.headers.get("Authorization", "")
+        if (method, path) == ("POST", graphql.PATH):
+            return graphql.answer(body)
+        if path == graphql.PATH and self.headers.get("Upgrade", "").lower() == "websocket":
+            return Reply(HTTPStatus.SWITCHING_PROTOCOLS, None)
         if (method, path) == ("POST", mcp.PATH):
             return mcp.answer(body)
         return self.server.shop.answer(method, path, authorization, body)

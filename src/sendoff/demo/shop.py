@@ -18,6 +18,8 @@ MOST_OF_ONE_KIND = 1000
 class Reply(NamedTuple):
     status: HTTPStatus
     body: Json = None
+    is_stream: bool = False
+    """Then its body is a list, of which each is an event."""
 
 
 def refusal(status: HTTPStatus, message: str) -> Reply:
@@ -34,6 +36,9 @@ class Shop:
         match method, path.strip("/").split("/"):
             case "GET", ["health"]:
                 return Reply(HTTPStatus.OK, {"status": "up", "orders": len(self._orders)})
+            case "GET", ["prices"]:
+                prices = [{"sku": sku, "cents": cents} for sku, cents in PRICES_IN_CENTS.items()]
+                return Reply(HTTPStatus.OK, prices, is_stream=True)
             case "POST", ["login"]:
                 return self._log_in(body)
             case "POST", ["alerts"]:  # where the sample's monitor reports

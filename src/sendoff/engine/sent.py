@@ -194,7 +194,7 @@ class Sent:
             "redirects": redirects,
         }
         if (log := self.journey.log) and log.total:
-            travelled["messages"] = [_mask_message(message, redactor) for message in log.kept()]
+            travelled["messages"] = [mask_message(message, redactor) for message in log.kept()]
         arrival = self.journey.arrival
         if arrival is None:
             return travelled
@@ -237,7 +237,7 @@ def _shown(value: CurrentValue, is_masked: bool) -> str:
     return MASK if is_masked and isinstance(value, Secret) else text_in(value)
 
 
-def _mask_message(message: Message, redactor: Redactor) -> Message:
+def mask_message(message: Message, redactor: Redactor) -> Message:
     if isinstance(redactor, _NoMasking):
         return message
     details = message.details and exact_json.loads(redactor.body(exact_json.dumps(message.details)))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from sendoff.model.errors import Problem
 from sendoff.model.event_stream import ServerEvent
 from sendoff.model.flows.passes import FlowPass
-from sendoff.model.messages import MessageLog
+from sendoff.model.messages import Message, MessageLog
 from sendoff.model.monitors import MonitorResult
 from sendoff.model.results import Exchange, RequestResult, Run, StepValue
 
@@ -92,6 +92,12 @@ SendEvent = ResponseArrived | EventsArrived | ConversationOpened
 
 
 @dataclass(frozen=True)
+class MessagePassed:
+    message: Message
+    """Masked, for the terminal."""
+
+
+@dataclass(frozen=True)
 class MonitorRan:
     result: MonitorResult
 
@@ -107,4 +113,13 @@ ScheduleEvent = MonitorRan | MonitorStalled
 
 FlowEvent = StepStarted | StepPaused | PassFinished
 
-RunEvent = RunStarted | RequestStarted | RequestFinished | RunFinished | FlowEvent | ScheduleEvent | SendEvent
+RunEvent = (
+    RunStarted
+    | RequestStarted
+    | RequestFinished
+    | RunFinished
+    | FlowEvent
+    | ScheduleEvent
+    | SendEvent
+    | MessagePassed
+)

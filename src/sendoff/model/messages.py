@@ -1,6 +1,7 @@
 """The messages of a conversation, and a log of them that no flood can make large."""
 
 from collections import deque
+from collections.abc import Callable
 from threading import Lock
 from time import time
 from typing import Literal
@@ -54,6 +55,9 @@ class MessageLog:
         self.total = 0
         self.received = 0
         self.dropped = 0
+        self.follower: Callable[[Message], None] | None = None
+        """Is given every message as it comes, also those that will not be kept."""
+
         self._most = max(limits.logged_messages // 2, 1)
         self._room = limits.logged_message_bytes // 2
         self._first: list[Message] = []
@@ -62,6 +66,8 @@ class MessageLog:
         self._changing = Lock()
 
     def add(self, message: Message) -> None:
+        if self.follower:
+            self.follower(message)
         with self._changing:
             self.total += 1
             self.received += message.direction == "received"
@@ -80,6 +86,10 @@ class MessageLog:
 
     def note(self, text: str) -> None:
         self.add(Message(direction="note", data=text))
+
+    def ends_with_note(self, text: str) -> bool:
+        last = self._latest or self._first
+        return bool(last) and (last[-1].direction, last[-1].data) == ("note", text)
 
     def kept(self) -> list[Message]:
         """With a note where some were dropped."""

@@ -1,5 +1,6 @@
 """What the tools of every protocol share: how a call is chosen, sent and answered."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Annotated, TypeVar
 
@@ -10,12 +11,21 @@ from sendoff.engine.sent import Sent
 from sendoff.model.base import Model
 from sendoff.model.calls.base import Call
 from sendoff.model.errors import ExitCode, Problem, UsageError
+from sendoff.model.events import SendEvent
 from sendoff.model.exact_json import Json
 from sendoff.model.results import CheckResult, Exchange, Outcome, Verdict, exit_code_of
 from sendoff.model.settings import HttpSettings
 from sendoff.model.tree import Step
 from sendoff.model.validation import explain
-from sendoff.operations.arguments import AllowProduction, AnyText, Decoded, EnvironmentName, Sized, Variables
+from sendoff.operations.arguments import (
+    AllowProduction,
+    AnyText,
+    Arguments,
+    Decoded,
+    EnvironmentName,
+    Sized,
+    Variables,
+)
 from sendoff.operations.definition import Context
 from sendoff.operations.request_fields import EntryChanges, RequestFields
 
@@ -60,6 +70,17 @@ class CallArguments(Sized):
         return SendOptions(environment, self.allow_production, self.variables, sender=self.sender)
 
 
+class FromTerminal(Arguments):
+    """What only a person may choose."""
+
+    trust_scripts: bool = False
+    insecure: bool = False
+
+    def over(self, options: SendOptions) -> SendOptions:
+        settings = HttpSettings(verify_tls=False) if self.insecure else options.settings
+        return replace(options, trust_scripts=self.trust_scripts, settings=settings)
+
+
 class CallResult(Model):
     """Each protocol's tool adds what came back, in that protocol's words."""
 
@@ -96,11 +117,13 @@ def call_from(kind: type[C], written: dict[str, Json], changes: dict[str, Json])
         raise UsageError("invalid_arguments", complaint.message, complaint.hint) from None
 
 
-async def send_call(context: Context, options: SendOptions, step: Step) -> Sent:
+async def send_call(
+    context: Context, options: SendOptions, step: Step, listener: Callable[[SendEvent], None] | None = None
+) -> Sent:
     """Raises if nothing came back. If it broke off later, the error is in the result."""
     from sendoff.engine.pipeline import send_once  # the app starts without it
 
-    sent = await send_once(context.session, context.caller, options, step)
+    sent = await send_once(context.session, context.caller, options, step, listener)
     if sent.error and not (sent.body and sent.exchange.protocol):
         raise sent.error
     return sent

@@ -9,7 +9,7 @@ from sendoff.cli import options
 from sendoff.cli.commands.snippet import snippet_text
 
 # A bare `users.list` is more likely a saved request than a host, so a host needs a port or a path.
-_ADDRESS = re.compile(r"\w+://|\{\{|localhost(?:[:/]|$)|[\w-]+(?:\.[\w-]+)+[:/]|\d+(?:\.\d+){3}$")
+ADDRESS = re.compile(r"\w+://|\{\{|localhost(?:[:/]|$)|[\w-]+(?:\.[\w-]+)+[:/]|\d+(?:\.\d+){3}$")
 
 
 @click.command()
@@ -108,7 +108,7 @@ def send(
     if endpoint:
         terminal = Terminal.on(workspace, network)
         arguments = arguments.model_copy(update={"collection": first or ""})
-    elif target is None or _ADDRESS.match(target):
+    elif target is None or ADDRESS.match(target):
         wants_workspace = workspace or environment or is_inside_workspace()
         terminal = Terminal.on(workspace, network) if wants_workspace else Terminal.on_none(network)
         arguments = arguments.model_copy(update={"url": target, "method": before or method})

@@ -12,7 +12,7 @@ from sendoff.model.base import Text
 from sendoff.model.settings import Milliseconds
 from sendoff.safety.redaction import MASK
 
-_STATUS_WORDS = {"success": r"2\d\d", "error": r"[45]\d\d"}
+_STATUS_WORDS = {"success": r"2\d\d|101", "error": r"[45]\d\d"}  # 101 opens a WebSocket
 
 
 def _status_pattern(text: str) -> str:

@@ -11,11 +11,12 @@ from sendoff.engine.destinations import destinations_for
 from sendoff.engine.protocols.conversation import Conversation
 from sendoff.engine.protocols.http.failures import explain_failure
 from sendoff.engine.protocols.http.outgoing import Outgoing
+from sendoff.engine.protocols.http.streams import Stream
 from sendoff.engine.protocols.http.transport import Arrival, Trip, Way
 from sendoff.engine.protocols.speaking import Speaker, fill
 from sendoff.engine.response import Spool
 from sendoff.model import exact_json
-from sendoff.model.errors import LimitError, NetworkError, SendoffError
+from sendoff.model.errors import NetworkError, SendoffError
 from sendoff.model.exact_json import Json
 from sendoff.model.messages import MessageLog
 from sendoff.model.results import Certificate
@@ -67,7 +68,7 @@ class Errand:
         try:
             with self.trip.stopwatch.rest_as("wait_ms"):
                 return await self.speaker.speak(self)
-        except (NetworkError, LimitError):
+        except SendoffError:
             if self._conversation:
                 self.journey.arrival = self.ending()
             raise
@@ -95,9 +96,10 @@ class Errand:
             elsewhere, replace(self.trip, shown_as=destinations[0].shown_as)
         )
 
-    async def over_http(self) -> Arrival:
-        """Send its envelope as the ordinary request that it is."""
-        return await self._session.transport.send(self.outgoing, self.trip)
+    async def over_http(self, outgoing: Outgoing | None = None, stream: Stream | None = None) -> Arrival:
+        """Send its envelope as the ordinary request that it is, or another to the same origin."""
+        trip = replace(self.trip, stream=stream or self.trip.stream)
+        return await self._session.transport.send(outgoing or self.outgoing, trip)
 
     async def admit_write(self) -> None:
         """Return if data may be changed there, which in production takes a yes."""
@@ -157,7 +159,8 @@ class Errand:
 
     def lost(self, cause: str = "") -> NetworkError:
         message = f"The connection to {self.server} was lost{f': {cause}' if cause else ''}."
-        self.log.note(message)
+        if not self.log.ends_with_note(message):  # reading and writing may both notice
+            self.log.note(message)
         return NetworkError("connection_lost", message, "What came before is kept. Check the server's log.")
 
     @asynccontextmanager

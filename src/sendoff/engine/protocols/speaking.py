@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 from pydantic import ValidationError
 
 from sendoff.engine.protocols import SPEAKERS
-from sendoff.engine.protocols.http.payloads import LocateFile, json_text
+from sendoff.engine.protocols.http.payloads import LocateFile, Payload, json_text
 from sendoff.engine.variables import Renderer
 from sendoff.model.calls.base import Call
 from sendoff.model.documents import DataEffect, Request
@@ -49,6 +49,14 @@ class Speaker(ABC, Generic[C]):
     def envelope(self) -> Request:
         """What the pipeline resolves, guards, signs and adds cookies to, as it would any request."""
         return self.call.replace(method="GET")
+
+    def shown_keys(self, payload: Payload | None) -> dict[str, Json]:
+        """What it sends, for history or a card. `payload` is its envelope's body."""
+        return self.call.own_keys()
+
+    def payload(self) -> Payload | None:
+        """The envelope's body, if it is made of the call's own keys. They must not be filled in twice."""
+        return None
 
     @abstractmethod
     async def speak(self, errand: "Errand") -> "Arrival":

@@ -36,6 +36,9 @@ class GrpcStep(GrpcKeys, CallStep):
 class ConnectionStep(ConnectionKeys, CallStep):
     needs = "a url"
 
+    def as_call(self) -> Call:
+        return super().as_call().replace(method=self.method or "GET")
+
 
 class McpStep(McpKeys, CallStep):
     needs = "a server"

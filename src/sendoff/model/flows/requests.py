@@ -56,6 +56,8 @@ def with_request(step: HttpStep, request: Request) -> HttpStep:
         kind = CALL_STEPS[request.kind]
         kept = {key: value for key, value in step if key in FlowStep.model_fields or key == "request"}
         given = {key: getattr(request, key) for key in keys_shared_with(request) if key not in kind.unused}
+        if given.get("method") == "GET" and not step.method:
+            del given["method"]
         named = step.type if type(step) is kind else kind.kind
         return kind.model_construct().replace(**kept | given | {"type": named})
     edited = step.replace(**{key: getattr(request, key) for key in REQUEST_KEYS})

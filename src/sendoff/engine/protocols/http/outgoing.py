@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 METHOD_OVERRIDES = ("x-http-method-override", "x-http-method", "x-method-override")
 
 _TOKEN = re.compile(r"[!#$%&'*+.^_`|~0-9A-Za-z-]+")  # RFC 9110, section 5.6.2
+_NAMES_AN_OPERATION = re.compile(r"\?.*(?:query|operation|extensions|id=|%)", re.IGNORECASE)
 _CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f]")
 _TYPES_BY_SCHEME = {
     **dict.fromkeys(("ws", "wss", "mqtt", "mqtts", "kafka", "kafkas"), "websocket"),
@@ -65,6 +66,10 @@ class Outgoing:
         overridden = [value.upper() for name, value in self.headers if name.lower() in METHOD_OVERRIDES]
         if not SAFE_METHODS.issuperset(overridden):
             return "writes"
+        if self.method == "POST" and self.payload and self.payload.graphql:
+            # Some servers would take another operation from the URL instead.
+            is_plain = self.payload.graphql.effect == "reads" and not _NAMES_AN_OPERATION.search(self.url)
+            return "reads" if is_plain else "writes"
         if self.speaker:
             return self.speaker.effect
         return "reads" if self.method in SAFE_METHODS else "writes"
@@ -82,7 +87,7 @@ class Outgoing:
     def preview(self) -> str:
         """Its body for history or a card. Another protocol's is its own keys, as JSON."""
         if self.speaker:
-            return exact_json.dumps(self.speaker.call.own_keys())
+            return exact_json.dumps(self.speaker.shown_keys(self.payload))
         return self.payload.preview if self.payload else ""
 
     def header(self, name: str) -> str | None:
@@ -145,7 +150,7 @@ def resolve(
     request: Request, renderer: Renderer, locate: LocateFile, speaker: "Speaker[Any] | None" = None
 ) -> Outgoing:
     """Fill in a request that has already inherited its auth, headers and settings."""
-    payload = build_payload(request, renderer, locate)
+    payload = (speaker and speaker.payload()) or build_payload(request, renderer, locate)
     body_secrets = list(renderer.secrets)
 
     outgoing = Outgoing(

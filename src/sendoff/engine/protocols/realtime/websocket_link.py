@@ -10,6 +10,7 @@ from websockets import exceptions
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.client import ClientProtocol
 from websockets.frames import CloseCode
+from websockets.protocol import State
 from websockets.typing import Subprotocol
 from websockets.uri import parse_uri
 
@@ -19,7 +20,8 @@ from sendoff.engine.protocols.http import tls
 from sendoff.engine.protocols.http.outgoing import DEFAULT_HEADERS
 from sendoff.engine.protocols.http.transport import Arrival, Way
 from sendoff.engine.protocols.realtime.dialling import certificate_of, dial
-from sendoff.model.errors import LimitError, NetworkError, SendoffError, UsageError
+from sendoff.engine.protocols.realtime.line import too_large
+from sendoff.model.errors import NetworkError, SendoffError, UsageError
 from sendoff.model.origins import over_http
 from sendoff.model.results import Certificate
 
@@ -44,6 +46,10 @@ class WebSocketLink:
     @property
     def subprotocol(self) -> str:
         return self.connection.subprotocol or ""
+
+    @property
+    def is_open(self) -> bool:
+        return self.connection.state is State.OPEN
 
     def conversation(self) -> Conversation:
         """One that bears the handshake's status and headers, for `Errand.open`."""
@@ -76,7 +82,7 @@ class WebSocketLink:
         if closed.rcvd and closed.rcvd_then_sent is not False:
             return None
         if closed.sent and closed.sent.code == CloseCode.MESSAGE_TOO_BIG:
-            return LimitError("A message", "messageBytes", self.errand.limits.message_bytes)
+            return too_large(self.errand)
         return self.errand.lost(closed.sent.reason if closed.sent else "")
 
 

@@ -31,7 +31,7 @@ class EventsView(MessageLogView):
         self._reading.start(steps())
 
     def add(self, events: list[ServerEvent]) -> None:
-        for name, event_id, data, arrived_at in events:
+        for name, event_id, data, arrived_at, _ in events:
             details = {"id": event_id} if event_id else {}
             self._events.add(
                 Message(direction="received", topic=name, data=data, details=details, time=arrived_at or 0)

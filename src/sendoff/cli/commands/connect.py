@@ -1,0 +1,136 @@
+"""`sendoff connect`."""
+
+import os
+import signal
+import sys
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from sendoff.cli import options
+from sendoff.cli.commands.send import ADDRESS
+
+if TYPE_CHECKING:
+    from sendoff.model.events import RunEvent
+    from sendoff.operations.areas.realtime import Exchanged
+
+_MODES = ("websocket", "socketio", "mqtt", "kafka", "sse")
+
+
+@click.command()
+@click.argument("first", metavar="URL | [COLLECTION] CONNECTION")
+@click.argument("second", metavar="", required=False)
+@click.option("--mode", type=click.Choice(_MODES), help="By default it goes by the URL.")
+@click.option("-s", "--send", metavar="TEXT", multiple=True, help="Send this text or JSON on connecting.")
+@click.option(
+    "--message", "messages", metavar="JSON", multiple=True, help='One in full, as {"base64": …, "key": …}.'
+)
+@click.option("--saved", "saved_messages", metavar="NAME", multiple=True, help="Send this saved message.")
+@click.option("--subscribe", metavar="NAME", multiple=True, help="A topic, or an event to keep.")
+@click.option("-t", "--topic", help="MQTT, Kafka: where messages go.")
+@click.option("--event", help="Socket.IO: the event to emit.")
+@click.option("--wait", metavar="TIME", help="Stop this long after the last message sent: 500ms, 30s.")
+@click.option("-n", "--count", type=click.IntRange(1), help="Stop once this many messages have come.")
+@click.option("-H", "--header", "headers", type=options.Pair(":"), multiple=True, help="Add a header.")
+@click.option("-u", "--user", type=options.Pair(":"), help="Basic auth, or a broker's login.")
+@click.option("--subprotocol", "subprotocols", metavar="NAME", multiple=True, help="WebSocket: offer it.")
+@click.option("--path", help="Socket.IO: by default /socket.io.")
+@click.option("--namespace", help="Socket.IO: by default the URL's path.")
+@click.option("--auth-payload", metavar="JSON", help="Socket.IO: the handshake's auth.")
+@click.option("--ack", is_flag=True, default=None, help="Socket.IO: wait for each acknowledgement.")
+@click.option("--client-id", help="MQTT, Kafka.")
+@click.option("--qos", type=click.IntRange(0, 2), help="MQTT: for subscribing and for sending.")
+@click.option("--mqtt-version", type=click.Choice(["3.1.1", "5"]), help="By default 3.1.1.")
+@click.option("--from-beginning", is_flag=True, default=None, help="Kafka: read old records too.")
+@click.option("--sasl", metavar="MECHANISM", help="Kafka: plain, scram-sha-256, scram-sha-512, oauthbearer.")
+@click.option("-X", "--method", help="SSE: by default GET, or POST when there is a body.")
+@click.option("-d", "--body", metavar="TEXT", help="SSE: the request's body.")
+@click.option("--last-event-id", metavar="ID", help="SSE: resume after this event.")
+@click.option("--reconnect", is_flag=True, help="SSE: connect again when the stream ends.")
+@options.environment
+@click.option("--var", "variables", type=options.Pair("="), multiple=True, help="A value for this time only.")
+@click.option("--as", "sender", metavar="SENDER", default="", help="An identity of its auth provider.")
+@click.option("--trust-scripts", is_flag=True, help="Let its scripts read secrets, for this time.")
+@click.option("--timeout", "timeout_ms", type=click.IntRange(0), metavar="MS", help="For connecting; 30000.")
+@options.insecure
+@options.allow_production
+@options.network
+@options.common
+def connect(
+    *,
+    first: str,
+    second: str | None,
+    messages: tuple[str, ...],
+    headers: tuple[tuple[str, str], ...],
+    user: tuple[str, str] | None,
+    variables: tuple[tuple[str, str], ...],
+    block_private_networks: bool,
+    allowed_hosts: tuple[str, ...],
+    workspace: str | None,
+    as_json: bool,
+    **flags: Any,
+) -> None:
+    """Open a WebSocket, Socket.IO, MQTT, Kafka or SSE connection, and print messages as they come.
+
+    Each line of stdin is sent as a message. It ends at Ctrl+C, --count or --wait, a second after the last
+    line of stdin, or when the server closes it.
+
+    \b
+      sendoff connect wss://echo.example.com -s '{"op": "ping"}' -n 1
+      sendoff connect mqtt://localhost --subscribe 'sensors/#'
+      sendoff connect kafka://localhost -t orders < orders.jsonl
+      sendoff connect Shop "Order feed" -e Staging
+    """
+    from sendoff.cli.terminal import Terminal, finish
+    from sendoff.cli.transcripts import lines_of_input
+    from sendoff.model.caller import NetworkPolicy
+    from sendoff.operations.areas.realtime import ConnectFromTerminal, connect_from_terminal
+    from sendoff.operations.arguments import parse_arguments
+    from sendoff.operations.dispatcher import ignore
+    from sendoff.operations.opening import is_inside_workspace
+
+    is_address = second is None and ADDRESS.match(first)
+    given = {name: list(it) or None if isinstance(it, tuple) else it for name, it in flags.items()} | {
+        "messages": f"[{','.join(messages)}]",
+        "headers": [{"name": name, "value": value.strip()} for name, value in headers],
+        "auth": user and {"type": "basic", "username": user[0], "password": user[1]},
+        "variables": dict(variables),
+        "url" if is_address else "request": second or first,
+        "collection": first if second else "",
+    }
+    arguments = parse_arguments(ConnectFromTerminal, given).model_copy(
+        update={"lines": lines_of_input, "is_typed": sys.stdin.isatty()}
+    )
+
+    network = NetworkPolicy(block_private_networks, allowed_hosts)
+    wants_workspace = not is_address or workspace or arguments.environment or is_inside_workspace()
+    terminal = Terminal.on(workspace, network) if wants_workspace else Terminal.on_none(network)
+    result = terminal.run(connect_from_terminal, arguments, ignore if as_json else _show_event)
+    finish(result, _show_ending, as_json=as_json, warnings=result.warnings)
+
+
+def _show_event(event: "RunEvent") -> None:
+    from sendoff.cli.transcripts import show_message
+    from sendoff.model.events import MessagePassed
+
+    try:
+        if isinstance(event, MessagePassed):
+            show_message(event.message)
+    except BrokenPipeError:  # as after `| head`, which has had enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        signal.raise_signal(signal.SIGINT)
+
+
+def _show_ending(result: "Exchanged") -> None:
+    from sendoff.cli.display import remark, show_problem
+    from sendoff.cli.exchanges import show_check
+
+    if result.error:
+        show_problem(result.error)
+    elif result.status and not result.is_connected:
+        remark(("Not connected: ", "bold red"), f"the server answered {result.status} {result.status_text}")
+        remark((result.body or "").rstrip())
+    for name, value in result.extracted.items():
+        remark((f"{name} = {value}", "dim"))
+    for check in result.checks:
+        show_check(check)
