@@ -23,7 +23,7 @@ class TraceSection(Section):
         super().__init__(inspection)
         self._followed: MessageLog | None = None
         self._messages = MessageLogView("Method")
-        self._switch = Switch(Placeholder("plugs", "Connect to see the JSON-RPC messages"), self._messages)
+        self._switch = Switch(Placeholder("robot", "Connect to see the JSON-RPC messages"), self._messages)
         self.setLayout(column(self._switch))
         inspection.changed.connect(self._follow)
         self._follow()

@@ -6,7 +6,7 @@ from sendoff.gui.actions import Command
 from sendoff.gui.mcp.inspection import Inspection
 from sendoff.gui.widgets.notices import Placeholder
 
-ICON = "plugs-connected"
+ICON = "robot"
 
 
 class Section(QWidget):
@@ -31,4 +31,4 @@ class Section(QWidget):
         elif problem := self.inspection.problem:
             placeholder.report(problem)
         else:
-            placeholder.say("plugs", "Connect to see what the server offers", keys=Command.SEND.shortcut)
+            placeholder.say("robot", "Connect to see what the server offers", keys=Command.SEND.shortcut)

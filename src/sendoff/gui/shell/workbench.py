@@ -136,7 +136,7 @@ class Workbench(QWidget):
             self._tests_area,
             Area(Command.SHOW_MONITORS, "activity", lambda: _monitors_panel(backend)),
             Area(Command.SHOW_APIS, "book-open", lambda: _apis_panel(backend)),
-            Area(Command.SHOW_MCP, "plugs-connected", lambda: _mcp_panel(backend)),
+            Area(Command.SHOW_MCP, "robot", lambda: _mcp_panel(backend)),
         ]
 
     def _connect(self) -> None:
