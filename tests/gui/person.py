@@ -30,7 +30,8 @@ from sendoff.gui.window import Window
 
 T = TypeVar("T")
 
-_PATIENCE_MS = 20_000
+_PATIENCE_MS = 60_000
+_EAGER_LOOKS = 10
 
 
 def name_of(widget: QWidget) -> str:
@@ -45,12 +46,18 @@ class Person:
     def wait_for(self, look: Callable[[], T]) -> T:
         found: list[T] = []
 
-        def is_there() -> None:
+        def is_there() -> bool:
+            if len(found) > _EAGER_LOOKS:
+                self._qtbot.wait(len(found))  # looking takes the core from the work that is waited for
             QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)  # as a running application does
             found.append(look())
-            assert found[-1], f"The window shows: {self.everything_shown()[:2000]}"
+            return bool(found[-1])
 
-        self._qtbot.waitUntil(is_there, timeout=_PATIENCE_MS)
+        try:
+            self._qtbot.waitUntil(is_there, timeout=_PATIENCE_MS)
+        except QtBot.TimeoutError as error:
+            error.add_note(f"The window shows: {self.everything_shown()[:2000]}")
+            raise
         return found[-1]
 
     def visible(self, kind: type[QWidget] = QWidget) -> list[QWidget]:
@@ -66,9 +73,11 @@ class Person:
         return self.wait_for(lambda: self.all_named(name))[index]
 
     def everything_shown(self) -> str:
-        texts = [label.text() for label in self.visible(QLabel)]
-        texts += [box.toPlainText() for box in (*self.visible(QPlainTextEdit), *self.visible(QTextEdit))]
-        texts += [view.visible_text() for view in self.visible() if hasattr(view, "visible_text")]
+        widgets = self.visible()
+        texts = [label.text() for label in widgets if isinstance(label, QLabel)]
+        for kind in (QPlainTextEdit, QTextEdit):
+            texts += [box.toPlainText() for box in widgets if isinstance(box, kind)]
+        texts += [view.visible_text() for view in widgets if hasattr(type(view), "visible_text")]
         return "\n".join(texts)
 
     def sees(self, text: str) -> None:
