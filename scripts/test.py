@@ -5,4 +5,4 @@ import sys
 import environment
 
 environment.prepare("[dev]")
-environment.run("pytest", "--numprocesses=auto", *sys.argv[1:])
+environment.run("pytest", "--numprocesses=auto", "--dist=worksteal", *sys.argv[1:])

@@ -1,9 +1,10 @@
 """Every test has a user folder and a keyring of its own, no proxy, and none of the machine's secrets."""
 
+import gc
 import os
 import shutil
 import signal
-from collections.abc import AsyncIterator, Callable, Iterator
+from collections.abc import AsyncIterator, Callable, Generator, Iterator
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -26,9 +27,32 @@ os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 # A background job ignores Ctrl+C, and would pass that on to the processes that tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
+gc.set_threshold(50_000)  # as the `sendoff` command does
+
 # Where Qt's system libraries are missing, loading its plugin would stop every test, not just the window's.
 pytest_plugins = ["pytestqt.plugin"] if qt_loads() else []
 collect_ignore = [] if pytest_plugins else ["gui"]
+
+
+@pytest.hookimpl(wrapper=True, optionalhook=True)
+def pytest_xdist_auto_num_workers() -> Generator[None, int, int]:
+    cores = yield
+    return cores + 1  # the extra worker has a core whenever a test waits
+
+
+def pytest_collection_finish() -> None:
+    gc.freeze()  # the modules and the list of tests are never garbage
+
+
+def pytest_sessionfinish() -> None:
+    gc.collect()
+    gc.freeze()  # pytest would search what is left five times more, for seconds each
+
+
+@pytest.fixture(scope="session", autouse=True)
+def node_compile_cache(tmp_path_factory: pytest.TempPathFactory) -> None:
+    """Node.js would compile a peer each time it is started."""
+    os.environ.setdefault("NODE_COMPILE_CACHE", str(tmp_path_factory.mktemp("node")))
 
 
 @pytest.fixture(scope="session")

@@ -1,4 +1,6 @@
+import gc
 import os
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -48,6 +50,7 @@ def shop(tmp_path: Path, api: Api) -> Project:
 @pytest.fixture
 def launch(themed: None, qtbot: QtBot) -> Iterator[Launch]:
     windows: list[Window] = []
+    switch_interval = sys.getswitchinterval()
 
     def open_at(root: Path | None) -> Person:
         windows.append(window := Window(root))
@@ -62,6 +65,8 @@ def launch(themed: None, qtbot: QtBot) -> Iterator[Launch]:
         window.hide()
         window.deleteLater()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    gc.collect(1)  # here, since Qt's objects must not be destroyed on a later test's threads
+    sys.setswitchinterval(switch_interval)  # the window's would slow every later test
 
 
 @pytest.fixture
