@@ -19,8 +19,6 @@ from sendoff.operations.registry import all_operations, all_tools
 from tests.support import own_server
 from tests.support.project import Project
 
-BREAKAGES = ("crash", "hang", "server_error", "malformed_result", "output_departs")
-
 
 def real_values() -> dict[str, dict[str, object]]:
     examples = {operation.name: operation.example for operation in all_operations()}
@@ -51,7 +49,7 @@ async def main(folder: Path, only: list[str]) -> int:
         print(f"With {title}: {report.calls:,} calls to {len(report.tools)} tools; {accepted} accepted one.")
         print(f"  Findings: {dict(Counter(it.kind for it in report.findings))}")
         for it in report.findings:
-            broken += it.kind in BREAKAGES
+            broken += it.kind in own_server.BREAKAGES
             print(
                 f"  {it.kind} {it.tool}: {it.message} {(it.arguments or '')[:200]} {(it.answer or '')[:150]}"
             )

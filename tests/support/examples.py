@@ -14,6 +14,8 @@ async def give_a_past(sample: Project, operation: Operation[Any, Any]) -> None:
     """An import, a deletion, and a run of the kind that its example looks at."""
     await sample.call("import_definition", text=json.dumps(INVENTORY))
     await sample.call("delete_request", collection="Shop", request="Get order", confirm=True)
+    if operation.name in ("accept_mcp_snapshot", "write_mcp_reports"):
+        await sample.call("mcp_auto_test", server="Shop tools", filter_tools="get_order")
     if any(word in operation.name for word in ("flow", "test", "pass", "timeline")):
         await sample.call("run_tests", paths=["order-round-trip.yaml"])
     else:

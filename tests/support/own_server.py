@@ -9,6 +9,7 @@ from sendoff.model.settings import Limits
 from tests.support.process import COMMAND
 
 NAME = "sendoff"
+BREAKAGES = ("crash", "hang", "server_error", "malformed_result", "output_departs", "unusable_schema")
 
 _WITHOUT_A_NETWORK = ("unshare", "--user", "--map-root-user", "--net")
 
@@ -22,7 +23,7 @@ def can_cut_off_the_network() -> bool:
 
 
 def prepare(folder: Path, *, is_cut_off: bool, base_url: str = "http://127.0.0.1:9") -> dict[str, object]:
-    """Lays out a copy of the demo's workspace and a home in `folder`, and gives an mcp.json that serves it."""
+    """Lays out the demo's workspace and a home in `folder`, and gives an mcp.json that serves it."""
     demo_workspace.prepare(folder / "workspace", base_url, Limits())
     (folder / "user").mkdir()
     variables = {

@@ -230,6 +230,7 @@ class Planted:
         self.calls: list[tuple[str, Data]] = []
         self.token = ""
         self.url = ""
+        self.is_over = threading.Event()
 
     def reply(self, message: Data) -> Data:
         params = message.get("params") or {}
@@ -277,51 +278,67 @@ class Planted:
         return schema
 
 
+class _Handler(BaseHTTPRequestHandler):
+    """Here, a crash is a connection that drops."""
+
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def do_POST(self) -> None:
+        server = self.server.planted
+        message = json.loads(b"".join(self._body()))
+        if server.token and self.headers["Authorization"] != f"Bearer {server.token}":
+            return self._answer(401)
+        try:
+            return (
+                self._answer(200, json.dumps(server.reply(message))) if "id" in message else self._answer(202)
+            )
+        except HangError:
+            server.is_over.wait()
+        except CrashError:
+            pass
+        self.close_connection = True
+        return None
+
+    def do_DELETE(self) -> None:
+        self._answer(200)
+
+    def _body(self) -> Iterator[bytes]:
+        if length := self.headers["Content-Length"]:
+            yield self.rfile.read(int(length))
+            return
+        while size := int(self.rfile.readline(), 16):  # Specmatic sends chunks
+            yield self.rfile.read(size + 2)[:size]
+        self.rfile.readline()
+
+    def _answer(self, status: int, body: str = "") -> None:
+        self.send_response(status)
+        self.send_header("Content-Type", "application/json")
+        self.send_header("Content-Length", str(len(body)))
+        self.send_header("Mcp-Session-Id", "only")
+        self.end_headers()
+        self.wfile.write(body.encode())
+
+    def log_message(self, *_: object) -> None:
+        pass
+
+
 @contextmanager
 def over_http(server: Planted) -> Iterator[Planted]:
-    """There, a crash is a connection that drops."""
-    is_over = threading.Event()
-
-    class Handler(BaseHTTPRequestHandler):
-        protocol_version = "HTTP/1.1"
-        disable_nagle_algorithm = True
-
-        def do_POST(self) -> None:
-            message = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-            if server.token and self.headers["Authorization"] != f"Bearer {server.token}":
-                return self._answer(401)
-            try:
-                return (
-                    self._answer(200, json.dumps(server.reply(message)))
-                    if "id" in message
-                    else self._answer(202)
-                )
-            except HangError:
-                is_over.wait()
-            except CrashError:
-                pass
-            self.close_connection = True
-            return None
-
-        def _answer(self, status: int, body: str = "") -> None:
-            self.send_response(status)
-            self.send_header("Content-Type", "application/json")
-            self.send_header("Content-Length", str(len(body)))
-            self.send_header("Mcp-Session-Id", "only")
-            self.end_headers()
-            self.wfile.write(body.encode())
-
-        def log_message(self, *_: object) -> None:
-            pass
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as web:
+    with ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as web:
+        web.planted = server
         server.url = f"http://127.0.0.1:{web.server_port}/mcp"
         threading.Thread(target=web.serve_forever, args=(0.01,), daemon=True).start()
         try:
             yield server
         finally:
-            is_over.set()
+            server.is_over.set()
             web.shutdown()
+
+
+def command(twin: str) -> Data:
+    """Its entry in mcp.json."""
+    return {"command": sys.executable, "args": ["-P", __file__, twin]}
 
 
 def _over_stdio(server: Planted) -> None:

@@ -89,8 +89,7 @@ def show_mocks(listed: ShownMocks) -> None:
         say("There are no MCP mocks. Write one in mocks/, or use `sendoff mcp mock record`.")
         return
     rows = (
-        (it.name, it.path, (it.problem.message, "red") if it.problem else _offers_of(it))
-        for it in listed.mocks
+        (it.name, it.path, (it.problem.message, "red") if it.problem else it.summary) for it in listed.mocks
     )
     show_table(("Mock", "File", "Offers"), rows)
 
@@ -98,22 +97,16 @@ def show_mocks(listed: ShownMocks) -> None:
 def show_mock(mock: ShownMock) -> None:
     say((mock.name, "bold"), (f"  {mock.path}", "dim"))
     for tool in mock.tools:
-        arguments = ", ".join(f"{it.name}{'' if it.required else '?'}: {it.type}" for it in tool.arguments)
-        say(f"  {tool.name}({arguments})  ", (tool.description or "", "dim"))
+        say(f"  {tool.signature}  ", (tool.description or "", "dim"))
         for it in tool.answers:
             answer = shortened(" ".join(it.answer.split()), 80)
             say((f"    {f'when {it.when}: ' if it.when else ''}{it.kind} {answer}".rstrip(), "dim"))
-    for noun, names in (("Resources", mock.resources), ("Prompts", mock.prompts)):
-        if names:
-            say(f"  {noun}: {', '.join(names)}")
+    for noun, offered in (("Resources", mock.resources), ("Prompts", mock.prompts)):
+        if offered:
+            say(f"  {noun}: {', '.join(it.when or '' for it in offered)}")
     say(f"Serve it with: {mock.commands.stdio}")
 
 
 def show_recorded(mock: RecordedMock) -> None:
-    say(f"Recorded {_offers_of(mock)} in {mock.path}.")
+    say(f"Recorded {mock.summary} in {mock.path}.")
     say(f"Serve it with: {mock.commands.stdio}")
-
-
-def _offers_of(mock: ShownMock) -> str:
-    parts = ((mock.tools, "tool"), (mock.resources, "resource"), (mock.prompts, "prompt"))
-    return ", ".join(counted(len(items), noun) for items, noun in parts)

@@ -24,6 +24,7 @@ Screen = Literal[
     "published tools",
     "api changes",
     "export",
+    "mcp mock",
     "matrix",
     "cookies",
     "git",

@@ -294,6 +294,19 @@ KINDS = (
         },
     ),
     ItemKind(
+        kind="mcp mock",
+        ref=None,
+        stored_in="mocks/*.mcp-mock.yaml",
+        capabilities={
+            "list": _by("mock_tools", "mcp mock list"),
+            "read": _by("mock_tools", "mcp mock show"),
+            "create": _by("record_mcp_mock", "mcp mock record"),
+            "edit": _by("save_mcp_mock"),
+            **_never("It is an ordinary file.", "rename", "duplicate", "move", "delete", "restore", "link"),
+            "run": _by(None, "mcp mock serve"),
+        },
+    ),
+    ItemKind(
         kind="run",
         ref=_ref("run", "runId"),
         stored_in=".sendoff/state.sqlite",

@@ -12,6 +12,7 @@ def confine(path: str, root: Path, allowed: Iterable[str]) -> Path:
     """The real location of `path`, which is relative to `root`, if it may be read."""
     try:
         real = (root / path).resolve()
+        real.exists()  # raises for a name that is too long, as it would later for each caller
     except (OSError, RuntimeError, ValueError):
         raise RefusedError("path_refused", f'"{path}" is not a usable path.', "Check it for typos.") from None
 

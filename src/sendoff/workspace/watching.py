@@ -17,6 +17,7 @@ _WATCHED_FOLDERS = (
     "collections",
     "environments",
     "datasets",
+    "mocks",
     "monitors",
     "presets",
     "specs",

@@ -28,6 +28,7 @@ _SECTIONS = {
     "Tools": "sendoff.gui.mcp.offered:ToolsSection",
     "Resources": "sendoff.gui.mcp.offered:ResourcesSection",
     "Prompts": "sendoff.gui.mcp.offered:PromptsSection",
+    "Auto test": "sendoff.gui.mcp_testing.auto_test:AutoTestSection",
     "Trace": "sendoff.gui.mcp.records:TraceSection",
     "Usage": "sendoff.gui.mcp.records:UsageSection",
     "About": "sendoff.gui.mcp.records:AboutSection",

@@ -10,6 +10,7 @@ from sendoff.gui import dialogs, tasks
 from sendoff.gui.backend import Backend
 from sendoff.gui.mcp import commands, trusting
 from sendoff.gui.mcp.section import ICON
+from sendoff.gui.mcp_testing import mocks
 from sendoff.gui.runner.entries import DELETE, Action, Entry, EntryList
 from sendoff.gui.widgets.controls import IconButton
 from sendoff.gui.widgets.panel import Panel
@@ -19,19 +20,21 @@ from sendoff.operations.arguments import Paged
 
 Lister = Callable[[QWidget, Backend], Awaitable[list[Entry]]]
 
-_OTHER_LISTS: dict[str, str] = {}
+_OTHER_LISTS = {"Mocks": "sendoff.gui.mcp_testing.mocks:entries"}
 """By heading, the name of a `Lister`."""
 
 
 class McpPanel(Panel):
     def __init__(self, backend: Backend) -> None:
         entries, new = EntryList("MCP servers"), IconButton("plus", "Add an MCP server")
-        super().__init__("MCP servers", [new], entries)
+        new_mock = IconButton(mocks.ICON, "New MCP mock")
+        super().__init__("MCP servers", [new_mock, new], entries)
         self._backend = backend
         self._list = entries
         self._groups: dict[str, list[Entry]] = {}
 
         new.clicked.connect(lambda: dialogs.attempt(self, commands.add(self, backend)))
+        new_mock.clicked.connect(lambda: dialogs.attempt(self, mocks.create(self, backend)))
         self.filter.textChanged.connect(self._show)
         backend.refreshed.connect(self._reload)
         backend.trust_changed.connect(self._reload)
@@ -75,6 +78,7 @@ class McpPanel(Panel):
         actions: dict[str, Action] = {
             "Open": lambda: backend.go_to(server.ref),
             "Edit…": lambda: dialogs.attempt(self, commands.edit(self, backend, name)),
+            "Record a mock…": lambda: dialogs.attempt(self, mocks.record(self, backend, name)),
         }
         if server.awaits_trust:
             actions["Review and trust…"] = lambda: dialogs.attempt(self, trusting.review(self, backend, name))

@@ -33,6 +33,7 @@ _PAGES = {
     "monitor": "monitors.page:MonitorPage",
     "api": "apis.page:ApiPage",
     "mcp": "mcp.page:ServerPage",
+    "mcp mock": "mcp_testing.mock_page:MockPage",
     "dataset": "runner.dataset:DatasetPage",
     "history": "history.page:ExchangePage",
     "home": "home.page:HomePage",

@@ -129,23 +129,25 @@ def fault_in(answer: Answer, tool: ListedTool, *, is_valid: bool) -> Fault | Non
     """What needs no second call to be sure of."""
     match answer.ending:
         case "lost":
-            return Fault("crash", "The server died or dropped the connection")
+            return Fault("crash", "the server died or dropped the connection")
         case "timeout":
-            return Fault("hang", "The server did not answer in time")
+            return Fault("hang", "the server did not answer in time")
         case "garbled":
-            return Fault("malformed_result", "The answer is not JSON-RPC")
+            return Fault("malformed_result", "the answer is not JSON-RPC")
         case "failed":
             signature = answer.exception or re.sub(r"\d+|\"[^\"]*\"|'[^']*'", "", answer.said)[:40]
-            return Fault("server_error", "The tool failed with an internal error", signature)
+            return Fault("server_error", "the tool failed with an internal error", signature)
 
     is_result = answer.status in (200, 422) and not {"error", "inputRequests", "requestState"} & {
         *answer.body
     }
     if is_result and (objections := TOOL_RESULT.objections(answer.body)):
         cause = spelt_out(objections[0])
-        return Fault("malformed_result", f"The result is not as MCP defines it ({cause})", _general(cause))
+        return Fault("malformed_result", f"the result is not as MCP defines it ({cause})", _general(cause))
     if answer.ending == "accepted":
-        return _departure(answer.body, tool) if is_valid else Fault("invalid_accepted", "A call was accepted")
+        return (
+            _departure(answer.body, tool) if is_valid else Fault("invalid_accepted", "the call was accepted")
+        )
     return None
 
 
@@ -153,9 +155,9 @@ def _departure(result: dict[str, Json], tool: ListedTool) -> Fault | None:
     if tool.output is None or tool.output.defect:
         return None
     if "structuredContent" not in result:
-        return Fault("output_departs", "The result has no structuredContent")
+        return Fault("output_departs", "the result has no structuredContent")
     for cause in map(spelt_out, tool.output.objections(result["structuredContent"])):
-        return Fault("output_departs", f"The result does not fit ({cause})", _general(cause))
+        return Fault("output_departs", f"the result does not fit ({cause})", _general(cause))
     return None
 
 

@@ -65,7 +65,7 @@ def varied_cases(schema: Schema, values: Values, base: Arguments) -> Iterator[Ca
     The places take turns, so that a tool with too many cases loses some of each.
     """
     fullest = values.fullest() or {}
-    unknown = Variation("unknown", "given a key that it does not list", base | {UNKNOWN_KEY: 1})
+    unknown = Variation("unknown", "given a key that it does not list", base | {UNKNOWN_KEY: "x"})
     groups = [list(_fitting(schema, base, (), [unknown]))]
     for name, part in schema.properties.items():
         control = base | {name: fullest[name] if name in fullest else values.plain(part, name)}

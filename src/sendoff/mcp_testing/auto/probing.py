@@ -18,7 +18,7 @@ from sendoff.model.wording import counted, shortened
 Send = Callable[[ListedTool, Arguments], Awaitable[Answer]]
 Mask = Callable[[str], str]
 
-_REFUSED = Fault("valid_refused", "A call was refused")
+_REFUSED = Fault("valid_refused", "the call was refused")
 _LONGEST_ANSWER, _LONGEST_QUOTE, _MOST_LISTED = 1000, 120, 3
 _SHRINKING_CALLS = {"hang": 2, "crash": 10, "valid_refused": 0}
 _USUAL_SHRINKING_CALLS = 30
@@ -190,7 +190,7 @@ class Probe:
             id=finding_id(self.tool.name, fault.kind, (fault.signature, case.location)),
             tool=self.tool.name,
             kind=fault.kind,
-            message=f"{fault.message} {'where' if case.rule else 'when given'} {case.description}.",
+            message=f"{'Where' if case.rule else 'Given'} {case.description}, {fault.message}.",
             arguments=exact_json.dumps(case.arguments),
             answer=self._quoted(answer, _LONGEST_ANSWER),
         )

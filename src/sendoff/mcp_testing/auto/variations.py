@@ -33,7 +33,7 @@ _ODD_TEXTS = {
     "text with quotes, braces and a line break": "a\"b'c\\d {{e}} %s\nf",
 }
 _WRONG_TYPES: dict[str, tuple[tuple[str, Json], ...]] = {
-    "string": (("an object", {"a": 1}), ("a list", [1, 2])),
+    "string": (("a number", 7), ("a boolean", True), ("an object", {"a": 1})),
     "integer": (("a word", "many"), ("a fraction", exact_json.Number("1.5")), ("an object", {"a": 1})),
     "number": (("a word", "many"), ("an object", {"a": 1})),
     "boolean": (("a word", "perhaps"), ("an object", {"a": 1})),
@@ -41,7 +41,6 @@ _WRONG_TYPES: dict[str, tuple[tuple[str, Json], ...]] = {
     "object": (("a word", "several"), ("a list", [1, 2])),
 }
 _CONVERTIBLE: dict[str, tuple[tuple[str, Json], ...]] = {
-    "string": (("a number", 7), ("a boolean", True)),
     "integer": (("a boolean", True),),
     "number": (("a boolean", True),),
     "boolean": (("a number", 1), ('the text "true"', "true")),
@@ -87,7 +86,7 @@ def variations_of(place: Place, plain: Callable[[Json], Json]) -> Iterator[Varia
         yield from (Variation("other", exact_json.dumps(it), it) for it in (True, False))
     elif isinstance(place.value, dict):
         yield Variation("odd", "empty", {})
-        yield Variation("unknown", "given a key that it does not list", place.value | {UNKNOWN_KEY: 1})
+        yield Variation("unknown", "given a key that it does not list", place.value | {UNKNOWN_KEY: "x"})
 
     yield from (Variation("type", *it) for it in _WRONG_TYPES.get(kind, ()))
     yield from (Variation("coercion", *it) for it in _CONVERTIBLE.get(kind, ()))

@@ -206,16 +206,16 @@ async def open_mcp_mock(context: Context, arguments: NamesMock) -> MockSource:
 
 class EditMcpMock(NamesMock):
     content: str
-    opened: str
-    """The text that the edit began with."""
+    opened: str | None = None
+    """The text that the edit began with. The file has to hold it still."""
 
 
-@operation(Effect.WRITES | Effect.PERSON_ONLY, example={"mock": "Shop tools", "content": "", "opened": ""})
+@operation(Effect.WRITES | Effect.PERSON_ONLY, example={"mock": "Shop tools", "content": "tools: []"})
 async def edit_mcp_mock(context: Context, arguments: EditMcpMock) -> ShownMock:
     """Replaces a mock's text, unless its file has changed meanwhile."""
     with context.workspace.store.lock():
         file = _files(context).find(arguments.mock)
-        if decoded(file.content, file.location) != arguments.opened:
+        if arguments.opened not in (None, decoded(file.content, file.location)):
             hint = "Copy your changes, revert, and make them again."
             raise UsageError("conflict", f"{file.location} has changed since it was opened.", hint)
         return _shown(context, _files(context).write(file.location, arguments.content.encode()))

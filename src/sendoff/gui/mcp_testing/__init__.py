@@ -1,0 +1,1 @@
+"""The MCP area's auto test and mocks."""
