@@ -85,6 +85,8 @@ _KEYS: dict[str, tuple[Part, Role, str] | None] = {
     # Those that only other protocols have.
     "server": ("url", "template", "server"),
     "query_variables": ("body", "template", "GraphQL variable"),
+    "subscription_endpoint": ("url", "template", "subscription endpoint"),
+    **dict.fromkeys(("schema_file", "subprotocol")),
     **dict.fromkeys(("mode", "transport", "wait", "count")),
     # Those that only test files have.
     "condition": ("checks", "condition", "condition"),

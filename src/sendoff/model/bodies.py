@@ -7,6 +7,9 @@ from pydantic import Discriminator, Tag
 from sendoff.model.base import Model, Text
 from sendoff.model.entries import Entries, Entry
 
+DataEffect = Literal["reads", "writes", "unknown"]
+"""What a request does to the server's data. It is unknown if only the server can tell."""
+
 TextKind = Literal["json", "text", "xml", "html", "javascript"]
 
 CONTENT_TYPES: dict[TextKind, str] = {
@@ -55,6 +58,17 @@ class GraphqlBody(Model):
     query: Text = ""
     variables: Text = ""
     operation_name: Text = ""
+
+    @property
+    def operation_kind(self) -> str | None:
+        from sendoff.model.graphql.documents import kind_of
+
+        return kind_of(self.query, self.operation_name)
+
+    @property
+    def effect(self) -> DataEffect:
+        kind = self.operation_kind
+        return "unknown" if kind is None else "writes" if kind == "mutation" else "reads"
 
 
 def text_body(text: str) -> TextBody:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
 from random import Random, SystemRandom
-from typing import Annotated, Literal, Self, cast
+from typing import Annotated, Self, cast
 
 from pydantic import (
     AfterValidator,
@@ -19,7 +19,8 @@ from pydantic import (
 
 from sendoff.model import exact_json
 from sendoff.model.base import Data, Document, Model, Text, as_data, is_blank
-from sendoff.model.bodies import Body
+from sendoff.model.bodies import Body, GraphqlBody
+from sendoff.model.bodies import DataEffect as DataEffect
 from sendoff.model.entries import Entries
 from sendoff.model.exact_json import Json
 from sendoff.model.origins import with_scheme
@@ -89,9 +90,6 @@ class Item(Document):
     order: Text = ""
 
 
-DataEffect = Literal["reads", "writes", "unknown"]
-"""What a request does to the server's data. It is unknown if only the server can tell."""
-
 SAFE_METHODS = frozenset({"GET", "HEAD", "OPTIONS", "TRACE", "QUERY"})
 
 
@@ -136,6 +134,8 @@ class Request(Item):
 
     @property
     def effect(self) -> DataEffect:
+        if self.method == "POST" and isinstance(self.body, GraphqlBody):
+            return self.body.effect
         return "reads" if self.method in SAFE_METHODS else "writes"
 
     def with_scheme(self, url: str) -> str:

@@ -4,7 +4,7 @@ import pytest
 from graphql import build_schema, graphql_sync, introspection_from_schema, parse, validate
 
 from sendoff.model.errors import BrokenFileError
-from tests.formats.others.steps import install, note_with, read
+from tests.formats.others.steps import install, read
 from tests.support.api import Reply
 
 SDL = '''
@@ -41,7 +41,7 @@ SCHEMA = build_schema(SDL)
 
 
 def bodies(imported):
-    return {step.request.name: step.request.body for step in imported.collections[0].steps()}
+    return {step.request.name: step.request.as_body for step in imported.collections[0].steps()}
 
 
 @pytest.mark.parametrize(
@@ -58,10 +58,12 @@ async def test_a_real_server_accepts_every_request(project, api, content):
     project.write(
         {"environments/local.yaml": {"name": "Local", "variables": {"graphqlUrl": f"{api.url}/graphql"}}}
     )
+    subscription = project.read("collections/shop/subscriptions/placed.yaml")
+    await project.call("delete_request", collection="shop", request="placed", confirm=True)
     result = await project.call("run_collection", collection="shop", environment="Local")
 
     assert (result["verdict"], result["totals"]["checks"], report.placeholders) == ("CLEAN", 7, [])
-    assert note_with(report.notes, "Subscriptions").endswith("placed.")
+    assert "subscription Placed" in subscription
 
 
 def test_a_request_declares_its_arguments_and_selects_a_bounded_part():

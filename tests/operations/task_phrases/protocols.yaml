@@ -6,3 +6,12 @@ protocols:
     - change the topic of a saved mqtt connection
     - store this graphql query as a saved item
     - add an mcp tool call to a collection
+  graphql_operation:
+    - what fields does this graphql api have
+    - introspect the graphql schema
+    - check my graphql query against the schema
+  graphql_send:
+    - run a graphql mutation
+    - execute this graphql query
+  graphql_subscribe:
+    - listen to a graphql subscription for a few events

@@ -29,6 +29,8 @@ CHECK_TYPES = Registry[Assertion](
         "openapi": "sendoff.openapi.check:FitsDocument",
         "jwt": "sendoff.engine.checks.jwt:Jwt",
         "certificate": "sendoff.engine.checks.certificate:CertificateLasts",
+        "graphql-no-errors": "sendoff.engine.checks.graphql:NoGraphqlErrors",
+        "graphql-errors": "sendoff.engine.checks.graphql:GraphqlErrors",
         "no-leak": "sendoff.engine.checks.no_leak:NoLeak",
     },
 )

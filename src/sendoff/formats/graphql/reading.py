@@ -5,7 +5,7 @@ import re
 from sendoff.formats.imported import Imported
 from sendoff.formats.source import ImportSource
 from sendoff.model.errors import LimitError
-from sendoff.model.exact_json import Json
+from sendoff.model.graphql.results import introspection_in
 
 _SUFFIXES = (".graphql", ".graphqls", ".gql", ".sdl")
 _STARTS_LIKE_SDL = re.compile(
@@ -15,21 +15,20 @@ _DEFINES_A_TYPE = re.compile(r"(?:^|\r)[ \t]*(?:extend\s+)?type\s+\w+\s*(?:\{|@|
 
 
 def read_graphql(source: ImportSource) -> Imported | None:
-    introspection = _introspection_in(source.data)
+    introspection = introspection_in(source.data)
     could_be_sdl = source.suffix in _SUFFIXES or _STARTS_LIKE_SDL.match(source.text)
     if introspection is None and not (could_be_sdl and _DEFINES_A_TYPE.search(source.text)):
         return None
 
     from sendoff.formats.graphql.collection import collection_for
-    from sendoff.formats.graphql.schemas import from_introspection, from_sdl
+    from sendoff.model.graphql.schemas import from_introspection, from_sdl
 
     try:
-        schema = from_sdl(source) if introspection is None else from_introspection(introspection, source.name)
+        schema = (
+            from_sdl(source.text, source.name)
+            if introspection is None
+            else from_introspection(introspection, source.name)
+        )
         return collection_for(schema, source)
     except RecursionError:
         raise LimitError(f"The nesting in {source.name}", "nesting", source.limits.nesting) from None
-
-
-def _introspection_in(data: Json) -> Json:
-    result = data.get("data", data) if isinstance(data, dict) else None
-    return result if isinstance(result, dict) and "__schema" in result else None

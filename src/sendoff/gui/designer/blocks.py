@@ -55,7 +55,7 @@ BLOCKS = {
     "log": Block("Log", "chat-text", "muted", "Add to the results", {"type": "log", "message": "Got here"}),
     "graphql": Block(
         "GraphQL",
-        "graph",
+        "share-network",
         "accent",
         "Send an operation",
         {"type": "graphql", "endpoint": f"{_ADDRESS}graphql"},
@@ -70,5 +70,5 @@ BLOCKS = {
         "Exchange messages",
         {"type": "websocket", "url": "ws://localhost:8080"},
     ),
-    "mcp": Block("MCP", "plugs", "accent", "Call a tool", {"type": "mcp", "server": "my-server"}),
+    "mcp": Block("MCP", "robot", "accent", "Call a tool", {"type": "mcp", "server": "my-server"}),
 }

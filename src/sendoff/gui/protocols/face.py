@@ -27,6 +27,11 @@ class Talk(QObject):
     changed = Signal()
     """It has opened, or ended."""
 
+    message_wanted = Signal()
+    """The person pressed the keys for Send while it is open."""
+
+    can_open = False
+
     def __init__(self, backend: Backend) -> None:
         super().__init__()
         self._backend = backend
@@ -48,6 +53,8 @@ class Talk(QObject):
 
 class Face(QObject, Generic[R]):
     """It lasts until the draft takes another protocol. Its widgets last no longer."""
+
+    section_wanted = Signal(str)
 
     address_key = "url"
     """The field that the address bar edits."""

@@ -11,6 +11,7 @@ from sendoff.gui.request.entries import BulkEditableTable, Wording, filled
 from sendoff.gui.request.parts import parts_table
 from sendoff.gui.request.sections import Section, note
 from sendoff.gui.widgets.code.pane import CodePane
+from sendoff.gui.widgets.controls import Button
 from sendoff.gui.widgets.editors import LineEditor
 from sendoff.gui.widgets.fold import Fold
 from sendoff.gui.widgets.layouts import PADDING, STRETCH, Slot, column, form, frame, labelled, row
@@ -19,6 +20,8 @@ from sendoff.gui.widgets.paths import browse_button
 from sendoff.gui.widgets.popups import Alternative, Choice
 from sendoff.model import exact_json
 from sendoff.model.bodies import FileBody, FormBody, GraphqlBody, MultipartBody, TextBody, TextKind, text_body
+from sendoff.model.calls.converting import in_place_of
+from sendoff.model.calls.graphql import GraphqlCall
 from sendoff.model.documents import Request
 from sendoff.model.revisions import is_same
 
@@ -161,6 +164,9 @@ class BodySection(Section[Request]):
         layout.addWidget(query, 2)
         layout.addWidget(labelled("Variables", variables), 1)
         layout.addWidget(naming)
+        richer = Button("Make it a GraphQL operation, with completion from the schema", kind="link")
+        richer.clicked.connect(lambda: self.draft.replace(in_place_of(self.draft.value, GraphqlCall())))
+        layout.addLayout(row(richer, STRETCH))
         return frame(layout)
 
     def _code(self, key: str, name: str, text: str, language: str) -> CodePane:

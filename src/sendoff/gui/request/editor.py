@@ -31,9 +31,12 @@ class RequestEditor(Slot):
 
     face: Face[Any]
 
-    def __init__(self, draft: RequestDraft, backend: Backend, without: Collection[str] = ()) -> None:
+    def __init__(
+        self, draft: RequestDraft, backend: Backend, without: Collection[str] = (), *, can_talk: bool = False
+    ) -> None:
         super().__init__()
         self.talk = Talk(backend)
+        self.talk.can_open = can_talk
         self.talk.setParent(self)
         self._draft = draft
         self._backend = backend
@@ -68,6 +71,7 @@ class RequestEditor(Slot):
         self._titles = list(makers)
         self._sections = FoldingSections("Parts of the request", makers, face.most_telling())
         face.setParent(self._sections)
+        face.section_wanted.connect(self.bring_forward)
         self.put(self._sections)
         self._show_counts()
 

@@ -1,7 +1,8 @@
-"""The list that opens while typing: variables after `{{`, and otherwise a field's usual values."""
+"""The list that opens while typing: variables after `{{`, a language's words, or a field's usual values."""
 
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from PySide6.QtGui import QStandardItemModel, QTextCursor
 from PySide6.QtWidgets import QCompleter, QListView, QPlainTextEdit
@@ -13,6 +14,14 @@ from sendoff.gui.widgets.popups import Alternative, popup_item, style_popup
 _BEGUN_NAME = re.compile(r'\{\{([^{}"\s]*)$')
 _REST_OF_NAME = re.compile(r'[^{}"\s]*\}\}')
 _WIDTH = 300
+_MOST_WORDS = 100
+
+
+class Words(NamedTuple):
+    begun: str
+    """What was typed of one, which the choice replaces."""
+
+    choices: list[Alternative]
 
 
 class Completer(QCompleter):
@@ -20,6 +29,7 @@ class Completer(QCompleter):
         super().__init__(editor)
         self._editor = editor
         self._variables = variables
+        self._words: Words | None = None
         self._model = QStandardItemModel(self)
         self._list = QListView()
 
@@ -34,10 +44,11 @@ class Completer(QCompleter):
     def is_open(self) -> bool:
         return self._list.isVisible()
 
-    def follow_typing(self, suggestions: Sequence[str]) -> None:
-        begun = self._begun_name()
+    def follow_typing(self, suggestions: Sequence[str], words: Words | None = None) -> None:
+        begun, self._words = self._begun_name(), words
+        usual = words.choices[:_MOST_WORDS] if words else self._suggested(suggestions)
         self._model.clear()
-        for alternative in self._variables_like(begun[1]) if begun else self._suggested(suggestions):
+        for alternative in self._variables_like(begun[1]) if begun else usual:
             self._model.appendRow(popup_item(alternative))
         if not self._model.rowCount():
             self._list.hide()
@@ -70,6 +81,11 @@ class Completer(QCompleter):
             cursor.setPosition(caret - qt_length(begun[1]))
             cursor.setPosition(caret + qt_length(rest[0] if rest else ""), QTextCursor.MoveMode.KeepAnchor)
             cursor.insertText(chosen + "}}")
+        elif self._words:
+            cursor.setPosition(
+                cursor.position() - qt_length(self._words.begun), QTextCursor.MoveMode.KeepAnchor
+            )
+            cursor.insertText(chosen)
         else:
             cursor.select(QTextCursor.SelectionType.Document)
             cursor.insertText(chosen)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import cached_property
 
-from PySide6.QtCore import QEvent, QMimeData, QPoint, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QKeyCombination, QMimeData, QPoint, QSize, Qt, Signal
 from PySide6.QtGui import (
     QContextMenuEvent,
     QFocusEvent,
@@ -15,13 +15,16 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QMenu, QPlainTextEdit, QSizePolicy, QToolTip
 
 from sendoff.gui.look import theme
-from sendoff.gui.widgets.completion import Completer
+from sendoff.gui.widgets.code.keystrokes import text_to
+from sendoff.gui.widgets.completion import Completer, Words
 from sendoff.gui.widgets.controls import is_theme_change, plain_tooltip, without_mnemonic
 from sendoff.gui.widgets.highlighting import Highlighter, Variables, qt_length
 from sendoff.model.templates import PLACEHOLDER, is_variable_name, name_in, placeholder_for
 from sendoff.operations.areas.variables import VariableInfo
 
 _ENTER_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+_ASKS_FOR_WORDS = QKeyCombination(Qt.KeyboardModifier.ControlModifier, Qt.Key.Key_Space)
+_ENDS_OF_THE_TEXT = (QTextCursor.MoveOperation.Start, QTextCursor.MoveOperation.End)
 _COMPLETER_KEYS = (*_ENTER_KEYS, Qt.Key.Key_Tab, Qt.Key.Key_Backtab, Qt.Key.Key_Escape)
 _LONGEST_HOVER = 400
 
@@ -40,6 +43,9 @@ class Editor(QPlainTextEdit):
 
         self.suggest: Callable[[], Sequence[str]] = tuple
         """Gives the usual values of the whole field, to complete."""
+
+        self.complete_word: Callable[[str, str], Words] | None = None
+        """Gives what may be typed between the text before the caret and the text after it."""
 
         self._variables = variables
         self._highlighter = Highlighter(self.document(), variables)
@@ -79,15 +85,23 @@ class Editor(QPlainTextEdit):
     def press_enter(self) -> None:
         raise NotImplementedError
 
+    def focusNextPrevChild(self, is_forward: bool) -> bool:
+        """While a list of completions is open, Tab takes one."""
+        return not self.is_completing and super().focusNextPrevChild(is_forward)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if self.is_completing and event.key() in _COMPLETER_KEYS:
             event.ignore()  # which hands it to the completer
         elif event.key() in _ENTER_KEYS:
             self.press_enter()
+        elif self.complete_word and event.keyCombination() == _ASKS_FOR_WORDS:
+            self._completer.follow_typing((), self._words())
         else:
             super().keyPressEvent(event)
             if event.text() or self.is_completing:
-                self._completer.follow_typing(self.suggest())
+                words = self._words()
+                is_begun = words and words.begun and [it.key for it in words.choices] != [words.begun]
+                self._completer.follow_typing(self.suggest(), words if is_begun else None)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         menu = self.createStandardContextMenu()
@@ -116,6 +130,12 @@ class Editor(QPlainTextEdit):
         super().changeEvent(event)
         if is_theme_change(event):
             self._highlighter.follow_theme()
+
+    def _words(self) -> Words | None:
+        if self.complete_word is None:
+            return None
+        before, after = (text_to(self.textCursor(), end) for end in _ENDS_OF_THE_TEXT)
+        return self.complete_word(before.replace("\u2029", "\n"), after.replace("\u2029", "\n"))
 
     @cached_property
     def _completer(self) -> Completer:

@@ -40,6 +40,9 @@ class Payload:
     content_type: str
     """The default, for a request that names none."""
 
+    graphql: GraphqlBody | None = None
+    """The operation that it holds, filled in."""
+
     @property
     def preview(self) -> str:
         """The body for history. A file is named, not shown."""
@@ -77,7 +80,12 @@ def build_payload(request: Request, renderer: Renderer, locate: LocateFile) -> P
             file = _file(renderer.text(path), locate)
             return Payload(file, content_type_for(file))
         case GraphqlBody() as body:
-            return Payload(_graphql(body, renderer), CONTENT_TYPES["json"])
+            operation = body.replace(
+                query=renderer.text(body.query),
+                variables=json_text(body.variables, renderer),
+                operation_name=renderer.text(body.operation_name),
+            )
+            return graphql_payload(operation)
         case _:
             return None
 
@@ -110,17 +118,17 @@ def _multipart(body: MultipartBody, renderer: Renderer, locate: LocateFile) -> P
     return Payload(parts, "multipart/form-data") if parts else None
 
 
-def _graphql(body: GraphqlBody, renderer: Renderer) -> str:
-    document = {"query": renderer.text(body.query)}
-    if variables := json_text(body.variables, renderer).strip():
+def graphql_payload(body: GraphqlBody) -> Payload:
+    document = {"query": body.query}
+    if body.variables.strip():
         try:
-            document["variables"] = exact_json.loads(variables)
+            document["variables"] = exact_json.loads(body.variables)
         except ValueError as error:
             message = f"The GraphQL variables are not valid JSON: {error}."
             raise UsageError("invalid_body", message, 'Write them as an object: {"id": 1}.') from None
     if body.operation_name:
-        document["operationName"] = renderer.text(body.operation_name)
-    return exact_json.dumps(document)
+        document["operationName"] = body.operation_name
+    return Payload(exact_json.dumps(document), CONTENT_TYPES["json"], body)
 
 
 def _file(path: str, locate: LocateFile) -> Path:

@@ -33,6 +33,7 @@ class CodeEditor(Editor):
 
     def __init__(self, name: str, variables: Variables, example: str = "", language: str = "") -> None:
         super().__init__(name, variables, example, "code")
+        self.find_fault: Callable[[str], Fault | None] | None = json_fault if language == "json" else None
         self._language = language
         self._tab_indents = False
         self._fault: Fault | None = None
@@ -55,12 +56,12 @@ class CodeEditor(Editor):
         self.blockCountChanged.connect(self._make_room)
         self.cursorPositionChanged.connect(self._mark)
         self.edited.connect(lambda: self._typing_pause.start())
-        self._typing_pause.timeout.connect(self._review)
+        self._typing_pause.timeout.connect(self.review)
         self._make_room()
 
     def show_text(self, text: str) -> None:
         super().show_text(text)
-        self._review()
+        self.review()
 
     def sizeHint(self) -> QSize:
         return self.minimumSizeHint()  # so that editors share room by their layout's stretch alone
@@ -163,9 +164,9 @@ class CodeEditor(Editor):
         if (self.viewportMargins().left(), self.viewportMargins().top()) != (width, top):
             self.setViewportMargins(width, top, 0, 0)
 
-    def _review(self) -> None:
-        is_checked = self._language == "json" and self.document().characterCount() <= _LONGEST_CHECKED
-        self._show_fault(json_fault(self._plain_text) if is_checked else None)
+    def review(self) -> None:
+        is_short = self.document().characterCount() <= _LONGEST_CHECKED
+        self._show_fault(self.find_fault(self._plain_text) if self.find_fault and is_short else None)
         if self._search:
             self._search.count_again()
 

@@ -25,31 +25,41 @@ class CodePane(QWidget):
 
     def __init__(self, name: str, variables: Variables, example: str, language: str, text: str) -> None:
         super().__init__()
-        self._editor = CodeEditor(name, variables, example, language)
-        self._switch = Switch(self._editor)
+        self.editor = CodeEditor(name, variables, example, language)
+        self._language, self._text = language, text
+        self._viewer: TextViewer | None = None
+        self._switch = Switch(self.editor)
         self._remark = ElidedLabel(tone="bad", role="note")
-        self._tools = [_link("Find", Command.FIND.tooltip, self._editor.open_search)]
+        self._tools = [_link("Find", Command.FIND.tooltip, self.editor.open_search)]
         if language in FORMATTERS:
-            self._tools.append(_link("Format", Command.FORMAT.tooltip, self._editor.format))
+            self._tools.append(_link("Format", Command.FORMAT.tooltip, self.editor.format))
         self._footer = row(self._remark, *self._tools, spacing=4)
         self.setLayout(column(self._switch, self._footer, spacing=4, grows=self._switch))
 
-        self._editor.edited.connect(self.edited)
-        self._editor.fault_changed.connect(lambda fault: self._say(fault, "bad"))
+        self.editor.edited.connect(self.edited)
+        self.editor.fault_changed.connect(lambda fault: self._say(fault, "bad"))
         if len(text) > _LONGEST_TEXT or max(map(len, text.split("\n"))) > _LONGEST_LINE:
             self._show_unedited(name, text, language)
         else:
-            self._editor.show_text(text)
+            self.editor.show_text(text)
+
+    def show_text(self, text: str) -> None:
+        self._text = text
+        if self._viewer:
+            self._viewer.show_text(text, self._language)
+        else:
+            self.editor.show_text(text)
 
     def _show_unedited(self, name: str, text: str, language: str) -> None:
         def edit() -> None:
-            self._editor.show_text(text)
-            self._switch.show_only(self._editor)
+            self._viewer = None
+            self.editor.show_text(self._text)
+            self._switch.show_only(self.editor)
             for tool in self._tools:
                 tool.show()
             discard(anyway)
 
-        viewer = TextViewer(name)
+        viewer = self._viewer = TextViewer(name)
         viewer.setProperty("role", "code")
         viewer.show_text(text, language)
         self._switch.add(viewer)

@@ -3,6 +3,10 @@
 from graphql import (
     DocumentNode,
     GraphQLError,
+    GraphQLField,
+    GraphQLInterfaceType,
+    GraphQLNamedType,
+    GraphQLObjectType,
     GraphQLSchema,
     KnownTypeNamesRule,
     ObjectTypeDefinitionNode,
@@ -14,23 +18,22 @@ from graphql import (
 )
 from graphql.validation.validate import validate_sdl
 
-from sendoff.formats.source import ImportSource
 from sendoff.model.errors import BrokenFileError
 from sendoff.model.exact_json import Json
 
 
-def from_sdl(source: ImportSource) -> GraphQLSchema:
+def from_sdl(text: str, name: str) -> GraphQLSchema:
     """Directives go unchecked: a server's framework often defines them, and no request depends on them."""
     try:
-        document = _with_types_to_extend(parse(source.text))
+        document = _with_types_to_extend(parse(text))
         if unknown := validate_sdl(document, rules=[KnownTypeNamesRule]):
             hint = "If the schema is in several files, join them into one."
-            raise _broken(unknown[0], source.name, hint)
+            raise _broken(unknown[0], name, hint)
         return build_ast_schema(document, assume_valid=True)
     except GraphQLError as error:
-        raise _broken(error, source.name) from None
+        raise _broken(error, name) from None
     except TypeError as error:
-        raise BrokenFileError(source.name, None, f"It is not a usable schema: {error}") from None
+        raise BrokenFileError(name, None, f"It is not a usable schema: {error}") from None
 
 
 def from_introspection(result: Json, name: str) -> GraphQLSchema:
@@ -45,6 +48,26 @@ def from_introspection(result: Json, name: str) -> GraphQLSchema:
     else:
         return schema
     raise BrokenFileError(name, None, f"It is not a usable introspection result: {cause}", hint)
+
+
+def roots_of(schema: GraphQLSchema) -> dict[str, GraphQLObjectType]:
+    """By the kind of operation that starts at each."""
+    roots = {
+        "query": schema.query_type,
+        "mutation": schema.mutation_type,
+        "subscription": schema.subscription_type,
+    }
+    return {kind: root for kind, root in roots.items() if root}
+
+
+def fields_of(kind: GraphQLNamedType | None) -> dict[str, GraphQLField]:
+    return kind.fields if isinstance(kind, GraphQLObjectType | GraphQLInterfaceType) else {}
+
+
+def signature_of(name: str, field: GraphQLField) -> str:
+    """As in `order(id: ID!): Order`."""
+    arguments = ", ".join(f"{key}: {it.type}" for key, it in field.args.items())
+    return f"{name}({arguments}): {field.type}" if arguments else f"{name}: {field.type}"
 
 
 def _broken(error: GraphQLError, name: str, hint: str = "") -> BrokenFileError:

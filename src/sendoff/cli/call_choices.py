@@ -1,0 +1,94 @@
+"""The options that the commands of every protocol share, and the arguments that they come to."""
+
+import sys
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+import click
+
+from sendoff.cli import options
+from sendoff.cli.commands.send import ADDRESS
+
+if TYPE_CHECKING:
+    from sendoff.cli.terminal import Terminal
+
+calling = options.combined(
+    click.option("-H", "--header", "headers", type=options.Pair(":"), multiple=True, help="Add a header."),
+    click.option("-u", "--user", type=options.Pair(":"), help="Basic auth, or a broker's login."),
+    options.environment,
+    click.option("--var", "variables", type=options.Pair("="), multiple=True, help="A value for this call."),
+    click.option("--as", "sender", metavar="SENDER", default="", help="An identity of its auth provider."),
+    click.option("--timeout", type=click.IntRange(0), metavar="MS", help="By default 30000; 0 means none."),
+    click.option("--trust-scripts", is_flag=True, help="Trust its scripts and MCP server, for this call."),
+    options.insecure,
+    options.allow_production,
+    options.network,
+    options.common,
+)
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What `calling` collects."""
+
+    headers: tuple[tuple[str, str], ...]
+    user: tuple[str, str] | None
+    environment: str | None
+    variables: tuple[tuple[str, str], ...]
+    sender: str
+    timeout: int | None
+    trust_scripts: bool
+    insecure: bool
+    allow_production: bool
+    block_private_networks: bool
+    allowed_hosts: tuple[str, ...]
+    workspace: str | None
+    as_json: bool
+
+    @classmethod
+    def taken_from(cls, flags: dict[str, Any]) -> Self:
+        """The command's own stay in `flags`."""
+        return cls(**{field.name: flags.pop(field.name) for field in fields(cls)})
+
+    def terminal(self, *, needs_workspace: bool) -> "Terminal":
+        from sendoff.cli.terminal import Terminal
+        from sendoff.model.caller import NetworkPolicy
+        from sendoff.operations.opening import is_inside_workspace
+
+        network = NetworkPolicy(self.block_private_networks, self.allowed_hosts)
+        if needs_workspace or self.workspace or self.environment or is_inside_workspace():
+            return Terminal.on(self.workspace, network)
+        return Terminal.on_none(network)
+
+    def given(self, **own: object) -> dict[str, object]:
+        return {
+            "headers": [{"name": name, "value": value.strip()} for name, value in self.headers],
+            "auth": self.user and {"type": "basic", "username": self.user[0], "password": self.user[1]},
+            "environment": self.environment,
+            "variables": dict(self.variables),
+            "sender": self.sender,
+            "timeout_ms": self.timeout,
+            "trust_scripts": self.trust_scripts,
+            "insecure": self.insecure,
+            "allow_production": self.allow_production,
+            **own,
+        }
+
+
+def address_or_saved(target: str, key: str = "url") -> dict[str, str]:
+    """The argument that names an address, or else a saved call by its name, its path or its id."""
+    return {key if ADDRESS.match(target) else "request": target}
+
+
+def text_in(word: str | None) -> str | None:
+    """The word itself, the text of @FILE, or with - that of stdin."""
+    from sendoff.model.settings import Limits
+    from sendoff.workspace import disk
+    from sendoff.workspace.files import decoded
+
+    if word == "-":
+        return decoded(sys.stdin.buffer.read(), "stdin")
+    if word and word.startswith("@"):
+        return decoded(disk.read_bytes(Path(word[1:]), Limits()), word[1:])
+    return word

@@ -1,0 +1,1 @@
+"""GraphQL: queries and mutations over HTTP, and subscriptions over a WebSocket."""

@@ -1,0 +1,1 @@
+"""GraphQL in the request editor."""
