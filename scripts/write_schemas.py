@@ -9,6 +9,7 @@ from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 
 from sendoff.contracts.access.rules import Rules
 from sendoff.mcp_testing.mocks.document import Mock
+from sendoff.model.calls import CALL_TYPES
 from sendoff.model.documents import Environment, Examples, Folder, Manifest, Request
 from sendoff.model.flows.files import FILE_ONLY_KEYS, Flow, Suite
 from sendoff.model.flows.step_types import STEP_TYPES
@@ -65,6 +66,18 @@ def _or_one_step(flow: JsonSchemaValue) -> JsonSchemaValue:
     return {"$defs": definitions, "anyOf": [flow, *steps]}
 
 
+def _or_a_call(request: JsonSchemaValue) -> JsonSchemaValue:
+    """A request's file may be of any protocol."""
+    definitions, kinds = request.pop("$defs"), [request]
+    for model in CALL_TYPES.values():
+        kinds.append(call := model.model_json_schema(schema_generator=AsWritten))
+        definitions |= call.pop("$defs")
+        for name in model.unused:
+            del call["properties"][model.model_fields[name].alias or name]
+    request["properties"]["type"] = {"const": "http"}
+    return {"$defs": definitions, "anyOf": kinds}
+
+
 def schema_texts() -> dict[str, str]:
     """The content of each file, by its name."""
     texts = {}
@@ -72,6 +85,8 @@ def schema_texts() -> dict[str, str]:
         schema = model.model_json_schema(schema_generator=AsWritten)
         if model is Flow:
             schema = _or_one_step(schema)
+        elif model is Request:
+            schema = _or_a_call(schema)
         document = {"$schema": AsWritten.schema_dialect, **schema, "title": title}
         texts[f"{name}.json"] = json.dumps(document, indent=2) + "\n"
     return texts
