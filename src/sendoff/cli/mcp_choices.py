@@ -1,14 +1,13 @@
 """The options of the commands that reach an MCP server, and the arguments that they come to."""
 
-import sys
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from sendoff.cli import options
+from sendoff.cli.call_choices import Choices, calling, text_in
 
 if TYPE_CHECKING:
     from sendoff.cli.terminal import Terminal
@@ -18,42 +17,18 @@ transport = click.option(
     type=click.Choice(["http", "sse"]),
     help="For a URL. By default streamable HTTP is tried, then SSE.",
 )
-headers = click.option(
-    "-H", "--header", "headers", type=options.Pair(":"), multiple=True, help="A header, for a URL."
-)
 
 reaching: Callable[[Callable[..., Any]], Callable[..., Any]] = options.combined(
-    click.argument("server", metavar="SERVER|URL"),
-    headers,
-    transport,
-    options.environment,
-    click.option("--var", "variables", type=options.Pair("="), multiple=True, help="A value for this call."),
-    click.option("--timeout", type=click.IntRange(0), metavar="MS", help="By default 30000; 0 means none."),
-    click.option("--trust-scripts", is_flag=True, help="Trust the server's entry, for this call."),
-    options.insecure,
-    options.allow_production,
-    options.network,
-    options.common,
+    click.argument("server", metavar="SERVER|URL"), transport, calling
 )
 
 
 @dataclass(frozen=True)
-class Reach:
+class Reach(Choices):
     """What `reaching` collects."""
 
     server: str
-    headers: tuple[tuple[str, str], ...]
     transport: str | None
-    environment: str | None
-    variables: tuple[tuple[str, str], ...]
-    timeout: int | None
-    trust_scripts: bool
-    insecure: bool
-    allow_production: bool
-    block_private_networks: bool
-    allowed_hosts: tuple[str, ...]
-    workspace: str | None
-    as_json: bool
 
     def terminal(self, *, needs_workspace: bool = False) -> "Terminal":
         from sendoff.cli.terminal import Terminal
@@ -62,19 +37,8 @@ class Reach:
         opened = Terminal.on if needs_workspace or self.environment else Terminal.on_mcp_servers
         return opened(self.workspace, NetworkPolicy(self.block_private_networks, self.allowed_hosts))
 
-    def given(self, **more: object) -> dict[str, object]:
-        return {
-            "server": self.server,
-            "headers": [{"name": name, "value": value.strip()} for name, value in self.headers],
-            "transport": self.transport,
-            "environment": self.environment,
-            "variables": dict(self.variables),
-            "timeout_ms": self.timeout,
-            "trust_scripts": self.trust_scripts,
-            "insecure": self.insecure,
-            "allow_production": self.allow_production,
-            **more,
-        }
+    def given(self, **own: object) -> dict[str, object]:
+        return super().given(server=self.server, transport=self.transport, **own)
 
 
 def arguments_in(words: tuple[str, ...]) -> dict[str, object]:
@@ -94,19 +58,13 @@ def arguments_in(words: tuple[str, ...]) -> dict[str, object]:
 
 
 def _object_in(word: str) -> dict[str, object]:
-    from sendoff.model.settings import Limits
-    from sendoff.workspace import disk
-
-    if word.startswith("@"):
-        data = _json_in(disk.read_bytes(Path(word[1:]), Limits()), word[1:])
-    else:
-        data = _json_in(sys.stdin.buffer.read() if word == "-" else word, "the arguments")
+    data = _json_in(text_in(word) or "", word[1:] if word.startswith("@") else "the arguments")
     if not isinstance(data, dict):
         raise click.UsageError("The arguments have to be a JSON object.")
     return data
 
 
-def _json_in(source: str | bytes, name: str) -> object:
+def _json_in(source: str, name: str) -> object:
     from sendoff.model.settings import Limits
     from sendoff.workspace.files import read_json
 

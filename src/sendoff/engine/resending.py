@@ -7,8 +7,10 @@ from sendoff.model import exact_json
 from sendoff.model.bodies import TextBody
 from sendoff.model.calls import CALL_TYPES
 from sendoff.model.calls.base import Call
+from sendoff.model.calls.mcp import McpCall
 from sendoff.model.documents import Request
 from sendoff.model.entries import Entry
+from sendoff.model.mcp.servers import is_url
 from sendoff.model.results import SentRequest
 from sendoff.safety.redaction import MASK
 
@@ -35,6 +37,8 @@ def remake(sent: SentRequest, protocol: str | None = None) -> Remade:
     )
     if protocol:
         request, notes = _call_of(sent, CALL_TYPES[protocol])
+        if isinstance(request, McpCall) and not is_url(request.server):
+            entries = tuple(entry for entry in entries if entry.enabled)  # mcp.json has its credentials
         return _with_word_of_masks(request.replace(headers=entries), notes)
 
     is_json = "json" in headers.get("content-type", "").lower()

@@ -5,18 +5,21 @@ from dataclasses import dataclass
 from functools import partial
 from typing import get_args
 
+from sendoff.engine.mcp_servers.literals import masked
 from sendoff.engine.secret_management import status_of
 from sendoff.engine.session import Session
 from sendoff.insight.certificates import describe, known_certificates
 from sendoff.insight.failures import requests_by_id
 from sendoff.insight.flakiness import find_flaky
 from sendoff.model.attention import Finding, Level
+from sendoff.model.errors import Problem
 from sendoff.model.flows.passes import BAD_STATUSES
 from sendoff.model.refs import Ref
 from sendoff.model.results import BAD_VERDICTS, Run
 from sendoff.model.wording import counted
 from sendoff.monitors.figures import summary_of
 from sendoff.workspace.figures import Send
+from sendoff.workspace.mcp_files import OWN_FILE
 from sendoff.workspace.outline import Node
 from sendoff.workspace.workspace import Workspace
 
@@ -66,6 +69,25 @@ def _monitors(scene: _Scene) -> Iterator[Finding]:
             yield finding(level="error", message=message, hint=hint, time=last.time)
         elif last and last.alert_error:
             yield finding(level="warning", message=last.remarks, hint="Check its webhook.", time=last.time)
+
+
+def _mcp_servers(scene: _Scene) -> Iterator[Finding]:
+    files = scene.session.mcp_files
+    servers, problems = files.survey()
+    broken = partial(Finding, level="error", kind="file")
+    yield from (broken(place=OWN_FILE, message=it.message, hint=it.hint, ref=_WORKSPACE) for it in problems)
+    for known in servers:
+        if isinstance(entry := known.content, Problem):
+            yield broken(place=known.name, message=entry.message, hint=entry.hint, ref=known.ref)
+        elif masked(entry, scene.session.redactor) != entry:
+            yield Finding(
+                level="warning",
+                kind="secret",
+                place=known.name,
+                message=f"A credential of this MCP server is typed into {files.label(known.file)}.",
+                hint="Put a ${VARIABLE} in its place, or edit the server in the app, which does that.",
+                ref=known.ref,
+            )
 
 
 def _certificates(scene: _Scene) -> Iterator[Finding]:
@@ -240,6 +262,7 @@ _SOURCES: tuple[Callable[[_Scene], Iterator[Finding]], ...] = (
     _flaky_tests,
     _failing_requests,
     _broken_files,
+    _mcp_servers,
     _empty_secrets,
 )
 """Most severe first. Another kind of trouble is one more function here."""

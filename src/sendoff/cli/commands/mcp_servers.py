@@ -17,7 +17,7 @@ _ADDRESS = re.compile(r"\{\{|(?:\$\{\w+:-)?https?://", re.IGNORECASE)
 @click.argument("words", metavar="COMMAND [ARGUMENT]... | URL", nargs=-1, required=True)
 @click.option("-n", "--name", default="", help="By default, after its host or its program.")
 @click.option("--env", "variables", type=options.Pair("="), multiple=True, help="A variable, for a command.")
-@mcp_choices.headers
+@click.option("-H", "--header", "headers", type=options.Pair(":"), multiple=True, help="A header, for a URL.")
 @mcp_choices.transport
 @click.option("--cwd", metavar="DIR", default="", help="Where the command starts, from mcp.json's folder.")
 @click.option("--protocol-version", metavar="DATE", default="", help="The revision of MCP to ask for.")

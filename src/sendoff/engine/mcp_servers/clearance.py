@@ -10,13 +10,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from sendoff.engine.mcp_servers.literals import without_literals
+from sendoff.engine.binding import bind_saved_secrets
+from sendoff.engine.mcp_servers.literals import Credential, without_literals
 from sendoff.engine.session import Session
 from sendoff.engine.surroundings import ENV_PREFIX
 from sendoff.model import exact_json
 from sendoff.model.errors import RefusedError, UsageError
 from sendoff.model.mcp.expansion import expand
 from sendoff.model.origins import origin_of
+from sendoff.model.templates import has_placeholder
 from sendoff.safety import trust
 from sendoff.safety.grants import Grants
 from sendoff.safety.secrets import Secret, SecretStore, Source, key_for
@@ -54,6 +56,9 @@ class Clearance:
         self._grants.edit(
             lambda it: it.replace(servers=sorted({*it.servers, *own} if is_trusted else {*it.servers} - own))
         )
+        if is_trusted and has_placeholder(self.known.server.url):
+            names = [ENV_PREFIX + name for name in self.known.server.variables]
+            bind_saved_secrets(self.session, names, owner=None, only_where_used=True)
 
     def missing(self) -> list[str]:
         values = self._values()
@@ -106,9 +111,9 @@ class Clearance:
     def _teach_redactor(self, values: Iterable[tuple[str, str]]) -> None:
         redactor = self.session.redactor
 
-        def learn(field: str, literal: str) -> str:
-            redactor.learn(literal, slot=("mcp", self.known.name, field))
-            return literal
+        def learn(typed: Credential) -> str:
+            redactor.learn(typed.value, slot=("mcp", self.known.name, typed.field))
+            return typed.value
 
         without_literals(self.known.server, redactor, learn)
         for name, value in values:

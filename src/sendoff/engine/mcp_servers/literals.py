@@ -13,18 +13,21 @@ from sendoff.safety.fields import credential_fields
 from sendoff.safety.names import CredentialNames, split_scheme
 from sendoff.safety.redaction import MASK, Redactor
 
-Swap = Callable[[str, str], str]
-"""Given a credential's field and its value, gives the text that stands for it."""
-
 _ASSIGNMENT = re.compile(r"(?P<name>[\w.-]+)(?:=|: *(?!//))")  # --token=…, API_KEY=… and Authorization: …
 _SHORT_ENDINGS = re.compile(r"(?:^|[\W_])(?:key|pat|pass|auth)$", re.IGNORECASE)
 
 
-class _Literal(NamedTuple):
+class Credential(NamedTuple):
     start: int
     end: int
     field: str
     value: str
+    variable: str = ""
+    """The one whose default it is, if it is that."""
+
+
+Swap = Callable[[Credential], str]
+"""Gives the text that stands for it."""
 
 
 class _Names(CredentialNames):
@@ -43,7 +46,7 @@ def without_literals(server: McpServer, redactor: Redactor, swap: Swap) -> McpSe
         found = _literals_in(field, text, names, redactor)
         for literal in sorted(found, key=lambda it: (it.start, -it.end)):
             if literal.start >= position:
-                pieces += text[position : literal.start], swap(literal.field, literal.value)
+                pieces += text[position : literal.start], swap(literal)
                 position = literal.end
         return "".join(pieces) + text[position:]
 
@@ -62,10 +65,10 @@ def without_literals(server: McpServer, redactor: Redactor, swap: Swap) -> McpSe
 
 def masked(server: McpServer, redactor: Redactor) -> McpServer:
     """For showing an entry that was written by hand."""
-    return without_literals(server, redactor, lambda _, __: MASK)
+    return without_literals(server, redactor, lambda _: MASK)
 
 
-def _literals_in(field: str, text: str, names: _Names, redactor: Redactor) -> Iterator[_Literal]:
+def _literals_in(field: str, text: str, names: _Names, redactor: Redactor) -> Iterator[Credential]:
     places = [(field, 0, len(text))] if field in names else []
     if (assignment := _ASSIGNMENT.match(text)) and assignment["name"] in names:
         places.append((assignment["name"].lstrip("-"), assignment.end(), len(text)))
@@ -77,6 +80,6 @@ def _literals_in(field: str, text: str, names: _Names, redactor: Redactor) -> It
         start = place + len(split_scheme(text[place:end])[0])
         touched = [it for it in references if it.start < end and start < it.end]
         if not touched and text[start:end].strip() and not has_placeholder(text[start:end]):
-            yield _Literal(start, end, name, text[start:end].replace("$$", "$"))
+            yield Credential(start, end, name, text[start:end].replace("$$", "$"))
         # A default is typed out like any other value.
-        yield from (_Literal(it.start, it.end, it.name, it.default) for it in touched if it.default)
+        yield from (Credential(it.start, it.end, name, it.default, it.name) for it in touched if it.default)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from sendoff.engine.mcp_servers.clearance import Clearance, kept_values
-from sendoff.engine.mcp_servers.literals import without_literals
+from sendoff.engine.mcp_servers.literals import Credential, without_literals
 from sendoff.engine.session import Session
 from sendoff.model.errors import StorageError, UsageError
 from sendoff.model.mcp.expansion import reference_to
@@ -99,9 +99,10 @@ class _Variables:
         self._own_names = server.env.keys()
         self._taken = {*os.environ, *_variables_of(others)}
 
-    def stand_in(self, field: str, value: str) -> str:
+    def stand_in(self, typed: Credential) -> str:
+        field, value = typed.field, typed.value
         if value not in self.by_value:
-            self.by_value[value] = _variable_holding(value, field) or self._new_name(field)
+            self.by_value[value] = typed.variable or _variable_holding(value, field) or self._new_name(field)
         return reference_to(self.by_value[value])
 
     def _new_name(self, field: str) -> str:

@@ -12,11 +12,13 @@ from sendoff.engine.variables import Scopes, Unavailable
 from sendoff.flows.program import Program, Programs
 from sendoff.model import exact_json
 from sendoff.model.base import Model
+from sendoff.model.calls.mcp import McpCall
 from sendoff.model.documents import Auth, Environment
 from sendoff.model.errors import SendoffError
 from sendoff.model.exact_json import Json
 from sendoff.model.flows.requests import folder_of, outside_steps
 from sendoff.model.flows.steps import ScriptStep, SubflowStep
+from sendoff.model.mcp.expansion import reference_to
 from sendoff.model.mentions.scripts import mentions_in_script
 from sendoff.model.templates import names_in
 from sendoff.model.tree import Step
@@ -42,6 +44,9 @@ class Needs:
         """Those that the workspace may read only once it is allowed to."""
 
         self.has_scripts = False
+        self.has_mcp_servers = False
+        """Any that goes by trust, as scripts do."""
+
         self.has_database = False
         self._session = session
         self._surroundings = Surroundings(session, environment)
@@ -82,6 +87,8 @@ class Needs:
         for item in step.lineage:
             self._of_script(item.pre_request_script, step, earned)
         self._note(_names_in(request.replace(auth=auth).model_dump(exclude=_NOT_TEMPLATES)), step, earned)
+        if isinstance(request, McpCall):
+            self._of_mcp_server(request, step, earned)
         if auth and auth.type == "login" and not is_login:
             with suppress(SendoffError):  # the run will say what is wrong with it
                 login = find_login(self._session, auth.options.get("collection"), auth.options.get("request"))
@@ -90,6 +97,15 @@ class Needs:
         earned.update(request.extract)
         for item in step.lineage:
             self._of_script(item.test_script, step, earned)
+
+    def _of_mcp_server(self, call: McpCall, step: Step, earned: set[str]) -> None:
+        with suppress(SendoffError):  # it is a URL, or else the run will say what is wrong
+            name = self._surroundings.renderer(step, lenient=True).masked_text(call.server)
+            server = self._session.mcp_files.find(name).server
+            self.has_mcp_servers |= server.goes_by_trust
+            self._note(server.placeholders, step, earned)
+            for variable in (it.name for it in server.references if it.default is None):
+                self.secrets[variable] = NeededSecret(name=variable, variable=reference_to(variable))
 
     def _auth_behind(self, auth: Auth | None) -> Auth | None:
         if auth is None or auth.type != "provider":

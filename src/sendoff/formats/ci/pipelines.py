@@ -63,7 +63,7 @@ def pipeline_for(command: Command, wishes: Wishes, root: Path) -> Pipeline:
         preparations=[[*allowing, option("workspace", place_of(root))]] if needs.process_variables else [],
         command=[
             *command.words,
-            *(["--trust-scripts"] if needs.has_scripts else []),
+            *(["--trust-scripts"] if needs.has_scripts or needs.has_mcp_servers else []),
             *(["--allow-production"] if wishes.allow_production else []),
         ],
         variables=sorted(needs.secrets),

@@ -131,8 +131,8 @@ class OfferedSection(Section):
         self._list.show_entries([entry_of(it) for it in self._offers.values() if matches(it)])
 
     def _follow_list(self) -> None:
-        if item := self._list.currentItem():
-            self._choose(item.data(SUBJECT).key)
+        if (item := self._list.currentItem()) and (name := item.data(SUBJECT).key) in self._offers:
+            self._choose(name)
 
     def _choose(self, name: str) -> None:
         """What was typed for another, and what that answered, is there when the person comes back to it."""

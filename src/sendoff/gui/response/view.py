@@ -116,6 +116,7 @@ class ResponseView(QWidget):
     def _messages(self) -> MessageLogView:
         view = MessageLogView()
         view.setParent(self)
+        view.hide()
         return view
 
     def _open(self, make: Callable[[], _Part]) -> QWidget:

@@ -51,6 +51,12 @@ class Outside:
         return [variable for variable in dict.fromkeys(wanted) if variable in self._supplied]
 
     @cached_property
+    def read_by_servers(self) -> dict[str, str]:
+        """Each name that an entry of mcp.json reads, with the name of one such server."""
+        usable = (known for known in self._session.mcp_files.servers() if known.is_usable)
+        return {name: known.name for known in usable for name in known.server.placeholders}
+
+    @cached_property
     def current(self) -> dict[str, list[Environment | None]]:
         """Where each name has a current value."""
         found = defaultdict(list)

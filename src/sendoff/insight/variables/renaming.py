@@ -64,6 +64,8 @@ class Renaming:
             if key_for(old) != key_for(new)
         ]
         warnings += (f'The column "{old}" of {file} keeps its name.' for file in outside.columns.get(old, ()))
+        if server := outside.read_by_servers.get(old):
+            warnings.append(f'The entry of the MCP server "{server}" still reads "{old}". Change it there.')
         if old in outside.globals or any(old in names_in(value) for value in outside.globals.values()):
             warnings.append(f'The global variables, which all workspaces share, still have "{old}".')
 

@@ -10,6 +10,7 @@ from sendoff.model.flows.files import Flow
 from sendoff.model.flows.steps import HttpStep
 from sendoff.model.mentions.mention import Mention
 from sendoff.model.mentions.templates import mentions_in_template
+from sendoff.model.templates import placeholder_for
 from sendoff.workspace.outline import Node
 
 
@@ -48,6 +49,11 @@ class _Reading:
                 read = _Read(site.mention, site)
                 is_deferred = site.text.is_variable_value and site.text.noun == "variable"
                 (self._within[site.text.label] if is_deferred else direct).append(read)
+        direct += (
+            _Read(found, None)
+            for name in survey.outside.read_by_servers
+            for found in mentions_in_template(placeholder_for(name))
+        )
         for name, value in survey.outside.globals.items():
             self._within[name] += (_Read(found, None) for found in mentions_in_template(value))
 

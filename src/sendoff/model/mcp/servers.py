@@ -14,6 +14,7 @@ from sendoff.model.errors import UsageError
 from sendoff.model.exact_json import Json
 from sendoff.model.mcp.expansion import Reference, references_in, unknown_form_in
 from sendoff.model.origins import address_in
+from sendoff.model.templates import names_in
 
 Transport = Literal["stdio", "http", "sse"]
 
@@ -125,6 +126,15 @@ class McpServer(Document):
     @property
     def variables(self) -> list[str]:
         return list(dict.fromkeys(reference.name for reference in self.references))
+
+    @property
+    def placeholders(self) -> set[str]:
+        """The workspace's {{variables}} that it reads. A command reads none, since an agent can set them."""
+        return {name for text in self.texts for name in names_in(text)} if self.url else set()
+
+    @property
+    def goes_by_trust(self) -> bool:
+        return bool(self.command or self.variables)
 
     def with_texts(self, change: Callable[[str], str]) -> Self:
         return self.replace(

@@ -161,7 +161,7 @@ async def review_mcp_servers(context: Context, arguments: ReviewMcpServers) -> S
                 is_trusted=Clearance(context.session, known).is_trusted,
             )
             for known in chosen
-            if known.server.command or known.server.variables
+            if known.server.goes_by_trust
         ]
     )
 

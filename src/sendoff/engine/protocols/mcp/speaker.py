@@ -56,7 +56,8 @@ class McpSpeaker(Speaker[McpCall]):
             self._refuse_if_blocked(known)
             self.schemes = (STDIO,)
 
-        secrets = Clearance(self.provisions.session, known, self.provisions.options.trust_scripts).secrets()
+        trusts_all = self.provisions.options.trust_scripts and not self.provisions.caller.is_agent
+        secrets = Clearance(self.provisions.session, known, trusts_all).secrets()
         if known.server.url:  # a command's go nowhere but to the very command that was trusted with them
             self.renderer.secrets += secrets.values()
 

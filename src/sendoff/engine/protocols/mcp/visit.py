@@ -26,6 +26,9 @@ if TYPE_CHECKING:
     from sendoff.engine.protocols.mcp.speaker import McpSpeaker
 
 _MAY_BE_SSE = (HTTPStatus.BAD_REQUEST, HTTPStatus.NOT_FOUND, HTTPStatus.METHOD_NOT_ALLOWED)
+_THE_TRANSPORTS_OWN = ("accept", "content-type", "content-length")
+"""A collection may well pass these on, but they were meant for its HTTP requests."""
+
 _QUOTED_BYTES = 64 * 1024
 _NOISE = "The server sent something that is not JSON-RPC. On stdio, its own output belongs on stderr."
 _WANTS_INPUT = "The server asked for more input, which Sendoff does not give, so the call is not complete."
@@ -42,7 +45,7 @@ class Visit:
 
         typed = (header for header in errand.outgoing.headers if header not in DEFAULT_HEADERS.items())
         self._headers = {"User-Agent": DEFAULT_HEADERS["User-Agent"]}
-        self._headers |= {name: value for name, value in typed if name.lower() != "accept"}
+        self._headers |= {name: value for name, value in typed if name.lower() not in _THE_TRANSPORTS_OWN}
 
     async def make(self) -> Arrival:
         try:
@@ -101,7 +104,8 @@ class Visit:
         names = speaker.provisions.session.redactor.names
 
         def is_fixed(name: str, value: str) -> bool:
-            return transport == "sse" or name in names or any(it.value in value for it in outgoing.secrets)
+            is_credential = name in names or any(it.value in value for it in outgoing.secrets)
+            return is_credential or transport == "sse" or not value.isascii()
 
         headers = tuple((name, is_fixed(name, value) and value) for name, value in self._headers.items())
         settings = self._errand.trip.settings.replace(timeout=None)
@@ -141,7 +145,9 @@ class Visit:
         return peer
 
     def _client(self, peer: Peer) -> Client:
-        return Client(peer, self._follower, self._headers, self._errand.limits)
+        """The SDK takes only ASCII with a single request. The link has the other headers."""
+        headers = {name: value for name, value in self._headers.items() if value.isascii()}
+        return Client(peer, self._follower, headers, self._errand.limits)
 
     @property
     def _link(self) -> Link:
