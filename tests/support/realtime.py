@@ -66,6 +66,7 @@ class Servers:
         app.router.add_route("*", "/events/{how}", _events)
         _socketio_server().attach(app)
         _socketio_server().attach(app, socketio_path="live")
+        _socketio_server(transports=["polling"]).attach(app, socketio_path="polled")
         runner = web.AppRunner(app, shutdown_timeout=0.01, handler_cancellation=True, logger=_QUIET)
         await runner.setup()
         self._running.push_async_callback(runner.cleanup)
@@ -139,8 +140,8 @@ def _admit(connection, request):
     return None
 
 
-def _socketio_server() -> socketio.AsyncServer:
-    server = socketio.AsyncServer(async_mode="aiohttp", async_handlers=False, ping_interval=0.2)
+def _socketio_server(**options: object) -> socketio.AsyncServer:
+    server = socketio.AsyncServer(async_mode="aiohttp", async_handlers=False, ping_interval=1, **options)
     transports = {}
 
     @server.on("connect")

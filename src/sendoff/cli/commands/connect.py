@@ -9,6 +9,7 @@ import click
 
 from sendoff.cli import options
 from sendoff.cli.commands.send import ADDRESS
+from sendoff.model.errors import UsageError
 
 if TYPE_CHECKING:
     from sendoff.model.events import RunEvent
@@ -91,22 +92,33 @@ def connect(
 
     is_address = second is None and ADDRESS.match(first)
     given = {name: list(it) or None if isinstance(it, tuple) else it for name, it in flags.items()} | {
-        "messages": f"[{','.join(messages)}]",
+        "messages": list(map(_message_in, messages)),
         "headers": [{"name": name, "value": value.strip()} for name, value in headers],
         "auth": user and {"type": "basic", "username": user[0], "password": user[1]},
         "variables": dict(variables),
         "url" if is_address else "request": second or first,
         "collection": first if second else "",
     }
-    arguments = parse_arguments(ConnectFromTerminal, given).model_copy(
-        update={"lines": lines_of_input, "is_typed": sys.stdin.isatty()}
-    )
+    try:
+        arguments = parse_arguments(ConnectFromTerminal, given)
+    except UsageError as error:  # whose hint lists a tool's arguments
+        raise click.UsageError(error.problem.message) from None
+    arguments = arguments.model_copy(update={"lines": lines_of_input, "is_typed": sys.stdin.isatty()})
 
     network = NetworkPolicy(block_private_networks, allowed_hosts)
     wants_workspace = not is_address or workspace or arguments.environment or is_inside_workspace()
     terminal = Terminal.on(workspace, network) if wants_workspace else Terminal.on_none(network)
     result = terminal.run(connect_from_terminal, arguments, ignore if as_json else _show_event)
     finish(result, _show_ending, as_json=as_json, warnings=result.warnings)
+
+
+def _message_in(text: str) -> object:
+    from sendoff.model import exact_json
+
+    try:
+        return exact_json.loads(text)
+    except ValueError as error:
+        raise click.BadParameter(f"it is not JSON: {error}", param_hint="--message") from None
 
 
 def _show_event(event: "RunEvent") -> None:

@@ -11,6 +11,7 @@ from sendoff.engine.destinations import destinations_for
 from sendoff.engine.protocols.conversation import Conversation
 from sendoff.engine.protocols.http.failures import explain_failure
 from sendoff.engine.protocols.http.outgoing import Outgoing
+from sendoff.engine.protocols.http.stopwatch import Stopwatch
 from sendoff.engine.protocols.http.streams import Stream
 from sendoff.engine.protocols.http.transport import Arrival, Trip, Way
 from sendoff.engine.protocols.speaking import Speaker, fill
@@ -87,7 +88,7 @@ class Errand:
             return await self._session.transport.way(self.outgoing, self.trip)
         elsewhere = replace(self.outgoing, url=url)
         destinations = destinations_for(elsewhere)
-        async with self._off_the_clock():
+        async with self.off_the_clock():
             await self._provisions.production.admit(
                 destinations, changes_data=self.speaker.effect == "writes"
             )
@@ -98,12 +99,13 @@ class Errand:
 
     async def over_http(self, outgoing: Outgoing | None = None, stream: Stream | None = None) -> Arrival:
         """Send its envelope as the ordinary request that it is, or another to the same origin."""
-        trip = replace(self.trip, stream=stream or self.trip.stream)
+        stopwatch = Stopwatch() if self._conversation else self.trip.stopwatch  # later ones may overlap
+        trip = replace(self.trip, stream=stream or self.trip.stream, stopwatch=stopwatch)
         return await self._session.transport.send(outgoing or self.outgoing, trip)
 
     async def admit_write(self) -> None:
         """Return if data may be changed there, which in production takes a yes."""
-        async with self._off_the_clock():
+        async with self.off_the_clock():
             await self._provisions.production.admit(destinations_for(self.outgoing), changes_data=True)
 
     async def fill(self, written: dict[str, Json], json_texts: Collection[str] = ()) -> dict[str, Json]:
@@ -164,7 +166,7 @@ class Errand:
         return NetworkError("connection_lost", message, "What came before is kept. Check the server's log.")
 
     @asynccontextmanager
-    async def _off_the_clock(self) -> AsyncIterator[None]:
+    async def off_the_clock(self) -> AsyncIterator[None]:
         """A person may take their time over a question."""
         deadline, clock = self.trip.stream.deadline, asyncio.get_running_loop().time
         due, began = deadline.when() if deadline else None, clock()

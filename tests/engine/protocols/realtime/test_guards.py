@@ -99,4 +99,6 @@ async def test_every_mode_passes_the_network_guard(project, servers, mosquitto, 
     }
 
     for mode, url in addresses.items():
-        assert (await failure(exchange(project, guarded, url=url, mode=mode))).code == "private_network_blocked", mode
+        assert (
+            await failure(exchange(project, guarded, url=url, mode=mode))
+        ).code == "private_network_blocked", mode

@@ -1,3 +1,5 @@
+import pytest
+
 from tests.engine.protocols.realtime.talking import Watched, notes, talk
 from tests.engine.sending import failure, set_user_settings
 
@@ -6,10 +8,13 @@ def emit(project, url, **keys):
     return talk(project, url, mode="socketio", **keys)
 
 
-async def test_each_kind_of_argument_comes_back_as_it_went(project, servers):
+@pytest.mark.parametrize("path", ["", "polled"])
+async def test_each_kind_of_argument_comes_back_as_it_went(project, servers, path):
     messages = [{"event": "pair", "args": [1, "a"]}, {"event": "none"}, {"event": "bytes", "base64": "AP8="}]
     send = ["123", {"event": "x", "data": 12345678901234567890}]
-    exchange = await emit(project, servers.http, event="say", send=send, messages=messages, count=5)
+    exchange = await emit(
+        project, servers.http, path=path, event="say", send=send, messages=messages, count=5
+    )
 
     assert exchange["received"] == [
         {"topic": "say", "data": "123"},
@@ -59,6 +64,12 @@ async def test_a_disconnect_is_clean_and_a_drop_keeps_what_came(project, servers
     assert "error" not in kicked
     assert notes(kicked)[-1] == "The server disconnected this client."
     assert (dropped["error"]["code"], dropped["data"][0]) == ("connection_lost", "first")
+
+
+async def test_a_polled_server_that_disconnects_is_no_error(project, servers):
+    kicked = await emit(project, servers.http, path="polled", messages=[{"event": "kick"}])
+
+    assert (kicked["status"], kicked.get("error")) == (200, None)
 
 
 async def test_an_oversized_event_names_the_limit(project, servers, home):

@@ -202,6 +202,8 @@ def _url(request: Request, renderer: Renderer, schemes: tuple[str, ...]) -> str:
     hint = "Write it like https://api.example.com/orders, and check the values of its variables."
     if kind := _TYPES_BY_SCHEME.get(scheme):
         hint = f"For {scheme}://, give the request the type {kind}."
+        if kind == "websocket":
+            hint += " Or use `sendoff connect`, or the tool realtime_exchange."
     raise UsageError("invalid_url", f'"{request.url}" is not a valid HTTP address.', hint)
 
 

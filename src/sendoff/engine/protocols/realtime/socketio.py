@@ -1,4 +1,4 @@
-"""Socket.IO 3 and 4, over a WebSocket.
+"""Socket.IO 3 and 4, over a WebSocket or else by long polling.
 
 python-socketio reads and writes the packets. Its client is not used, since it would choose its own
 address, hide a refusal's status, and start a task for each message of a flood.
@@ -8,6 +8,7 @@ import asyncio
 from base64 import b64encode
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, suppress
+from functools import partial
 from itertools import count
 from typing import Self
 from urllib.parse import urlsplit
@@ -17,6 +18,7 @@ from socketio import packet as packets
 from sendoff.engine.protocols.errand import Errand
 from sendoff.engine.protocols.http.transport import Arrival
 from sendoff.engine.protocols.realtime.line import Line, message_of, too_large
+from sendoff.engine.protocols.realtime.long_polling import PollingLink, open_polling
 from sendoff.engine.protocols.realtime.websocket_link import WebSocketLink, open_websocket
 from sendoff.model import exact_json
 from sendoff.model.calls.connection import Connection
@@ -27,6 +29,10 @@ from sendoff.model.messages import Direction, Message
 
 _CLOSE, _PING, _PONG, _MESSAGE = "1", "2", "3", "4"  # how a frame of Engine.IO 4 begins
 _OWN_PARAMS = ("", "EIO", "transport")
+_USUAL_PATH = "/socket.io"
+_WITHOUT_WEBSOCKETS = (400, 426, 500, 501)
+
+Link = WebSocketLink | PollingLink
 
 
 class _ExactJson:
@@ -42,7 +48,7 @@ class _Packet(packets.Packet):  # type: ignore[misc]
 
 
 class SocketIoLine(Line):
-    def __init__(self, errand: Errand, call: Connection, link: WebSocketLink, namespace: str) -> None:
+    def __init__(self, errand: Errand, call: Connection, link: Link, namespace: str) -> None:
         self._errand, self._call, self._link, self._namespace = errand, call, link, namespace
         self._packets = self._read()
         self._events = set(filter(None, call.subscribe))
@@ -55,14 +61,9 @@ class SocketIoLine(Line):
     async def open(cls, errand: Errand, call: Connection) -> Self | Arrival:
         """As in Socket.IO's own client, the URL's path is the namespace."""
         auth = _parsed(call.auth_payload, "authPayload")
-        address = urlsplit(errand.outgoing.url)
-        path, namespace = call.path or "socket.io", call.namespace or address.path
-        if not call.path and address.path.rstrip("/").endswith("/socket.io"):
-            path, namespace = address.path, call.namespace
-        typed = [pair for pair in address.query.split("&") if pair.partition("=")[0] not in _OWN_PARAMS]
-        query = "&".join((*typed, "EIO=4", "transport=websocket"))
-
-        link = await open_websocket(errand, url=address._replace(path=_rooted(path), query=query).geturl())
+        typed = urlsplit(errand.journey.outgoing.url).path
+        namespace = call.namespace or ("" if _is_usual_path(typed) else typed)
+        link = await _open_link(errand, call)
         if isinstance(link, Arrival):
             return link
         async with AsyncExitStack() as unless_joined:
@@ -184,8 +185,28 @@ class SocketIoLine(Line):
         return NetworkError("bad_message", message, "Check the path, or try the mode websocket.")
 
 
-def _rooted(path: str) -> str:
-    return f"/{path.strip('/')}/".replace("//", "/")
+async def _open_link(errand: Errand, call: Connection) -> Link | Arrival:
+    address = urlsplit(errand.outgoing.url)
+    is_whole = errand.journey.redirects or (not call.path and _is_usual_path(address.path))
+    path = address.path if is_whole else f"/{(call.path or _USUAL_PATH).strip('/')}/".replace("//", "/")
+    typed = [pair for pair in address.query.split("&") if pair.partition("=")[0] not in _OWN_PARAMS]
+    url = address._replace(path=path, query="&".join((*typed, "EIO=4")), fragment="").geturl()
+
+    poll = partial(open_polling, errand, f"{url}&transport=polling")
+    try:
+        link = await open_websocket(errand, url=f"{url}&transport=websocket")
+    except NetworkError as error:  # Node's server just hangs up on a transport that it does not offer
+        if error.problem.code == "handshake_failed" and (polling := await poll()):
+            return polling
+        raise
+    if isinstance(link, Arrival) and link.status in _WITHOUT_WEBSOCKETS:
+        return await poll() or link
+    return link
+
+
+def _is_usual_path(path: str) -> bool:
+    """As in an address that was copied from a browser."""
+    return path.rstrip("/").endswith(_USUAL_PATH)
 
 
 def _parsed(written: Json, what: str) -> Json:

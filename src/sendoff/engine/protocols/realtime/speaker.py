@@ -61,7 +61,7 @@ class RealtimeSpeaker(Speaker[Connection]):
 
         async with aclosing(line):
             line.conversation.say = partial(self._say, errand, line)
-            errand.log.note(f"Connected to {errand.server}.")
+            errand.log.note("Connected.")
             conversation, call = errand.open(line.conversation), self.call
             await conversation.listen(line.receive(), call.wait, call.count, self._begin(errand, line))
         return errand.ending()
@@ -96,7 +96,7 @@ class RealtimeSpeaker(Speaker[Connection]):
         try:
             exact_json.dumps(message.as_written()).encode()
         except UnicodeEncodeError:
-            _refuse("a message has half of a surrogate pair, which is no character", "Send it as base64.")
+            _refuse("a message is not valid UTF-8 text", "Send it as base64.")
         kind.check(message, self.call)
 
 

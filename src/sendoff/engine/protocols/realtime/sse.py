@@ -109,7 +109,7 @@ class EventSource:
         talk = self._conversation
         talk.status, talk.reason, talk.version = arrival.status, arrival.reason, arrival.http_version
         talk.headers, talk.certificate = arrival.headers, arrival.certificate
-        self._errand.log.note(f"Connected to {self._errand.server}.")
+        self._errand.log.note("Connected.")
         self._opened.set()
         await talk.has_begun.wait()
 
