@@ -60,7 +60,7 @@ class RequestPage(InheritingPage[Request]):
         self._breadcrumb = ElidedLabel(tone="muted", role="note")
         self._copy_button = snippets.copy_button()
         self._remark = Banner(NOTICE_MARGINS)
-        self._editor = RequestEditor(draft, backend)
+        self._editor = RequestEditor(draft, backend, can_talk=True)
         self._url_bar = UrlBar(draft, self._editor)
         self._response = LiveResponse(backend)
         self._keeper = Keeper(draft, backend)
@@ -116,6 +116,13 @@ class RequestPage(InheritingPage[Request]):
         return Caption(title, method=request.label, is_unsaved=self.draft.is_modified)
 
     def send(self) -> None:
+        """Over a connection that is open, it sends the message that is being edited."""
+        if self._editor.talk.is_open and self.draft.value.protocol == "websocket":
+            self._editor.talk.message_wanted.emit()
+        else:
+            self._send_anew()
+
+    def _send_anew(self) -> None:
         """Without its file, as on another branch, it still inherits from the folder that it was in."""
         draft = self.draft
         self._response.send(
@@ -191,7 +198,7 @@ class RequestPage(InheritingPage[Request]):
         self.setLayout(column(top, panes, grows=panes))
 
     def _connect(self) -> None:
-        self._url_bar.send_wanted.connect(self.send)
+        self._url_bar.send_wanted.connect(self._send_anew)
         self._url_bar.cancel_wanted.connect(self.cancel)
         self._url_bar.command_pasted.connect(lambda text: self._attempt(self._paste(text)))
         self._copy_button.chosen.connect(lambda language: self._attempt(self._copy_as(language)))

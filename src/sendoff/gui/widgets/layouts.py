@@ -75,13 +75,13 @@ def ticked(tick: Tick) -> QFrame:
     return frame(row(tick, Label(tick.accessibleName()), STRETCH))
 
 
-def form(*items: Item, margins: Margins = PADDING) -> QScrollArea:
-    """Fields from the top down, which scroll when they do not fit."""
+def form(*items: Item, margins: Margins = PADDING, grows: bool = False) -> QScrollArea:
+    """Fields from the top down, which scroll when they do not fit. If it `grows`, they take all the room."""
     area = QScrollArea()
     area.setWidgetResizable(True)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-    area.setWidget(frame(column(*items, STRETCH, spacing=PADDING, margins=margins)))
+    area.setWidget(frame(column(*items, *([] if grows else [STRETCH]), spacing=PADDING, margins=margins)))
     return area
 
 

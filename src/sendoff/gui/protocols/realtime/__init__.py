@@ -1,0 +1,1 @@
+"""A WebSocket, Socket.IO, MQTT, Kafka or SSE connection in the request editor."""
