@@ -171,6 +171,32 @@ def test_each_format_gives_the_same_request(text, name):
     ]
 
 
+_SOCKET_IN_BRU = bru(
+    meta="name: Chat\ntype: ws",
+    ws="url: ws://a\nbody: ws",
+    headers="A: 1",
+    body_ws="name: Hi\ntype: json\ncontent: '''\n  [{{process.env.N}}]\n'''",
+)
+_SOCKET_IN_YAML = """
+info: {name: Chat, type: websocket}
+websocket:
+  url: ws://a
+  headers: [{name: A, value: "1"}]
+  message: [{title: Hi, message: {type: json, data: "[{{process.env.N}}]"}}]
+"""
+
+
+@pytest.mark.parametrize(
+    ("text", "name"), [(_SOCKET_IN_BRU, "a.bru"), (_SOCKET_IN_YAML, "a.yml")], ids=["bru", "yml"]
+)
+def test_a_websocket_comes_in_with_its_messages_saved(text, name):
+    [leaf] = read(text, name).collections[0].children
+    written = leaf.request.as_written()
+
+    assert (written["mode"], written["url"], written["headers"]) == ("websocket", "ws://a", {"A": "1"})
+    assert written["savedMessages"] == ({"name": "Hi", "json": "[{{$env.N}}]"},)
+
+
 def test_the_json_export_keeps_folders_and_environments():
     ping = {"type": "http", "name": "Ping", "request": {"url": "http://a.test", "auth": {"mode": "inherit"}}}
     root = {"request": {"auth": {"mode": "bearer", "bearer": {"token": "{{pin}}"}}}, "docs": "About"}
@@ -262,7 +288,6 @@ def test_a_shared_script_stays_in_its_folder_unless_the_order_matters():
 @pytest.mark.parametrize(
     ("text", "said"),
     [
-        (bru(meta="name: Chat\ntype: ws", ws="url: ws://a"), "WebSockets, so these were left out: Chat"),
         (bru(meta="name: Call\ntype: grpc", grpc="url: a:1"), "gRPC requests, so these were left out: Call"),
         (request("A", auth="wsse", auth_wsse="username: a"), "cannot send with wsse auth"),
         (request("A", auth="oauth2", auth_oauth2="grant_type: implicit"), "with oauth2-implicit auth"),

@@ -90,8 +90,6 @@ def test_a_request_is_named_by_its_separator_its_name_or_its_path():
         POST https://shop.test/b
         ###
         GET https://ada:pw@shop.test/c?token=1
-        ###
-        WEBSOCKET ws://shop.test/feed
         """
     )
     listing, login, plain = (step.request for step in imported.collections[0].steps())
@@ -104,7 +102,31 @@ def test_a_request_is_named_by_its_separator_its_name_or_its_path():
     )
     assert (login.settings.follow_redirects, login.settings.timeout) == (False, 120_000)
     assert note_with(imported.notes, "@note").endswith("login.")
-    assert note_with(imported.notes, "WebSocket").endswith("/feed.")
+
+
+def test_a_websocket_keeps_its_messages_and_its_waits():
+    imported = read(
+        """
+        WEBSOCKET ws://shop.test/feed
+        Content-Type: application/json
+
+        {"op": "hello"}
+        === // the next one
+        plain
+        === wait-for-server
+        === wait-for-server
+        last
+        """,
+        "feed.http",
+    )
+    (step,) = imported.collections[0].steps()
+
+    assert (step.request.label, step.request.headers) == ("WS", ())
+    assert [it.as_written() for it in step.request.messages] == [
+        {"json": '{"op": "hello"}'},
+        {"text": "plain"},
+        {"text": "last", "after": 2},
+    ]
 
 
 async def test_forms_graphql_and_curl_arrive(sent):

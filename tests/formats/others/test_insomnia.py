@@ -250,7 +250,6 @@ async def test_version_5_keeps_its_nesting_scripts_and_environments(project, api
             meta: {{id: fld_1, sortKey: -2, description: All about orders}}
             scripts: {{preRequest: "insomnia.environment.set('page', 2)"}}
             children:
-              - {{name: Feed, url: "ws://shop.test", meta: {{id: ws-req_1}}}}
               - name: List
                 method: GET
                 url: "{{{{ _.url }}}}/orders"
@@ -274,12 +273,37 @@ async def test_version_5_keeps_its_nesting_scripts_and_environments(project, api
     assert "apiKey" in project.read("environments/production.yaml")
     assert not re.search("encrypted|cookie-123", all_files(project))
     for words, name in (
-        ("WebSocket", "Feed"),
         ("gRPC", "Stream"),
         ("Unit test", "Smoke"),
         ("cookies", "Shop"),
     ):
         assert note_with(report.notes, words).endswith(f"{name}.")
+
+
+def test_sockets_come_in_with_their_payloads_as_saved_messages():
+    feed = request("Feed", url="ws://{{ _.host }}/feed", _type="websocket_request", headers=rows(A="1"))
+    payload = {
+        "_type": "websocket_payload",
+        "parentId": "req_Feed",
+        "name": "Hi",
+        "value": '{"a": {{ _.n }}}',
+    }
+    arguments = [{"value": '{"a": 1}', "mode": "application/json"}, {"value": "b", "mode": "text/plain"}]
+    chat = {
+        "name": "Chat",
+        "url": "https://shop.test/chat",
+        "meta": {"id": "socketio-req_1"},
+        "settings": {"path": "/live"},
+        "eventListeners": [{"eventName": "said"}],
+        "body": {"eventName": "say", "args": arguments, "ack": True},
+    }
+    plain = only_request(read(export(feed, payload)))
+    emitting = only_request(read({"type": "collection.insomnia.rest/5.0", "collection": [chat]}))
+
+    assert (plain.label, plain.url, plain.headers[0].name) == ("WS", "ws://{{host}}/feed", "A")
+    assert [it.as_written() for it in plain.saved_messages] == [{"name": "Hi", "json": '{"a": {{n}}}'}]
+    assert emitting.own_keys() == {"mode": "socketio", "path": "/live", "subscribe": ("said",)}
+    assert emitting.saved_messages[0].as_written() == {"event": "say", "args": '[{"a": 1}, "b"]', "ack": True}
 
 
 async def test_a_design_document_without_requests_gets_those_of_its_specification(project, api):

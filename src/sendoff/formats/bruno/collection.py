@@ -9,6 +9,7 @@ from sendoff.formats.bruno.auth import auth_from_bruno
 from sendoff.formats.bruno.scripts import Piece
 from sendoff.formats.imported import Imported
 from sendoff.formats.remarks import HAS_SCRIPTS, Remarks
+from sendoff.model.calls.converting import in_place_of
 from sendoff.model.documents import Auth, Folder, Request
 from sendoff.model.entries import Entry
 from sendoff.model.settings import HttpSettings
@@ -16,9 +17,8 @@ from sendoff.model.tree import Branch, Leaf
 
 _LEFT_OUT = {
     "grpc": "Sendoff does not send gRPC requests, so these were left out",
-    "ws": "Sendoff does not open WebSockets, so these were left out",
-    "websocket": "Sendoff does not open WebSockets, so these were left out",
 }
+_SOCKETS = ("ws", "websocket")
 _UNDEFINED = "Nothing here defines these. Bruno would send them as typed, and Sendoff stops the send"
 _PROXY_PASSWORD = "proxyPassword"
 
@@ -104,7 +104,7 @@ class _Converter:
     def _child(self, item: schema.Item, above: _Above) -> Branch | Leaf | None:
         if item.is_folder:
             return self._branch(item, above)
-        if item.type in ("http", "graphql"):
+        if item.type in ("http", "graphql", *_SOCKETS):
             return self._leaf(item, above)
         self._remarks.add(_LEFT_OUT.get(item.type, "These are not requests, and were left out"), item.name)
         return None
@@ -127,6 +127,8 @@ class _Converter:
             test_script=self.planner.script([*above.pieces, *afterwards.pieces]),
             settings=requests.settings(item.settings),
         )
+        if item.type in _SOCKETS:
+            request = in_place_of(request, requests.connection(source.body))
         self._remark_on(item, name)
         request = self._templates.translated(self._with_auth_winning(request, above))
         return Leaf(request, tuple(map(requests.example, item.examples)))

@@ -130,6 +130,7 @@ def _message(bru: Bru, line: dict[str, Json], body_mode: str | None) -> dict[str
             "json": bru["body:json"].text or bru["body"].text,
             **{kind: bru[f"body:{kind}"].text for kind in ("text", "xml", "sparql")},
             "graphql": {"query": bru["body:graphql"].text, "variables": bru["body:graphql:vars"].text},
+            "ws": [block.values() for block in bru.each("body:ws")],
             "formUrlEncoded": _rows(bru.pairs("body:form-urlencoded")),
             "multipartForm": list(map(_part, bru.pairs("body:multipart-form"))),
             "file": [

@@ -53,6 +53,7 @@ class _Details(Loose):
     params: list[Mapping] = []
     headers: list[Mapping] = []
     body: Mapping | list[Mapping] = {}
+    message: Mapping | list[Mapping] = {}
     auth: Mapping | str = {}
     variables: list[Mapping] = []
     scripts: list[_Script] = []
@@ -84,6 +85,7 @@ class _Info(Loose):
 class _Item(Loose):
     info: _Info = _Info()
     http: _Details | None = None
+    websocket: _Details | None = None
     graphql: _Details = _Details()
     runtime: _Details = _Details()
     request: _Details = _Details()
@@ -155,7 +157,7 @@ def collection(source: ImportSource) -> schema.Collection:
 def _item(written: _Item) -> Mapping:
     info = written.info
     docs = "\n\n".join(filter(None, (info.description, written.docs)))
-    details = written.http or written.graphql
+    details = written.http or written.websocket or written.graphql
     message = _message(details, is_graphql=info.type == "graphql")
     auth = _auth(details.auth or written.runtime.auth)
     return dict(info) | {
@@ -231,8 +233,17 @@ def _message(details: _Details, *, is_graphql: bool = False) -> Mapping:
         "url": details.url,
         "params": _rows(details.params),
         "headers": _rows(details.headers),
-        "body": {mode: content, "mode": mode},
+        "body": {mode: content, "mode": mode, "ws": _socket_messages(details.message)},
     }
+
+
+def _socket_messages(written: Mapping | list[Mapping]) -> list[Mapping]:
+    variants = written if isinstance(written, list) else [{"message": written}]
+    return [
+        {"name": it.get("title"), "type": message.get("type"), "content": message.get("data")}
+        for it in variants
+        if (message := _under(it, "message"))
+    ]
 
 
 def _example(written: _Example) -> Mapping:

@@ -11,6 +11,8 @@ from sendoff.formats.postman.requests import uploads_files, without_comments
 from sendoff.formats.remarks import UPLOADS_FILES
 from sendoff.model import exact_json
 from sendoff.model.bodies import Body, FileBody, FormBody, GraphqlBody, MultipartBody, Part, TextBody
+from sendoff.model.calls.connection import Connection
+from sendoff.model.calls.outbound import Outbound
 from sendoff.model.documents import Example, Request
 from sendoff.model.entries import Entry
 from sendoff.model.settings import HttpSettings
@@ -55,6 +57,13 @@ def message(source: schema.Request, remark: Remark, *, encodes_url: bool = False
         headers=sent_headers,
         body=_body_as_sent(source.body, sent_headers, remark),
     )
+
+
+def connection(body: schema.Body) -> Connection:
+    """Bruno sends a message only when asked, so each is a saved one."""
+    fields = {"json": "json", "binary": "base64"}
+    messages = ({"name": it.name, fields.get(it.type, "text"): it.content} for it in body.ws if it.content)
+    return Connection(mode="websocket", saved_messages=tuple(map(Outbound.model_validate, messages)))
 
 
 def settings(source: schema.Settings) -> HttpSettings:

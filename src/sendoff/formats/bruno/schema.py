@@ -51,6 +51,12 @@ class Graphql(Loose):
     variables: AnyText = ""
 
 
+class SocketMessage(Loose):
+    name: AnyText = ""
+    type: AnyText = "text"
+    content: AnyText = ""
+
+
 class Body(Loose):
     mode: AnyText = "none"
     json_text: AnyText = Field(default="", alias="json")
@@ -61,6 +67,7 @@ class Body(Loose):
     form_url_encoded: list[Row] = []
     multipart_form: list[Part] = []
     file: list[File] = []
+    ws: list[SocketMessage] = []
 
 
 class Scripts(Loose):

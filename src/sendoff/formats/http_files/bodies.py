@@ -7,11 +7,13 @@ from dataclasses import dataclass
 from email.message import Message
 from urllib.parse import quote
 
+from sendoff.formats.http_files.sockets import messages_in
 from sendoff.formats.http_files.templates import Templates
 from sendoff.formats.parts import FORM, typed_body
 from sendoff.formats.remarks import UPLOADS_FILES, Remarks
 from sendoff.formats.source import ImportSource
 from sendoff.model.bodies import Body, FileBody, FormBody, GraphqlBody, MultipartBody, Part, TextBody
+from sendoff.model.calls.outbound import Outbound
 from sendoff.model.entries import Entry
 from sendoff.model.errors import SendoffError
 from sendoff.model.settings import MEGABYTE
@@ -51,6 +53,9 @@ class Bodies:
         if FORM in content_type.lower() and not file:
             return self._form(lines)
         return typed_body(content_type, self._text(lines, "\n") + "\n" * ("ndjson" in content_type))
+
+    def messages(self, lines: list[str]) -> tuple[Outbound, ...]:
+        return messages_in(self._text(lines, "\n"))
 
     def graphql(self, lines: list[str]) -> GraphqlBody:
         """The variables follow the query, as JSON."""

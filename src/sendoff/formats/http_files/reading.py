@@ -15,7 +15,7 @@ from sendoff.model.entries import entries_of
 from sendoff.model.errors import BrokenFileError, UsageError
 from sendoff.model.tree import Branch, Leaf
 
-_OTHER_PROTOCOLS = {"WEBSOCKET": "WebSocket", "GRPC": "gRPC"}
+_OTHER_PROTOCOLS = {"GRPC": "gRPC"}
 
 
 def read_http_file(source: ImportSource) -> Imported | None:

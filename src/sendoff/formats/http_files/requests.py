@@ -11,6 +11,8 @@ from sendoff.formats.remarks import Remarks
 from sendoff.formats.source import ImportSource
 from sendoff.formats.stand_ins import StandIns
 from sendoff.model.bodies import Body
+from sendoff.model.calls.connection import Connection
+from sendoff.model.calls.converting import in_place_of
 from sendoff.model.documents import Auth, Request
 from sendoff.model.entries import Entry, entries_of
 from sendoff.model.exact_json import Json
@@ -44,7 +46,14 @@ class Requests:
             dropped.add("authorization")
 
         body: Body | None
-        if block.method == "GRAPHQL" or (header_value(headers, "X-Request-Type") or "").lower() == "graphql":
+        connection = None
+        if block.method == "WEBSOCKET":
+            method, body = "GET", None
+            connection = Connection(mode="websocket", messages=self._bodies.messages(block.body))
+            dropped.add("content-type")  # there only to choose the editor's colours
+        elif (
+            block.method == "GRAPHQL" or (header_value(headers, "X-Request-Type") or "").lower() == "graphql"
+        ):
             method, body = "POST", self._bodies.graphql(block.body)
         else:
             content_type = header_value(headers, "Content-Type") or ""
@@ -53,7 +62,7 @@ class Requests:
         variables = entries_of({name: fill(value) for name, value in redefined.items()})
         before, after = self._stand_ins.with_formulas(self._script(block.before)), self._script(block.after)
         self._remarks.about_scripts(self._templates.owner, before, after)
-        return Request(
+        request = Request(
             name=self._templates.owner,
             description="\n".join(block.comments).strip(),
             method=method,
@@ -66,6 +75,7 @@ class Requests:
             test_script=after,
             settings=self._settings(block),
         )
+        return in_place_of(request, connection) if connection else request
 
     def _remark(self, remark: str) -> None:
         self._remarks.add(remark, self._templates.owner)

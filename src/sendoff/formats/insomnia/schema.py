@@ -22,7 +22,21 @@ class Pair(Loose):
     """In a multipart body, it may be the part's content type."""
 
 
-class Body(Loose):
+class Argument(Loose):
+    value: AnyText = ""
+    mode: AnyText = "application/json"
+
+
+class Emitted(Loose):
+    """A payload of a WebSocket or Socket.IO request."""
+
+    value: AnyText = ""
+    event_name: AnyText = ""
+    args: list[Argument] = []
+    ack: bool = False
+
+
+class Body(Emitted):
     mime_type: AnyText = ""
     text: AnyText = ""
     file_name: AnyText = ""
@@ -43,9 +57,10 @@ class _Common(Loose):
     environment: dict[AnyText, Json] = {}
     data: dict[AnyText, Json] = {}
     cookies: list[Json] = []
+    event_listeners: list[Emitted] = []
 
 
-class Resource(_Common):
+class Resource(_Common, Emitted):
     id: AnyText = Field(default="", alias="_id")
     kind: AnyText = Field(default="", alias="_type")
     parent_id: AnyText = ""
@@ -62,6 +77,7 @@ class Resource(_Common):
     setting_disable_render_request_body: bool = False
     setting_encode_url: bool = True
     setting_rebuild_path: bool = True
+    setting_path: AnyText = ""
 
 
 class Export(Loose):
@@ -91,6 +107,7 @@ class _Settings(Loose):
     follow_redirects: AnyText = "global"
     rebuild_path: bool = True
     cookies: _Cookies = _Cookies()
+    path: AnyText = ""
 
 
 class _Node(_Common):
@@ -107,7 +124,9 @@ class _Node(_Common):
             return "request"
         if self.meta.id.startswith("greq"):
             return "grpc_request"
-        is_socket = "url" in self.model_fields_set or self.meta.id.startswith(("ws-req", "socketio-req"))
+        if self.meta.id.startswith("socketio-req") or "event_listeners" in self.model_fields_set:
+            return "socketio_request"
+        is_socket = "url" in self.model_fields_set or self.meta.id.startswith("ws-req")
         return "websocket_request" if is_socket else "request_group"
 
     def resources(self, kind: str, parent_id: str, numbers: Iterator[int]) -> Iterator[Resource]:
@@ -127,6 +146,7 @@ class _Node(_Common):
             setting_disable_render_request_body=not self.settings.render_request_body,
             setting_encode_url=self.settings.encode_url,
             setting_rebuild_path=self.settings.rebuild_path,
+            setting_path=self.settings.path,
         )
         yield own
         for child in self.children:

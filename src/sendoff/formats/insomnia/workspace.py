@@ -6,6 +6,7 @@ from dataclasses import replace
 from operator import attrgetter
 
 from sendoff.formats.imported import Imported, Wanted
+from sendoff.formats.insomnia import sockets
 from sendoff.formats.insomnia.items import Items
 from sendoff.formats.insomnia.schema import Resource
 from sendoff.formats.insomnia.templates import Templates
@@ -13,6 +14,7 @@ from sendoff.formats.parts import flattened
 from sendoff.formats.remarks import Remarks
 from sendoff.formats.source import ImportSource, check_folder_depth
 from sendoff.formats.stand_ins import StandIns
+from sendoff.model.calls.converting import in_place_of
 from sendoff.model.documents import Environment
 from sendoff.model.entries import entries_of
 from sendoff.model.exact_json import text_of
@@ -22,8 +24,6 @@ from sendoff.model.tree import Branch, Leaf
 _VAULT = "__insomnia_vault"
 _LEFT_OUT = {
     "grpc_request": "gRPC requests",
-    "websocket_request": "WebSocket and Socket.IO requests",
-    "socketio_request": "WebSocket and Socket.IO requests",
     "mcp_request": "MCP requests",
     "unit_test_suite": "Unit test suites",
     "mock_server": "Mock servers",
@@ -129,10 +129,15 @@ class Workspace:
     def _children(self, parent: Resource, values: dict[str, str], depth: int) -> tuple[Branch | Leaf, ...]:
         check_folder_depth(depth, self._source.name, self._source.limits)
         children: list[Branch | Leaf] = []
-        for source in self._family.take(parent, "request", "request_group"):
+        for source in self._family.take(parent, *sockets.KINDS, "request", "request_group"):
             if source.kind == "request":
                 self._templates.owner = source.name or "Untitled request"
                 children.append(Leaf(self._items.request(source).replace(id=source.id)))
+            elif source.kind in sockets.KINDS:
+                self._templates.owner = source.name or "Untitled request"
+                payloads = self._family.take(source, *sockets.PAYLOAD_KINDS)
+                blank = sockets.blank_connection(source, payloads, self._templates.text)
+                children.append(Leaf(in_place_of(self._items.request(source), blank).replace(id=source.id)))
             else:
                 self._templates.owner = source.name or "Untitled folder"
                 own = self._values(source, values)
