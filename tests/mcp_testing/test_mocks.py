@@ -121,7 +121,7 @@ async def test_over_http_it_refuses_other_hosts_and_origins_and_can_be_stopped(p
         ('text: "{{idd}}"', "{{idd}} is not an argument", '"id"'),
         ("responses: [{text: a}, {text: b}]", ":4: This response takes every call", "when"),
         ("responses: [{text: a, json: 1}]", "text and json", ""),
-        ("outputSchema: {type: objekt}", ":4: The outputSchema is not a valid", ""),
+        ("outputSchema: {type: objekt}", ":4: The outputSchema is not a valid JSON Schema: type: ", ""),
         ("content: [{type: image}]", "content blocks", "mimeType"),
     ],
 )

@@ -12,6 +12,7 @@ from sendoff.model.caller import NetworkPolicy
 from sendoff.model.exact_json import Json
 from sendoff.operations import opening
 from sendoff.operations.definition import In, Operation, Out
+from sendoff.operations.opening import open_for_mcp_servers
 from sendoff.workspace.flow_places import FOLDER
 
 
@@ -39,7 +40,7 @@ def locate(
     if workspace is None and found:
         workspace = _workspace_above(next(iter(found.values())))
         if workspace is None and len(found) == len(set(given)) and not needs_workspace:
-            return _outside(Terminal.on_none(network), list(found.values()))
+            return _outside(Terminal(open_for_mcp_servers(), network), list(found.values()))
 
     terminal = Terminal.on(workspace, network)
     root = terminal.dispatcher.session.workspace.root

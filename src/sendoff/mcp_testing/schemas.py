@@ -28,7 +28,9 @@ class Schema:
         try:
             self._compiled(formats=False)
         except (ValueError, jsonschema_rs.ReferencingError) as error:
-            return shortened(str(error).partition("\n")[0].rstrip("."), _LONGEST_OBJECTION)
+            place = tuple(error.instance_path) if isinstance(error, jsonschema_rs.ValidationError) else ()
+            cause = str(error).partition("\n")[0].rstrip(".")
+            return shortened(spelt_out((place, cause)), _LONGEST_OBJECTION)
         return None
 
     def flat(self, part: Json) -> dict[str, Json]:

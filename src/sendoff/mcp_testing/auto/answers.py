@@ -18,6 +18,7 @@ from sendoff.openapi.loose import mapping, sequence, text
 
 _ENDINGS: dict[str, Ending] = {"timeout": "timeout", "invalid_answer": "garbled", "not_mcp": "garbled"}
 _INVALID_PARAMS = -32602
+_LAST_LINES = 3
 _EXCEPTION = re.compile(
     r"Traceback \(most recent call last\)"
     r"|\b(?:Type|Key|Index|Attribute|Name|ZeroDivision|Recursion|Runtime|Assertion|Overflow|Reference"
@@ -94,7 +95,8 @@ class Answer:
     @classmethod
     def of(cls, sent: Sent) -> Self:
         if sent.error:
-            return cls(_ENDINGS.get(sent.error.problem.code, "lost"), sent.error.problem.message)
+            cause, *log = sent.error.problem.message.splitlines()
+            return cls(_ENDINGS.get(sent.error.problem.code, "lost"), "\n".join((cause, *log[-_LAST_LINES:])))
 
         assert sent.view
         status, body = sent.view.status, sent.view.json
