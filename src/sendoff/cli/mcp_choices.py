@@ -65,7 +65,9 @@ def _object_in(word: str) -> dict[str, object]:
 
 
 def _json_in(source: str, name: str) -> object:
-    from sendoff.model.settings import Limits
-    from sendoff.workspace.files import read_json
+    from sendoff.model import exact_json
 
-    return read_json(source, name, Limits())
+    try:
+        return exact_json.loads(source)
+    except ValueError as error:
+        raise click.UsageError(f"There is no valid JSON in {name}: {error}.") from None

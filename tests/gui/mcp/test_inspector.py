@@ -114,6 +114,14 @@ def test_a_server_is_added_outlives_a_crash_and_ends_with_its_tab(shop, launch, 
 
     pid = pid_of_the_server(person)
     person.sees("Connected")
+    person.click("Edit…")
+    person.type("Name", "ours")
+    person.answer("Save")
+    person.wait_for(lambda: person.tabs() == ["ours"] and not is_running(pid))
+
+    person.click("Connect")
+    pid = pid_of_the_server(person)
+    person.sees('"API_KEY": "hunter2-hunter2"')
     person.command(Command.CLOSE_TAB)
     person.wait_for(lambda: not is_running(pid))
 

@@ -92,7 +92,7 @@ async def test_the_workspaces_reports_know_of_mcp_json(project):
 
     findings = (await project.call("what_needs_attention"))["items"]
     unused = (await project.call("unused_variables"))["items"]
-    renamed = await project.call("rename_variable", name="host", new_name="server")
+    renamed = await project.call("rename_variable", name="host", new_name="server", dry_run=True)
 
     assert [(it["place"], it["kind"]) for it in findings] == [("broken", "file"), ("typed", "secret")]
     assert [it["name"] for it in unused] == ["spare"]

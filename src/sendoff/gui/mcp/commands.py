@@ -45,10 +45,10 @@ async def _save(
         notes = [*notes, f'Saved calls that name "{former.path}" are unchanged.']
     if notes:
         backend.remark(" ".join(notes))
+    await backend.refresh()
     backend.go_to(saved.ref)
     if former and former != saved.ref:
         backend.removed.emit([former])  # last, since `parent` may be the very page that this closes
-    await backend.refresh()
 
 
 async def remove(parent: QWidget, backend: Backend, server: McpServerSummary) -> None:

@@ -6,7 +6,6 @@ from PySide6.QtCore import QObject, Signal
 
 from sendoff.gui.backend import Backend
 from sendoff.gui.engine_thread import Job
-from sendoff.gui.tasks import CancelledError
 from sendoff.gui.widgets.highlighting import Variables
 from sendoff.model.calls.mcp import McpCall
 from sendoff.model.content import LiveExchange
@@ -45,27 +44,29 @@ class Inspection(QObject):
         self.variables = Variables(self)
         self._id = ""
         self._listing: Job[McpOffers] | None = None
+        self._closings = 0
+        """An attempt to connect may end long after it was called off, and must then leave the next alone."""
 
     async def open(self) -> None:
         """Connect if need be, and ask what the server offers now."""
         if self.state == "connecting":
             return
-        self.problem = None
+        self.problem, closings = None, self._closings
         self._become("connecting")
         try:
             await self._begin()
-            if self.state == "closed":  # meanwhile
-                raise CancelledError
+            if closings != self._closings:
+                return
             self._listing = self.backend.run(list_from_inspector, self._asking(McpCall(server=self.server)))
-            self.offers = await self._listing
-        except CancelledError:
-            self.close()
+            offers = await self._listing
         except SendoffError as error:
-            self.problem = error.problem
-            self.close()
+            if closings == self._closings:
+                self.problem = error.problem
+                self.close()
         else:
-            self._become("open" if self._id else "closed")
-        self._listing = None
+            if closings == self._closings:
+                self.offers = offers
+                self._become("open")
         self.backend.announce_sends()
 
     def call(self, call: McpCall) -> Job[LiveExchange]:
@@ -84,7 +85,8 @@ class Inspection(QObject):
             self._listing.cancel()
         if self._id:
             self.backend.run(end_inspection, NamesInspection(inspection_id=self._id))
-        self._id, self.offers = "", None
+        self._id, self.offers, self._listing = "", None, None
+        self._closings += 1
         self._become("closed")
 
     async def _begin(self) -> None:
