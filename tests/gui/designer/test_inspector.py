@@ -28,6 +28,17 @@ def test_a_request_step_is_edited_in_the_request_editor_over_its_saved_request(s
     assert saved(shop)["tests"][0]["method"] == "GET"
 
 
+def test_a_message_that_is_typed_into_a_connection_step_is_sent_on_connecting(shop: Project, design: Design):
+    hands = design("tests:\n  - { id: a, type: websocket, url: 'ws://shop.example' }\n")
+    hands.select("a")
+    hands.person.type("Message", "hello")
+    hands.save()
+
+    assert saved(shop)["tests"] == [
+        {"id": "a", "type": "websocket", "url": "ws://shop.example", "send": ["hello"]}
+    ]
+
+
 def test_each_block_has_its_form(shop: Project, design: Design):
     steps = [
         {"id": "delay", "ms": 5},

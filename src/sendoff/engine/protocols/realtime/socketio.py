@@ -110,7 +110,8 @@ class SocketIoLine(Line):
 
     async def aclose(self) -> None:
         with suppress(NetworkError, TimeoutError):
-            if self._link.is_open:
+            # To the server, giving up a poll has already ended the session.
+            if isinstance(self._link, WebSocketLink) and self._link.is_open:
                 await asyncio.wait_for(self._write(packets.DISCONNECT), 1)
         await self._link.aclose()
 
