@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -29,19 +30,16 @@ def prepare(extras: str = "") -> None:
         return
 
     print(f"Setting up {VENV}. The first time, this takes a minute or two.", file=sys.stderr)
-    if subprocess.call([sys.executable, "-m", "venv", VENV]):
+    if uv := os.environ.get("UV"):  # which is much quicker, but reads none of pip's settings
+        installer = [uv, "pip", "install", "--python", str(PYTHON)]
+    else:
+        installer = [str(PYTHON), "-m", "pip", "install", "--disable-pip-version-check"]
+
+    has_venv = shutil.which("pip", path=PYTHON.parent) and PYTHON.exists()
+    if not has_venv and subprocess.call([sys.executable, "-m", "venv", VENV]):
         sys.exit("Could not make a virtual environment. On Debian and Ubuntu, install python3-venv.")
-    install = [
-        "install",
-        "--quiet",
-        "--disable-pip-version-check",
-        "-c",
-        "constraints.txt",
-        "-e",
-        f".{extras}",
-    ]
-    if subprocess.call([PYTHON, "-m", "pip", *install], cwd=REPOSITORY):
-        sys.exit("pip could not install Sendoff. Its own message is above.")
+    if subprocess.call([*installer, "--quiet", "-c", "constraints.txt", "-e", f".{extras}"], cwd=REPOSITORY):
+        sys.exit("Could not install Sendoff. The installer's own message is above.")
     stamp.write_text(fingerprint)
 
 
