@@ -51,13 +51,18 @@ class Choices:
         """The command's own stay in `flags`."""
         return cls(**{field.name: flags.pop(field.name) for field in fields(cls)})
 
+    @property
+    def has_workspace(self) -> bool:
+        from sendoff.operations.opening import is_inside_workspace
+
+        return bool(self.workspace or self.environment or is_inside_workspace())
+
     def terminal(self, *, needs_workspace: bool) -> "Terminal":
         from sendoff.cli.terminal import Terminal
         from sendoff.model.caller import NetworkPolicy
-        from sendoff.operations.opening import is_inside_workspace
 
         network = NetworkPolicy(self.block_private_networks, self.allowed_hosts)
-        if needs_workspace or self.workspace or self.environment or is_inside_workspace():
+        if needs_workspace or self.has_workspace:
             return Terminal.on(self.workspace, network)
         return Terminal.on_none(network)
 

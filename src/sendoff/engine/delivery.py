@@ -181,6 +181,8 @@ class Delivery:
         sent.side_requests.append(SideRequest(method=attempt.label, url=url, status=401))
 
     def locate(self, path: str) -> Path:
+        if self._options.chosen_folder:
+            return confine(path, self._options.chosen_folder, allowed=())
         if self._options.as_newman and self._options.stays_in_working_folder:
             return confine(path, self._options.working_folder.resolve(), allowed=())
         if self._options.as_newman or path in self._options.chosen_files:

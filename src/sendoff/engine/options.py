@@ -48,6 +48,9 @@ class SendOptions:
     bails: bool = False
     """The run stops at an error, so a request whose pre-request script failed is not sent after all."""
 
+    chosen_folder: Path | None = None
+    """Files are read from it, for a person at a terminal who is in no workspace."""
+
     chosen_files: tuple[str, ...] = ()
     """Files that a person named for this send, which need not be in the workspace."""
 

@@ -26,6 +26,7 @@ _MODULES = (
     "calls",
     "graphql",
     "graphql_sending",
+    "grpc",
     "editing",
     "credentials",
     "folders",

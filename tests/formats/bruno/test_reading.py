@@ -288,7 +288,7 @@ def test_a_shared_script_stays_in_its_folder_unless_the_order_matters():
 @pytest.mark.parametrize(
     ("text", "said"),
     [
-        (bru(meta="name: Call\ntype: grpc", grpc="url: a:1"), "gRPC requests, so these were left out: Call"),
+        (bru(meta="name: Call\ntype: grpc", grpc="protoPath: a.proto"), "under protos, for: Call"),
         (request("A", auth="wsse", auth_wsse="username: a"), "cannot send with wsse auth"),
         (request("A", auth="oauth2", auth_oauth2="grant_type: implicit"), "with oauth2-implicit auth"),
         (

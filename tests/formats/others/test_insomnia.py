@@ -256,7 +256,6 @@ async def test_version_5_keeps_its_nesting_scripts_and_environments(project, api
                 parameters: [{{name: since, value: 2024-01-01}}, {{name: page, value: "{{{{ _.page }}}}"}}]
                 scripts:
                   afterResponse: insomnia.test('ok', () => insomnia.response.to.have.status(200))
-          - {{name: Stream, url: "shop.test:50051", meta: {{id: greq_1}}}}
         cookieJar: {{name: Jar, cookies: [{{key: sid, value: cookie-123}}]}}
         testSuites: [{{name: Smoke}}]
         environments:
@@ -273,7 +272,6 @@ async def test_version_5_keeps_its_nesting_scripts_and_environments(project, api
     assert "apiKey" in project.read("environments/production.yaml")
     assert not re.search("encrypted|cookie-123", all_files(project))
     for words, name in (
-        ("gRPC", "Stream"),
         ("Unit test", "Smoke"),
         ("cookies", "Shop"),
     ):

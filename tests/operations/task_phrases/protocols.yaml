@@ -15,3 +15,7 @@ protocols:
     - execute this graphql query
   graphql_subscribe:
     - listen to a graphql subscription for a few events
+  grpc_call:
+    - call a grpc method
+    - list the services of a grpc server by reflection
+    - what rpcs does this proto file define

@@ -31,6 +31,7 @@ CHECK_TYPES = Registry[Assertion](
         "certificate": "sendoff.engine.checks.certificate:CertificateLasts",
         "graphql-no-errors": "sendoff.engine.checks.graphql:NoGraphqlErrors",
         "graphql-errors": "sendoff.engine.checks.graphql:GraphqlErrors",
+        "grpc-status": "sendoff.engine.checks.grpc:GrpcStatus",
         "no-leak": "sendoff.engine.checks.no_leak:NoLeak",
     },
 )

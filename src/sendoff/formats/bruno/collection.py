@@ -15,9 +15,6 @@ from sendoff.model.entries import Entry
 from sendoff.model.settings import HttpSettings
 from sendoff.model.tree import Branch, Leaf
 
-_LEFT_OUT = {
-    "grpc": "Sendoff does not send gRPC requests, so these were left out",
-}
 _SOCKETS = ("ws", "websocket")
 _UNDEFINED = "Nothing here defines these. Bruno would send them as typed, and Sendoff stops the send"
 _PROXY_PASSWORD = "proxyPassword"
@@ -104,9 +101,9 @@ class _Converter:
     def _child(self, item: schema.Item, above: _Above) -> Branch | Leaf | None:
         if item.is_folder:
             return self._branch(item, above)
-        if item.type in ("http", "graphql", *_SOCKETS):
+        if item.type in ("http", "graphql", "grpc", *_SOCKETS):
             return self._leaf(item, above)
-        self._remarks.add(_LEFT_OUT.get(item.type, "These are not requests, and were left out"), item.name)
+        self._remarks.add("These are not requests, and were left out", item.name)
         return None
 
     def _leaf(self, item: schema.Item, above: _Above) -> Leaf:
@@ -129,6 +126,8 @@ class _Converter:
         )
         if item.type in _SOCKETS:
             request = in_place_of(request, requests.connection(source.body))
+        elif item.type == "grpc":
+            request = in_place_of(request, requests.call(source, remark))
         self._remark_on(item, name)
         request = self._templates.translated(self._with_auth_winning(request, above))
         return Leaf(request, tuple(map(requests.example, item.examples)))

@@ -17,7 +17,7 @@ METHODS = ("get", "post", "put", "delete", "patch", "options", "head", "connect"
 _REQUEST_LINES = (*METHODS, "http", "grpc", "ws")
 _KNOWN_BLOCKS = (
     *_REQUEST_LINES,
-    *("meta", "params", "query", "headers", "auth", "body", "vars", "assert"),
+    *("meta", "params", "query", "headers", "metadata", "auth", "body", "vars", "assert"),
     *("script", "tests", "docs", "settings", "example"),
 )
 _WITH_CONTENT_TYPE = re.compile(r"(?P<value>.*?)(?:@contentType\((?P<type>[^)]*)\))?", re.DOTALL)
@@ -123,7 +123,9 @@ def _message(bru: Bru, line: dict[str, Json], body_mode: str | None) -> dict[str
         "method": line.get("method"),
         "url": line.get("url"),
         "params": _rows(query, type="query") + _rows(bru.pairs("params:path"), type="path"),
-        "headers": _rows(bru.pairs("headers")),
+        "headers": _rows(bru.pairs("headers") + bru.pairs("metadata")),
+        "methodType": line.get("methodType"),
+        "protoPath": line.get("protoPath"),
         "body": {
             "mode": body_mode
             and to_camel(body_mode.replace("-urlencoded", "_url_encoded").replace("-", "_")),
@@ -131,6 +133,7 @@ def _message(bru: Bru, line: dict[str, Json], body_mode: str | None) -> dict[str
             **{kind: bru[f"body:{kind}"].text for kind in ("text", "xml", "sparql")},
             "graphql": {"query": bru["body:graphql"].text, "variables": bru["body:graphql:vars"].text},
             "ws": [block.values() for block in bru.each("body:ws")],
+            "grpc": [block.values() for block in bru.each("body:grpc")],
             "formUrlEncoded": _rows(bru.pairs("body:form-urlencoded")),
             "multipartForm": list(map(_part, bru.pairs("body:multipart-form"))),
             "file": [

@@ -53,7 +53,10 @@ class _Details(Loose):
     params: list[Mapping] = []
     headers: list[Mapping] = []
     body: Mapping | list[Mapping] = {}
-    message: Mapping | list[Mapping] = {}
+    message: Mapping | list[Mapping] | str = {}
+    metadata: list[Mapping] = []
+    method_type: AnyText = ""
+    proto_file_path: AnyText = ""
     auth: Mapping | str = {}
     variables: list[Mapping] = []
     scripts: list[_Script] = []
@@ -86,6 +89,7 @@ class _Item(Loose):
     info: _Info = _Info()
     http: _Details | None = None
     websocket: _Details | None = None
+    grpc: _Details | None = None
     graphql: _Details = _Details()
     runtime: _Details = _Details()
     request: _Details = _Details()
@@ -157,7 +161,7 @@ def collection(source: ImportSource) -> schema.Collection:
 def _item(written: _Item) -> Mapping:
     info = written.info
     docs = "\n\n".join(filter(None, (info.description, written.docs)))
-    details = written.http or written.websocket or written.graphql
+    details = written.http or written.websocket or written.grpc or written.graphql
     message = _message(details, is_graphql=info.type == "graphql")
     auth = _auth(details.auth or written.runtime.auth)
     return dict(info) | {
@@ -232,12 +236,24 @@ def _message(details: _Details, *, is_graphql: bool = False) -> Mapping:
         "method": details.method or ("POST" if is_graphql else "GET"),
         "url": details.url,
         "params": _rows(details.params),
-        "headers": _rows(details.headers),
-        "body": {mode: content, "mode": mode, "ws": _socket_messages(details.message)},
+        "headers": _rows(details.headers + details.metadata),
+        "methodType": details.method_type,
+        "protoPath": details.proto_file_path,
+        "body": {
+            mode: content,
+            "mode": mode,
+            "ws": _socket_messages(details.message),
+            "grpc": _grpc_messages(details.message),
+        },
     }
 
 
-def _socket_messages(written: Mapping | list[Mapping]) -> list[Mapping]:
+def _grpc_messages(written: Mapping | list[Mapping] | str) -> list[Mapping]:
+    texts = [it.get("message") for it in written] if isinstance(written, list) else [written]
+    return [{"content": text} for text in texts if isinstance(text, str)]
+
+
+def _socket_messages(written: Mapping | list[Mapping] | str) -> list[Mapping]:
     variants = written if isinstance(written, list) else [{"message": written}]
     return [
         {"name": it.get("title"), "type": message.get("type"), "content": message.get("data")}

@@ -6,6 +6,7 @@ from urllib.parse import quote
 
 from sendoff.formats.bruno import schema
 from sendoff.formats.bruno.auth import Remark
+from sendoff.formats.grpc_calls import grpc_call
 from sendoff.formats.parts import with_content_type
 from sendoff.formats.postman.requests import uploads_files, without_comments
 from sendoff.formats.remarks import UPLOADS_FILES
@@ -64,6 +65,17 @@ def connection(body: schema.Body) -> Connection:
     fields = {"json": "json", "binary": "base64"}
     messages = ({"name": it.name, fields.get(it.type, "text"): it.content} for it in body.ws if it.content)
     return Connection(mode="websocket", saved_messages=tuple(map(Outbound.model_validate, messages)))
+
+
+def call(source: schema.Request, remark: Remark) -> Request:
+    """Of the messages of a method that takes only one, Bruno sends the first."""
+    texts = [it.content for it in source.body.grpc]
+    takes_stream = source.method_type in ("client-streaming", "bidi-streaming")
+    made = grpc_call(source.method if "/" in source.method else "", texts if takes_stream else texts[:1])
+    if not source.proto_path:
+        return made
+    remark("Copy the .proto files into the workspace, at the path under protos, for")
+    return made.replace(protos=(source.proto_path,))
 
 
 def settings(source: schema.Settings) -> HttpSettings:

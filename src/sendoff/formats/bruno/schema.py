@@ -68,6 +68,7 @@ class Body(Loose):
     multipart_form: list[Part] = []
     file: list[File] = []
     ws: list[SocketMessage] = []
+    grpc: list[SocketMessage] = []
 
 
 class Scripts(Loose):
@@ -85,6 +86,8 @@ class Request(Loose):
     """Also what a collection or a folder hands down."""
 
     method: AnyText = "GET"
+    method_type: AnyText = ""
+    proto_path: AnyText = ""
     url: AnyText = ""
     params: list[Row] = []
     headers: list[Row] = []

@@ -18,7 +18,7 @@ from sendoff.model.tree import Branch
 
 DocumentT = TypeVar("DocumentT", Request, Folder, Environment)
 
-_WITH_TEMPLATES = {*WHAT_IS_SENT, "vars", "variables", "assertions", "settings", "saved_messages"}
+_WITH_TEMPLATES = {*WHAT_IS_SENT, "vars", "variables", "assertions", "settings", "saved_messages", "message"}
 _OWN_FORM = re.compile(
     r"""\{\{\s*(?:process\.env(?:\.|\[["'])(?P<process>[^{}"'\]\s]+)(?:["']\])?"""
     r"|\?(?P<prompt>[^{}\"\n]+)|\$secrets\.(?P<secret>[^{}\"\s]+)|\$oauth2\.(?P<oauth2>[^{}\"\s]+))\s*\}\}"

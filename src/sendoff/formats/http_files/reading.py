@@ -15,8 +15,6 @@ from sendoff.model.entries import entries_of
 from sendoff.model.errors import BrokenFileError, UsageError
 from sendoff.model.tree import Branch, Leaf
 
-_OTHER_PROTOCOLS = {"GRPC": "gRPC"}
-
 
 def read_http_file(source: ImportSource) -> Imported | None:
     imported = Imported(".http")
@@ -83,9 +81,6 @@ class _Converter:
         self._templates.owner = name = block.title or block.reference or _name_for(block)
         for what in block.passed_over:
             self.remarks.add(f"{what} was left out of", name if block.url else self._source.title)
-        if block.method in _OTHER_PROTOCOLS:
-            self.remarks.add(f"{_OTHER_PROTOCOLS[block.method]} requests were left out", name)
-            return None
         if block.curl:
             return self._curl(block.curl, name)
         return self._requests.request(block, redefined) if block.url else None

@@ -3,6 +3,7 @@
 import re
 from textwrap import dedent
 
+from sendoff.formats.grpc_calls import grpc_call, target_and_method
 from sendoff.formats.http_files.bodies import Bodies, text_beside
 from sendoff.formats.http_files.syntax import Block, Script
 from sendoff.formats.http_files.templates import Templates
@@ -46,11 +47,15 @@ class Requests:
             dropped.add("authorization")
 
         body: Body | None
-        connection = None
+        call: Request | None = None
         if block.method == "WEBSOCKET":
             method, body = "GET", None
-            connection = Connection(mode="websocket", messages=self._bodies.messages(block.body))
+            call = Connection(mode="websocket", messages=self._bodies.messages(block.body))
             dropped.add("content-type")  # there only to choose the editor's colours
+        elif block.method == "GRPC":
+            method, body = "GET", None
+            url, named = target_and_method(url)
+            call = grpc_call(named, [it.as_text for it in self._bodies.messages(block.body)])
         elif (
             block.method == "GRAPHQL" or (header_value(headers, "X-Request-Type") or "").lower() == "graphql"
         ):
@@ -75,7 +80,7 @@ class Requests:
             test_script=after,
             settings=self._settings(block),
         )
-        return in_place_of(request, connection) if connection else request
+        return in_place_of(request, call) if call else request
 
     def _remark(self, remark: str) -> None:
         self._remarks.add(remark, self._templates.owner)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 
+from sendoff.formats.grpc_calls import grpc_call
 from sendoff.formats.insomnia import schema
 from sendoff.formats.insomnia.auth import converted_auth
 from sendoff.formats.insomnia.templates import Templates
@@ -10,6 +11,7 @@ from sendoff.formats.parts import FORM, typed_body, with_content_type
 from sendoff.formats.remarks import UPLOADS_FILES
 from sendoff.model import exact_json
 from sendoff.model.bodies import Body, FileBody, FormBody, GraphqlBody, MultipartBody, Part, TextBody
+from sendoff.model.calls.converting import in_place_of
 from sendoff.model.documents import Auth, Folder, Request
 from sendoff.model.entries import Entry
 from sendoff.model.exact_json import Json
@@ -46,6 +48,12 @@ class Items:
             settings=self._settings(source),
             **self._shared(source),  # last, since its script computes what the other parts use
         )
+
+    def grpc_call(self, source: schema.Resource) -> Request:
+        if source.proto_file_id:
+            self._remark("The server is asked by reflection until a file is named under protos, in")
+        call = grpc_call(source.proto_method_name, [self._templates.text(source.body.text)])
+        return in_place_of(self.request(source.model_copy(update={"headers": source.metadata})), call)
 
     def _remark(self, remark: str) -> None:
         self._templates.remarks.add(remark, self._templates.owner)

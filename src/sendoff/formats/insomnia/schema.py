@@ -58,6 +58,9 @@ class _Common(Loose):
     data: dict[AnyText, Json] = {}
     cookies: list[Json] = []
     event_listeners: list[Emitted] = []
+    metadata: list[Pair] = []
+    proto_method_name: AnyText = ""
+    proto_file_id: AnyText = ""
 
 
 class Resource(_Common, Emitted):
@@ -122,7 +125,7 @@ class _Node(_Common):
         """Nothing names the kind of an item in a collection, so its keys have to tell."""
         if self.method:
             return "request"
-        if self.meta.id.startswith("greq"):
+        if self.meta.id.startswith("greq") or self.proto_method_name:
             return "grpc_request"
         if self.meta.id.startswith("socketio-req") or "event_listeners" in self.model_fields_set:
             return "socketio_request"

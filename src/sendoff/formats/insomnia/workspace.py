@@ -23,7 +23,6 @@ from sendoff.model.tree import Branch, Leaf
 
 _VAULT = "__insomnia_vault"
 _LEFT_OUT = {
-    "grpc_request": "gRPC requests",
     "mcp_request": "MCP requests",
     "unit_test_suite": "Unit test suites",
     "mock_server": "Mock servers",
@@ -129,10 +128,13 @@ class Workspace:
     def _children(self, parent: Resource, values: dict[str, str], depth: int) -> tuple[Branch | Leaf, ...]:
         check_folder_depth(depth, self._source.name, self._source.limits)
         children: list[Branch | Leaf] = []
-        for source in self._family.take(parent, *sockets.KINDS, "request", "request_group"):
+        for source in self._family.take(parent, *sockets.KINDS, "grpc_request", "request", "request_group"):
             if source.kind == "request":
                 self._templates.owner = source.name or "Untitled request"
                 children.append(Leaf(self._items.request(source).replace(id=source.id)))
+            elif source.kind == "grpc_request":
+                self._templates.owner = source.name or "Untitled request"
+                children.append(Leaf(self._items.grpc_call(source).replace(id=source.id)))
             elif source.kind in sockets.KINDS:
                 self._templates.owner = source.name or "Untitled request"
                 payloads = self._family.take(source, *sockets.PAYLOAD_KINDS)

@@ -20,6 +20,11 @@ class JsonKeyEditor(CodePane):
         self.edited.connect(self._take)
         face.draft.replaced.connect(self._show)
 
+    def put(self, value: Json) -> None:
+        """As if the person had typed it."""
+        self._face.draft.edit(**{self._field: value})
+        self._show()
+
     def _take(self, text: str) -> None:
         was_text = isinstance(getattr(self._face.draft.base, self._field, None), str)
         self._held = (text if text.strip() else None) if was_text else key_of_text(text)

@@ -21,7 +21,7 @@ class ListeningFields(QWidget):
     def __init__(self, face: Face[Any]) -> None:
         super().__init__()
         self._face = face
-        usual = duration_to_type(type(face.value).model_fields["wait"].default)
+        usual = duration_to_type(type(face.value).model_fields["wait"].default) or "Until it ends"
         self._wait, self._count = (
             text_field("Listen for", usual),
             text_field("Or until this many", "No limit"),

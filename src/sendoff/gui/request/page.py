@@ -117,7 +117,7 @@ class RequestPage(InheritingPage[Request]):
 
     def send(self) -> None:
         """Over a connection that is open, it sends the message that is being edited."""
-        if self._editor.talk.is_open and self.draft.value.protocol == "websocket":
+        if self._editor.talk.is_open and self.draft.value.protocol in ("websocket", "grpc"):
             self._editor.talk.message_wanted.emit()
         else:
             self._send_anew()
