@@ -29,7 +29,7 @@ def show_message(message: Message) -> None:
 
 def _line_of(message: Message) -> Line:
     time = datetime.fromtimestamp(message.time, UTC).astimezone().time().isoformat("milliseconds")
-    start = [(f"{time} ", "dim"), _ARROWS[message.direction], " "]
+    start: Line = [(f"{time} ", "dim"), _ARROWS[message.direction], " "]
     if message.direction == "note":
         return [*start, (message.data, "dim")]
     details = [f"{name}={exact_json.text_of(it)}" for name, it in message.details.items() if it is not False]
