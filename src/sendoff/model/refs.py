@@ -20,6 +20,7 @@ class Ref(Model):
         "monitor",
         "api",
         "mcp",
+        "capture",
     ]
     collection_id: str | None = None
     folder_id: str | None = None

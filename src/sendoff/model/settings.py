@@ -99,6 +99,9 @@ class Limits(Document):
     history_body_bytes: int = 8 * MEGABYTE
     history_bytes: int = 512 * MEGABYTE
     history_days: int = 90
+    captured_exchanges: int = 10_000
+    captured_bytes: int = 256 * MEGABYTE
+    captured_body_bytes: int = MEGABYTE
 
 
 class UserSettings(Document):

@@ -35,7 +35,7 @@ _JWT = re.compile(r"(?<![\w-])eyJ[\w-]{8,}+\.[\w-]{2,}+\.[\w.-]*[\w-]")
 _COOKIE = re.compile(r"(?<![^;\s])([^=;\s]++)=([^;\n]+)")
 
 # What could not be ordinary text, a path or an address, and so is safe to replace everywhere.
-_DISTINCTIVE = re.compile(r"(?!https?[:%]|(?:/[a-z0-9._-]+)+/?$)(?:(?=.*\d)(?=.*[^\W\d_])\S{8,}|[^\s/]{16,})")
+DISTINCTIVE = re.compile(r"(?!https?[:%]|(?:/[a-z0-9._-]+)+/?$)(?:(?=.*\d)(?=.*[^\W\d_])\S{8,}|[^\s/]{16,})")
 
 Decode = Callable[[str], str]
 
@@ -50,8 +50,8 @@ class Credentials:
         self._found_in: dict[str, list[str]] = {}
         for entry in entries:
             for name, value in _found_in_entry(entry):
-                if _DISTINCTIVE.fullmatch(value) and value not in self._spellings:
-                    self._spellings |= dict.fromkeys(_spellings_of(value), name)
+                if DISTINCTIVE.fullmatch(value) and value not in self._spellings:
+                    self._spellings |= dict.fromkeys(spellings_of(value), name)
 
     def template(self, text: str, decode: Decode = str) -> str:
         """`text` with variables in it. `decode` undoes the escaping that a send will do again."""
@@ -89,7 +89,7 @@ def unescaped_json(text: str) -> str:
     return text
 
 
-def _spellings_of(value: str) -> set[str]:
+def spellings_of(value: str) -> set[str]:
     spellings = {value}
     for plain in {value, unquote(value), unescaped_json(value)}:
         encoded, escaped = quote(plain, safe="", errors="replace"), json.dumps(plain)[1:-1]
@@ -103,44 +103,43 @@ def _found_in_entry(entry: schema.Entry) -> Iterator[tuple[str, str]]:
     for message in (request, response):
         yield from ((f"{cookie.name} cookie", cookie.value) for cookie in message.cookies)
         for header in message.headers:
-            yield from _found_in_header(header)
+            yield from found_in_header(header.name, header.value)
 
     fields = (*request.query_string, *request.post_data.params)
     yield from ((it.name, it.value) for it in fields if it.name in _NAMES or it.name in _ONLY_IN_A_QUERY)
-    yield from _found_in_address(request.url)
-    yield from _found_in_text(request.post_data.readable() or "")
-    if is_data(response.content):
-        yield from _found_in_text(response.content.readable() or "")
+    yield from found_in_address(request.url)
+    yield from found_in_text(request.post_data.readable() or "")
+    if is_data(response.content.mime_type):
+        yield from found_in_text(response.content.readable() or "")
 
 
-def is_data(content: schema.Content) -> bool:
+def is_data(content_type: str) -> bool:
     """Whether it is more than one of a page's scripts, styles, fonts or pictures."""
-    return not re.search(r"script|css|font|image|audio|video|wasm", content.mime_type.partition(";")[0])
+    return not re.search(r"script|css|font|image|audio|video|wasm", content_type.partition(";")[0])
 
 
-def _found_in_header(header: schema.Pair) -> Iterator[tuple[str, str]]:
-    name = header.name.lower()
-    if name == "cookie":
-        yield from ((f"{cookie} cookie", value) for cookie, value in _COOKIE.findall(header.value))
-    elif name == "set-cookie":  # Firefox joins them with line breaks
-        firsts = filter(None, map(_COOKIE.match, header.value.split("\n")))
+def found_in_header(name: str, text: str) -> Iterator[tuple[str, str]]:
+    if name.lower() == "cookie":
+        yield from ((f"{cookie} cookie", value) for cookie, value in _COOKIE.findall(text))
+    elif name.lower() == "set-cookie":  # Firefox joins them with line breaks
+        firsts = filter(None, map(_COOKIE.match, text.split("\n")))
         yield from ((f"{cookie[1]} cookie", cookie[2]) for cookie in firsts)
     elif name in _NAMES:
-        scheme, credential = split_scheme(header.value)
-        yield "token" if scheme else header.name, credential
+        scheme, credential = split_scheme(text)
+        yield "token" if scheme else name, credential
     else:
-        yield from _found_in_address(header.value)
+        yield from found_in_address(text)
 
 
-def _found_in_address(text: str) -> Iterator[tuple[str, str]]:
+def found_in_address(text: str) -> Iterator[tuple[str, str]]:
     """One address may carry another, encoded, as a login does its way back."""
-    yield from _found_in_text(text)
+    yield from found_in_text(text)
     if "%3D" in text.upper():
         inner = (unquote(value) for _, value in _IN_A_QUERY.findall(text))
-        yield from (found for address in inner for found in _found_in_text(address))
+        yield from (found for address in inner for found in found_in_text(address))
 
 
-def _found_in_text(text: str) -> Iterator[tuple[str, str]]:
+def found_in_text(text: str) -> Iterator[tuple[str, str]]:
     yield from ((field.name, text[field.start : field.end]) for field in credential_fields(text, _NAMES))
     if "=" in text:
         yield from (it for it in _IN_A_QUERY.findall(text) if it[0] in _NAMES or it[0] in _ONLY_IN_A_QUERY)

@@ -151,7 +151,7 @@ class _Converter:
         if source.status <= 0:  # it was blocked or cancelled
             return ()
 
-        body = source.content.readable() if is_data(source.content) else None
+        body = source.content.readable() if is_data(source.content.mime_type) else None
         if body is None or len(body) > min(_LONGEST_EXAMPLE, self._room_for_examples):
             body = ""
         self._room_for_examples -= len(body)

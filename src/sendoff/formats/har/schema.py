@@ -18,6 +18,7 @@ class Content(Loose):
     mime_type: AnyText = ""
     text: AnyText = ""
     encoding: AnyText = ""
+    size: float = 0
     params: list[Pair] = []
 
     def readable(self) -> str | None:

@@ -53,15 +53,19 @@ def write_har(exportable: Exportable) -> Exported:
                 remarks.add("HAR has no variables. These have no value, and stay {{placeholders}}", name)
         if step.request.assertions or step.request.pre_request_script or step.request.test_script:
             remarks.add("HAR has no place for the scripts and checks of", step.request.name)
-    return Exported({f"{slug(exportable.name)}.har": _archive(entries)}, remarks.notes())
+    return Exported({f"{slug(exportable.name)}.har": archive_of(entries)}, remarks.notes())
 
 
 def har_of_exchanges(exchanges: Iterable[tuple[str, Exchange]]) -> bytes:
     """Each comes with the time at which it was sent, and is masked already."""
-    return _archive([_entry(it.name, time, _sent(it), _received(it), it.timing) for time, it in exchanges])
+    return archive_of([entry_of(time, exchange) for time, exchange in exchanges])
 
 
-def _archive(entries: list[Object]) -> bytes:
+def entry_of(time: str, exchange: Exchange) -> Object:
+    return _entry(exchange.name, time, _sent(exchange), _received(exchange), exchange.timing)
+
+
+def archive_of(entries: list[Object]) -> bytes:
     creator = {"name": "Sendoff", "version": __version__}
     return json_bytes({"log": {"version": "1.2", "creator": creator, "entries": entries}})
 

@@ -1,0 +1,245 @@
+"""The captured traffic of a workspace: masked, bounded, and shared by every process that has it open."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from sendoff.capture.marks import unmarked
+from sendoff.model.capture import TUNNEL, Captured, Line
+from sendoff.model.errors import UsageError
+from sendoff.model.refs import Ref
+from sendoff.model.traffic import Recording
+from sendoff.safety.redaction import MASK, Redactor
+from sendoff.workspace.database import Database
+
+if TYPE_CHECKING:
+    from sendoff.workspace.workspace import Workspace
+
+_MIGRATIONS = (
+    """
+    CREATE TABLE exchanges (
+        position INTEGER PRIMARY KEY AUTOINCREMENT,
+        bytes_so_far INTEGER NOT NULL,  -- of all those before it, so that pruning by size adds nothing up
+        size INTEGER NOT NULL,
+        time TEXT NOT NULL,
+        method TEXT NOT NULL,
+        host TEXT NOT NULL,
+        program TEXT NOT NULL,
+        status INTEGER,
+        has_failed INTEGER NOT NULL,
+        line TEXT NOT NULL,
+        heading TEXT NOT NULL,
+        words TEXT NOT NULL,
+        detail TEXT NOT NULL
+    );
+    CREATE INDEX exchanges_by_size ON exchanges (bytes_so_far);
+    CREATE TABLE hits (rule TEXT PRIMARY KEY, count INTEGER NOT NULL)
+    """,
+)
+_ID = re.compile(r"c?(\d{1,17})")
+_AT_A_TIME = 50
+LOOK_BACK = 30
+"""How many exchanges are masked again when a value turns out to be a token."""
+
+
+@dataclass(frozen=True)
+class Query:
+    """What is left empty matches everything."""
+
+    search: str = ""
+    is_deep: bool = False
+    """Whether `search` also looks in headers and bodies."""
+
+    method: str = ""
+    host: str = ""
+    program: str = ""
+    statuses: tuple[int, int] | None = None
+    only_failed: bool = False
+    since: str = ""
+    after: int = 0
+
+
+def id_at(position: int) -> str:
+    return f"c{position}"
+
+
+def position_of(exchange_id: str) -> int:
+    if found := _ID.fullmatch(exchange_id.strip().lower()):
+        return int(found[1])
+    raise UsageError(
+        "invalid_arguments", f'"{exchange_id}" is not the id of an exchange.', "One is like c12."
+    )
+
+
+class TrafficStore:
+    def __init__(self, workspace: "Workspace") -> None:
+        self._limits = workspace.limits
+        self._database = Database(workspace.store.local_path("traffic.sqlite"), _MIGRATIONS)
+        self._database.rows("PRAGMA secure_delete = ON")
+
+    @property
+    def warning(self) -> str | None:
+        return self._database.warning and "Traffic is kept only in memory, since .sendoff cannot be written."
+
+    def add(self, *exchanges: Captured, replacing: bool = False) -> None:
+        """They are masked already. The oldest make room for them."""
+        with self._database.transaction() as connection:
+            if replacing:
+                connection.execute("DELETE FROM exchanges")
+            last = connection.execute(
+                "SELECT bytes_so_far + size FROM exchanges ORDER BY position DESC LIMIT 1"
+            )
+            total, position = (last.fetchone() or (0,))[0], 0
+            for exchange in exchanges:
+                row = _row_of(exchange)
+                size = sum(len(cell.encode()) for cell in row if isinstance(cell, str))
+                query = f"INSERT INTO exchanges VALUES (NULL, ?, ?{', ?' * len(row)})"
+                position = connection.execute(query, (total, size, *row)).lastrowid or 0
+                total += size
+            connection.execute(
+                "DELETE FROM exchanges WHERE position <= ?", (position - self._limits.captured_exchanges,)
+            )
+            connection.execute(
+                "DELETE FROM exchanges WHERE bytes_so_far < ?", (total - self._limits.captured_bytes,)
+            )
+
+    def hide(self, marks: Mapping[str, str]) -> None:
+        """Mask values that passed for ordinary ones until a request sent them as credentials."""
+        with self._database.transaction() as connection:
+            for value, mark in marks.items():
+                connection.execute(
+                    """UPDATE exchanges SET detail = replace(detail, :value, :mark),
+                        line = replace(line, :value, :mask), heading = replace(heading, :folded, :mask),
+                        words = replace(words, :folded, :mask)
+                    WHERE position > (SELECT max(position) FROM exchanges) - :back AND instr(detail, :value)""",
+                    {
+                        "value": value,
+                        "folded": value.casefold(),
+                        "mark": mark,
+                        "mask": MASK,
+                        "back": LOOK_BACK,
+                    },
+                )
+
+    def clear(self) -> None:
+        self.add(replacing=True)
+        self._database.rows("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def count(self) -> int:
+        first, last = self.span()
+        return last - first + 1 if last else 0
+
+    def span(self) -> tuple[int, int]:
+        """The first and the last position, or zeros."""
+        ends = "SELECT (SELECT min(position) FROM exchanges), (SELECT max(position) FROM exchanges)"
+        first, last = self._database.rows(ends)[0]
+        return first or 0, last or 0
+
+    def find(self, query: Query, redactor: Redactor | None = None) -> Sequence[int]:
+        """Positions, oldest first. With a `redactor`, a secret that it has learned since matches nothing."""
+        column, words = "words" if query.is_deep else "heading", query.search.casefold().split()
+        tests: list[tuple[str, object]] = [(f"instr({column}, ?)", word) for word in words]
+        tests += [
+            ("position > ?", query.after),
+            ("time >= ?", query.since),
+            ("method = ?", query.method.upper()),
+            ("instr(host, ?)", query.host.lower()),
+            ("instr(casefold(program), ?)", query.program.casefold()),
+            ("has_failed = ?", query.only_failed),
+            *zip(("status >= ?", "status <= ?"), query.statuses or (), strict=False),
+        ]
+        used = [(test, value) for test, value in tests if value]
+        where = " AND ".join(test for test, _ in used) or "1"
+        found = self._database.numbers(
+            f"SELECT position FROM exchanges WHERE {where} ORDER BY position", [value for _, value in used]
+        )
+        if redactor is None or not (words or query.host):
+            return found
+        wanted = [*words, query.host.lower()]
+        masked = ((position, redactor.values(text)) for position, text in self._column(column, found))
+        return [position for position, text in masked if all(word in text for word in wanted)]
+
+    def lines(self, positions: Sequence[int]) -> Iterator[Line]:
+        for position, text in self._column("line", positions):
+            name = id_at(position)
+            yield Line.model_validate_json(text).replace(id=name, ref=Ref(kind="capture", path=name))
+
+    def marked(self, positions: Sequence[int]) -> Iterator[Captured]:
+        """With their marks, which are for following values and must not be shown."""
+        for position, text in self._column("detail", positions):
+            yield Captured.model_validate_json(text).replace(id=id_at(position))
+
+    def exchanges(self, positions: Sequence[int]) -> Iterator[Captured]:
+        for position, text in self._column("detail", positions):
+            yield Captured.model_validate_json(unmarked(text)).replace(id=id_at(position))
+
+    def positions(self, ids: Iterable[str]) -> list[int]:
+        """In the order of capture. Each has to be there."""
+        first, last = self.span()
+        positions = sorted(set(map(position_of, ids)))
+        for position in positions:
+            if not last or not first <= position <= last:
+                held = f"{id_at(first)} to {id_at(last)} are kept." if last else "Nothing has been captured."
+                raise UsageError("not_found", f"There is no exchange {id_at(position)}.", held)
+        return positions
+
+    def exchange(self, exchange_id: str) -> Captured:
+        with self._database.transaction():  # so that it is not pruned in between
+            return next(self.exchanges(self.positions([exchange_id])))
+
+    def recordings(self, after: int = 0) -> Iterator[tuple[int, Recording]]:
+        """With their positions, which only grow. A tunnel is left out, since nothing is known of it."""
+        for exchange in self.exchanges(self.find(Query(after=after))):
+            if exchange.method != TUNNEL:
+                yield position_of(exchange.id), recording_of(exchange)
+
+    def count_hits(self, rule_ids: Iterable[str]) -> None:
+        with self._database.transaction() as connection:
+            connection.executemany(
+                "INSERT INTO hits VALUES (?, 1) ON CONFLICT DO UPDATE SET count = count + 1",
+                [(rule_id,) for rule_id in rule_ids],
+            )
+
+    def hits(self) -> dict[str, int]:
+        return {row[0]: row[1] for row in self._database.rows("SELECT rule, count FROM hits")}
+
+    def _column(self, name: str, positions: Sequence[int]) -> Iterator[tuple[int, str]]:
+        """A few rows at a time, in the order given. One that has been pruned meanwhile is passed over."""
+        for start in range(0, len(positions), _AT_A_TIME):
+            some = list(positions[start : start + _AT_A_TIME])
+            query = f"SELECT position, {name} FROM exchanges WHERE position IN ({','.join('?' * len(some))})"
+            found = {row[0]: row[1] for row in self._database.rows(query, some)}
+            yield from ((position, found[position]) for position in some if position in found)
+
+
+def recording_of(exchange: Captured) -> Recording:
+    return Recording(**{name: getattr(exchange, name) for name in Recording.model_fields})
+
+
+def _row_of(exchange: Captured) -> tuple[object, ...]:
+    line = Line.of(exchange)
+    parts = (
+        line.method,
+        line.url,
+        line.status,
+        line.content_type,
+        line.program_name,
+        line.error,
+        *line.rules,
+    )
+    heading = " ".join(str(part) for part in parts if part)
+    headers = (f"{header.name}: {header.value}" for header in (*exchange.request_headers, *exchange.headers))
+    words = "\n".join((heading, *headers, exchange.request_body, exchange.body))
+    return (
+        line.time,
+        line.method,
+        unmarked(line.host),
+        line.program_name,
+        line.status,
+        line.has_failed,
+        unmarked(line.model_dump_json(exclude_defaults=True)),
+        unmarked(heading).casefold(),
+        unmarked(words).casefold(),
+        exchange.model_dump_json(exclude_defaults=True),
+    )
