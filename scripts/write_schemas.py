@@ -14,6 +14,7 @@ from sendoff.model.documents import Environment, Examples, Folder, Manifest, Req
 from sendoff.model.flows.files import FILE_ONLY_KEYS, Flow, Suite
 from sendoff.model.flows.step_types import STEP_TYPES
 from sendoff.model.monitors import Monitor
+from sendoff.model.scenarios import Scenario
 from sendoff.model.settings import UserSettings
 from sendoff.model.setups import Preset
 
@@ -29,6 +30,7 @@ MODELS: dict[str, tuple[str, type[BaseModel]]] = {
     "monitor": ("A Sendoff monitor", Monitor),
     "access": ("Who may call the endpoints of an API", Rules),
     "mcp-mock": ("A mock MCP server", Mock),
+    "scenario": ("A scenario for a Sendoff sandbox", Scenario),
     "workspace": ("A Sendoff workspace", Manifest),
     "settings": ("A person's own Sendoff settings", UserSettings),
 }

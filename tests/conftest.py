@@ -21,6 +21,7 @@ from tests.support.api import Api
 from tests.support.file_keyring import FileKeyring
 from tests.support.git import Team
 from tests.support.project import Project
+from tests.support.sandboxes import UNTIL_THE_TEST_ENDS
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
@@ -83,6 +84,12 @@ def home(tmp_path: Path, monkeypatch: pytest.MonkeyPatch, warm_cache: Path) -> P
 
     monkeypatch.chdir(tmp_path)
     return tmp_path / "home"
+
+
+@pytest.fixture(autouse=True)
+def stop_sandboxes(home: Path) -> Iterator[None]:
+    with UNTIL_THE_TEST_ENDS:
+        yield
 
 
 @pytest.fixture

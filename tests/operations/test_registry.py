@@ -64,6 +64,12 @@ def test_secrets_and_permissions_are_for_a_person_only():
     assert guarded <= {operation.name for operation in PERSON_ONLY}
 
 
+def test_starting_resetting_and_stopping_a_sandbox_are_for_a_person_only():
+    guarded = {"sandbox_up", "mock_up", "sandbox_reset", "sandbox_down"}
+
+    assert guarded <= {operation.name for operation in PERSON_ONLY}
+
+
 def assert_plain(schema):
     assert not schema.keys() & {"$ref", "$defs", "anyOf", "oneOf", "allOf"}
     assert isinstance(schema["type"], str)

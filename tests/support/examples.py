@@ -6,6 +6,7 @@ from typing import Any
 from sendoff.operations.definition import Operation
 from tests.support.git import keep_in_git
 from tests.support.project import Project
+from tests.support.sandboxes import UNTIL_THE_TEST_ENDS, till_on_a_thread
 
 INVENTORY = {"openapi": "3.1.0", "info": {"title": "Inventory"}, "paths": {"/items": {"get": {}}}}
 
@@ -26,6 +27,8 @@ def prepare_for(sample: Project, *operations: Operation[Any, Any]) -> None:
     """Those of git need a repository with a remote, a commit to push, and a change that is not committed."""
     if any(operation.name.endswith("_suite") for operation in operations):
         sample.write({"tests/nightly.suite.yaml": "tests: ."})
+    if any("sandbox" in operation.input.model_fields for operation in operations):
+        UNTIL_THE_TEST_ENDS.enter_context(till_on_a_thread(sample.root.parent / "sandbox"))
     if any(operation.name.startswith("git_") for operation in operations):
         keep_in_git(sample)
         sample.write({"collections/shop/ready.yaml": "url: https://shop.example/ready\n"})

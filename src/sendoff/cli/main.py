@@ -63,6 +63,8 @@ from sendoff.cli.commands import (
     presets,
     report,
     run_collection,
+    sandboxes,
+    scenarios,
     searching,
     secrets,
     security,
@@ -144,6 +146,8 @@ for _command in (
     presets.preset,
     report.report,
     run_collection.run_collection,
+    sandboxes.mock,
+    sandboxes.sandbox,
     searching.search,
     secrets.secret,
     security.security,
@@ -174,6 +178,9 @@ for _command in (mcp_testing.test, mcp_mocks.mock):
 
 for _command in (*mcp_servers.COMMANDS, *mcp_calls.COMMANDS):
     mcp.mcp.add_command(_command)
+
+for _command in scenarios.COMMANDS:
+    sandboxes.sandbox.add_command(_command)
 
 for _command in api_generating.COMMANDS:
     apis.api.add_command(_command)

@@ -37,7 +37,12 @@ _LONGEST_ANSWER = 1024
 class Terminal:
     """A workspace that is open until the command ends."""
 
-    def __init__(self, dispatcher: Dispatcher, network: NetworkPolicy | None = None) -> None:
+    def __init__(
+        self,
+        dispatcher: Dispatcher,
+        network: NetworkPolicy | None = None,
+        loop_factory: Callable[[], asyncio.AbstractEventLoop] | None = None,
+    ) -> None:
         is_attended = sys.stdin.isatty() and sys.stderr.isatty()
         self.dispatcher = dispatcher
         self.caller = Caller(
@@ -45,7 +50,7 @@ class Terminal:
         )
 
         context = click.get_current_context()
-        self._runner = context.with_resource(asyncio.Runner())
+        self._runner = context.with_resource(asyncio.Runner(loop_factory=loop_factory))
         context.call_on_close(lambda: self._runner.run(dispatcher.close()))
 
     @classmethod

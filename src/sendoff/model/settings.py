@@ -3,11 +3,13 @@
 import re
 from typing import Annotated, Literal, Self
 
-from pydantic import BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from sendoff.model.access import AgentChoices
-from sendoff.model.base import Document, Model, Text
+from sendoff.model.base import Document, Model, Names, Text
 from sendoff.model.entries import Entries
+from sendoff.model.errors import UsageError
+from sendoff.model.origins import matches, origin_pattern
 
 Theme = Literal["system", "light", "dark"]
 
@@ -70,6 +72,42 @@ class RedactionRules(Document):
     paths: tuple[Text, ...] = ()
 
 
+def _as_origin_patterns(written: tuple[str, ...]) -> tuple[str, ...]:
+    for text in written:
+        try:
+            origin_pattern(text)
+        except UsageError:
+            raise ValueError("write an origin like https://api.example.com or localhost:*") from None
+    return written
+
+
+Origins = Annotated[Names, AfterValidator(_as_origin_patterns)]
+
+
+class DriftSettings(Document):
+    warmup_samples: Annotated[int, Field(ge=1)] = 50
+    warmup_hours: Annotated[float, Field(ge=0)] = 48
+    upstreams: dict[Annotated[Text, Field(min_length=1)], Origins] = {}
+    """Names for origins. Those under one name share their baselines."""
+
+    ignore: Origins = ()
+
+    def is_warm(self, samples: int, hours: float) -> bool:
+        return samples >= self.warmup_samples and hours >= self.warmup_hours
+
+    def ignores(self, origin: str) -> bool:
+        return _is_among(origin, self.ignore)
+
+    def name_of(self, origin: str) -> str:
+        """That of its upstream, which by default is its host and port."""
+        names = (name for name, patterns in self.upstreams.items() if _is_among(origin, patterns))
+        return next(names, origin.partition("://")[2]).lower()
+
+
+def _is_among(origin: str, patterns: tuple[str, ...]) -> bool:
+    return any(matches(origin_pattern(pattern), origin) for pattern in patterns)
+
+
 class Limits(Document):
     file_bytes: int = 256 * MEGABYTE
     nesting: int = 200
@@ -95,10 +133,21 @@ class Limits(Document):
     webhook_calls_per_minute: int = 120
     webhook_runs: int = 8
     webhook_seconds: float = 60
+    sandbox_body_bytes: int = 8 * MEGABYTE
+    sandbox_bytes: int = 32 * MEGABYTE
+    sandbox_records: int = 10_000
+    sandbox_journal: int = 5000
+    sandbox_faults: int = 100
+    sandbox_hang_seconds: float = 300
     variable_bytes: int = 64 * MEGABYTE
     history_body_bytes: int = 8 * MEGABYTE
     history_bytes: int = 512 * MEGABYTE
     history_days: int = 90
+    drift_body_bytes: int = 2 * MEGABYTE
+    drift_places: int = 1000
+    drift_baselines: int = 5000
+    drift_findings: int = 2000
+    drift_exchanges: int = 200_000
     captured_exchanges: int = 10_000
     captured_bytes: int = 256 * MEGABYTE
     captured_body_bytes: int = MEGABYTE

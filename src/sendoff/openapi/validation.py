@@ -60,6 +60,11 @@ class Validators:
     def deviations(self, value: Json, schema: Json, direction: Direction) -> list[Deviation]:
         return [it for it in self.possible_deviations(value, schema, direction, "nothing") if it.is_certain]
 
+    def is_valid(self, value: Json, schema: Json, direction: Direction) -> bool:
+        """Whether it has no `deviations`, which is quicker to find out."""
+        is_plainly_so = self._of(schema, direction, "nothing").is_valid(with_decimals(value))
+        return is_plainly_so or not self.deviations(value, schema, direction)
+
     def possible_deviations(
         self, value: Json, schema: Json, direction: Direction, hidden: Hidden
     ) -> list[Deviation]:

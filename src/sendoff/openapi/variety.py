@@ -60,18 +60,30 @@ _SHARE_OF_OPTIONAL, _SHARE_OF_BOUNDS = 0.7, 0.1
 class Variety:
     """A value nearly always fits. `not`, `if` and the like are left to whoever validates it."""
 
-    def __init__(self, references: References, seed: int) -> None:
+    def __init__(self, references: References, seed: int, left_out: str = "readOnly") -> None:
+        """For a response, what is `left_out` is `writeOnly`."""
         self._references = references
+        self._left_out = left_out
         self._random, self._for_patterns = Random(seed), _Readable(seed)
         self._faker = Faker("en_US", use_weighting=False)
         self._faker.seed_instance(seed)
+        self._next_seed: int | None = None
         self._budget = 0
         self._is_full = False
 
-    def value(self, schema: Json, *, is_full: bool = False) -> Json:
+    def reseed(self, seed: int) -> None:
+        """It takes effect with the next value, since there is often none."""
+        self._next_seed = seed
+
+    def value(self, schema: Json, name: str = "", *, is_full: bool = False) -> Json:
         """If it `is_full`, it has each optional field at its top."""
+        if (seed := self._next_seed) is not None:
+            self._next_seed = None
+            self._random.seed(seed)
+            self._for_patterns.seed(seed)
+            self._faker.seed_instance(seed)
         self._budget, self._is_full = _MOST_VALUES, is_full
-        return self._value(schema, "", depth=0)
+        return self._value(schema, name, depth=0)
 
     def _value(self, written: Json, name: str, depth: int) -> Json:
         self._budget -= 1
@@ -119,7 +131,7 @@ class Variety:
             is_wanted = name in required or (not own.get("deprecated") and self._random.random() < share)
             if name == discriminator and "default" in own:
                 made[name] = own["default"]
-            elif is_wanted and not own.get("readOnly"):
+            elif is_wanted and not own.get(self._left_out):
                 made[name] = self._value(properties.get(name), name, depth + 1)
 
         others = schema.get("additionalProperties")

@@ -1,0 +1,1 @@
+"""An OpenAPI document that answers. It knows nothing of sockets, faults or scenarios."""

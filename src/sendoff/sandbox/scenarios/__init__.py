@@ -1,0 +1,1 @@
+"""Scenarios: the built-in ones, the files, running one, and judging a journal by one."""
