@@ -60,12 +60,19 @@ async def test_no_tool_call_reaches_what_is_for_a_person_only(project, operation
 
 def test_secrets_and_permissions_are_for_a_person_only():
     guarded = {"list_secrets", "set_secret", "allow_secret", "remove_secret", "permit", "list_current_values"}
+    guarded |= {"switch_capture", "capture_authority"}  # decrypting HTTPS
 
     assert guarded <= {operation.name for operation in PERSON_ONLY}
 
 
 def test_starting_resetting_and_stopping_a_sandbox_are_for_a_person_only():
     guarded = {"sandbox_up", "mock_up", "sandbox_reset", "sandbox_down"}
+
+    assert guarded <= {operation.name for operation in PERSON_ONLY}
+
+
+def test_decisions_about_drift_are_for_a_person_only():
+    guarded = {"accept_drift", "dismiss_drift", "freeze_baselines", "reset_baselines", "set_warmup"}
 
     assert guarded <= {operation.name for operation in PERSON_ONLY}
 

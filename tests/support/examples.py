@@ -4,6 +4,8 @@ import json
 from typing import Any
 
 from sendoff.operations.definition import Operation
+from tests.support.capture import keep_some_traffic
+from tests.support.drift import capture, recorded
 from tests.support.git import keep_in_git
 from tests.support.project import Project
 from tests.support.sandboxes import UNTIL_THE_TEST_ENDS, till_on_a_thread
@@ -17,6 +19,9 @@ async def give_a_past(sample: Project, operation: Operation[Any, Any]) -> None:
     await sample.call("delete_request", collection="Shop", request="Get order", confirm=True)
     if operation.name in ("accept_mcp_snapshot", "write_mcp_reports"):
         await sample.call("mcp_auto_test", server="Shop tools", filter_tools="get_order")
+    if operation.name == "reproduce":
+        health = await sample.call("send_request", collection="Shop", request="Health")
+        capture(sample, recorded(health["request"]["url"], status=503))
     if any(word in operation.name for word in ("flow", "test", "pass", "timeline")):
         await sample.call("run_tests", paths=["order-round-trip.yaml"])
     else:
@@ -29,6 +34,10 @@ def prepare_for(sample: Project, *operations: Operation[Any, Any]) -> None:
         sample.write({"tests/nightly.suite.yaml": "tests: ."})
     if any("sandbox" in operation.input.model_fields for operation in operations):
         UNTIL_THE_TEST_ENDS.enter_context(till_on_a_thread(sample.root.parent / "sandbox"))
+    if any(
+        operation.name.startswith("debugger_") or "exchanges" in operation.name for operation in operations
+    ):
+        keep_some_traffic(sample)
     if any(operation.name.startswith("git_") for operation in operations):
         keep_in_git(sample)
         sample.write({"collections/shop/ready.yaml": "url: https://shop.example/ready\n"})

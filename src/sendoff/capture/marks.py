@@ -12,13 +12,18 @@ from urllib.parse import unquote
 from sendoff.formats.har.credentials import unescaped_json
 from sendoff.formats.parts import variable_name
 from sendoff.model.capture import Captured
-from sendoff.safety.redaction import MASK
+from sendoff.safety.redaction import MASK, Redactor
+from sendoff.safety.secrets import key_for
 
-MARK = re.compile(rf"{re.escape(MASK)}~(?P<name>[A-Za-z0-9]{{0,40}})~(?P<fingerprint>[0-9a-f]{{16}})~")
+KNOWN = "_"
+"""Starts the name of a mark that hides one of the workspace's secrets."""
+
+MARK = re.compile(rf"{re.escape(MASK)}~(?P<name>[A-Za-z0-9_]{{0,40}})~(?P<fingerprint>[0-9a-f]{{16}})~")
 
 
 class Marker:
-    def __init__(self) -> None:
+    def __init__(self, redactor: Redactor | None = None) -> None:
+        self._redactor = redactor or Redactor()
         self._key = secrets.token_bytes(32)
 
     def mark(self, name: str, value: str) -> str:
@@ -27,6 +32,9 @@ class Marker:
         # What came masked, as in a HAR file that Sendoff saved, can be told apart only by its name.
         plain = label if MASK in value else unquote(unescaped_json(value) if "\\" in value else value)
         digest = hashlib.blake2b(plain.encode(errors="replace"), key=self._key, digest_size=8)
+        for slot in reversed(self._redactor.slots_of(plain)):
+            if isinstance(slot, tuple) and len(slot) == 2:  # an environment, and a secret's name
+                label = (KNOWN + key_for(str(slot[1])))[:40]
         return f"{MASK}~{label}~{digest.hexdigest()}~"
 
 

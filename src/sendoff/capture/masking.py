@@ -23,7 +23,7 @@ class Masker:
 
     def __init__(self, redactor: Redactor) -> None:
         self._redactor = redactor
-        self._marker = Marker()
+        self._marker = Marker(redactor)
         self._tokens: dict[str, dict[str, str]] = {}
         """The most recent ones, each with the mark for every way to spell it."""
 
@@ -84,6 +84,12 @@ class Masker:
             yield str(listed.location[-1]), exact_json.text_of(listed.value)
 
 
+def marked_again(exchanges: list[Captured], redactor: Redactor) -> list[Captured]:
+    """For stored ones, since a secret may have become known meanwhile."""
+    mark = _Texts(redactor, Marker(redactor), {}).without_known
+    return [Captured.model_validate(exact_json.map_strings(it.model_dump(), mark)) for it in exchanges]
+
+
 class _Texts:
     """Marks the texts of one exchange, in which the `tokens` occur."""
 
@@ -96,7 +102,7 @@ class _Texts:
         return self._redactor.text(unmarked(self._without_tokens(text)))
 
     def text(self, text: str) -> str:
-        return self._without_known(
+        return self.without_known(
             self._without_tokens(replace_fields(text, self._redactor.names, self._field))
         )
 
@@ -105,7 +111,7 @@ class _Texts:
         if name.lower() in ("cookie", "set-cookie") and "=" in value:
             only_first = int(name.lower() == "set-cookie")  # the rest are its attributes
             lines = (_COOKIE.sub(self._cookie, line, count=only_first) for line in value.split("\n"))
-            value = self._without_known("\n".join(lines))
+            value = self.without_known("\n".join(lines))
         elif name in self._redactor.names:
             value = self._field(name, value)
         else:
@@ -138,7 +144,7 @@ class _Texts:
             text = text.replace(spelling, mark)
         return text
 
-    def _without_known(self, text: str) -> str:
+    def without_known(self, text: str) -> str:
         pieces: list[str] = []
         position = 0
         for start, end in sorted(self._redactor.known_spans(text), key=lambda span: (span[0], -span[1])):

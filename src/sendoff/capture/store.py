@@ -1,6 +1,5 @@
 """The captured traffic of a workspace: masked, bounded, and shared by every process that has it open."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -11,33 +10,11 @@ from sendoff.model.errors import UsageError
 from sendoff.model.refs import Ref
 from sendoff.model.traffic import Recording
 from sendoff.safety.redaction import MASK, Redactor
-from sendoff.workspace.database import Database
+from sendoff.workspace.traffic import id_at, position_of, traffic_database
 
 if TYPE_CHECKING:
     from sendoff.workspace.workspace import Workspace
 
-_MIGRATIONS = (
-    """
-    CREATE TABLE exchanges (
-        position INTEGER PRIMARY KEY AUTOINCREMENT,
-        bytes_so_far INTEGER NOT NULL,  -- of all those before it, so that pruning by size adds nothing up
-        size INTEGER NOT NULL,
-        time TEXT NOT NULL,
-        method TEXT NOT NULL,
-        host TEXT NOT NULL,
-        program TEXT NOT NULL,
-        status INTEGER,
-        has_failed INTEGER NOT NULL,
-        line TEXT NOT NULL,
-        heading TEXT NOT NULL,
-        words TEXT NOT NULL,
-        detail TEXT NOT NULL
-    );
-    CREATE INDEX exchanges_by_size ON exchanges (bytes_so_far);
-    CREATE TABLE hits (rule TEXT PRIMARY KEY, count INTEGER NOT NULL)
-    """,
-)
-_ID = re.compile(r"c?(\d{1,17})")
 _AT_A_TIME = 50
 LOOK_BACK = 30
 """How many exchanges are masked again when a value turns out to be a token."""
@@ -60,23 +37,10 @@ class Query:
     after: int = 0
 
 
-def id_at(position: int) -> str:
-    return f"c{position}"
-
-
-def position_of(exchange_id: str) -> int:
-    if found := _ID.fullmatch(exchange_id.strip().lower()):
-        return int(found[1])
-    raise UsageError(
-        "invalid_arguments", f'"{exchange_id}" is not the id of an exchange.', "One is like c12."
-    )
-
-
 class TrafficStore:
     def __init__(self, workspace: "Workspace") -> None:
         self._limits = workspace.limits
-        self._database = Database(workspace.store.local_path("traffic.sqlite"), _MIGRATIONS)
-        self._database.rows("PRAGMA secure_delete = ON")
+        self._database = workspace.kept(traffic_database)
 
     @property
     def warning(self) -> str | None:
@@ -112,7 +76,8 @@ class TrafficStore:
                     """UPDATE exchanges SET detail = replace(detail, :value, :mark),
                         line = replace(line, :value, :mask), heading = replace(heading, :folded, :mask),
                         words = replace(words, :folded, :mask)
-                    WHERE position > (SELECT max(position) FROM exchanges) - :back AND instr(detail, :value)""",
+                    WHERE position > (SELECT max(position) FROM exchanges) - :back
+                        AND instr(detail, :value)""",
                     {
                         "value": value,
                         "folded": value.casefold(),

@@ -21,6 +21,7 @@ from sendoff.model.flows.edits import add_steps
 from sendoff.model.flows.files import Defaults, Flow
 from sendoff.model.flows.requests import with_request
 from sendoff.model.flows.steps import HttpStep
+from sendoff.model.grpc import NAMES_BY_NUMBER, STATUS_HEADER
 from sendoff.model.results import Exchange
 from sendoff.model.settings import HttpSettings
 from sendoff.model.templates import names_in, placeholder_for
@@ -61,7 +62,7 @@ def from_saved(session: Session, item: Node, *, is_linked: bool) -> Drafted:
         if step.request.assertions or any(it.test_script.strip() for it in step.lineage):
             continue
         if status := _usual_status(session, node):
-            steps[position] = steps[position].replace(assertions=(_expecting(status),))
+            steps[position] = steps[position].replace(assertions=(expecting(status),))
         else:
             unchecked.append(node.name)
     if unchecked:
@@ -72,7 +73,7 @@ def from_saved(session: Session, item: Node, *, is_linked: bool) -> Drafted:
 def from_history(session: Session, exchange: Exchange) -> Drafted:
     """History keeps no secrets, so a send that had one names its saved request, or gets placeholders."""
     request, notes = remake(exchange.request, exchange.protocol)
-    checks = (_expecting(exchange.status),) if exchange.status else ()
+    checks = _checks_passed_by(exchange)
     name = exchange.name or f"{request.label} {request.address.partition('?')[0].split('/', 3)[-1]}"
     if notes and exchange.ref and exchange.ref.kind == "request":
         with suppress(NotFoundError):
@@ -84,6 +85,10 @@ def from_history(session: Session, exchange: Exchange) -> Drafted:
     request, placeholders = _with_placeholders(session, request)
     flow = _flow_of([with_request(_BLANK, request)]).replace(name=name)
     return Drafted(flow, [note for note in notes if MASK not in note], placeholders)
+
+
+def flow_of_requests(requests: Sequence[Request]) -> Flow:
+    return _flow_of([with_request(_BLANK, request) for request in requests])
 
 
 def _flow_of(steps: Sequence[HttpStep]) -> Flow:
@@ -157,8 +162,26 @@ def _usual_status(session: Session, node: Node) -> int | None:
     return next((status for status in statuses if status and status < 400), None)
 
 
-def _expecting(status: int) -> Check:
+def expecting(status: int) -> Check:
     return Check.model_validate({"type": "status", "expected": status})
+
+
+def _checks_passed_by(exchange: Exchange) -> tuple[Check, ...]:
+    """A status alone says little in another protocol: it is the same after silence, or with errors."""
+    code = next((NAMES_BY_NUMBER.get(it.value) for it in exchange.headers if it.name == STATUS_HEADER), None)
+    if exchange.protocol == "grpc" and code:
+        return (Check.model_validate({"type": "grpc-status", "expected": code}),)
+
+    checks = [expecting(exchange.status)] if exchange.status else []
+    with suppress(ValueError):
+        match exchange.protocol, exact_json.loads(exchange.body) if exchange.protocol else None:
+            case "graphql", {"errors": [_, *_]}:
+                checks.append(Check(type="graphql-errors"))
+            case "graphql", {"data": dict()} | {"events": [_, *_]}:
+                checks.append(Check(type="graphql-no-errors"))
+            case "websocket" | "grpc", {"count": _, "messages": [_, *_]}:
+                checks.append(Check.model_validate({"type": "exists", "path": "$.messages[0]"}))
+    return tuple(checks)
 
 
 def _with_base(session: Session, exchange: Exchange, url: str) -> str:
@@ -170,6 +193,8 @@ def _with_base(session: Session, exchange: Exchange, url: str) -> str:
     for name, value in sorted(variables.items(), key=lambda pair: -len(pair[1])):
         if "://" in value and re.match(rf"{re.escape(value)}(?:[/?]|$)", url):
             return placeholder_for(name) + url.removeprefix(value)
+        if url == f"grpc://{value}":
+            return placeholder_for(name)
     return url
 
 

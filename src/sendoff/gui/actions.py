@@ -99,6 +99,7 @@ class Command(Enum):
     SHOW_MONITORS = ("Monitors", "Ctrl+8")
     SHOW_APIS = ("APIs", "Ctrl+9")
     SHOW_MCP = ("MCP servers",)
+    SHOW_TRAFFIC = ("Traffic",)
     SHOW_SHARED_VARIABLES = ("Workspace and global variables",)
     SHOW_MATRIX = ("Compare environments",)
     SHOW_TEST_RUNNER = ("Run all tests…",)

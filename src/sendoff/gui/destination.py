@@ -25,6 +25,9 @@ Screen = Literal[
     "api changes",
     "export",
     "mcp mock",
+    "capture",
+    "drift",
+    "sandbox",
     "matrix",
     "cookies",
     "git",
@@ -33,7 +36,7 @@ Screen = Literal[
     "settings",
 ]
 
-_SCREENS_OF_FINDINGS: dict[str, Screen] = {"api": "api changes", "test": "test history"}
+_SCREENS_OF_FINDINGS: dict[str, Screen] = {"api": "api changes", "test": "test history", "drift": "drift"}
 
 
 def screen_for(finding: Finding) -> Screen:

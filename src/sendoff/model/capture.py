@@ -7,6 +7,7 @@ from sendoff.model.errors import Problem
 from sendoff.model.refs import Ref
 from sendoff.model.results import Exchange, Header, Outcome, SentRequest, Timing, Verdict
 from sendoff.model.traffic import Recording
+from sendoff.model.wording import duration_text
 
 USUAL_PORT = 8899
 TUNNEL = "CONNECT"
@@ -14,6 +15,8 @@ TUNNEL = "CONNECT"
 
 BodyState = Literal["complete", "cut", "binary"]
 Colour = Literal["red", "orange", "green", "blue", "purple"]
+
+_NOT_WHOLE = {"cut": "Only its start was kept", "binary": "Not text, and not kept"}
 
 
 class Program(Model):
@@ -48,11 +51,26 @@ class Captured(Recording):
     def host(self) -> str:
         return host_in(self.url)
 
+    def facts(self) -> dict[str, str]:
+        """What is known of it beside its request and its response."""
+        program, phases = self.program, self.timing.phases().items()
+        known = {
+            "Began": self.time,
+            "Program": program and f"{program.name}, process {program.pid}, account {program.account}",
+            "Server": self.server_address,
+            "Timing": ", ".join(f"{phase} {duration_text(time)}" for phase, time in phases if time),
+            "Rules": ", ".join(self.rules),
+            "Redirected to": self.redirected_to,
+            "Request's body": _NOT_WHOLE.get(self.request_body_state),
+            "Response's body": _NOT_WHOLE.get(self.body_state),
+        }
+        return {name: value for name, value in known.items() if value}
+
     def as_exchange(self) -> Exchange:
         """For whatever shows or writes a sent request."""
         shared = ("status", "status_text", "http_version", "headers", "body", "body_bytes", "body_state")
         return Exchange(
-            history_id=self.id,
+            history_id="",
             outcome=Outcome.ERROR if self.error else Outcome.UNCHECKED,
             verdict=Verdict.ERROR if self.error else Verdict.UNVERIFIABLE,
             error=Problem("exchange_failed", self.error) if self.error else None,

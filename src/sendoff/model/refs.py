@@ -29,7 +29,9 @@ class Ref(Model):
     history_id: str | None = None
     run_id: str | None = None
     path: str | None = None
-    """The file of a dataset, a preset, a test, a monitor or an API, which have no id. Or a server's name."""
+    """The file of a dataset, a preset, a test, a monitor or an API, which have no id. Or a server's name,
+    or a captured exchange's id.
+    """
 
     step: str | None = None
     """One step of a test file."""

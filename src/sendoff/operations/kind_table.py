@@ -250,6 +250,20 @@ KINDS = (
         },
     ),
     ItemKind(
+        kind="capture",
+        ref=_ref("capture", "path"),
+        stored_in=".sendoff/",
+        capabilities={
+            "list": _by("debugger_exchanges", "capture list"),
+            "read": _by("debugger_exchange", "capture show"),
+            "create": _by("debugger_capture", "capture"),
+            **_A_RECORD,
+            "delete": _by("debugger_session", "capture clear"),
+            **_never("Captured traffic is cleared all at once, and for good.", "restore"),
+            **_never("Save it as a request or a flow first.", "run"),
+        },
+    ),
+    ItemKind(
         kind="api",
         ref=_ref("api", "path"),
         stored_in="specs/**/*",

@@ -65,6 +65,9 @@ class Redactor:
         if len(self._recent) > _RECENT_VALUES:
             del self._recent[next(iter(self._recent))]
 
+    def slots_of(self, value: str) -> list[Hashable]:
+        return [slot for slot, known in self._current.items() if known.value == value]
+
     @property
     def knowledge(self) -> frozenset[Hashable]:
         """Its rules and its values. While they stay the same, so does what it makes of any text."""

@@ -7,6 +7,7 @@ from pathlib import Path
 from sendoff.model.errors import NotFoundError, UsageError
 from sendoff.model.refs import Ref
 from sendoff.model.tree import PATH_SEPARATOR
+from sendoff.workspace import traffic
 from sendoff.workspace.datasets import dataset_files
 from sendoff.workspace.environments import EnvironmentFile
 from sendoff.workspace.outline import Node, candidates_below, pick
@@ -36,9 +37,8 @@ def at(workspace: Workspace, ref: Ref) -> Found:
             return Found(Ref(kind="workspace"), workspace.manifest().name, file=MANIFEST)
         case "environment":
             return _pick(ref.environment_id or "", _environments(workspace), "environment")
-        case "history":
-            entry = workspace.history.entry(ref.history_id or "")
-            return Found(entry.ref, entry.name or entry.url)
+        case "history" | "capture":
+            return _exchange(workspace, ref)
         case "run":
             run = workspace.runs.get(ref.run_id or "")
             return Found(run.ref, run.name)
@@ -56,6 +56,14 @@ def at(workspace: Workspace, ref: Ref) -> Found:
             return Found(known.ref, known.name, file=workspace.mcp_files.label(known.file))
         case _:
             return _of_node(_node_at(workspace, ref))
+
+
+def _exchange(workspace: Workspace, ref: Ref) -> Found:
+    if ref.kind == "capture":
+        exchange_id = traffic.id_at(traffic.position_of(ref.path or ""))
+        return Found(Ref(kind="capture", path=exchange_id), traffic.name_of(workspace, exchange_id))
+    entry = workspace.history.entry(ref.history_id or "")
+    return Found(entry.ref, entry.name or entry.url)
 
 
 def nearest_to(workspace: Workspace, gone: Ref) -> Found | None:

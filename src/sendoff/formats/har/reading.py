@@ -2,10 +2,11 @@
 
 import re
 from collections import defaultdict
+from typing import Protocol
 from urllib.parse import unquote, unquote_plus
 
 from sendoff.formats.har import schema
-from sendoff.formats.har.credentials import Credentials, is_data, unescaped_json
+from sendoff.formats.har.credentials import Credentials, Decode, is_data, unescaped_json
 from sendoff.formats.imported import Imported
 from sendoff.formats.loose import parse
 from sendoff.formats.parts import FORM, header_value, typed_body, variable_name, with_content_type
@@ -44,34 +45,44 @@ def read_har(source: ImportSource) -> Imported | None:
     if not entries:
         hint = "Open the browser's network panel before you load the page, and save it again."
         raise BrokenFileError(source.name, None, "It recorded no requests.", hint)
-    converter = _Converter(entries)
-    return Imported("HAR", [converter.collection(source.title)], notes=converter.remarks.notes())
+    credentials = Credentials(entries)
+    converter = Converter(entries, credentials)
+    return Imported(
+        "HAR", [converter.collection(source.title, credentials.variables)], notes=converter.remarks.notes()
+    )
 
 
-class _Converter:
-    def __init__(self, entries: list[schema.Entry]) -> None:
+class HidesTokens(Protocol):
+    def template(self, text: str, decode: Decode = str) -> str:
+        """For a request."""
+
+    def masked(self, text: str) -> str:
+        """For a response."""
+
+
+class Converter:
+    def __init__(self, entries: list[schema.Entry], credentials: HidesTokens) -> None:
         self.remarks = Remarks()
         self._entries = entries
-        self._credentials = Credentials(entries)
-        self._origins = _origin_variables(entries)
+        self._credentials = credentials
+        self.origins = _origin_variables(entries)
         self._room_for_examples = _ALL_EXAMPLES
 
-    def collection(self, name: str) -> Branch:
-        requests = [self._request(entry) for entry in self._entries]  # first, to name what responses issue
+    def collection(self, name: str, tokens: dict[str, str]) -> Branch:
+        """`tokens` fills up as the requests are made."""
+        requests = [self.request(entry) for entry in self._entries]  # first, to name what responses issue
         by_host: defaultdict[str, list[Leaf]] = defaultdict(list)
         for entry, request in zip(self._entries, requests, strict=True):
             address = _ADDRESS.fullmatch(entry.request.url)
-            leaf = Leaf(request, self._examples(entry.response, request.name))
+            leaf = Leaf(request, self.examples(entry.response, request.name))
             by_host[address["host"].lower() if address else "Other"].append(leaf)
 
-        variables = {variable: origin for origin, variable in self._origins.items()}
-        root = Folder(
-            name=name, variables=entries_of(variables | self._credentials.variables), settings=_AS_RECORDED
-        )
+        variables = {variable: origin for origin, variable in self.origins.items()}
+        root = Folder(name=name, variables=entries_of(variables | tokens), settings=_AS_RECORDED)
         folders = tuple(Branch(Folder(name=host), tuple(leaves)) for host, leaves in by_host.items())
         return Branch(root, folders if len(folders) > 1 else folders[0].children)
 
-    def _request(self, entry: schema.Entry) -> Request:
+    def request(self, entry: schema.Entry) -> Request:
         source, method = entry.request, entry.request.method.upper() or "GET"
         address = _ADDRESS.fullmatch(source.url)
         path, mark, query = (address["target"] if address else _without_data(source.url)).partition("?")
@@ -84,7 +95,7 @@ class _Converter:
         elif address["login"]:
             target = address["scheme"] + address["login"] + address["host"] + target
         else:
-            target = placeholder_for(self._origins[_origin(address)]) + target
+            target = placeholder_for(self.origins[_origin(address)]) + target
 
         headers = self._headers(source, address["host"] if address else "")
         content_type = header_value(headers, "Content-Type") or source.post_data.mime_type
@@ -147,7 +158,7 @@ class _Converter:
         self.remarks.add(UPLOADS_FILES, name)
         return part.replace(file=pair.file_name)
 
-    def _examples(self, source: schema.Response, name: str) -> tuple[Example, ...]:
+    def examples(self, source: schema.Response, name: str) -> tuple[Example, ...]:
         if source.status <= 0:  # it was blocked or cancelled
             return ()
 

@@ -57,6 +57,16 @@ class _Model(QAbstractTableModel):
         self.heads, self.rows = heads, rows
         self.endResetModel()
 
+    def shift(self, dropped: int, added: Sequence[GridRow]) -> None:
+        if dropped:
+            self.beginRemoveRows(_TOP, 0, dropped - 1)
+            self.rows = self.rows[dropped:]
+            self.endRemoveRows()
+        if added:
+            self.beginInsertRows(_TOP, len(self.rows), len(self.rows) + len(added) - 1)
+            self.rows = [*self.rows, *added]
+            self.endInsertRows()
+
     def is_heading(self, row: int) -> bool:
         return len(self.rows[row].cells) < len(self.heads)
 
@@ -135,7 +145,9 @@ class Grid(QTableView):
 
     @property
     def selected_keys(self) -> list[str]:
-        rows = sorted({index.row() for index in self.selectedIndexes()})
+        selection = self.selectionModel().selection()
+        spans = (selection.at(number) for number in range(selection.count()))
+        rows = sorted({row for span in spans for row in range(span.top(), span.bottom() + 1)})
         return [self._model.rows[row].key for row in rows]
 
     def show_rows(self, heads: Sequence[Cell], rows: Sequence[GridRow]) -> None:
@@ -151,6 +163,14 @@ class Grid(QTableView):
         self._go_to(self._row_of(keys[0], nearest) if keys else nearest, max(current.column(), 0))
         self.verticalScrollBar().setValue(scroll)
         self.selection_changed.emit()
+
+    def shift_rows(self, dropped: int, added: Sequence[GridRow]) -> None:
+        """For a log: the first rows go, and new ones come last. It follows its end while that is in view."""
+        bar = self.verticalScrollBar()
+        place, is_following = bar.value(), bar.value() == bar.maximum()
+        self._model.shift(dropped, added)
+        self.updateGeometries()
+        bar.setValue(bar.maximum() if is_following else place - dropped)
 
     def size_columns(self, widths: Sequence[int]) -> None:
         """Zero takes the rest."""

@@ -170,7 +170,7 @@ class ResponseView(QWidget):
         sections.set_offered("Cookies", cookies > 0)
         sections.set_offered("Console", entries > 0)
         sections.set_offered("Visual", exchange.visualization is not None)
-        sections.set_offered("Compare", is_final)  # until then, history does not have it
+        sections.set_offered("Compare", is_final and bool(exchange.history_id))  # only what history has
         sections.set_offered("Times", exchange.ref is not None)
         if exchange.script_errors and exchange.status is None:
             sections.bring_forward("Console")

@@ -137,6 +137,7 @@ class Workbench(QWidget):
             Area(Command.SHOW_MONITORS, "activity", lambda: _monitors_panel(backend)),
             Area(Command.SHOW_APIS, "book-open", lambda: _apis_panel(backend)),
             Area(Command.SHOW_MCP, "robot", lambda: _mcp_panel(backend)),
+            Area(Command.SHOW_TRAFFIC, "broadcast", lambda: _traffic_panel(backend)),
         ]
 
     def _connect(self) -> None:
@@ -302,6 +303,12 @@ def _mcp_panel(backend: Backend) -> Panel:
     from sendoff.gui.mcp.panel import McpPanel  # the app starts without the inspector
 
     return McpPanel(backend)
+
+
+def _traffic_panel(backend: Backend) -> Panel:
+    from sendoff.gui.traffic.panel import TrafficPanel
+
+    return TrafficPanel(backend)
 
 
 def _monitors_panel(backend: Backend) -> Panel:

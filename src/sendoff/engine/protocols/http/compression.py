@@ -47,6 +47,19 @@ async def decompress_stream(chunks: AsyncIterator[bytes], codings: list[str]) ->
             yield plain
 
 
+def expanded_start(data: bytes, codings: list[str], most: int) -> bytes | None:
+    """Up to `most` bytes of what a body, or the start of one, expands to. None if it is damaged."""
+    plain = bytearray()
+    try:
+        for chunk in Decompressor(codings).feed(data):
+            plain += chunk
+            if len(plain) >= most:
+                break
+    except httpx.DecodingError:
+        return None
+    return bytes(plain[:most])
+
+
 class Decompressor:
     """`codings` are in the order they were applied. A name that is no compression changes nothing."""
 
