@@ -2,7 +2,7 @@
 
     unshare --user --map-root-user --net sh -c 'ip link set lo up; python -m tests.benchmarks.own_mcp_server'
 
-It starts from each tool's own example, or with --made-up from nothing. Other arguments name the tools to test.
+It starts from the tools' examples, or with --made-up from nothing. Other arguments name the tools to test.
 Made-up arguments name hosts, so it refuses to run where there is any interface but loopback.
 """
 
@@ -17,8 +17,9 @@ from collections import Counter
 from pathlib import Path
 
 from sendoff.demo import server as demo_server
-from sendoff.demo.workspace import SECRET_VARIABLES
+from sendoff.demo import workspace as demo_workspace
 from sendoff.model.events import RequestStarted, RunEvent
+from sendoff.model.settings import Limits
 from sendoff.operations.areas.mcp_auto_testing import AutoTestReport, PersonsAutoTest, auto_test_as_person
 from sendoff.operations.registry import all_operations
 from tests.support import own_server
@@ -59,6 +60,7 @@ async def tested(folder: Path, base_url: str, tools: list[str], *, is_made_up: b
     def before_each_tool(event: RunEvent) -> None:
         if isinstance(event, RequestStarted):
             restore(root, folder / "pristine")
+            demo_workspace.prepare(root, base_url, Limits())  # which makes its environment the active one
 
     choices = PersonsAutoTest(
         server=own_server.NAME,
@@ -78,7 +80,7 @@ async def tested(folder: Path, base_url: str, tools: list[str], *, is_made_up: b
 def main() -> int:
     tools = [it for it in sys.argv[1:] if it != "--made-up"]
     with tempfile.TemporaryDirectory() as folder, demo_server.serving(port=0) as base_url:
-        os.environ.update(SECRET_VARIABLES, SENDOFF_HOME=f"{folder}/home", HOME=folder)
+        os.environ.update(demo_workspace.SECRET_VARIABLES, SENDOFF_HOME=f"{folder}/home", HOME=folder)
         report = asyncio.run(tested(Path(folder), base_url, tools, is_made_up="--made-up" in sys.argv))
 
     called = [it for it in report.tools if it.calls]

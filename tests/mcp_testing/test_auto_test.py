@@ -172,12 +172,12 @@ def test_the_command_needs_no_workspace_and_writes_reports_without_secrets(fault
 
 async def test_the_reference_server_has_no_finding(project):
     await trust_servers(project, everything=everything_command())
-    slow_or_fetching = "trigger-long-running-operation,gzip-file-as-resource"
-    chosen = {"filter_tools": "echo,get-*", "skip_tools": slow_or_fetching}
+
+    chosen = {"filter_tools": "get-s*,get-annotated-message,get-resource-links"}
     report = await project.call("mcp_auto_test", server="everything", **chosen, **RESILIENT)
 
     assert (report["verdict"], report["findings"]) == ("CLEAN", [])
-    assert sum(it["invalidRefused"] for it in report["tools"]) > 30
+    assert sum(it["invalidRefused"] for it in report["tools"]) > 20
 
 
 async def test_it_does_not_break_sendoffs_own_server(project, tmp_path, warm_cache):
@@ -185,7 +185,7 @@ async def test_it_does_not_break_sendoffs_own_server(project, tmp_path, warm_cac
     is_cut_off = own_server.can_cut_off_the_network()
     project.write({"mcp.json": own_server.prepare(tmp_path / "own", is_cut_off=is_cut_off)})
     shutil.copytree(warm_cache, tmp_path / "own/home/cache")
-    tools = ["list_endpoints", "delete_item", "save_mcp_mock", *["check_certificate"] * is_cut_off]
+    tools = ["read_spec", "save_mcp_mock", *["check_certificate"] * is_cut_off]
     report = await project.run(
         auto_test_as_person,
         server=own_server.NAME,

@@ -2,7 +2,7 @@
 
 import pytest
 
-from sendoff.model.errors import RefusedError
+from sendoff.model.errors import RefusedError, UsageError
 from sendoff.operations.areas.secrets import permit
 from sendoff.safety.paths import confine
 from tests.support.project import AGENT
@@ -38,3 +38,15 @@ async def test_a_person_can_allow_a_path_and_take_that_back(project, api, tmp_pa
     assert [seen.path for seen in api.received] == ["/1", "/2"]
     with pytest.raises(RefusedError, match="outside the workspace"):
         await project.call("run_collection", AGENT, collection="c", data="../rows.csv")
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments"),
+    [
+        ("read_spec", {"spec": "x" * 300}),
+        ("save_test", {"collection": "Shop", "request": "Health", "to_folder": "x" * 300}),
+    ],
+)
+async def test_a_name_that_is_too_long_for_a_file_is_the_callers_mistake(sample, tool, arguments):
+    with pytest.raises(UsageError):
+        await sample.call(tool, **arguments)

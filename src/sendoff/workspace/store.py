@@ -13,6 +13,7 @@ from sendoff.workspace.files import DocumentFiles, M
 from sendoff.workspace.journal import Journal
 
 LOCAL_FOLDER = ".sendoff"
+_LONGEST_NAME = 255
 
 
 class Store:
@@ -23,6 +24,8 @@ class Store:
 
     def path(self, location: str) -> Path:
         """A path of the workspace's own, which no symlink may take elsewhere."""
+        if len(location) > _LONGEST_NAME and max(map(len, location.split("/"))) > _LONGEST_NAME:
+            raise RefusedError("path_refused", "That name is too long for a file.", "Choose a shorter one.")
         path = self.root / location
         # On text, since pathlib would take as long as parsing each of thousands of small files.
         if not os.path.join(os.path.realpath(path), "").startswith(self._prefix):  # noqa: PTH118
