@@ -31,7 +31,7 @@ def calls_to(
     Providers may share an address, so what is plainly another's is left out.
     """
     history, router = api.session.workspace.history, api.document.router
-    bases = _bases_of(api)
+    bases = bases_of(api)
     own_requests = {node.id for nodes in api.saved.values() for node in nodes}
     others = _Others(api, bases)
 
@@ -84,7 +84,7 @@ class _Others:
         return routers
 
 
-def _bases_of(api: Api) -> list[str]:
+def bases_of(api: Api) -> list[str]:
     """Longest first."""
     declared = (server.url.rstrip("/") for server in api.definition.servers if "://" in server.url)
     return sorted({*_base_urls_of(api), *declared}, key=len, reverse=True)

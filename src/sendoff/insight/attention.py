@@ -9,6 +9,7 @@ from sendoff.engine.mcp_servers.literals import masked
 from sendoff.engine.secret_management import status_of
 from sendoff.engine.session import Session
 from sendoff.insight.certificates import describe, known_certificates
+from sendoff.insight.drift_attention import drift_findings
 from sendoff.insight.failures import requests_by_id
 from sendoff.insight.flakiness import find_flaky
 from sendoff.model.attention import Finding, Level
@@ -43,6 +44,7 @@ async def find_problems(session: Session, environment_id: str | None) -> list[Fi
     """Errors before warnings, and within each in the order of the sources."""
     scene = _Scene(session, environment_id, session.workspace.collections.outline())
     findings = [finding for source in _SOURCES for finding in source(scene)]
+    findings += await drift_findings(session)
     findings += await _unreviewed_changes(scene)
     return sorted(findings, key=lambda finding: get_args(Level).index(finding.level))
 

@@ -11,7 +11,9 @@ Level = Literal["error", "warning"]
 
 class Finding(Model):
     level: Level
-    kind: Literal["workspace", "certificate", "run", "monitor", "request", "test", "file", "secret", "api"]
+    kind: Literal[
+        "workspace", "certificate", "run", "monitor", "request", "test", "file", "secret", "api", "drift"
+    ]
     place: str
     message: str
     hint: str

@@ -24,7 +24,7 @@ from sendoff.model.bodies import DataEffect as DataEffect
 from sendoff.model.entries import Entries
 from sendoff.model.exact_json import Json
 from sendoff.model.origins import with_scheme
-from sendoff.model.settings import HttpSettings, RedactionRules
+from sendoff.model.settings import DriftSettings, HttpSettings, RedactionRules
 
 FORMAT = 1
 
@@ -158,7 +158,10 @@ class Request(Item):
             return kind.model_validate(written)
         if isinstance(written, dict) and "type" in written:  # which has done its job
             if cls is Request and str(written["type"]).strip().lower() != "http":
-                raise ValueError("its type should be http, graphql, grpc, websocket or mcp")
+                from sendoff.model.calls import advice_on_type
+
+                complaint = "its type should be http, graphql, grpc, websocket or mcp"
+                raise ValueError(f"{complaint}. {advice_on_type(written['type'])}".rstrip(". "))
             written = {key: value for key, value in written.items() if key != "type"}
         return read(written)
 
@@ -233,4 +236,5 @@ class Manifest(Document):
     secrets: tuple[Text, ...] = ()
     settings: HttpSettings = HttpSettings()
     redact: RedactionRules = RedactionRules()
+    drift: DriftSettings = DriftSettings()
     auth_providers: dict[str, AuthProvider] = {}

@@ -7,6 +7,9 @@ from sendoff.model.results import Header
 
 Source = Literal["capture", "har", "send", "run", "monitor"]
 
+SANDBOX_HEADER = "Sendoff-Sandbox"
+"""Every answer of a sandbox or a mock has it, so that none is taken for an upstream's."""
+
 
 class Recording(Model):
     """Its secrets are masked already, so a masked value says nothing of its type."""

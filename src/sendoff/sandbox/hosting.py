@@ -8,6 +8,7 @@ from contextlib import asynccontextmanager
 from aiohttp import web
 
 from sendoff.model.origins import matches, origin_of
+from sendoff.model.traffic import SANDBOX_HEADER
 from sendoff.sandbox.messages import Answer, plain_refusal
 
 Headers = list[tuple[str, str]]
@@ -19,6 +20,7 @@ _LOCAL_HOST = re.compile(_LOCAL, re.IGNORECASE)
 _LOCAL_ORIGIN = re.compile(f"https?://{_LOCAL}", re.IGNORECASE)
 _USUALLY_EXPOSED = "*, Retry-After, Location, Link, X-Total-Count, Idempotent-Replayed"
 _LAST_WORDS_SECONDS = 0.1
+_MARK = (SANDBOX_HEADER, "true")
 
 
 def url_of(listener: socket.socket) -> str:
@@ -37,10 +39,10 @@ async def hosted(handle: Handler, listener: socket.socket, origins: Sequence[str
         if objection := _objection(request, origins):
             return response_of(plain_refusal(403, objection), [])
         if (origin := request.headers.get("Origin")) is None:
-            return await handle(request, [])
+            return await handle(request, [_MARK])
         if request.method == "OPTIONS" and "Access-Control-Request-Method" in request.headers:
-            return web.Response(status=204, headers=[*_sharing_with(origin), *_preflight(request)])
-        return await handle(request, _sharing_with(origin))
+            return web.Response(status=204, headers=[_MARK, *_sharing_with(origin), *_preflight(request)])
+        return await handle(request, [_MARK, *_sharing_with(origin)])
 
     # A handler is cancelled when its client leaves, which is how a client's timeout is seen.
     server = web.Server(admit, handler_cancellation=True, access_log=None)

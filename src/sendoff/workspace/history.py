@@ -20,6 +20,7 @@ from sendoff.workspace.measurements import add_measurements
 
 _LISTED = [name for name in HistoryEntry.model_fields if name != "ref"]
 _NEWER_THAN_ANY = 2**62
+_AT_A_TIME = 100
 _ANSWERED = """
     position > ?4 AND status IS NOT NULL
     AND (
@@ -125,6 +126,14 @@ class History:
         lists = (json.dumps(list(it)) for it in (starts, request_ids, run_ids))
         rows = self._database.rows(query, [*lists, after])
         return ((_entry(row), row["request_id"]) for row in rows)
+
+    def after(self, position: int) -> Iterator[tuple[int, HistoryEntry]]:
+        """Oldest first, with their positions. They are read a few at a time."""
+        self._database.insist_on_file()
+        query = f"SELECT position, {', '.join(_LISTED)} FROM history WHERE position > ? ORDER BY position"
+        while rows := self._database.rows(f"{query} LIMIT {_AT_A_TIME}", [position]):
+            yield from ((row["position"], _entry(row)) for row in rows)
+            position = rows[-1]["position"]
 
     def newest_position(self) -> int:
         """Zero while it is empty."""

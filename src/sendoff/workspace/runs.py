@@ -81,12 +81,12 @@ class Runs:
         return self._as_it_stands(self._stored(run_id))
 
     def origin(self, run: Run) -> RunOrigin:
-        return self._origin_of(run.run_id)
+        return self.origin_of(run.run_id)
 
     def is_trial(self, run_id: str) -> bool:
-        return self._origin_of(run_id).is_trial
+        return self.origin_of(run_id).is_trial
 
-    def _origin_of(self, run_id: str) -> RunOrigin:
+    def origin_of(self, run_id: str) -> RunOrigin:
         rows = self._database.rows("SELECT origin FROM runs WHERE run_id = ?", [run_id])
         return RunOrigin.model_validate_json(rows[0][0]) if rows else _UNKNOWN_ORIGIN
 

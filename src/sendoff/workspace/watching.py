@@ -14,6 +14,7 @@ from sendoff.workspace.workspace import MANIFEST, Workspace
 # Not the root itself: that may be a repository's, with a build or node_modules in it.
 _WATCHED_FOLDERS = (
     "access",
+    "baselines",
     "collections",
     "environments",
     "datasets",

@@ -2,9 +2,10 @@
 
 import asyncio
 
+from sendoff.drift.following import Follower
 from sendoff.model.base import Model
 from sendoff.model.errors import ExitCode, Problem, UsageError
-from sendoff.model.events import MonitorStalled, RunEvent
+from sendoff.model.events import MonitorRan, MonitorStalled, RunEvent
 from sendoff.model.monitors import MonitorResult
 from sendoff.model.results import RequestResult, Verdict
 from sendoff.monitors.alerts import send_trial
@@ -133,9 +134,13 @@ async def keep_schedule(context: Context, arguments: KeepSchedule) -> MonitorsRu
     if not arguments.is_app and not monitors.files():
         raise UsageError("empty_run", "There are no monitors.", "Save one with `sendoff monitor save`.")
 
+    drift = Follower(context.session)
+
     def hear(event: RunEvent) -> None:
         if isinstance(event, MonitorStalled):
             problems.append(event.problem)
+        elif isinstance(event, MonitorRan):
+            drift.nudge()
         context.listener(event)
 
     only = frozenset(monitors.find(name).location for name in arguments.monitors)
@@ -147,7 +152,7 @@ async def keep_schedule(context: Context, arguments: KeepSchedule) -> MonitorsRu
         needs_leave=arguments.is_app,
         allow_production=arguments.allow_production,
     )
-    results = await (schedule.run_due() if arguments.is_once else schedule.keep())
+    results = await drift.accompany(schedule.run_due() if arguments.is_once else schedule.keep())
     return MonitorsRun(results=results, problems=problems)
 
 

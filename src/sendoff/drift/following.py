@@ -1,0 +1,44 @@
+"""Learning alongside something that makes traffic, before that traffic is pruned."""
+
+import asyncio
+from collections.abc import Awaitable
+from contextlib import suppress
+from typing import TypeVar
+
+from sendoff.engine.session import Session
+from sendoff.model.errors import SendoffError
+
+T = TypeVar("T")
+
+_PARTING_BATCHES = 20
+
+
+class Follower:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._has_news = asyncio.Event()
+
+    def nudge(self) -> None:
+        """There is more traffic."""
+        self._has_news.set()
+
+    async def accompany(self, work: Awaitable[T]) -> T:
+        following = asyncio.create_task(self._follow())
+        try:
+            result = await work
+        finally:
+            following.cancel()
+            await asyncio.gather(following, return_exceptions=True)
+        await self._look(_PARTING_BATCHES)
+        return result
+
+    async def _follow(self) -> None:
+        while await self._has_news.wait():
+            self._has_news.clear()
+            await self._look(None)
+
+    async def _look(self, most_batches: int | None) -> None:
+        from sendoff.drift.learning import catch_up  # the app starts without it
+
+        with suppress(SendoffError):  # it must not disturb the work; whoever asks about drift is told
+            await catch_up(self._session, most_batches)
