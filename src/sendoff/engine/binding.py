@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 
 from sendoff.engine.auth.login import find_login, with_variables
@@ -13,6 +14,7 @@ from sendoff.engine.mcp_servers.envelopes import as_surveyed
 from sendoff.engine.session import Session
 from sendoff.engine.surroundings import Surroundings
 from sendoff.engine.variables import Scopes
+from sendoff.model.calls.graphql import GraphqlCall
 from sendoff.model.calls.mcp import McpCall
 from sendoff.model.documents import Auth, Environment, Request
 from sendoff.model.entries import values_of
@@ -136,6 +138,8 @@ class _View:
         self.requests: list[tuple[set[str], set[str]]] = []
         for step in steps:
             self._note(step)
+            if isinstance(call := step.request, GraphqlCall) and call.url_in_use != call.url:
+                self._note(replace(step, request=call.replace(url=call.url_in_use)))
         for name in surroundings.manifest.auth_providers:  # one that no request uses yet still has an issuer
             self._note(Step(Request(url="", auth=Auth.model_validate({"type": "provider", "name": name}))))
 

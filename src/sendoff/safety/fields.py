@@ -1,4 +1,4 @@
-"""Find the values of credential fields inside text: JSON, forms, multipart, XML, and a URL's password.
+"""Find the values of credential fields inside text: JSON, forms, multipart, XML, GraphQL and URLs.
 
 The text is searched, not parsed, so that everything around a value stays exactly as it was, and so
 that a document which is cut short or embedded in another is covered too.
@@ -19,6 +19,18 @@ _ESCAPED_JSON = re.compile(r'\\"([^"\\\n]{1,80})\\"\s*:\s*\\"((?:[^"\\]++|\\\\\\
 _FORM = re.compile(r"""(?:^|[?&#"])([\w.%\[\]-]{1,80})=([^&#\s"'<>\\]+)""")
 _XML = re.compile(r"<(?:[\w.-]+:)?([\w.-]{1,80})(?:\s[^<>]*)?>([^<]+)</")
 _MULTIPART = re.compile(r'form-data; name="([^"\r\n]{1,80})"\r?\n(?:[^\r\n]++\r?\n){0,4}\r?\n([^\r\n]+)')
+_GRAPHQL_ARGUMENT = re.compile(r'(?<=[(,{\s])(\w{1,80})\s*:\s*"(?![,:}\]])((?:[^"\\\n]++|\\.)++)"(?=[\s,)}])')
+_ESCAPED_GRAPHQL_ARGUMENT = re.compile(
+    r'(?:[(,{\s]|\\[nt])(\w{1,80})\s*:\s*\\"((?:[^"\\]++|\\\\\\"|\\\\|\\[^"\\])++)\\"'
+)
+_TELLTALES = {
+    _ESCAPED_JSON: '\\"',
+    _FORM: "=",
+    _XML: "</",
+    _MULTIPART: "form-data;",
+    _GRAPHQL_ARGUMENT: "mutation",
+    _ESCAPED_GRAPHQL_ARGUMENT: "mutation",
+}
 _URL_PASSWORD = re.compile(r"""://[^/?#\s:@"'<>]*:([^/?#\s"'<>]+)@""")
 
 
@@ -57,7 +69,7 @@ def replace_fields(text: str, names: CredentialNames, replace: Callable[[str, st
 def _candidates(text: str, names: CredentialNames) -> Iterator[Field]:
     if '"' in text:
         yield from _json_fields(text, names)
-    for pattern, telltale in ((_ESCAPED_JSON, '\\"'), (_FORM, "="), (_XML, "</"), (_MULTIPART, "form-data;")):
+    for pattern, telltale in _TELLTALES.items():
         if telltale in text:
             yield from (
                 Field(match[1], *match.span(2)) for match in pattern.finditer(text) if match[1] in names

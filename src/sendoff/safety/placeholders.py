@@ -152,10 +152,11 @@ class Placeholders:
         return auth.replace(**options)
 
     def _call(self, call: Call, where: str) -> Call:
-        """Its own keys are data, in which a string may be JSON in turn."""
+        """Its own keys are data, in which a string may be JSON or GraphQL in turn."""
 
         def swap_inside(text: str) -> str:
-            return self._text(text, where, _unescape_json) if text.lstrip().startswith(("{", "[")) else text
+            has_fields = text.lstrip().startswith(("{", "[")) or text == getattr(call, "query", None)
+            return self._text(text, where, _unescape_json) if has_fields else text
 
         written = call.model_dump(include={*call.own_fields(), *call.unsent}, exclude_defaults=True)
         swapped = exact_json.map_strings(self._data(written, "", where), swap_inside)
@@ -179,7 +180,10 @@ class Placeholders:
             case MultipartBody():
                 return body.replace(parts=self._entries(body.parts, where))
             case GraphqlBody():
-                return body.replace(variables=self._text(body.variables, where, _unescape_json))
+                query, variables = (
+                    self._text(it, where, _unescape_json) for it in (body.query, body.variables)
+                )
+                return body.replace(query=query, variables=variables)
             case _:
                 return body
 

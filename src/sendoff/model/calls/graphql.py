@@ -60,5 +60,10 @@ class GraphqlCall(GraphqlKeys, Call):
         )
 
     @property
+    def url_in_use(self) -> str:
+        is_elsewhere = self.subscription_endpoint and self.as_body.operation_kind == "subscription"
+        return self.subscription_endpoint if is_elsewhere else self.url
+
+    @property
     def effect(self) -> DataEffect:
         return self.as_body.effect

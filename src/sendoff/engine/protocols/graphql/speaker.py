@@ -23,11 +23,7 @@ class GraphqlSpeaker(Speaker[GraphqlCall]):
             raise UsageError(
                 "invalid_body", "The operation has no query.", "Write one, like { orders { id } }."
             )
-        if self.is_http:
-            return self.call.replace(method="POST")
-        if self._is_subscription and self.call.subscription_endpoint:
-            return self.call.replace(method="GET", url=self.call.subscription_endpoint)
-        return super().envelope()
+        return self.call.replace(method="POST" if self.is_http else "GET", url=self.call.url_in_use)
 
     def payload(self) -> Payload | None:
         return graphql_payload(self.call.as_body) if self.is_http else None

@@ -58,6 +58,9 @@ class _Operation:
         self._conversation = link.conversation()
         self._incoming = self._read()
         self._errors: list[Json] = []
+        self._first_errors: list[Json] = []
+        """Of any event, since the log may drop that one."""
+
         self._is_complete = False
 
     async def greet(self, parameters: Json) -> Arrival | None:
@@ -98,6 +101,7 @@ class _Operation:
     async def _hear_all(self) -> None:
         async for kind, payload in self._incoming:
             if kind == self._dialect.event:
+                self._first_errors = self._first_errors or _errors_of(payload)
                 await self._conversation.hear(Message(direction="received", data=exact_json.dumps(payload)))
             elif kind in ("error", "complete"):
                 self._is_complete = True
@@ -111,8 +115,8 @@ class _Operation:
         """With all errors at the top, where they are in any other result."""
         body = self._conversation.received()
         events = [message["data"] for message in body.pop("messages")]
-        within = (_as_errors(it["errors"]) for it in events if isinstance(it, dict) and it.get("errors"))
-        errors = [*(error for some in within for error in some), *self._errors]
+        within = [error for event in events for error in _errors_of(event)]
+        errors = [*(within or (self._first_errors if body["dropped"] else ())), *self._errors]
         return body | {"events": events} | ({"errors": errors} if errors else {})
 
     async def _read(self) -> AsyncIterator[tuple[str, Json]]:
@@ -135,6 +139,10 @@ class _Operation:
         return self._errand.answer(
             status, "Refused", {"errors": _as_errors(error)}, self._conversation.headers
         )
+
+
+def _errors_of(event: Json) -> list[Json]:
+    return _as_errors(event["errors"]) if isinstance(event, dict) and event.get("errors") else []
 
 
 def _as_errors(payload: Json) -> list[Json]:

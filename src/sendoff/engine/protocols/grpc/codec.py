@@ -17,6 +17,8 @@ from sendoff.engine.protocols.grpc.describing import type_of
 from sendoff.model import exact_json
 from sendoff.model.errors import NetworkError, UsageError, suggest
 from sendoff.model.exact_json import Json
+from sendoff.safety.recoding import refuse_unmaskable
+from sendoff.safety.redaction import Redactor
 
 _UNKNOWN_FIELD = re.compile(r'Message type "(?P<type>[\w.]+)" has no field named "(?P<name>.*?)" at')
 _FAILED_FIELD = re.compile(r"Failed to parse (\w+) field")
@@ -26,8 +28,9 @@ _SAYS_NO_VALUE = re.compile(
 
 
 class Codec:
-    def __init__(self, method: MethodDescriptor, warn: Callable[[str], None]) -> None:
+    def __init__(self, method: MethodDescriptor, redactor: Redactor, warn: Callable[[str], None]) -> None:
         self.method = method
+        self._redactor = redactor
         self._types = _Types(method.input_type.file.pool, warn)
 
     def requests(self, written: Json) -> list[bytes]:
@@ -69,11 +72,13 @@ class Codec:
         if not (isinstance(data, dict) or kind.full_name.startswith("google.protobuf.")):
             raise UsageError("invalid_message", f"A {kind.full_name} has to be a JSON object.", _SEE_EXAMPLE)
         try:
-            return json_format.ParseDict(
-                data, _blank(kind), descriptor_pool=kind.file.pool
-            ).SerializeToString()
+            message = json_format.ParseDict(data, _blank(kind), descriptor_pool=kind.file.pool)
+            encoded = message.SerializeToString()
+            recoded = self.request_text(encoded)
         except (json_format.Error, EncodeError, TypeError, ValueError) as error:
             raise _misfit(str(error), kind) from None
+        refuse_unmaskable(self._redactor, exact_json.dumps(data), recoded, "the message")
+        return encoded
 
 
 class _Types:

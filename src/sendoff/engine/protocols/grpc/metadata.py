@@ -5,6 +5,8 @@ from base64 import b64decode, b64encode
 from collections.abc import Callable, Iterable
 
 from sendoff.model.errors import UsageError
+from sendoff.safety.recoding import refuse_unmaskable
+from sendoff.safety.redaction import Redactor
 
 Metadata = tuple[tuple[str, str | bytes], ...]
 
@@ -18,13 +20,17 @@ _OF_THE_TRANSPORT = {
 """A folder may hand these down to all its requests. HTTP/2 forbids them, or gRPC sets them itself."""
 
 
-def metadata_of(headers: Iterable[tuple[str, str]], warn: Callable[[str], None]) -> Metadata:
+def metadata_of(
+    headers: Iterable[tuple[str, str]], redactor: Redactor, warn: Callable[[str], None]
+) -> Metadata:
     metadata: list[tuple[str, str | bytes]] = []
     for name, value in headers:
         if (key := name.lower()) in _OF_THE_TRANSPORT:
             continue
         if _KEY.fullmatch(key) and key.endswith("-bin"):
-            metadata.append((key, _bytes_of(value, name)))
+            content = _bytes_of(value, name)
+            refuse_unmaskable(redactor, value, b64encode(content).decode(), f'"{name}"')
+            metadata.append((key, content))
         elif _KEY.fullmatch(key) and _VALUE.fullmatch(value):
             metadata.append((key, value))
         else:

@@ -24,7 +24,8 @@ class Visit:
     def __init__(self, call: GrpcCall, errand: Errand) -> None:
         self._call = call
         self._errand = errand
-        self._metadata = metadata_of(errand.outgoing.headers, self._warn)
+        self._redactor = errand.speaker.provisions.session.redactor
+        self._metadata = metadata_of(errand.outgoing.headers, self._redactor, self._warn)
         self._channel: Channel | None = None
         self._codec: Codec | None = None
 
@@ -46,7 +47,7 @@ class Visit:
             return errand.answer(200, "OK", {"methods": [it.model_dump() for it in catalog.summaries()]})
 
         method = catalog.find(call.method)
-        self._codec = codec = Codec(method, self._warn)
+        self._codec = codec = Codec(method, self._redactor, self._warn)
         requests = codec.requests(call.message)
         if not is_read(method):
             await errand.admit_write()

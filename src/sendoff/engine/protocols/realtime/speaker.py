@@ -12,7 +12,7 @@ from sendoff.engine.extras import import_extra
 from sendoff.engine.protocols.errand import Errand
 from sendoff.engine.protocols.http.payloads import LocateFile, Payload
 from sendoff.engine.protocols.http.transport import Arrival
-from sendoff.engine.protocols.realtime.line import Line
+from sendoff.engine.protocols.realtime.line import Line, message_of, readable
 from sendoff.engine.protocols.realtime.sse import EventSource, stream_request
 from sendoff.engine.protocols.speaking import Speaker, fill
 from sendoff.engine.provisions import Provisions
@@ -24,6 +24,7 @@ from sendoff.model.documents import Request
 from sendoff.model.errors import NetworkError, UsageError
 from sendoff.model.exact_json import Json
 from sendoff.model.validation import explain
+from sendoff.safety.recoding import refuse_unmaskable
 
 _LINES = {"websocket": "WebSocketLine", "socketio": "SocketIoLine", "mqtt": "MqttLine", "kafka": "KafkaLine"}
 """Each is in the module that is named for its mode."""
@@ -98,6 +99,10 @@ class RealtimeSpeaker(Speaker[Connection]):
         except UnicodeEncodeError:
             _refuse("a message is not valid UTF-8 text", "Send it as base64.")
         kind.check(message, self.call)
+        if isinstance(payload := message.payload(), bytes):
+            for form in (payload, readable(payload)):
+                shown = message_of("sent", form).data
+                refuse_unmaskable(self.provisions.session.redactor, message.as_text, shown, "a message")
 
 
 def _line_for(mode: Mode) -> type[Line]:
