@@ -128,3 +128,33 @@ def test_a_credential_in_a_message_becomes_a_variable(message):
 
     assert "{{password}}" in str(call.message)
     assert "hunter2" not in call.model_dump_json()
+
+
+@pytest.mark.parametrize(
+    ("base", "mine", "theirs"),
+    [
+        ({"send": ["a"]}, {"send": ["b"]}, {"send": ["c"]}),
+        (
+            {"messages": [{"text": "a"}]},
+            {"messages": [{"text": "first"}, {"text": "a"}]},
+            {"messages": [{"text": "a", "after": 1}]},
+        ),
+    ],
+)
+def test_two_edits_of_the_opening_messages_clash_and_are_not_blended(base, mine, theirs):
+    base, mine, theirs = map(Connection.model_validate, (base, mine, theirs))
+
+    merged = merge(base, mine, theirs)
+
+    assert (merged.document, len(merged.clashes)) == (mine, 1)
+    assert merge(base, base.replace(count=2), theirs) == (theirs.replace(count=2), [])
+
+
+def test_keys_that_only_one_mode_takes_name_a_connection_whose_address_is_a_variable():
+    assert Connection(url="{{broker}}", qos=1).label == "MQTT"
+    assert Connection(url="{{feed}}", send=("a",)).label == "WS"
+
+
+def test_a_mode_that_is_given_as_the_type_is_explained():
+    with pytest.raises(ValueError, match="write mode: mqtt"):
+        Request.model_validate({"type": "MQTT", "url": "mqtt://localhost"})

@@ -4,6 +4,7 @@ from collections import Counter
 from typing import TypeVar
 
 from sendoff.model.base import Model
+from sendoff.model.calls.base import CallKeys
 from sendoff.model.documents import Check
 from sendoff.model.exact_json import Json, text_of
 
@@ -35,6 +36,9 @@ def keyed(value: Json) -> Json:
     }
     if fields.keys() >= {"body", "json"} and (data := fields.pop("json")) is not None:
         fields["body"] = Variant(type=_AS_JSON, json=data)  # a request has one or the other
+    if isinstance(value, CallKeys) and value.sequences:
+        written = value.model_dump(include=set(value.sequences), exclude_defaults=True)
+        fields |= {name: list(written.get(name, ())) or None for name in value.sequences}
     fields |= value.model_extra or {}
     return Variant(fields) if "type" in fields else fields
 

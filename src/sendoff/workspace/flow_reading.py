@@ -9,6 +9,7 @@ from pathlib import PurePosixPath
 from pydantic import ValidationError
 
 from sendoff.model.base import Document
+from sendoff.model.calls import advice_on_type
 from sendoff.model.errors import BrokenFileError, Problem, SendoffError, UsageError, suggest
 from sendoff.model.exact_json import Json, Location
 from sendoff.model.flows.files import FILE_ONLY_KEYS, Exposure, Flow, OneStepFlow, Suite, Webhook, is_one_step
@@ -152,9 +153,8 @@ def _flaws_of_step(written: Json, position: int) -> Iterator[Flaw]:
     elif kind in STEP_TYPES:
         yield from _flaws_against(STEP_TYPES[kind], written, place)
     else:
-        yield Flaw(
-            "unknown-type", (*place, "type"), f'Unknown step type "{kind}".', suggest(kind, STEP_TYPES)
-        )
+        hint = advice_on_type(kind) or suggest(kind, STEP_TYPES)
+        yield Flaw("unknown-type", (*place, "type"), f'Unknown step type "{kind}".', hint)
 
 
 def _flaws_against(model: type[Document], written: Json, place: Location = ()) -> Iterator[Flaw]:

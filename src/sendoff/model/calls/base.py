@@ -28,6 +28,9 @@ class CallKeys(Document):
     json_texts: ClassVar[tuple[str, ...]] = ()
     """Fields in which a string is JSON as text, so that a variable can stand where a number goes."""
 
+    sequences: ClassVar[tuple[str, ...]] = ()
+    """Lists whose members have only their place to tell them by, so that two versions are compared whole."""
+
     url: Text = ""
 
     @model_validator(mode="after")

@@ -84,6 +84,7 @@ class ConnectionKeys(CallKeys):
     marks: ClassVar[tuple[str, ...]] = ("mode", "send", "messages", "subscribe")
     unused: ClassVar[tuple[str, ...]] = ()
     json_texts = ("auth_payload",)
+    sequences = ("send", "messages")
 
     mode: Annotated[Mode | None, BeforeValidator(_as_keyword)] = None
     """By default it goes by the address."""
@@ -176,7 +177,12 @@ class Connection(ConnectionKeys, Call):
 
     @property
     def label(self) -> str:
-        return MODES[self.mode_at(self.url)].label
+        """Where a variable hides the scheme, its keys may leave only one mode."""
+        is_hidden = self.mode is None and self.url.startswith("{{")
+        fitting = (
+            [mode for mode in MODES if mode != "socketio" and not self.misfit(mode)] if is_hidden else []
+        )
+        return MODES[fitting[0] if len(fitting) == 1 else self.mode_at(self.url)].label
 
     @property
     def effect(self) -> DataEffect:

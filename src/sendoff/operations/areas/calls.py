@@ -6,7 +6,7 @@ from pydantic import Field
 
 from sendoff.engine.checks.examiner import verify_check
 from sendoff.engine.secret_management import names_in_use
-from sendoff.model.calls import CALL_TYPES, call_type_of
+from sendoff.model.calls import CALL_TYPES, advice_on_type, call_type_of
 from sendoff.model.calls.base import Call
 from sendoff.model.documents import Request
 from sendoff.model.errors import UsageError
@@ -44,7 +44,11 @@ class SaveCall(Confirmable, NewPlace):
         kind = type(stored) if stored else call_type_of(self.keys)
         if kind is None:
             hint = f"Give one of the types {', '.join(CALL_TYPES)}. For HTTP, use save_request."
-            raise UsageError("invalid_arguments", "The keys name no protocol.", hint)
+            raise UsageError(
+                "invalid_arguments",
+                "The keys name no protocol.",
+                advice_on_type(self.keys.get("type")) or hint,
+            )
 
         given = {key: value for key, value in self.keys.items() if key not in _PLACING}
         given |= {key: text for key in ("name", "description") if (text := getattr(self, key))}
