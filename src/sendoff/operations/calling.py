@@ -10,9 +10,11 @@ from sendoff.engine.options import SendOptions
 from sendoff.engine.sent import Sent
 from sendoff.model.base import Model
 from sendoff.model.calls.base import Call
+from sendoff.model.documents import Request
 from sendoff.model.errors import ExitCode, Problem, UsageError
 from sendoff.model.events import SendEvent
 from sendoff.model.exact_json import Json
+from sendoff.model.refs import Ref
 from sendoff.model.results import CheckResult, Exchange, Outcome, Verdict, exit_code_of
 from sendoff.model.settings import HttpSettings
 from sendoff.model.tree import Step
@@ -26,6 +28,7 @@ from sendoff.operations.arguments import (
     Sized,
     Variables,
 )
+from sendoff.operations.call_time import within_a_tools_time
 from sendoff.operations.definition import Context
 from sendoff.operations.request_fields import EntryChanges, RequestFields
 
@@ -81,6 +84,21 @@ class FromTerminal(Arguments):
         return replace(options, trust_scripts=self.trust_scripts, settings=settings)
 
 
+class DraftCall(Arguments):
+    """A call as it stands in an editor."""
+
+    draft: Request
+    ref: Ref | None = None
+    environment: str | None = None
+    sender: str = ""
+
+    def step(self, context: Context) -> Step:
+        return Step(self.draft, context.workspace.collections.folders_at(self.ref))
+
+    def options(self, context: Context) -> SendOptions:
+        return SendOptions(context.workspace.environment(self.environment), sender=self.sender)
+
+
 class CallResult(Model):
     """Each protocol's tool adds what came back, in that protocol's words."""
 
@@ -127,3 +145,10 @@ async def send_call(
     if sent.error and not (sent.body and sent.exchange.protocol):
         raise sent.error
     return sent
+
+
+async def send_for_tool(context: Context, options: SendOptions, step: Step) -> Exchange:
+    step, warnings = within_a_tools_time(step)
+    sent = await send_call(context, options, step)
+    sent.warn(warnings)
+    return sent.exchange

@@ -81,6 +81,7 @@ def test_a_topic_is_subscribed_to_while_connected(
         wait_for_note(person, "Unsubscribed from open/#.")
         broker.kill()
         person.sees("was lost")
+        person.sees("Broken off")
         camera.shoot(person, "mqtt-lost")
 
 

@@ -12,6 +12,7 @@ from sendoff.gui.request.sections import Section
 from sendoff.model.documents import Request
 from sendoff.model.exact_json import Json
 from sendoff.operations.areas.conversing import Say, say
+from sendoff.operations.calling import DraftCall
 
 R = TypeVar("R", bound=Request)
 
@@ -87,6 +88,11 @@ class Face(QObject, Generic[R]):
     def actions(self) -> tuple[str, str]:
         """What the button says: to begin, and to stop."""
         return "Send", "Cancel"
+
+    def as_drafted(self) -> DraftCall:
+        """For an operation that asks its server something, as a send would."""
+        environment, sender = self.backend.environment_id, self.draft.other_sender
+        return DraftCall(draft=self.value, ref=self.draft.ref, environment=environment, sender=sender)
 
     def addresses(self) -> list[str]:
         """To complete in the address bar."""

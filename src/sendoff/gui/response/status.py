@@ -40,7 +40,9 @@ class StatusLine(QWidget):
             self._status.say("No response", "bad" if exchange.outcome in BAD_OUTCOMES else "muted")
             self._figures.clear()
         else:
-            self._status.say(status, status_tone(exchange.status))
+            has_broken_off = exchange.error and exchange.protocol
+            tone_of_status = "bad" if has_broken_off else status_tone(exchange.status)
+            self._status.say("Broken off" if has_broken_off else status, tone_of_status)
             self._figures.setText("  ·  ".join(filter(None, figures)))
         self._mark.become(icon, tone)
         self._outcome.say(_outcome_text(exchange), "muted" if tone == "faint" else tone)

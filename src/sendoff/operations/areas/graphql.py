@@ -9,10 +9,9 @@ from sendoff.model.base import Model
 from sendoff.model.calls.graphql import GraphqlCall
 from sendoff.model.errors import ExitCode, NotFoundError, UsageError
 from sendoff.model.exact_json import Json
-from sendoff.model.refs import Ref
 from sendoff.model.tree import Step
-from sendoff.operations.arguments import AnyText, Arguments
-from sendoff.operations.calling import CallArguments, FromTerminal
+from sendoff.operations.arguments import AnyText
+from sendoff.operations.calling import CallArguments, DraftCall, FromTerminal
 from sendoff.operations.definition import Context, Effect, Usage, operation
 
 if TYPE_CHECKING:
@@ -146,13 +145,6 @@ def _answer(context: Context, asked: BuildOperation, schema: "GraphQLSchema") ->
     return FromSchema(query=built.query, query_variables=built.variables, operation_name=built.operation_name)
 
 
-class DraftSchema(Arguments):
-    draft: GraphqlCall
-    ref: Ref | None = None
-    environment: str | None = None
-    sender: str = ""
-
-
 class LoadedSchema(Model):
     loaded: InstanceOf[object] = Field(exclude=True)
     """A `GraphQLSchema`, whose library is imported only when one is wanted."""
@@ -162,10 +154,9 @@ class LoadedSchema(Model):
     Effect.SENDS | Effect.PERSON_ONLY | Effect.UNMASKED,
     example={"draft": {"endpoint": DEMO["url"]}, "environment": "Local"},
 )
-async def graphql_schema_of_draft(context: Context, arguments: DraftSchema) -> LoadedSchema:
+async def graphql_schema_of_draft(context: Context, arguments: DraftCall) -> LoadedSchema:
     """Gives the schema for the operation in the editor."""
     from sendoff.engine.protocols.graphql.introspection import schema_of
 
-    step = Step(arguments.draft, context.workspace.collections.folders_at(arguments.ref))
-    options = SendOptions(context.workspace.environment(arguments.environment), sender=arguments.sender)
+    step, options = arguments.step(context), arguments.options(context)
     return LoadedSchema(loaded=await schema_of(context.session, context.caller, options, step))

@@ -1,5 +1,6 @@
 """Sending a GraphQL operation, and listening to a subscription."""
 
+import re
 from contextlib import aclosing
 from dataclasses import replace
 from typing import Annotated
@@ -13,13 +14,12 @@ from sendoff.model.errors import UsageError
 from sendoff.model.exact_json import Json
 from sendoff.model.results import Exchange
 from sendoff.model.settings import Milliseconds
+from sendoff.model.templates import names_in
 from sendoff.model.tree import Step
 from sendoff.operations.areas.graphql import DEMO, AtEndpoint
 from sendoff.operations.arguments import AnyText, Decoded
-from sendoff.operations.calling import CallResult, FromTerminal, send_call
+from sendoff.operations.calling import CallResult, FromTerminal, send_call, send_for_tool
 from sendoff.operations.definition import Context, Effect, Usage, operation
-
-_LONGEST_WAIT_MS = 45_000
 
 Members = Annotated[dict[str, Json] | None, Decoded]
 
@@ -31,7 +31,21 @@ class SendOperation(AtEndpoint):
 
     def operation_step(self, context: Context, **keys: Json) -> Step:
         own = {"query": self.query, "variables": self.query_variables, "operationName": self.operation_name}
-        return self.graphql_step(context, **own, **keys)
+        step = self.graphql_step(context, **own, **keys)
+        if isinstance(step.request, GraphqlCall):
+            self._refuse_misplaced_variables(step.request)
+        return step
+
+    def _refuse_misplaced_variables(self, call: GraphqlCall) -> None:
+        """Other clients take `variables` to be the operation's own, and here they would not be sent."""
+        declared = set(re.findall(r"\$(\w+)\s*:", call.query))
+        is_unfilled = call.query_variables is None
+        used = names_in(exact_json.dumps(call.as_written()))
+        if is_unfilled and (misplaced := declared.intersection(self.variables).difference(used)):
+            message = (
+                f"${min(misplaced)} is the operation's own variable, and was given as a {{{{variable}}}}."
+            )
+            raise UsageError("invalid_arguments", message, "Pass it in query_variables, or with -v.")
 
 
 class GraphqlResult(CallResult):
@@ -53,7 +67,7 @@ class GraphqlResult(CallResult):
 async def graphql_send(context: Context, arguments: SendOperation) -> GraphqlResult:
     """Sends a query or a mutation, and gives the result with its data and errors."""
     step = arguments.operation_step(context)
-    exchange = (await send_call(context, arguments.options(context), step)).exchange
+    exchange = await send_for_tool(context, arguments.options(context), step)
     return GraphqlResult(**CallResult.fields_of(exchange), status=exchange.status, body=exchange.body)
 
 
@@ -93,11 +107,9 @@ class Events(CallResult):
 async def graphql_subscribe(context: Context, arguments: Subscribe) -> Events:
     """Runs a subscription over a WebSocket until count events have come or wait_ms have passed."""
     step = arguments.subscription_step(context)
-    if isinstance(call := step.request, GraphqlCall):
-        if call.as_body.operation_kind in ("query", "mutation"):
-            raise UsageError("wrong_kind", "That is not a subscription.", "Send it with graphql_send.")
-        step = replace(step, request=call.replace(wait=min(call.wait, _LONGEST_WAIT_MS)))
-    return _events_in((await send_call(context, arguments.options(context), step)).exchange)
+    if isinstance(call := step.request, GraphqlCall) and call.as_body.operation_kind in ("query", "mutation"):
+        raise UsageError("wrong_kind", "That is not a subscription.", "Send it with graphql_send.")
+    return _events_in(await send_for_tool(context, arguments.options(context), step))
 
 
 def _events_in(exchange: Exchange) -> Events:

@@ -13,15 +13,20 @@ from sendoff.model.calls.grpc import GrpcCall
 from sendoff.model.documents import Check
 from sendoff.model.errors import ExitCode, UsageError
 from sendoff.model.grpc import NAMES_BY_NUMBER, STATUS_HEADER, MethodSummary, full_name_of
-from sendoff.model.refs import Ref
 from sendoff.model.results import Exchange, Header
 from sendoff.model.settings import Milliseconds
 from sendoff.model.tree import Step
-from sendoff.operations.arguments import AnyText, Arguments, Decoded
-from sendoff.operations.calling import CallArguments, CallResult, FromTerminal, send_call
+from sendoff.operations.arguments import AnyText, Decoded
+from sendoff.operations.calling import (
+    CallArguments,
+    CallResult,
+    DraftCall,
+    FromTerminal,
+    send_call,
+    send_for_tool,
+)
 from sendoff.operations.definition import Context, Effect, Usage, operation
 
-_LONGEST_WAIT_MS = 45_000
 _DEMO = {"protos": ["protos/shop.proto"]}
 
 Paths = Annotated[list[str] | None, Decoded]
@@ -103,14 +108,10 @@ async def grpc_call(context: Context, arguments: CallGrpc) -> GrpcResult:
     headers are its metadata, and timeout_ms its deadline. Only a NO_SIDE_EFFECTS method counts as a read.
     """
     step, options = arguments.grpc_step(context), arguments.options(context)
-    call = step.request
-    if not call.method:
+    if not step.request.method:
         listed = await _methods(context, options, step)
         return GrpcResult(methods=[it.replace(definition=None) for it in listed])
-
-    if isinstance(call, GrpcCall) and call.wait:
-        step = replace(step, request=call.replace(wait=min(call.wait, _LONGEST_WAIT_MS)))
-    return GrpcResult(response=_answered((await send_call(context, options, step)).exchange))
+    return GrpcResult(response=_answered(await send_for_tool(context, options, step)))
 
 
 def _answered(exchange: Exchange) -> Answered:
@@ -175,16 +176,7 @@ async def grpc_from_terminal(context: Context, arguments: GrpcFromTerminal) -> E
         return (await send_call(context, arguments.terminal_options(context), step, attendance.hear)).exchange
 
 
-class DraftMethods(Arguments):
-    draft: GrpcCall
-    ref: Ref | None = None
-    environment: str | None = None
-    sender: str = ""
-
-
 @operation(Effect.SENDS | Effect.PERSON_ONLY | Effect.UNMASKED, example={"draft": _DEMO})
-async def grpc_methods_of_draft(context: Context, arguments: DraftMethods) -> Methods:
+async def grpc_methods_of_draft(context: Context, arguments: DraftCall) -> Methods:
     """Gives the methods for the call in the editor."""
-    step = Step(arguments.draft, context.workspace.collections.folders_at(arguments.ref))
-    options = SendOptions(context.workspace.environment(arguments.environment), sender=arguments.sender)
-    return Methods(methods=await _methods(context, options, step))
+    return Methods(methods=await _methods(context, arguments.options(context), arguments.step(context)))

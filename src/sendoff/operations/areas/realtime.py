@@ -14,14 +14,13 @@ from sendoff.model.errors import ExitCode, NotFoundError
 from sendoff.model.exact_json import Json
 from sendoff.model.messages import Message
 from sendoff.model.results import Exchange, Header, Outcome
-from sendoff.model.settings import HttpSettings, Milliseconds
+from sendoff.model.settings import Milliseconds
 from sendoff.model.tree import Step
 from sendoff.operations.arguments import AnyText, Decoded
-from sendoff.operations.calling import CallArguments, CallResult, send_call
+from sendoff.operations.call_time import LONGEST_CONNECTION_WAIT_MS
+from sendoff.operations.calling import CallArguments, CallResult, FromTerminal, send_call, send_for_tool
 from sendoff.operations.definition import Context, Effect, Usage, operation
 
-_LONGEST_WAIT_MS = 30_000
-_LONGEST_CALL_MS = 46_000
 _AS_IN_A_FILE = {
     *("url", "mode", "subscribe", "topic", "event", "count", "subprotocols", "path", "namespace"),
     *("auth_payload", "ack", "client_id", "qos", "mqtt_version", "from_beginning", "sasl"),
@@ -127,7 +126,10 @@ class Exchanged(CallResult):
 
 class RealtimeExchange(ConnectionArguments):
     wait_ms: int | None = Field(
-        default=None, ge=0, le=_LONGEST_WAIT_MS, description="How long to listen after sending; 1000."
+        default=None,
+        ge=0,
+        le=LONGEST_CONNECTION_WAIT_MS,
+        description="How long to listen after sending; 1000.",
     )
 
     @classmethod
@@ -152,23 +154,14 @@ async def realtime_exchange(context: Context, arguments: RealtimeExchange) -> Ex
     count messages have come, and closes. Gives each message with its direction, time and topic or event.
     """
     step, call = arguments.connection(context)
-    wanted_ms = call.wait if arguments.wait_ms is None else arguments.wait_ms
-    wait_ms = min(wanted_ms, _LONGEST_WAIT_MS)
-    longest_ms = (_LONGEST_CALL_MS - wait_ms) // 2  # for connecting, and again for sending
-    timeout = HttpSettings(timeout=min(call.settings.timeout or longest_ms, longest_ms))
-    call = call.replace(wait=wait_ms, settings=call.settings.overlaid_with(timeout))
-
-    sent = await send_call(context, arguments.options(context), replace(step, request=call))
-    if wait_ms < wanted_ms:
-        sent.warn([f"It listened for at most {wait_ms:,} ms. run_collection waits as long as is saved."])
-    return Exchanged.of(sent.exchange)
+    if arguments.wait_ms is not None:
+        call = call.replace(wait=arguments.wait_ms)
+    return Exchanged.of(await send_for_tool(context, arguments.options(context), replace(step, request=call)))
 
 
-class ConnectFromTerminal(ConnectionArguments):
+class ConnectFromTerminal(FromTerminal, ConnectionArguments):
     wait: Milliseconds | None = None
     reconnect: bool = False
-    insecure: bool = False
-    trust_scripts: bool = False
     lines: Callable[[], AsyncIterator[str]] | None = None
     """Each is a further message."""
 
@@ -185,11 +178,7 @@ async def connect_from_terminal(context: Context, arguments: ConnectFromTerminal
 
     step, call = arguments.connection(context)
     call = call.replace(reconnect=arguments.reconnect or call.reconnect)
-    options = replace(
-        arguments.options(context),
-        settings=HttpSettings(verify_tls=False if arguments.insecure else None),
-        trust_scripts=arguments.trust_scripts,
-    )
+    options = arguments.over(arguments.options(context))
     lines = arguments.lines() if arguments.lines else None
     attendance = Attendance(
         context.session, context.listener, lines, arguments.wait, arguments.count, arguments.is_typed

@@ -27,7 +27,7 @@ from sendoff.operations.arguments import (
     Sized,
     Variables,
 )
-from sendoff.operations.calling import send_call
+from sendoff.operations.calling import send_call, send_for_tool
 from sendoff.operations.definition import Context, Effect, Listener, Usage, operation
 from sendoff.operations.request_fields import FieldsOrSnippet
 from sendoff.workspace import disk
@@ -103,8 +103,8 @@ class SendRequest(Sized, FieldsOrSnippet):
 )
 async def send_request(context: Context, arguments: SendRequest) -> Exchange:
     """Sends a saved request, an endpoint, a url or a snippet. Gives status, body and checks."""
-    sent = await send_call(context, arguments.options(context), arguments.step(context))
-    return arguments.with_notes(sent.exchange)
+    exchange = await send_for_tool(context, arguments.options(context), arguments.step(context))
+    return arguments.with_notes(exchange)
 
 
 class SendFromTerminal(SendRequest):

@@ -9,7 +9,7 @@ from sendoff.gui import tasks
 from sendoff.gui.protocols.face import Face
 from sendoff.model.calls.graphql import GraphqlCall
 from sendoff.model.errors import Problem, SendoffError
-from sendoff.operations.areas.graphql import DraftSchema, graphql_schema_of_draft
+from sendoff.operations.areas.graphql import graphql_schema_of_draft
 
 _MOST_KEPT = 8
 
@@ -61,16 +61,10 @@ class SchemaLoader(QObject):
 
     async def _load(self) -> None:
         face, key = self._face, self._key
-        wanted = DraftSchema(
-            draft=face.value,
-            ref=face.draft.ref,
-            environment=face.backend.environment_id,
-            sender=face.draft.other_sender,
-        )
         self.is_loading, self.problem = True, None
         self.changed.emit()
         try:
-            found = await face.backend.run(graphql_schema_of_draft, wanted)
+            found = await face.backend.run(graphql_schema_of_draft, face.as_drafted())
             self._shelf.put(key, cast(GraphQLSchema, found.loaded))
         except SendoffError as error:
             self.problem = error.problem

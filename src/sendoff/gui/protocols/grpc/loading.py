@@ -7,7 +7,7 @@ from sendoff.gui.protocols.face import Face
 from sendoff.model.calls.grpc import GrpcCall
 from sendoff.model.errors import Problem, SendoffError
 from sendoff.model.grpc import MethodSummary, names_meant_by
-from sendoff.operations.areas.grpc import DraftMethods, grpc_methods_of_draft
+from sendoff.operations.areas.grpc import grpc_methods_of_draft
 
 
 class MethodLoader(QObject):
@@ -46,16 +46,10 @@ class MethodLoader(QObject):
 
     async def _load(self) -> None:
         face, source = self._face, self._source
-        wanted = DraftMethods(
-            draft=face.value,
-            ref=face.draft.ref,
-            environment=face.backend.environment_id,
-            sender=face.draft.other_sender,
-        )
         self.is_loading, self.problem = True, None
         self.changed.emit()
         try:
-            found, problem = (await face.backend.run(grpc_methods_of_draft, wanted)).methods, None
+            found, problem = (await face.backend.run(grpc_methods_of_draft, face.as_drafted())).methods, None
         except SendoffError as error:
             found, problem = [], error.problem
         if source == self._loaded_from:
