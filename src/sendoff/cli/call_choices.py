@@ -3,7 +3,7 @@
 import sys
 from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 import click
 
@@ -12,6 +12,9 @@ from sendoff.cli.commands.send import ADDRESS
 
 if TYPE_CHECKING:
     from sendoff.cli.terminal import Terminal
+    from sendoff.operations.arguments import Arguments
+
+A = TypeVar("A", bound="Arguments")
 
 calling = options.combined(
     click.option("-H", "--header", "headers", type=options.Pair(":"), multiple=True, help="Add a header."),
@@ -79,6 +82,16 @@ class Choices:
             "allow_production": self.allow_production,
             **own,
         }
+
+
+def arguments_from(model: type[A], given: dict[str, object]) -> A:
+    from sendoff.model.errors import UsageError
+    from sendoff.operations.arguments import parse_arguments
+
+    try:
+        return parse_arguments(model, given)
+    except UsageError as error:  # whose hint lists a tool's arguments
+        raise click.UsageError(error.problem.message) from None
 
 
 def address_or_saved(target: str, key: str = "url") -> dict[str, str]:

@@ -44,7 +44,7 @@ def show_exchange(exchange: Exchange, *, with_headers: bool = False, with_body: 
     _show_script_output(exchange)
     if exchange.error:
         if exchange.protocol and exchange.body and with_body:  # what came before it broke off
-            _show_body(exchange)
+            _show_body(exchange if is_terminal() else exchange.replace(body=f"{exchange.body}\n"))
         show_problem(exchange.error)
         return
     if exchange.outcome is Outcome.SKIPPED:

@@ -2,9 +2,11 @@
 
 import asyncio
 import os
+import signal
 import sys
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from concurrent.futures import Future
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from threading import Thread
 
@@ -12,10 +14,40 @@ import click
 
 from sendoff.cli.display import Line, is_terminal, write
 from sendoff.model import exact_json
+from sendoff.model.events import MessagePassed, RunEvent
 from sendoff.model.messages import Message
 
 _ARROWS = {"sent": ("→", "green"), "received": ("←", "cyan"), "note": ("·", "dim")}
 _READ_BYTES = 64 * 1024
+
+
+@dataclass
+class Narrator:
+    """Prints the messages of a conversation as they pass."""
+
+    show: Callable[[Message], None]
+    is_silent: bool
+    has_shown_result: bool = False
+
+    def hear(self, event: RunEvent) -> None:
+        if self.is_silent or not isinstance(event, MessagePassed):
+            return
+        self.has_shown_result |= event.message.direction == "received"
+        try:
+            self.show(event.message)
+        except BrokenPipeError:  # as after `| head`, which has had enough
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            signal.raise_signal(signal.SIGINT)
+
+
+def show_received(message: Message) -> None:
+    """For a stream of results, one to a line."""
+    if message.direction != "received":
+        return
+    if is_terminal():
+        write([[message.data]], is_result=True)
+    else:
+        click.echo(message.data.encode(errors="replace"))
 
 
 def show_message(message: Message) -> None:

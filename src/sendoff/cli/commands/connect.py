@@ -1,18 +1,13 @@
 """`sendoff connect`."""
 
-import os
-import signal
 import sys
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from sendoff.cli import options
-from sendoff.cli.commands.send import ADDRESS
-from sendoff.model.errors import UsageError
+from sendoff.cli.call_choices import Choices, address_or_saved, arguments_from, calling
 
 if TYPE_CHECKING:
-    from sendoff.model.events import RunEvent
     from sendoff.operations.areas.realtime import Exchanged
 
 _MODES = ("websocket", "socketio", "mqtt", "kafka", "sse")
@@ -32,8 +27,6 @@ _MODES = ("websocket", "socketio", "mqtt", "kafka", "sse")
 @click.option("--event", help="Socket.IO: the event to emit.")
 @click.option("--wait", metavar="TIME", help="Stop this long after the last message sent: 500ms, 30s.")
 @click.option("-n", "--count", type=click.IntRange(1), help="Stop once this many messages have come.")
-@click.option("-H", "--header", "headers", type=options.Pair(":"), multiple=True, help="Add a header.")
-@click.option("-u", "--user", type=options.Pair(":"), help="Basic auth, or a broker's login.")
 @click.option("--subprotocol", "subprotocols", metavar="NAME", multiple=True, help="WebSocket: offer it.")
 @click.option("--path", help="Socket.IO: by default /socket.io.")
 @click.option("--namespace", help="Socket.IO: by default the URL's path.")
@@ -48,29 +41,8 @@ _MODES = ("websocket", "socketio", "mqtt", "kafka", "sse")
 @click.option("-d", "--body", metavar="TEXT", help="SSE: the request's body.")
 @click.option("--last-event-id", metavar="ID", help="SSE: resume after this event.")
 @click.option("--reconnect", is_flag=True, help="SSE: connect again when the stream ends.")
-@options.environment
-@click.option("--var", "variables", type=options.Pair("="), multiple=True, help="A value for this time only.")
-@click.option("--as", "sender", metavar="SENDER", default="", help="An identity of its auth provider.")
-@click.option("--trust-scripts", is_flag=True, help="Let its scripts read secrets, for this time.")
-@click.option("--timeout", "timeout_ms", type=click.IntRange(0), metavar="MS", help="For connecting; 30000.")
-@options.insecure
-@options.allow_production
-@options.network
-@options.common
-def connect(
-    *,
-    first: str,
-    second: str | None,
-    messages: tuple[str, ...],
-    headers: tuple[tuple[str, str], ...],
-    user: tuple[str, str] | None,
-    variables: tuple[tuple[str, str], ...],
-    block_private_networks: bool,
-    allowed_hosts: tuple[str, ...],
-    workspace: str | None,
-    as_json: bool,
-    **flags: Any,
-) -> None:
+@calling
+def connect(first: str, second: str | None, messages: tuple[str, ...], **flags: Any) -> None:
     """Open a WebSocket, Socket.IO, MQTT, Kafka or SSE connection, and print messages as they come.
 
     Each line of stdin is sent as a message. It ends at Ctrl+C, --count or --wait, a second after the last
@@ -82,34 +54,21 @@ def connect(
       sendoff connect kafka://localhost -t orders < orders.jsonl
       sendoff connect Shop "Order feed" -e Staging
     """
-    from sendoff.cli.terminal import Terminal, finish
-    from sendoff.cli.transcripts import lines_of_input
-    from sendoff.model.caller import NetworkPolicy
+    from sendoff.cli.terminal import finish
+    from sendoff.cli.transcripts import Narrator, lines_of_input, show_message
     from sendoff.operations.areas.realtime import ConnectFromTerminal, connect_from_terminal
-    from sendoff.operations.arguments import parse_arguments
-    from sendoff.operations.dispatcher import ignore
-    from sendoff.operations.opening import is_inside_workspace
 
-    is_address = second is None and ADDRESS.match(first)
-    given = {name: list(it) or None if isinstance(it, tuple) else it for name, it in flags.items()} | {
-        "messages": list(map(_message_in, messages)),
-        "headers": [{"name": name, "value": value.strip()} for name, value in headers],
-        "auth": user and {"type": "basic", "username": user[0], "password": user[1]},
-        "variables": dict(variables),
-        "url" if is_address else "request": second or first,
-        "collection": first if second else "",
-    }
-    try:
-        arguments = parse_arguments(ConnectFromTerminal, given)
-    except UsageError as error:  # whose hint lists a tool's arguments
-        raise click.UsageError(error.problem.message) from None
-    arguments = arguments.model_copy(update={"lines": lines_of_input, "is_typed": sys.stdin.isatty()})
+    choices = Choices.taken_from(flags)
+    named = {"collection": first, "request": second} if second else address_or_saved(first)
+    own = {name: list(it) or None if isinstance(it, tuple) else it for name, it in flags.items()}
+    given = choices.given(**named, **own, messages=list(map(_message_in, messages)))
+    arguments = arguments_from(ConnectFromTerminal, given).model_copy(
+        update={"lines": lines_of_input, "is_typed": sys.stdin.isatty()}
+    )
 
-    network = NetworkPolicy(block_private_networks, allowed_hosts)
-    wants_workspace = not is_address or workspace or arguments.environment or is_inside_workspace()
-    terminal = Terminal.on(workspace, network) if wants_workspace else Terminal.on_none(network)
-    result = terminal.run(connect_from_terminal, arguments, ignore if as_json else _show_event)
-    finish(result, _show_ending, as_json=as_json, warnings=result.warnings)
+    terminal = choices.terminal(needs_workspace="request" in named)
+    result = terminal.run(connect_from_terminal, arguments, Narrator(show_message, choices.as_json).hear)
+    finish(result, _show_ending, as_json=choices.as_json, warnings=result.warnings)
 
 
 def _message_in(text: str) -> object:
@@ -119,18 +78,6 @@ def _message_in(text: str) -> object:
         return exact_json.loads(text)
     except ValueError as error:
         raise click.BadParameter(f"it is not JSON: {error}", param_hint="--message") from None
-
-
-def _show_event(event: "RunEvent") -> None:
-    from sendoff.cli.transcripts import show_message
-    from sendoff.model.events import MessagePassed
-
-    try:
-        if isinstance(event, MessagePassed):
-            show_message(event.message)
-    except BrokenPipeError:  # as after `| head`, which has had enough
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        signal.raise_signal(signal.SIGINT)
 
 
 def _show_ending(result: "Exchanged") -> None:

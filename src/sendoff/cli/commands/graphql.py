@@ -4,10 +4,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from sendoff.cli.call_choices import Choices, address_or_saved, calling, text_in
+from sendoff.cli.call_choices import Choices, address_or_saved, arguments_from, calling, text_in
 
 if TYPE_CHECKING:
-    from sendoff.model.events import RunEvent
     from sendoff.operations.areas.graphql import FromSchema
 
 _endpoint = click.argument("target", metavar="URL|SAVED")
@@ -40,25 +39,18 @@ def send(target: str, query: str | None, query_variables: str | None, **flags: A
     """
     from sendoff.cli.exchanges import show_exchange
     from sendoff.cli.terminal import finish
+    from sendoff.cli.transcripts import Narrator, show_received
     from sendoff.operations.areas.graphql_sending import SendFromTerminal, graphql_from_terminal
-    from sendoff.operations.arguments import parse_arguments
 
     choices, named = Choices.taken_from(flags), address_or_saved(target)
     given = choices.given(**named, **flags, query=text_in(query), query_variables=text_in(query_variables))
-    events: list[object] = []
 
-    def show_event(event: "RunEvent") -> None:
-        from sendoff.model.events import MessagePassed
-
-        if isinstance(event, MessagePassed) and event.message.direction == "received" and not choices.as_json:
-            events.append(None)
-            click.echo(event.message.data)
-
+    narrator = Narrator(show_received, choices.as_json)
     terminal = choices.terminal(needs_workspace="request" in named)
-    exchange = terminal.run(graphql_from_terminal, parse_arguments(SendFromTerminal, given), show_event)
+    exchange = terminal.run(graphql_from_terminal, arguments_from(SendFromTerminal, given), narrator.hear)
     finish(
         exchange,
-        lambda _: show_exchange(exchange, with_body=not events),
+        lambda _: show_exchange(exchange, with_body=not narrator.has_shown_result),
         as_json=choices.as_json,
         warnings=exchange.warnings,
     )

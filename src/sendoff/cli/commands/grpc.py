@@ -6,10 +6,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from sendoff.cli import options
-from sendoff.cli.call_choices import Choices, address_or_saved, calling, text_in
+from sendoff.cli.call_choices import Choices, address_or_saved, arguments_from, calling, text_in
 
 if TYPE_CHECKING:
-    from sendoff.model.events import RunEvent
     from sendoff.operations.areas.grpc import Methods
 
 _HOST_AND_PORT = re.compile(r"\S+:\d+")
@@ -66,25 +65,18 @@ def call(target: str, method: str | None, message: str | None, include: bool, **
     """
     from sendoff.cli.exchanges import show_exchange
     from sendoff.cli.terminal import finish
+    from sendoff.cli.transcripts import Narrator, show_received
     from sendoff.operations.areas.grpc import GrpcFromTerminal, grpc_from_terminal
-    from sendoff.operations.arguments import parse_arguments
 
     choices, named = Choices.taken_from(flags), _named(target)
     if "target" in named and not method:
         raise click.UsageError("Name a method. `sendoff grpc list` shows them.")
     given = choices.given(**_own(choices, named, flags), method=method, message=text_in(message))
-    has_streamed = False
 
-    def show_message(event: "RunEvent") -> None:
-        from sendoff.model.events import MessagePassed
-
-        nonlocal has_streamed
-        if isinstance(event, MessagePassed) and event.message.direction == "received" and not choices.as_json:
-            has_streamed = True
-            click.echo(event.message.data)
-
+    narrator = Narrator(show_received, choices.as_json)
     terminal = choices.terminal(needs_workspace="request" in named)
-    exchange = terminal.run(grpc_from_terminal, parse_arguments(GrpcFromTerminal, given), show_message)
+    exchange = terminal.run(grpc_from_terminal, arguments_from(GrpcFromTerminal, given), narrator.hear)
+    has_streamed = narrator.has_shown_result
     with_headers = include or (has_streamed and exchange.status != 200)  # the trailers say what went wrong
     finish(
         exchange,

@@ -1,14 +1,16 @@
 """GraphQL against a real server: as a tool, a saved item, a step and a command."""
 
 import json
+import subprocess
 
 import pytest
+from websockets.asyncio.server import serve
 
 from sendoff.model.caller import Caller
 from sendoff.model.errors import NotFoundError, SendoffError
 from sendoff.operations.areas.secrets import set_secret
-from tests.engine.sending import failure
-from tests.support.process import sendoff
+from tests.engine.sending import failure, set_user_settings
+from tests.support.process import COMMAND, sendoff
 from tests.support.project import AGENT
 
 SUBPROTOCOLS = ("graphql-transport-ws", "graphql-ws")
@@ -222,3 +224,77 @@ def test_the_command_sends_subscribes_and_prints_the_schema(server, tmp_path, mo
         [0, 1],
     )
     assert "enum Status" in schema.out
+
+
+async def test_a_secret_is_bound_to_a_saved_subscriptions_own_address(project, server):
+    saved = {
+        "endpoint": server.url.replace("127.0.0.1", "localhost"),
+        "subscriptionEndpoint": server.url,
+        "query": "subscription { ticks(most: 1) }",
+        "connectionParams": {"token": "{{phrase}}"},
+    }
+    project.write({"collections/shop/ticks.yaml": saved, "environments/test.yaml": {"secrets": ["phrase"]}})
+    await project.run(set_secret, name="phrase", value=SECRET, environment="test")
+
+    await project.call("send_request", AGENT, request="ticks", environment="test")
+
+    assert server.greetings == [{"token": SECRET}]
+
+
+async def test_a_password_among_a_mutations_arguments_is_neither_kept_nor_saved(project, server):
+    query = 'mutation {\n  place(note: "tea"\npassword: "typed-password") { id } }'
+    project.write({"collections/shop/_collection.yaml": {"name": "Shop"}})
+
+    await project.call("graphql_send", AGENT, url=server.url, query=query)
+    keys = {"endpoint": server.url, "query": query}
+    saved = await project.call("save_call", AGENT, collection="Shop", name="Place", keys=keys)
+
+    assert [it["name"] for it in saved["placeholders"]] == ["password"]
+    assert not any(b"typed-password" in it.read_bytes() for it in project.root.rglob("*") if it.is_file())
+
+
+async def test_an_operations_variables_in_the_wrong_argument_are_not_silently_left_out(project, server):
+    query = "query ($id: ID) { order(id: $id) { id } }"
+
+    problem = await failure(
+        project.call("graphql_send", AGENT, url=server.url, query=query, variables={"id": "1"})
+    )
+
+    assert "query_variables" in problem.hint
+
+
+async def test_a_test_saved_from_history_looks_for_errors(project, server):
+    await project.call("graphql_send", url=server.url, query="{ order(id: 1) { id } }")
+
+    saved = await project.call("save_test", ref="history:last")
+
+    assert "graphql-no-errors" in project.read(saved["path"])
+
+
+def test_a_reader_that_has_had_enough_ends_a_subscription_quietly(server):
+    command = [*COMMAND, "graphql", "send", server.url, "subscription { ticks }"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+        first = process.stdout.readline()
+        process.stdout.close()
+        said = process.stderr.read()
+
+    assert (json.loads(first), process.returncode) == ({"data": {"ticks": 0}}, 0), said
+
+
+async def test_an_error_in_an_event_that_a_flood_drops_is_still_reported(project, home):
+    set_user_settings(home, limits={"loggedMessages": 6})
+
+    async def flood(connection):
+        await connection.send('{"type": "connection_ack"}')
+        for number in range(20):
+            payload = {"errors": [{"message": "Lost"}]} if number == 10 else {"data": {}}
+            await connection.send(json.dumps({"type": "next", "payload": payload}))
+        await connection.send('{"type": "complete"}')
+        await connection.wait_closed()
+
+    async with serve(flood, "127.0.0.1", 0, subprotocols=SUBPROTOCOLS) as server:
+        url = f"ws://127.0.0.1:{server.sockets[0].getsockname()[1]}"
+        result = await project.call("graphql_subscribe", url=url, query="subscription { a }", wait_ms=30_000)
+
+    assert "Lost" not in "".join(result["events"])
+    assert result["errors"] == [{"message": "Lost"}]

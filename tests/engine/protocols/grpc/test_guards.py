@@ -124,3 +124,30 @@ async def test_a_certificate_that_has_expired_is_refused_even_so(project):
         problem = await failure(call(project, shop.target, "Get", tls=True, settings={"verifyTls": False}))
 
     assert "it must be in date" in problem.hint
+
+
+@pytest.mark.parametrize(
+    "carrying", [{"message": {"blob": "{{phrase}}AAA"}}, {"headers": {"x-bin": "{{plain}}"}}]
+)
+async def test_bytes_cannot_respell_a_secret_past_the_mask(project, server, carrying):
+    environment = {"variables": {"host": f"grpc://{server.target}"}, "secrets": ["phrase", "plain"]}
+    project.write({"environments/staging.yaml": environment})
+    for name, value in (("phrase", SECRET), ("plain", "abcDEFghiJz")):
+        await project.run(set_secret, name=name, value=value, environment="staging")
+
+    refused = await failure(
+        by_tool(project, target="{{host}}", method="Get", environment="staging", **carrying)
+    )
+
+    assert (refused.code, server.heard) == ("secret_recoded", [])
+
+
+async def test_a_test_saved_from_history_checks_the_grpc_code(project, server):
+    project.write({"environments/staging.yaml": {"variables": {"host": server.target}}})
+    await by_tool(
+        project, target="{{host}}", method="Get", message={"note": "missing"}, environment="staging"
+    )
+
+    written = project.read((await project.call("save_test", ref="history:last"))["path"])
+
+    assert all(part in written for part in ("{{host}}", "grpc-status", "NOT_FOUND"))

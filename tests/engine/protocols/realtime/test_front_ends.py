@@ -100,3 +100,20 @@ def test_the_command_prints_as_it_goes_and_checks_at_ctrl_c(project, servers):
 
         assert process.wait(60) == 0
         assert "$.messages[0]" in process.stderr.read()
+
+
+async def test_send_request_bounds_a_saved_wait_too(project, servers):
+    save_feed(project, servers.ws)
+
+    sent = await project.call("send_request", AGENT, request="Feed")
+
+    assert '"wait":30000' in sent["request"]["body"]
+    assert "at most 30,000 ms" in sent["warnings"][0]
+
+
+async def test_a_test_saved_from_history_does_not_pass_on_silence(project, servers):
+    sent = await project.call("realtime_exchange", url=servers.ws, send="a", count=1, wait_ms=30_000)
+
+    saved = await project.call("save_test", ref=f"history:{sent['historyId']}")
+
+    assert "$.messages[0]" in project.read(saved["path"])

@@ -102,3 +102,35 @@ async def test_every_mode_passes_the_network_guard(project, servers, mosquitto, 
         assert (
             await failure(exchange(project, guarded, url=url, mode=mode))
         ).code == "private_network_blocked", mode
+
+
+@pytest.mark.parametrize(
+    ("secret", "typed"),
+    [
+        ("abcDEFghiJKLmnoPQRz", "{{phrase}}="),
+        ("open sesame seed", "{{phrase}}AA"),
+        ("aGVsbG8gdGhlcmUh", "{{phrase}}"),
+    ],
+)
+@pytest.mark.usefixtures("staging")
+async def test_base64_cannot_respell_a_secret_past_the_mask(project, servers, secret, typed):
+    await project.run(set_secret, name="phrase", value=secret, environment="staging")
+
+    problem = await failure(
+        exchange(project, url="{{feed}}", messages=[{"base64": typed}], environment="staging")
+    )
+
+    assert (problem.code, servers.heard) == ("secret_recoded", [])
+
+
+@pytest.mark.usefixtures("staging")
+async def test_a_secret_that_is_base64_is_sent_as_bytes_and_masked(project, servers):
+    await project.run(set_secret, name="phrase", value="AP8Q/wAB/g==", environment="staging")
+
+    messages = [{"base64": "{{phrase}}"}]
+    echoed = await exchange(
+        project, url="{{feed}}", messages=messages, count=1, wait_ms=30_000, environment="staging"
+    )
+
+    assert servers.heard == [b"\x00\xff\x10\xff\x00\x01\xfe"]
+    assert echoed["messages"][-1]["data"] == "***"
