@@ -188,3 +188,16 @@ def test_a_typed_script_is_trusted_and_one_that_an_undo_brings_back_is_not(desig
     hands.save()
 
     person.sees("1 script is not trusted")
+
+
+def test_the_graphql_and_grpc_blocks_are_added_and_edited_as_steps(shop: Project, design: Design):
+    hands = design("name: Orders\n")
+    hands.drag_from_palette("GraphQL", hands.at(420, 200))
+    hands.person.type("GraphQL query", "query Me")
+    hands.drag_from_palette("gRPC", hands.at(420, 380))
+    hands.person.type("gRPC message", "{{order}}")
+    hands.save()
+
+    operation, call = saved(shop)["tests"]
+    assert (operation["type"], operation["query"]) == ("graphql", "query Me")
+    assert (call["type"], call["message"]) == ("grpc", "{{order}}")
