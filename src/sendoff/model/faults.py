@@ -35,7 +35,7 @@ KEYS_OF_KIND: dict[FaultKind, tuple[str, ...]] = {
 }
 """What each kind takes, beyond what every kind does."""
 
-_OF_EVERY_KIND = ("kind", "count", "probability", "duration")
+KEYS_OF_EVERY_KIND = ("kind", "count", "probability", "duration")
 USUAL_DELAY_MS = 2000
 
 
@@ -66,7 +66,7 @@ class Fault(Document):
     @model_validator(mode="after")
     def _has_only_keys_of_its_kind(self) -> Self:
         for name, field in type(self).model_fields.items():
-            is_foreign = name not in (*_OF_EVERY_KIND, *KEYS_OF_KIND[self.kind])
+            is_foreign = name not in (*KEYS_OF_EVERY_KIND, *KEYS_OF_KIND[self.kind])
             if is_foreign and getattr(self, name) != field.default:
                 raise ValueError(f"{self.kind} takes no {field.alias}")
         if not re.fullmatch(r"[ -~]*", self.content_type):

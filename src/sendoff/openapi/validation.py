@@ -1,7 +1,6 @@
 """How a value departs from its schema, in words that never quote the value."""
 
-from collections.abc import Iterator
-from functools import partial
+from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple
 
 import jsonschema_rs
@@ -53,8 +52,10 @@ class Deviation(NamedTuple):
 class Validators:
     """Each schema of a document is compiled when it is first needed."""
 
-    def __init__(self, definition: Definition) -> None:
+    def __init__(self, definition: Definition, amend: Callable[[Schema], Schema] = dict) -> None:
+        """`amend` may add rules to each subschema."""
         self._definition = definition
+        self._amend = amend
         self._compiled: dict[tuple[int, Direction, Hidden], tuple[Json, jsonschema_rs.Validator]] = {}
 
     def deviations(self, value: Json, schema: Json, direction: Direction) -> list[Deviation]:
@@ -79,7 +80,7 @@ class Validators:
     def _of(self, schema: Json, direction: Direction, hidden: Hidden) -> jsonschema_rs.Validator:
         key = id(schema), direction, hidden
         if key not in self._compiled:
-            whole = standalone(schema, self._definition, direction, partial(_wary, hidden))
+            whole = standalone(schema, self._definition, direction, lambda it: _wary(hidden, self._amend(it)))
             try:
                 validator = jsonschema_rs.Draft202012Validator(whole, validate_formats=True, offline=True)
             except (ValueError, jsonschema_rs.ReferencingError) as error:

@@ -24,6 +24,7 @@ _WRAPPERS = ("data", "object", "payload", "resource")
 
 class Events:
     def __init__(self, document: Document, fitter: Fitter) -> None:
+        """A webhook comes from the server, so like a response it has the fields that are `readOnly`."""
         definition = document.definition
         self._callbacks = {
             it.key: callbacks_of(it, definition) for it in definition.endpoints if it.callbacks
@@ -31,7 +32,6 @@ class Events:
         callbacks = (it for each in self._callbacks.values() for it in each)
         self.declared = {it.path: it for it in (*definition.webhooks, *callbacks)}
         self._webhooks = definition.webhooks
-        self._validators = document.validators
         self._fitter = fitter
 
     def named(self, name: str) -> Endpoint:
@@ -65,9 +65,8 @@ class Events:
             made = self._fitter.fitted(_holding(made, change.record.fields, noun), schema)
 
         payload = overlaid(made, given) if given else made
-        if given and not self._fitter.fits(payload, schema):
-            problems = "; ".join(map(str, self._validators.deviations(payload, schema, "request")))
-            raise UsageError("invalid_payload", f"The data does not fit {event.path}: {problems}.")
+        if given and (problems := self._fitter.problems(payload, schema)):
+            raise UsageError("invalid_payload", f"The data does not fit {event.path}: {'; '.join(problems)}.")
         return payload
 
 

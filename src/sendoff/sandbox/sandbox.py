@@ -59,7 +59,7 @@ class Sandbox(StandIn):
     def __init__(self, document: Document, limits: Limits, redactor: Redactor, setup: Setup) -> None:
         self.setup = setup
         self.service = Service(document, limits, setup.seeding, setup.credential)
-        self.events = Events(document, self.service.for_requests)
+        self.events = Events(document, self.service.fitter)
         super().__init__(document.definition.title, self.service, limits, redactor, setup.seeding.seed)
 
         self._standing: _Standing | None = None

@@ -16,10 +16,14 @@ from schemathesis.generation.hypothesis import setup
 from schemathesis.specs.openapi import _hypothesis
 
 
+def adapt() -> None:
+    """Its short cut calls a method that jsonschema-rs has since dropped. None makes it take its usual way."""
+    _hypothesis._canonical_strategy_or_none = lambda *_, **__: None
+
+
 def main() -> None:
     setup()
-    # Its short cut calls a method that jsonschema-rs has since dropped. None makes it take its usual way.
-    _hypothesis._canonical_strategy_or_none = lambda *_, **__: None
+    adapt()
     for line in sys.stdin.buffer:
         problem = ""
         try:

@@ -60,7 +60,8 @@ class Actions:
         if plan.role == "list":
             return self._listing(plan, shelf, inputs, call), Change(plan)
 
-        in_path = values[-1] if any(route == plan.kind.resource.route for _, route in plan.variables) else ""
+        own_route = plan.kind.resource.route
+        in_path = next((inputs.path[name] for name, route in plan.variables if route == own_route), "")
         change = self._change(plan, plan.kind, shelf, in_path, given)
         answer = self._showing(change, given)
         if change.record and change.verb == "created" and plan.kind.resource.read:

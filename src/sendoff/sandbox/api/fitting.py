@@ -8,6 +8,7 @@ from sendoff.openapi.documents import Document
 from sendoff.openapi.loose import mapping, sequence, text
 from sendoff.openapi.samples import Sampler
 from sendoff.openapi.schemas import flattened, type_of
+from sendoff.openapi.validation import Validators
 from sendoff.openapi.variety import Variety
 
 Schema = dict[str, Json]
@@ -15,6 +16,7 @@ Keys = tuple[str, ...]
 
 _ATTEMPTS = 8
 _DEEPEST = 12
+_BOUNDS = {"int32": 2**31, "int64": 2**63}
 
 
 class Fitter:
@@ -22,7 +24,7 @@ class Fitter:
 
     def __init__(self, document: Document, direction: Direction, seed: int) -> None:
         self._references = document.definition.references
-        self._validators = document.validators
+        self._validators = Validators(document.definition, _with_integer_size)
         self._direction: Direction = direction
         self._not_sent = "writeOnly" if direction == "response" else "readOnly"
         self._seed = seed
@@ -48,6 +50,12 @@ class Fitter:
 
     def fits(self, value: Json, schema: Json) -> bool:
         return not schema or self._validators.is_valid(value, schema, self._direction)
+
+    def problems(self, value: Json, schema: Json) -> list[str]:
+        """Each begins with its JSONPath."""
+        if self.fits(value, schema):
+            return []
+        return list(map(str, self._validators.deviations(value, schema, self._direction)))
 
     def made(self, schema: Json, name: str = "", depth: int = 0) -> Json:
         for attempt in range(_ATTEMPTS if depth < _DEEPEST else 0):
@@ -112,6 +120,12 @@ class Fitter:
 
     def _is_sent(self, schema: Json) -> bool:
         return not self.flat(schema).get(self._not_sent)
+
+
+def _with_integer_size(schema: Schema) -> Schema:
+    """JSON Schema does not know these formats, but a generated client overflows past them."""
+    bound = _BOUNDS.get(schema.get("format", ""))
+    return {"minimum": -bound, "maximum": bound - 1} | schema if bound else schema
 
 
 def wrapped(value: Json, keys: Keys) -> Json:

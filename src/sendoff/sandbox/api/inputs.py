@@ -12,7 +12,6 @@ from sendoff.model.errors import SendoffError
 from sendoff.model.exact_json import Json
 from sendoff.model.settings import Limits
 from sendoff.openapi.conformity import bare, is_json
-from sendoff.openapi.documents import Document
 from sendoff.openapi.model import Content, Endpoint, Parameter
 from sendoff.openapi.reading import TEMPLATE_VARIABLE
 from sendoff.openapi.schemas import type_of
@@ -37,8 +36,7 @@ class Inputs:
 
 
 class InputReader:
-    def __init__(self, document: Document, fitter: Fitter, limits: Limits) -> None:
-        self._validators = document.validators
+    def __init__(self, fitter: Fitter, limits: Limits) -> None:
         self._fitter = fitter
         self._limits = limits.replace(nesting=min(limits.nesting, _DEEPEST_BODY))
 
@@ -64,9 +62,7 @@ class InputReader:
 
         is_repeated = parameter.explode and parameter.place == "query"
         value = self._typed(texts, schema, "" if is_repeated else _SEPARATORS.get(parameter.style, ","))
-        if not self._fitter.fits(value, schema):
-            found = self._validators.deviations(value, schema, "request")
-            inputs.problems += (f"{label}{str(it).removeprefix('$')}" for it in found)
+        inputs.problems += (label + it.removeprefix("$") for it in self._fitter.problems(value, schema))
         if parameter.place == "query":
             inputs.query[parameter.name] = value
 
@@ -76,6 +72,8 @@ class InputReader:
         if type_of(flat) == "array" and not last.startswith("["):
             items = [it for text in texts for it in text.split(separator)] if separator else texts
             return [self._typed([item], flat.get("items")) for item in items]
+        if len(texts) > 1:
+            return texts
         if self._fitter.fits(last, schema):
             return last
         try:
@@ -106,8 +104,7 @@ class InputReader:
             inputs.body = self._form(_fields_in(call.body, content_type), content)
         else:
             return
-        if not self._fitter.fits(inputs.body, content.schema):
-            inputs.problems += map(str, self._validators.deviations(inputs.body, content.schema, "request"))
+        inputs.problems += self._fitter.problems(inputs.body, content.schema)
 
     def _form(self, fields: list[tuple[str, str]], content: Content) -> dict[str, Json]:
         """`card[number]=…` is a field of an object, as Rails and PHP have it."""

@@ -100,7 +100,8 @@ class Planner:
         if kind := self.kind_at(route):
             if method == "POST":
                 return "create", kind
-            if is_list or endpoint in kind.resource.updates:
+            is_of_one = self._fitter.properties(_body_of(endpoint))  # and not a list of them
+            if is_list or (is_of_one and endpoint in kind.resource.updates):
                 return "list" if is_list else "update", kind
         if is_list and (kind := self.kind_at(route[:-1])):  # such as /pets/findByStatus
             return "list", kind

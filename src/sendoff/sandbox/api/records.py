@@ -8,6 +8,7 @@ from sendoff.model import exact_json
 from sendoff.model.exact_json import Json
 from sendoff.openapi.loose import mapping, sequence, text
 from sendoff.openapi.schemas import type_of
+from sendoff.openapi.styles import joined
 from sendoff.sandbox.api.fitting import Fitter, overlaid
 from sendoff.sandbox.api.plans import Kind, Plan, Planner, folded
 from sendoff.sandbox.api.store import Address, Record, Shelf, Store
@@ -50,7 +51,12 @@ class Records:
                 list(self.shelf(route, list(values.values())).records) if self._planner.kind_at(route) else []
             )
             self._fitter.begin(name)
-            values[name] = ids[0] if ids else text(self._fitter.made(schemas.get(name), name))
+            made = (
+                ""
+                if ids
+                else joined(name, self._fitter.made(schemas.get(name), name), "simple", explode=False)
+            )
+            values[name] = ids[0] if ids else made or "1"
         return values
 
     def find(self, shelf: Shelf, kind: Kind, record_id: str) -> Record:

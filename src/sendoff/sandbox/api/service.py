@@ -45,7 +45,7 @@ class Service:
         self.planner = Planner(document.definition, self.fitter)
         self._limits, self._seeding, self._credential = limits, seeding, credential
         self._answers = Answers(self.fitter)
-        self._reader = InputReader(document, self.for_requests, limits)
+        self._reader = InputReader(self.for_requests, limits)
         self.endpoint_at = lru_cache(_REMEMBERED_PATHS)(self._endpoint_at)
         self.reset()
 
