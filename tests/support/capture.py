@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+import shutil
 import subprocess
 import threading
 import time
@@ -18,6 +19,7 @@ from sendoff.engine.session import Session
 from sendoff.model.caller import Caller
 from sendoff.model.capture import Captured
 from sendoff.operations import capturing
+from sendoff.operations.definition import Operation
 from sendoff.operations.dispatcher import Dispatcher
 from sendoff.workspace.home import Home
 from tests.support import needs
@@ -80,6 +82,9 @@ class Capturing:
     def call(self, tool: str, caller: Caller = PERSON, /, **arguments: object) -> dict[str, Any]:
         return self._wait(Dispatcher(self.other).call(tool, arguments, caller)).data
 
+    def run(self, operation: Operation[Any, Any], **arguments: object) -> Any:
+        return self._wait(Dispatcher(self.other).run(operation, operation.input(**arguments), PERSON))
+
     def add_rule(self, caller: Caller = PERSON, /, **rule: object) -> None:
         self.call("debugger_rules", caller, action="add", rule=rule)
 
@@ -110,8 +115,12 @@ class Capturing:
 
 
 @contextmanager
-def capturing_in(folder: Path, caller: Caller = PERSON, **choices: Any) -> Iterator[Capturing]:
+def capturing_in(
+    folder: Path, caller: Caller = PERSON, cache: Path | None = None, **choices: Any
+) -> Iterator[Capturing]:
     needs_mitmproxy()
+    if cache:
+        shutil.copytree(cache, folder / "home/cache")
     running = Capturing(folder, caller, Choices(port=0, **choices))
     try:
         yield running

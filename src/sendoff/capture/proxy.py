@@ -96,7 +96,7 @@ class Proxy:
     async def start(
         cls, session: Session, caller: Caller, choices: Choices, on_stored: Callable[[], object] = tuple
     ) -> Self:
-        """Returns once it listens, and `serve` follows. `on_stored` is called now and then, before pruning."""
+        """Returns once it listens, and `serve` follows. `on_stored` is called before any pruning."""
         presence, authority = Presence(session), Authority(session.home)
         warning = session.workspace.kept(TrafficStore).warning
         ca_files = (*(session.home.settings.http.ca_files or ()), *choices.ca_files)

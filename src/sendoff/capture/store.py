@@ -1,5 +1,6 @@
 """The captured traffic of a workspace: masked, bounded, and shared by every process that has it open."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -15,6 +16,7 @@ from sendoff.workspace.traffic import id_at, position_of, traffic_database
 if TYPE_CHECKING:
     from sendoff.workspace.workspace import Workspace
 
+_ESCAPED_LETTER = re.compile(r"\\u(?!00[0-7]|[dD][89a-fA-F])([0-9a-fA-F]{4})")  # as JSON may spell an accent
 _AT_A_TIME = 50
 LOOK_BACK = 30
 """How many exchanges are masked again when a value turns out to be a token."""
@@ -71,6 +73,7 @@ class TrafficStore:
     def hide(self, marks: Mapping[str, str]) -> None:
         """Mask values that passed for ordinary ones until a request sent them as credentials."""
         with self._database.transaction() as connection:
+            before = connection.total_changes
             for value, mark in marks.items():
                 connection.execute(
                     """UPDATE exchanges SET detail = replace(detail, :value, :mark),
@@ -86,10 +89,13 @@ class TrafficStore:
                         "back": LOOK_BACK,
                     },
                 )
+            has_changed = connection.total_changes > before
+        if has_changed:
+            self._wipe_the_log()
 
     def clear(self) -> None:
         self.add(replacing=True)
-        self._database.rows("PRAGMA wal_checkpoint(TRUNCATE)")
+        self._wipe_the_log()
 
     def count(self) -> int:
         first, last = self.span()
@@ -169,6 +175,10 @@ class TrafficStore:
     def hits(self) -> dict[str, int]:
         return {row[0]: row[1] for row in self._database.rows("SELECT rule, count FROM hits")}
 
+    def _wipe_the_log(self) -> None:
+        """SQLite's write-ahead log holds rows as they were."""
+        self._database.rows("PRAGMA wal_checkpoint(TRUNCATE)")
+
     def _column(self, name: str, positions: Sequence[int]) -> Iterator[tuple[int, str]]:
         """A few rows at a time, in the order given. One that has been pruned meanwhile is passed over."""
         for start in range(0, len(positions), _AT_A_TIME):
@@ -205,6 +215,6 @@ def _row_of(exchange: Captured) -> tuple[object, ...]:
         line.has_failed,
         unmarked(line.model_dump_json(exclude_defaults=True)),
         unmarked(heading).casefold(),
-        unmarked(words).casefold(),
+        _ESCAPED_LETTER.sub(lambda it: chr(int(it[1], 16)), unmarked(words)).casefold(),
         exchange.model_dump_json(exclude_defaults=True),
     )

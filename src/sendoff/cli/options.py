@@ -46,6 +46,12 @@ yes = click.option("--yes", "confirm", is_flag=True, help="Do not ask first. Wit
 insecure = click.option("-k", "--insecure", is_flag=True, help="Do not check servers' certificates.")
 
 
+def refuse_before_subcommand(context: click.Context) -> None:
+    """For a group that is also a command. Its flags would otherwise be accepted, and do nothing."""
+    if click.core.ParameterSource.COMMANDLINE in map(context.get_parameter_source, context.params):
+        raise click.UsageError(f"No flag goes between {context.info_name} and {context.invoked_subcommand}.")
+
+
 def combined(*options: Callable[[F], F]) -> Callable[[F], F]:
     def apply(command: F) -> F:
         for option in reversed(options):

@@ -184,7 +184,10 @@ def _holds(condition: str, line: Line) -> bool:
         difference = float(cell) - float(value)
         return "=" in operator if difference == 0 else (difference > 0) == (operator[0] == ">")
 
-    text, choices = str(cell or "").casefold(), [it.strip() for it in value.casefold().split("|")]
+    text, choices = (
+        str("" if cell is None else cell).casefold(),
+        [it.strip() for it in value.casefold().split("|")],
+    )
     is_met = any(choice in text for choice in choices) if "~" in operator else text in choices
     return is_met != operator.startswith("!")
 

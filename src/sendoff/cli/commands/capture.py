@@ -42,8 +42,8 @@ def capture(context: click.Context, /, **flags: Any) -> None:
         from sendoff.cli.capturing import run_proxy
 
         run_proxy(context.meta.get(_PROGRAM, []), **flags)
-    elif any(flags.values()):
-        raise click.UsageError("Flags go after the subcommand. Those of the proxy take no subcommand.")
+    else:
+        options.refuse_before_subcommand(context)
 
 
 capture.add_command(rules)

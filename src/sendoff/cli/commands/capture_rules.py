@@ -28,8 +28,8 @@ def rules(context: click.Context, /, **flags: Any) -> None:
     """List the proxy's rules with their hits, or change them. A change holds at once."""
     if context.invoked_subcommand is None:
         _manage(**flags)
-    elif any(flags.values()):
-        raise click.UsageError("Flags go after the subcommand.")
+    else:
+        options.refuse_before_subcommand(context)
 
 
 @rules.command()

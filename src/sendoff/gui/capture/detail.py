@@ -21,7 +21,7 @@ class Detail(Switch):
         super().__init__(placeholder)
         self._placeholder = placeholder
         self._backend = backend
-        self._shown = ""
+        self._exchange_id = ""
         self._sheet, self._body = Sheet("Captured request"), TextViewer("Body of the captured request")
         self._request = Sections(
             "Parts of the captured request",
@@ -35,11 +35,11 @@ class Detail(Switch):
     def show_id(self, exchange_id: str) -> None:
         async def read() -> None:
             exchange = await self._backend.run(debugger_exchange, NamesExchange(id=exchange_id))
-            if exchange_id == self._shown:
+            if exchange_id == self._exchange_id:
                 self._show(exchange)
 
-        if exchange_id != self._shown:
-            self._shown = exchange_id
+        if exchange_id != self._exchange_id:
+            self._exchange_id = exchange_id
             if exchange_id:
                 tasks.start(self, read(), self._report)
 

@@ -22,7 +22,6 @@ from sendoff.gui.widgets.notices import Banner
 from sendoff.gui.widgets.tabs import Caption, Sections
 from sendoff.model.capture import USUAL_PORT
 from sendoff.model.errors import Problem
-from sendoff.model.refs import Ref
 from sendoff.operations.areas.capture import CaptureState, SwitchCapture, switch_capture
 from sendoff.operations.arguments import parse_arguments
 
@@ -30,9 +29,9 @@ _WAYS_TO_SAVE = {"collection": "Requests in a collection…", "flow": "A flow…
 
 
 class CapturePage(Page):
-    def __init__(self, backend: Backend, ref: Ref | None) -> None:
+    def __init__(self, backend: Backend) -> None:
         super().__init__()
-        self._backend, self._ref = backend, ref
+        self._backend = backend
         self._state: CaptureState | None = None
         self._facts, self._banner = ElidedLabel(tone="muted", role="note"), Banner((PADDING, 4, PADDING, 4))
         self._port, self._decrypts = text_field("Port", "Any", str(USUAL_PORT)), Tick("Decrypt HTTPS")
@@ -56,24 +55,22 @@ class CapturePage(Page):
         self._listing.grid.selection_changed.connect(self._show_selected)
         self._rules.changed.connect(self._follow_rules)
         self._rules.reload()
-        if ref and ref.path:
-            self._listing.go_to(ref.path)
 
     @classmethod
     async def open(cls, backend: Backend, destination: Destination) -> Self:
-        return cls(backend, destination.ref)
+        return cls(backend)
 
     @property
     def destination(self) -> Destination:
-        return Destination(ref=self._ref) if self._ref else Destination(screen="capture")
-
-    @property
-    def key(self) -> str:
-        return "capture"
+        return Destination(screen="capture")
 
     @property
     def caption(self) -> Caption:
         return Caption("Capture", icon="broadcast")
+
+    def show_step(self, name: str) -> None:
+        self._sections.bring_forward("Traffic")
+        self._listing.go_to(name)
 
     def focus_address(self) -> None:
         self._listing.search.setFocus()

@@ -48,6 +48,10 @@ class Navigator(QObject):
             self.go_to(Destination(ref=ref.replace(step=None, endpoint=None)))
             self.on_current(lambda page: page.show_step(step))
             return
+        if ref and ref.kind == "capture":  # and all captured exchanges share one
+            self.go_to(Destination(screen="capture"))
+            self.on_current(lambda page: page.show_step(ref.path or ""))
+            return
         if section := _SECTIONS_OF_AN_API.get(destination.screen):
             self.go_to(Destination(ref=ref))
             self.on_current(lambda page: page.show_section(section))
