@@ -25,7 +25,8 @@ def journey(url: str) -> list[dict]:
         entry("GET", f"{url}/app.js", "", type="text/javascript"),
         entry(
             "POST", f"{url}/login", {"access_token": TOKEN},
-            sent="user=ada&password=p%26ss+w0rd&csrf=c5rf0000aaaa", answers_with={"Set-Cookie": "sid=abc; Path=/"},
+            sent="user=ada&password=p%26ss+w0rd&csrf=c5rf0000aaaa",
+            answers_with={"Set-Cookie": "sid=abc; Path=/"},
         ),
         entry("OPTIONS", f"{url}/orders", status=204, headers={"Access-Control-Request-Method": "POST"}),
         entry(
@@ -36,7 +37,8 @@ def journey(url: str) -> list[dict]:
         entry("GET", f"{url}/orders/1", {"id": 1}, headers=signed),
         entry(
             "POST", f"{url}/v1/pay?page=1", status=303,
-            sent={"orderId": 1, "tries": 1}, headers=signed, answers_with={"Location": "/receipts/r-20260001"},
+            sent={"orderId": 1, "tries": 1}, headers=signed,
+            answers_with={"Location": "/receipts/r-20260001"},
         ),
         entry("GET", f"{url}/receipts/r-20260001", "Paid", headers=signed),
     ]  # fmt: skip

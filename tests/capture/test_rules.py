@@ -121,6 +121,8 @@ async def test_an_agent_can_add_every_preset_and_the_command_offers_all_the_choi
     for preset in PRESETS:
         await project.call("debugger_rules", AGENT, action="add", preset=preset)
 
-    assert tuple(
-        map(get_args, (Action, Preset, Colour))
-    ) == (command.ACTIONS, command.PRESETS, command.COLOURS)
+    assert tuple(map(get_args, (Action, Preset, Colour))) == (
+        command.ACTIONS,
+        command.PRESETS,
+        command.COLOURS,
+    )

@@ -116,8 +116,7 @@ class Passage:
         facts = {"request": self.request_facts(), "note": self.directions.get("note", {}), "moments": moments}
         if server and server.peername:
             facts["server"] = server.peername[:2]
-            moments |= {"dialled": server.timestamp_start, "connected": server.timestamp_tcp_setup}
-            moments["secured"] = server.timestamp_tls_setup
+            moments |= {"connected": server.timestamp_tcp_setup, "secured": server.timestamp_tls_setup}
         if response:
             moments["answered"] = response.timestamp_start
             facts["response"] = {

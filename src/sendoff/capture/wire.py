@@ -48,7 +48,6 @@ class Moments(Model):
     began: float
     released: float
     ended: float
-    dialled: float | None = None
     connected: float | None = None
     secured: float | None = None
     sent: float | None = None
@@ -57,8 +56,7 @@ class Moments(Model):
     def timing(self) -> Timing:
         ends = {
             "delay_ms": self.released,
-            "dns_ms": self.dialled,
-            "connect_ms": self.connected,
+            "connect_ms": self.connected,  # with looking up the name, which mitmproxy does not time
             "tls_ms": self.secured,
             "send_ms": self.sent,
             "wait_ms": self.answered or self.ended,

@@ -1,13 +1,15 @@
 """The rules of the capture proxy: which traffic each is for, and what it does with it."""
 
 import re
+from collections.abc import Mapping
 from fnmatch import fnmatchcase
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, ValidationError, model_validator
 
 from sendoff.model.base import Model, Text
 from sendoff.model.capture import Colour, Line
+from sendoff.model.errors import UsageError
 from sendoff.model.origins import origin_of
 
 Action = Literal["only", "hide", "highlight", "modify", "answer", "redirect", "fail"]
@@ -146,6 +148,16 @@ PRESETS: dict[Preset, dict[str, object]] = {
     "hide-assets": {"name": "Hide assets", "action": "hide", "when": "type ~ image/|font|css|javascript"},
     "errors": {"name": "Highlight errors", "action": "highlight", "colour": "red", "when": "status >= 400"},
 }
+
+
+def rule_from(typed: Mapping[str, object]) -> Rule:
+    """For what a person typed into a form or a command, whose mistake is told without a tool's terms."""
+    try:
+        return Rule.model_validate(typed)
+    except ValidationError as error:
+        first = error.errors()[0]
+        cause = ": ".join((*map(str, first["loc"]), first["msg"].removeprefix("Value error, ")))
+        raise UsageError("invalid_arguments", f"That rule cannot work: {cause}.") from None
 
 
 def _is_target(url: str) -> bool:

@@ -252,7 +252,7 @@ KINDS = (
     ItemKind(
         kind="capture",
         ref=_ref("capture", "path"),
-        stored_in=".sendoff/",
+        stored_in=".sendoff/*.sqlite",
         capabilities={
             "list": _by("debugger_exchanges", "capture list"),
             "read": _by("debugger_exchange", "capture show"),

@@ -11,6 +11,7 @@ from sendoff.model.refs import Ref
 from sendoff.model.search import Searchable
 from sendoff.operations.kind_table import KINDS, Action
 from sendoff.operations.registry import all_tools
+from tests.support.capture import keep_some_traffic
 
 WITH_REFS = [kind for kind in KINDS if kind.ref]
 TAKE_ANY_REF = {
@@ -33,6 +34,7 @@ SAMPLES = {
     "mcp": "mcp:shop",
     "run": "run:last",
     "history": "history:last",
+    "capture": "capture:c1",
 }
 
 
@@ -55,12 +57,13 @@ def test_every_tool_and_command_that_it_names_exists():
                 assert any(word in option.opts for option in command.params), how.command
             else:
                 command = command.commands[word]
-        assert how.command is None or not isinstance(command, click.Group)
+        assert how.command is None or not isinstance(command, click.Group) or command.invoke_without_command
 
 
 @pytest.mark.parametrize("kind", WITH_REFS, ids=lambda kind: kind.kind)
 async def test_its_ref_its_file_and_the_tools_that_take_any_ref_are_as_it_says(sample, kind):
     await sample.call("run_collection", collection="Shop", folder="Health")
+    keep_some_traffic(sample)
     info = await sample.call("item_info", name=SAMPLES[kind.kind])
 
     assert info["ref"].keys() == kind.ref.keys()

@@ -64,10 +64,12 @@ def add(
     **keys: Any,
 ) -> None:
     """Add a rule. The first flags choose the traffic, and the rest say what is done with it."""
+    from sendoff.model.capture_rules import rule_from
+
     rule = {key: value for key, value in keys.items() if value is not None}
     rule["request_headers"] = {name: value.strip() for name, value in sent}
     rule["headers"] = {name: value.strip() for name, value in received}
-    _manage(workspace, as_json, action="add", rule=rule)
+    _manage(workspace, as_json, action="add", rule=rule_from(rule).as_written())
 
 
 @rules.command()

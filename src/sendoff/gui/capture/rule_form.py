@@ -15,10 +15,9 @@ from sendoff.gui.widgets.highlighting import Variables
 from sendoff.gui.widgets.layouts import form, frame, labelled, ticked, top_aligned_row
 from sendoff.gui.widgets.popups import Alternative, Choice
 from sendoff.model.capture import Colour
-from sendoff.model.capture_rules import KEYS_OF, Action, Rule, ShownRule
+from sendoff.model.capture_rules import CHANGES_TRAFFIC, KEYS_OF, Action, Rule, ShownRule, rule_from
 from sendoff.model.entries import entries_of
 from sendoff.operations.areas.capture_rules import ManagesRules, debugger_rules
-from sendoff.operations.arguments import parse_arguments
 
 _ACTIONS: dict[Action, str] = {
     "answer": "Answer it",
@@ -51,7 +50,8 @@ async def fill_in(parent: QWidget, backend: Backend, shown: ShownRule | None = N
     async def save(_: Option) -> None:
         given = {"action": "replace", "id": shown.id} if shown else {"action": "add"}
         await backend.run(
-            debugger_rules, parse_arguments(ManagesRules, given | {"rule": fields.typed(), "confirm": True})
+            debugger_rules,
+            ManagesRules.model_validate(given | {"rule": rule_from(fields.typed()), "confirm": True}),
         )
 
     message = "A field that is left empty matches everything."
@@ -135,6 +135,8 @@ class _RuleForm:
         self.area.setFocusProxy(self._action)
 
     def _show_fields(self) -> None:
+        is_early = self._action.key in CHANGES_TRAFFIC  # before there is a response to go by
+        self._texts["when"].setPlaceholderText("method != GET" if is_early else _TEXTS["when"][1])
         for key, part in self._parts.items():
             part.setVisible(self._applies(key))
 
