@@ -1,7 +1,10 @@
 """The parts of the auto test that need no server: values, cases, judging and the lint."""
 
+from types import SimpleNamespace
+
 import pytest
 
+from sendoff.mcp_testing.auto.answers import Answer, fault_in
 from sendoff.mcp_testing.auto.cases import varied_cases
 from sendoff.mcp_testing.auto.linting import advice, refusals
 from sendoff.mcp_testing.tools import ListedTool
@@ -70,6 +73,62 @@ def test_cases_follow_references_and_are_as_valid_as_they_say():
         "names is a list with an item twice",
         "names is null",
     }
+
+
+def rules_of(listed):
+    values = Values(listed, None, 0)
+    return {it.description: it.rule for it in varied_cases(listed.input, values, values.least())}
+
+
+def test_each_shape_of_a_union_is_varied_and_takes_the_dictionarys_values():
+    def shape(kind):
+        properties = {"kind": {"const": kind}, kind: TEXT}
+        return {"type": "object", "properties": properties, "required": list(properties)}
+
+    listed = tool({"pay": {"oneOf": [shape("card"), shape("iban")]}}, ["pay"])
+    values = Values(listed, {"pay": {"kind": "iban"}}, 0)
+
+    assert rules_of(listed).keys() >= {"pay.card is left out", "pay.iban is very long"}
+    assert (values.least(), values.misfits) == ({"pay": {"kind": "iban", "iban": "string"}}, {})
+
+
+def test_what_pydantic_converts_is_only_loose_and_zods_own_limits_promise_nothing():
+    properties = {
+        "day": TEXT | {"format": "date"},
+        "tags": TEXTS | {"uniqueItems": True},
+        "id": {"anyOf": [TEXT, {"type": "integer"}]},
+        "count": {"type": "integer", "minimum": 1 - 2**53, "maximum": 9},
+        "name": TEXT,
+    }
+
+    rules = rules_of(tool(properties))
+
+    loose = ("day is a number", "tags is a list with an item twice", "id is a boolean")
+    assert {rules[it] for it in loose} == {"coercion"}
+    assert (rules["name is a number"], rules["id is an object"]) == ("type", "type")
+    assert (rules["count is at its minimum"], rules["count is at its maximum"]) == ("large", "limit")
+
+
+@pytest.mark.parametrize(
+    ("said", "kind"),
+    [
+        ("MCP error -32602: Output validation error: Invalid structured content", "output_departs"),
+        ("MCP error -32602: Invalid tools/call result: []", "malformed_result"),
+        ("total is not defined", "server_error"),
+        ("Invalid time value", "server_error"),
+        ("Error executing tool divide: division by zero", "server_error"),
+        ("Error executing tool divide: Cannot divide: division by zero", None),
+        ("The variable total is not defined", None),
+        ("MCP error -32602: Input validation error: Invalid arguments", None),
+    ],
+)
+def test_an_sdks_words_for_a_fault_are_told_from_a_refusal(said, kind):
+    body = {"content": [{"type": "text", "text": said}], "isError": True}
+    answer = Answer.of(SimpleNamespace(error=None, view=SimpleNamespace(status=422, json=body)))
+
+    fault = fault_in(answer, tool({}), is_valid=True)
+
+    assert (fault and fault.kind) == kind
 
 
 @pytest.mark.parametrize(

@@ -8,9 +8,11 @@ from sendoff.model.exact_json import Json, Location, with_decimals
 from sendoff.model.wording import shortened
 from sendoff.openapi.loose import mapping, sequence, text
 from sendoff.openapi.references import References
-from sendoff.openapi.schemas import flattened
+from sendoff.openapi.schemas import flattened, type_of
 
 _LONGEST_OBJECTION = 200
+_DEEPEST_UNION = 2
+_OF_A_UNION = ("oneOf", "anyOf", "allOf", "discriminator", "default")
 
 
 class Schema:
@@ -35,6 +37,30 @@ class Schema:
 
     def flat(self, part: Json) -> dict[str, Json]:
         return flattened(part, self.references)
+
+    def shapes(self, part: Json, depth: int = 0) -> list[Json]:
+        """The choices of its `anyOf` or `oneOf`, but for null. Without any, it is its own one shape."""
+        written = self.references.follow(part)
+        choices = [*sequence(written.get("oneOf")), *sequence(written.get("anyOf"))]
+        choices = [it for it in choices if type_of(self.references.follow(it)) != "null"]
+        if not choices or depth == _DEEPEST_UNION:
+            return [part]
+        shared = {key: it for key, it in written.items() if key not in _OF_A_UNION}
+        return [{"allOf": [shape], **shared} for it in choices for shape in self.shapes(it, depth + 1)]
+
+    def shape_of(self, part: Json, value: Json) -> Json:
+        """The first of its shapes that the value is most like. The value need not be whole."""
+        return min(self.shapes(part), key=lambda shape: self._unlikeness(self.flat(shape), value))
+
+    def _unlikeness(self, flat: dict[str, Json], value: Json) -> int:
+        if not isinstance(value, dict):
+            return int(not _may_be(flat, value))
+        if type_of(flat) != "object":
+            return len(value) + 1
+        known = mapping(flat.get("properties"))
+        return sum(
+            key not in known or not _is_a_choice(self.flat(known[key]), it) for key, it in value.items()
+        )
 
     @cached_property
     def properties(self) -> dict[str, Json]:
@@ -71,6 +97,17 @@ class Schema:
         return jsonschema_rs.validator_for(
             with_decimals(self.written), validate_formats=formats, mask="the value", offline=True
         )
+
+
+def _may_be(flat: dict[str, Json], value: Json) -> bool:
+    kind = type_of(flat)
+    is_alike = (kind == "array") == isinstance(value, list) and (kind == "string") == isinstance(value, str)
+    return is_alike and kind != "object" and _is_a_choice(flat, value)
+
+
+def _is_a_choice(flat: dict[str, Json], value: Json) -> bool:
+    choices = [flat["const"]] if "const" in flat else sequence(flat.get("enum"))
+    return not choices or value in choices
 
 
 def place_of(location: Location) -> str:

@@ -120,10 +120,12 @@ class Values:
         self, part: Json, given: Json, name: str, turn: int, depth: int, is_full: bool = False
     ) -> Json:
         schema = self._schema.flat(part)
-        kind = type_of(schema)
         if isinstance(given, list) and self._holds_choices(given, schema):
             given = given[turn % len(given)]
+        if isinstance(given, dict) and given:
+            schema = self._schema.flat(self._schema.shape_of(part, given))
 
+        kind = type_of(schema)
         if given is _NOTHING:
             if depth >= _DEEPEST or not _is_built_of_parts(schema, is_full):
                 self._has_made_up = True

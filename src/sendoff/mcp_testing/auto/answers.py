@@ -27,10 +27,17 @@ _EXCEPTION = re.compile(
     r"|\bCannot (?:read|set|destructure) propert|\bis not (?:a function|iterable)\b|\bMaximum call stack\b"
     r"|\bobject (?:has no attribute|is not (?:subscriptable|iterable|callable))|\bunsupported operand type"
     r"|\bnot supported between instances\b|\binvalid literal for\b|\bcodec can't\b|\bindex out of range\b"
-    r"|\b(?:float|integer) (?:division|modulo)\b|(?<=: )division by zero$|\bpanic(?::|ked at)"
+    r"|\b(?:float|integer) (?:division|modulo)\b|^Error executing tool [\w.-]+: division by zero$"
+    r"|^[\w$]+ is not defined$|^Invalid (?:time value|count value|array length|string length)\b"
+    r"|\bpanic(?::|ked at)"
     r"|(?i:\binternal[ _](?:server[ _])?error\b|\bunhandled (?:exception|error)\b)"
     r"|^Error executing tool [\w.-]+$"  # all that Python's SDK says of an exception that it did not expect
 )
+_STOPPED_BY_ITS_SDK = re.compile(
+    r"^(?:MCP error -?\d+: )*(?:(?P<output>Output validation error)|Invalid tools/call result):"
+)
+"""The official SDKs check a result before it leaves, and word a faulty one as a refusal of the call."""
+
 _VALIDATION = re.compile(
     r"\b(?:invalid|valid|validation|must|should|required?|missing|expected|unsupported|unknown|not allowed"
     r"|not supported|too \w+|at (?:most|least)|between|out of range|exceeds?|maximum|minimum)\b",
@@ -129,6 +136,10 @@ class Fault(NamedTuple):
 
 def fault_in(answer: Answer, tool: ListedTool, *, is_valid: bool) -> Fault | None:
     """What needs no second call to be sure of."""
+    if answer.ending != "accepted" and (stopped := _STOPPED_BY_ITS_SDK.match(answer.said)):
+        kind: Kind = "output_departs" if stopped["output"] else "malformed_result"
+        return Fault(kind, "the server's own SDK refused the tool's result")
+
     match answer.ending:
         case "lost":
             return Fault("crash", "the server died or dropped the connection")

@@ -6,7 +6,15 @@ from functools import partial
 from itertools import zip_longest
 from typing import Literal
 
-from sendoff.mcp_testing.auto.variations import LEFT_OUT, UNKNOWN_KEY, Place, Rule, Variation, variations_of
+from sendoff.mcp_testing.auto.variations import (
+    LEFT_OUT,
+    UNKNOWN_KEY,
+    Place,
+    Rule,
+    Variation,
+    at_their_mildest,
+    variations_of,
+)
 from sendoff.mcp_testing.schemas import Schema, place_of
 from sendoff.mcp_testing.values import Arguments, Values
 from sendoff.model.exact_json import Json, Location, equal
@@ -14,7 +22,7 @@ from sendoff.openapi.loose import mapping, sequence
 
 Family = Literal["valid", "permutation", "boundary", "invalid"]
 
-_DEEPEST = 4
+_DEEPEST, _DEEPEST_UNION = 4, 2
 _FAMILIES: dict[Rule, Family] = {
     "choice": "permutation",
     "optional": "permutation",
@@ -77,26 +85,47 @@ def varied_cases(schema: Schema, values: Values, base: Arguments) -> Iterator[Ca
 
 
 def _of_places(
-    schema: Schema, values: Values, control: Arguments, location: Location, part: Json, required: bool | None
+    schema: Schema,
+    values: Values,
+    control: Arguments,
+    location: Location,
+    part: Json,
+    required: bool | None,
+    deepest: int = _DEEPEST,
 ) -> Iterator[list[Case]]:
-    """The cases of this place, and of each one inside it."""
-    flat, value = schema.flat(part), value_at(control, location)
+    """The cases of this place, and of each one inside it, in each of its shapes."""
     name = next(key for key in reversed(location) if isinstance(key, str))
-    written = schema.references.follow(part)
-    shapes = [*sequence(written.get("anyOf")), *sequence(written.get("oneOf"))]
-    proposals = [
-        *variations_of(Place(name, flat, value, required), partial(values.plain, name=name)),
-        *(Variation("other", "in another of its shapes", values.plain(it, name)) for it in shapes),
+    value, shapes = value_at(control, location), schema.shapes(part)
+    present = schema.shape_of(part, value)
+    own = Place(name, schema.flat(present), value, required)
+    others = [
+        Place(name, schema.flat(it), values.plain(it, name), required) for it in shapes if it != present
     ]
-    yield list(_fitting(schema, control, location, proposals))
 
-    if len(location) < _DEEPEST and isinstance(value, dict):
+    proposals = [Variation("other", "in another of its shapes", it.value) for it in others]
+    for place in (own, *others):
+        proposals += variations_of(place, partial(values.plain, name=name))
+    yield list(_fitting(schema, control, location, at_their_mildest(proposals)))
+
+    if len(location) < deepest:
+        yield from _of_inner_places(schema, values, control, location, own, deepest)
+    # Only one level into the others, since a union that holds itself would have cases without number.
+    for place in others if len(location) <= _DEEPEST_UNION and deepest == _DEEPEST else ():
+        if schema.fits(shaped := with_value(control, location, place.value)):
+            yield from _of_inner_places(schema, values, shaped, location, place, len(location) + 1)
+
+
+def _of_inner_places(
+    schema: Schema, values: Values, control: Arguments, location: Location, place: Place, deepest: int
+) -> Iterator[list[Case]]:
+    flat, value = place.schema, place.value
+    if isinstance(value, dict):
         for key, inner in mapping(flat.get("properties")).items():
             if key in value:
                 is_required = key in sequence(flat.get("required"))
-                yield from _of_places(schema, values, control, (*location, key), inner, is_required)
-    elif len(location) < _DEEPEST and isinstance(value, list) and value and mapping(flat.get("items")):
-        yield from _of_places(schema, values, control, (*location, 0), flat["items"], None)
+                yield from _of_places(schema, values, control, (*location, key), inner, is_required, deepest)
+    elif isinstance(value, list) and value and mapping(flat.get("items")):
+        yield from _of_places(schema, values, control, (*location, 0), flat["items"], None, deepest)
 
 
 def _fitting(

@@ -26,6 +26,13 @@ UNKNOWN_KEY = "notAnArgument"
 
 _MOST_CHOICES, _MOST_ITEMS, _LONGEST_TEXT = 30, 200, 100_000
 _LARGE_NUMBER, _LONG_TEXT = 2**31, 2000
+_END_OF_A_TYPE = 2**31 - 1
+"""A limit from here on is that of a type of integer, which a library wrote in. It promises nothing."""
+
+_TIME_FORMATS = ("date", "date-time", "time", "duration")
+_AS_SECONDS = (("a number", 7), ("a boolean", True))
+"""Pydantic reads these as a time."""
+
 _ODD_TEXTS = {
     "empty": "",
     "only a space": " ",
@@ -92,6 +99,17 @@ def variations_of(place: Place, plain: Callable[[Json], Json]) -> Iterator[Varia
     yield from (Variation("coercion", *it) for it in _CONVERTIBLE.get(kind, ()))
 
 
+def at_their_mildest(proposals: list[Variation]) -> list[Variation]:
+    """A wrong type is only a loose value if the place also has a shape that it converts to."""
+    loose = [it.value for it in proposals if it.rule == "coercion"]
+    return [
+        it._replace(rule="coercion")
+        if it.rule == "type" and any(exact_json.equal(it.value, value) for value in loose)
+        else it
+        for it in proposals
+    ]
+
+
 def _of_choices(place: Place) -> Iterator[Variation]:
     choices = sequence(place.schema.get("enum")) or [place.schema.get("const")]
     yield from (Variation("choice", exact_json.dumps(it), it) for it in choices[:_MOST_CHOICES])
@@ -109,7 +127,8 @@ def _of_number(place: Place) -> Iterator[Variation]:
         last = nearest_inside(bound / step) * step if is_whole or "multipleOf" in schema else bound
         last -= outwards * step if is_excluded and last == bound else 0
         if keyword == "minimum" or not is_about_time(place.name):
-            yield Variation("limit", f"at its {keyword}", _number(last))
+            rule: Rule = "limit" if abs(last) < _END_OF_A_TYPE else "large"
+            yield Variation(rule, f"at its {keyword}", _number(last))
         side = "above" if outwards > 0 else "below"
         yield Variation("range", f"{side} its {keyword}", _number(last + outwards * step))
 
@@ -134,6 +153,8 @@ def _of_text(place: Place) -> Iterator[Variation]:
         yield Variation("pattern", "against its pattern", misfit)
     elif "format" in schema:
         yield Variation("format", f"no {schema['format']}", misfit)
+    if schema.get("format") in _TIME_FORMATS:
+        yield from (Variation("coercion", *it) for it in _AS_SECONDS)
     yield from (Variation("odd", *it) for it in _ODD_TEXTS.items())
     yield Variation("odd", "very long", "x" * _LONG_TEXT)
 
@@ -148,7 +169,7 @@ def _of_list(place: Place, plain: Callable[[Json], Json]) -> Iterator[Variation]
 
     yield Variation("odd", "empty", [])
     if first:
-        rule = "range" if place.schema.get("uniqueItems") else "odd"
+        rule = "coercion" if place.schema.get("uniqueItems") else "odd"  # a set drops the second
         yield Variation(rule, "a list with an item twice", [*place.value, *first])
 
 
