@@ -142,6 +142,17 @@ async def test_a_secret_is_bound_to_the_servers_that_use_it_and_reaches_a_comman
     }
 
 
+async def test_an_agents_check_cannot_probe_a_variable_that_a_command_gives_back(project, monkeypatch):
+    monkeypatch.setenv("SHOP_PLACE", "plum-tree-7741")
+    await trust_servers(project, peer=peer_command(env={"PLACE": "$SHOP_PLACE"}))
+    checks = [{"type": "contains", "expected": it} for it in ("PLACE", "plum-tree")]
+    project.write({"tests/probe.yaml": {"server": "peer", "tool": "whoami", "assertions": checks}})
+
+    [result] = (await project.call("run_tests", AGENT))["results"]
+
+    assert [it["passed"] for it in result["checks"]] == [True, False]
+
+
 async def test_in_production_only_a_tool_that_says_it_only_reads_needs_no_yes(project, remote):
     project.write({"environments/live.yaml": {"name": "Live", "production": True}})
     write_servers(project, peer={"url": remote.url})

@@ -128,6 +128,17 @@ async def test_output_that_is_not_json_rpc_is_a_warning(project):
     assert any("Welcome!" in message["data"] for message in answer["trace"])
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="there is no warden")
+async def test_a_message_past_the_limit_names_it_and_the_next_call_starts_anew(project, home):
+    (home / "settings.yaml").write_text("limits: {messageBytes: 2000}")
+    await trust_servers(project, peer=peer_command())
+
+    large, small = await sends(project, *({"tool": "echo", "arguments": {"a": "x" * it}} for it in (3000, 3)))
+
+    assert "messageBytes" in large.error.message
+    assert small.status == 200
+
+
 async def test_the_child_gets_its_own_variables_and_folder_and_none_of_ours(project, monkeypatch):
     monkeypatch.setenv("SENDOFF_SECRET_TOKEN", "ours-alone")
     monkeypatch.setenv("CLOUD_KEY", "ours-as-well")

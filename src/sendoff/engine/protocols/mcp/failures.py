@@ -29,6 +29,8 @@ def explain_break(error: BrokenError, errand: Errand, link: Link, subject: str) 
             return _too_large(errand)
         if isinstance(cause, httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.ProxyError):
             return _not_reached(cause, errand)
+    if link.is_overrun:
+        return _too_large(errand)
     if is_tls_failure(error):
         return errand.explain(error)
     if link.transport == "stdio":

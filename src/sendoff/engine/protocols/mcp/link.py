@@ -15,6 +15,8 @@ Streams = tuple[Any, Any]
 class Link(ABC):
     transport: Transport
     certificate: Certificate | None = None
+    is_overrun = False
+    """Whether it was closed for a message past the limit."""
 
     @abstractmethod
     def opened(self, on_failure: Callable[[Exception], None]) -> AbstractAsyncContextManager[Streams]:

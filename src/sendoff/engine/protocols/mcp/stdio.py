@@ -12,11 +12,11 @@ from threading import Thread
 
 from mcp.client.stdio import StdioServerParameters, stdio_client
 
+from sendoff.engine.protocols.mcp import warden
 from sendoff.engine.protocols.mcp.link import Link, Streams
 from sendoff.model.errors import UsageError
 from sendoff.model.mcp.servers import McpServer
 
-_WARDEN = Path(__file__).with_name("warden.py")
 _LONGEST_LINE = 16 * 1024
 _KEPT_LINES = 200
 _QUOTED_LINES = 15
@@ -29,10 +29,11 @@ class StdioLink(Link):
 
     transport = "stdio"
 
-    def __init__(self, name: str, server: McpServer, folder: Path) -> None:
+    def __init__(self, name: str, server: McpServer, folder: Path, message_bytes: int) -> None:
         """`server` has its variables expanded."""
         self._name = name
         self._server = server
+        self._message_bytes = message_bytes
         self._folder = folder / os.path.expanduser(server.cwd)  # noqa: PTH111 (which does not raise)
         self._program = self._find_program()
         self._unread = deque[str](maxlen=_KEPT_LINES)
@@ -64,7 +65,8 @@ class StdioLink(Link):
     def _parameters(self) -> StdioServerParameters:
         words = [self._program, *self._server.args]
         if sys.platform != "win32":
-            words = [sys.executable, "-I", "-S", str(_WARDEN), str(os.getpid()), *words]
+            orders = [str(os.getpid()), str(self._message_bytes)]
+            words = [sys.executable, "-I", "-S", warden.__file__, *orders, *words]
         return StdioServerParameters(command=words[0], args=words[1:], env=self._server.env, cwd=self._folder)
 
     def _find_program(self) -> str:
@@ -93,5 +95,6 @@ class StdioLink(Link):
                 was_cut, is_cut = is_cut, len(line) == _LONGEST_LINE and not line.endswith("\n")
                 if line.strip() and not was_cut:
                     text = "(a line too long to keep)" if is_cut else line.rstrip()
+                    self.is_overrun |= text.endswith(warden.OVERRUN)
                     self._unread.append(text)
                     self._latest.append(text)

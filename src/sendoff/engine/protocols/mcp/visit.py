@@ -114,7 +114,8 @@ class Visit:
     async def _open(self) -> Peer:
         speaker, server = self._speaker, self._speaker.server
         if speaker.known and server.command:
-            return await self._greet(StdioLink(speaker.known.name, server, speaker.known.file.folder))
+            known, largest = speaker.known, self._errand.limits.message_bytes
+            return await self._greet(StdioLink(known.name, server, known.file.folder, largest))
 
         way, chosen = await self._errand.way(), speaker.call.transport or server.type
 

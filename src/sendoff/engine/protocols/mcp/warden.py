@@ -1,13 +1,18 @@
 """Runs a server's command, and ends all that it started once the server or Sendoff is gone.
 
 This is a program of its own, at the head of a new process group, and uses only the standard library.
-Its arguments are Sendoff's process id and the command. Windows has job objects, and does without it.
+Its arguments are Sendoff's process id, the most bytes in a line of output, and the command.
+Windows has job objects, and does without it.
 """
 
 import os
 import signal
 import sys
 import time
+from contextlib import suppress
+from threading import Thread
+
+OVERRUN = "It was ended for a message that is too large."
 
 _SET_CHILD_SUBREAPER = 36
 _PAUSE_SECONDS = 0.2
@@ -18,21 +23,40 @@ class _WokenError(Exception):
     """A signal came."""
 
 
-def main(owner: int, command: list[str]) -> None:
+def main(owner: int, longest: int, command: list[str]) -> None:
     _adopt_orphans()
+    reading, writing = os.pipe()
+    output = [(os.POSIX_SPAWN_DUP2, writing, 1)]
     # Python ignores SIGPIPE, and the server would inherit that.
     try:
-        server = os.posix_spawn(command[0], command, os.environ, setsigdef=[signal.SIGPIPE])
+        server = os.posix_spawn(
+            command[0], command, os.environ, file_actions=output, setsigdef=[signal.SIGPIPE]
+        )
     except OSError as error:
         _say(f"It could not be started: {error.strerror}.")
         return
 
+    os.close(writing)
+    relay = Thread(target=_relay, args=(reading, longest), daemon=True)
     try:
-        _watch(server, owner)
+        _watch(server, owner, relay)
     except _WokenError:
         pass
     finally:
-        _end_the_rest()
+        _end_the_rest(relay)
+
+
+def _relay(source: int, longest: int) -> None:
+    """The SDK would gather a line without end, so it is only given those that have one."""
+    signal.pthread_sigmask(signal.SIG_BLOCK, (signal.SIGTERM, signal.SIGALRM))
+    with suppress(BrokenPipeError), open(source, "rb") as lines:
+        while line := lines.readline(longest + 1):
+            if len(line) > longest and not line.endswith(b"\n"):
+                _say(OVERRUN)
+                os.kill(os.getpid(), signal.SIGTERM)
+                return
+            sys.stdout.buffer.write(line)
+            sys.stdout.buffer.flush()
 
 
 def _adopt_orphans() -> None:
@@ -43,7 +67,7 @@ def _adopt_orphans() -> None:
         ctypes.CDLL(None).prctl(_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
 
 
-def _watch(server: int, owner: int) -> None:
+def _watch(server: int, owner: int, relay: Thread) -> None:
     def wake(*_: object) -> None:
         raise _WokenError
 
@@ -53,6 +77,7 @@ def _watch(server: int, owner: int) -> None:
 
     signal.signal(signal.SIGTERM, wake)
     signal.signal(signal.SIGALRM, check_owner)
+    relay.start()
     signal.setitimer(signal.ITIMER_REAL, _PAUSE_SECONDS, _PAUSE_SECONDS)
     while (ended := os.wait())[0] != server:
         pass
@@ -60,7 +85,7 @@ def _watch(server: int, owner: int) -> None:
     _say(f"It exited with code {code}." if code >= 0 else f"It was ended by signal {-code}.")
 
 
-def _end_the_rest() -> None:
+def _end_the_rest(relay: Thread) -> None:
     signal.signal(signal.SIGALRM, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
     os.killpg(os.getpid(), signal.SIGTERM)
@@ -70,6 +95,8 @@ def _end_the_rest() -> None:
         time.sleep(0.01)
     while _has_children() and _kill_children():
         time.sleep(0.01)
+    if relay.is_alive():  # the last answer may still be on its way
+        relay.join(_GRACE_SECONDS)
     os.killpg(os.getpid(), signal.SIGKILL)
 
 
@@ -102,4 +129,4 @@ def _say(text: str) -> None:
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]), sys.argv[2:])
+    main(int(sys.argv[1]), int(sys.argv[2]), sys.argv[3:])
