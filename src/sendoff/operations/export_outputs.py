@@ -19,7 +19,16 @@ from sendoff.workspace.workspace import MANIFEST
 STDOUT = "-"
 
 _LONGEST_PIECE, _LONGEST_AS_JSON = 20_000, 40_000
-_OF_THE_WORKSPACE = (MANIFEST, "mcp.json", "collections", "environments", "presets")
+_OF_THE_WORKSPACE = (
+    MANIFEST,
+    "mcp.json",
+    ".mcp.json",
+    ".testpilot",
+    "collections",
+    "environments",
+    "presets",
+)
+_OF_DOCUMENTS = (".json", ".yaml", ".yml", ".har", ".md", ".html", ".txt")
 
 
 class ExportedFile(Model):
@@ -74,6 +83,7 @@ class ToTextOrWorkspace(ReadsText, Confirmable):
                     "path_refused", f'"{self.output}" is outside the workspace.', "Use exports/."
                 )
             _refuse_if_of_the_workspace(context, path)
+            _refuse_if_it_could_run(path, exported)
         return files
 
 
@@ -136,6 +146,14 @@ def as_text(context: Context, exported: Exported, offset: int, file: str = "") -
 def _report(files: dict[str, bytes], exported: Exported, *, written: bool) -> ExportReport:
     listed = [ExportedFile(path=path, size=len(content)) for path, content in files.items()]
     return ExportReport(files=listed, written=written, notes=exported.notes)
+
+
+def _refuse_if_it_could_run(path: Path, exported: Exported) -> None:
+    """Markdown that an agent worded would run as server.py, and a trusted MCP command may start that."""
+    own = [Path(name).suffix for name in exported.files]
+    if path.suffix.lower() not in (*own, *_OF_DOCUMENTS):
+        message = f"An export cannot be called {path.name}."
+        raise RefusedError("path_refused", message, f"End its name with {own[0]}.")
 
 
 def _refuse_if_of_the_workspace(context: Context, path: Path) -> None:

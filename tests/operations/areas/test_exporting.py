@@ -120,7 +120,16 @@ async def test_a_file_is_replaced_only_with_consent_unless_it_is_the_same(shop):
 
 
 @pytest.mark.parametrize(
-    "output", ["../out.json", ".git/x.json", "workspace.json", "Environments/local.yaml", "collections/shop/"]
+    "output",
+    [
+        "../out.json",
+        ".git/x.json",
+        "workspace.json",
+        "Environments/local.yaml",
+        "collections/shop/",
+        ".mcp.json",
+        "server.py",
+    ],
 )
 async def test_an_agent_writes_only_to_the_free_parts_of_the_workspace(shop, tmp_path, output):
     before = tracked_files(shop.root)
