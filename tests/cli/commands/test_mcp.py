@@ -29,6 +29,11 @@ def repository(tmp_path, monkeypatch):
     return tmp_path / "repo"
 
 
+def test_a_name_in_the_place_of_the_command_is_pointed_out(repository):
+    assert "goes after --name" in run("mcp", "add", "my-shop", "--", "node", "server.js").stderr
+    assert not run("mcp", "add", sys.executable, "shop.py").stderr
+
+
 def test_a_server_is_added_called_and_removed_with_no_workspace(repository):
     shutil.copy(mcp_peer.__file__, "shop.py")
 

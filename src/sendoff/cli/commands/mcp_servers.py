@@ -3,6 +3,7 @@
 import os
 import re
 import shlex
+import shutil
 from pathlib import Path
 from typing import Any
 
@@ -54,9 +55,17 @@ def add(context: click.Context, /, words: tuple[str, ...], **flags: object) -> N
 
     unset = [name for name in saved.missing_variables if name not in saved.placeholders]
     warnings = [*saved.notes, *([f"Set {', '.join(unset)} before connecting."] if unset else [])]
+    warnings += [] if is_remote else _doubts_about(str(entry["command"]))
     next_command = shlex.join(["sendoff", "mcp", "tools", saved.name])
     said = f'Saved "{saved.name}" in {saved.file}. See what it offers with: {next_command}'
     finish(saved, lambda _: say(said), as_json=chosen["as_json"], warnings=warnings)
+
+
+def _doubts_about(program: str) -> list[str]:
+    """Other clients take a name in this place, as in `add shop -- node server.js`."""
+    if not re.fullmatch(r"[\w.-]+", program) or shutil.which(program):
+        return []
+    return [f"{program} is not on the PATH. If it was meant as the server's name, that goes after --name."]
 
 
 def _with_later_options(context: click.Context) -> dict[str, Any]:
