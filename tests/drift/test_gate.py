@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+from sendoff.drift.learning import BATCH
 from sendoff.model.errors import BrokenFileError, RefusedError, UsageError
 from sendoff.operations.areas.drift import learn_drift
 from sendoff.operations.areas.drift_deciding import (
@@ -124,9 +125,10 @@ async def test_a_file_can_be_edited_and_a_slip_in_it_is_reported(frozen):
     )
     assert (await gate(frozen, files=files))[0] == "CLEAN"
 
-    frozen.write({FILE: written.replace("number", "numbr")})
-    with pytest.raises(BrokenFileError, match=rf"{FILE}:\d+"):
-        await gate(frozen, files=files)
+    for slip in ("numbr", ""):
+        frozen.write({FILE: written.replace("number", slip)})
+        with pytest.raises(BrokenFileError, match=rf"{FILE}:\d+"):
+            await gate(frozen, files=files)
     assert FILE in (await frozen.call("what_needs_attention"))["items"][0]["message"]
 
 
@@ -157,6 +159,15 @@ async def test_a_dismissed_incident_needs_attention_when_it_recurs(project):
     assert await attention() == []
     capture(project, recorded("/orders/2", status=503))
     assert len(await attention()) == 1
+
+
+async def test_attention_does_not_wait_for_a_backlog_but_tells_of_it(frozen):
+    capture(frozen, *orders(BATCH), recorded("/orders/1", order(1, total=...)))
+
+    first, second = [(await frozen.call("what_needs_attention"))["items"] for _ in range(2)]
+
+    assert [it["message"] for it in first] == ["Some traffic has not been held against its baselines yet."]
+    assert [it["message"] for it in second] == ["GET /orders/{id}: $.total is gone."]
 
 
 def test_the_commands_exit_as_ci_needs(project, monkeypatch):

@@ -34,6 +34,12 @@ def document(url, path="/orders/{orderId}"):
     }
 
 
+def saved_request(project, url):
+    """Gives its collection."""
+    project.write({"collections/shop/one.yaml": {"url": url}})
+    return "shop"
+
+
 async def families(project):
     found = (await project.call("drift_events"))["warmup"]["families"]
     return {f"{it['endpoint']} {it['statusClass']}": (it["state"], it["samples"]) for it in found}
@@ -81,6 +87,18 @@ async def test_a_change_is_one_finding_however_often_it_is_seen(frozen):
     assert (event["firstSeen"], event["lastSeen"]) == (changed[0].time, changed[2].time)
     assert event["example"]["url"] == f"{SHOP}/orders/33"
     assert event["fingerprint"] == "fp_c2c7635c459e", "accepted fingerprints are in people's repositories"
+
+
+async def test_samples_from_a_clock_that_was_ahead_do_not_hide_what_follows(project, api):
+    capture(project, recorded(f"{api.url}/orders/1", order(1), hours=24 * 365))
+    await project.run(freeze_baselines)
+    api.on("/orders/1", Reply(order(1, total=None)))
+
+    await project.call(
+        "run_collection", collection=saved_request(project, f"{api.url}/orders/1"), iterations=3
+    )
+
+    assert await kinds(project) == ["new_null"]
 
 
 async def test_a_new_status_is_not_learned_until_it_is_accepted(frozen):
@@ -144,12 +162,16 @@ async def test_many_words_become_a_variable_only_if_they_answer_alike(project):
     words = [first + second for first in "abc" for second in "uvwxy"]
     capture(project, recorded("/users/search", {"hits": []}))
     capture(project, *(recorded(f"/users/{word}", order(1)) for word in words))
-    capture(project, *(recorded(f"/v1/{word}", {word: 1}) for word in words))
+    capture(project, *(recorded(f"/v1/{word}", {word: order(1)}) for word in words))
+    capture(project, *(recorded(f"/rpc/{word}", {"ok": True}) for word in words))
 
     found = await families(project)
 
     assert found.pop("GET /users/{name} 2xx") == ("warming", 15)
-    assert set(found) == {"GET /users/search 2xx", *(f"GET /v1/{word} 2xx" for word in words)}
+    assert set(found) == {
+        "GET /users/search 2xx",
+        *(f"GET /{it}/{word} 2xx" for it in ("v1", "rpc") for word in words),
+    }
 
 
 async def test_what_says_nothing_of_the_upstream_is_left_out(frozen):
@@ -202,8 +224,8 @@ async def test_a_server_that_is_gone_is_an_incident(project):
 async def test_a_monitor_teaches_unasked_and_its_drift_needs_attention(project, api):
     set_drift(project, warmupSamples=1, warmupHours=0)
     api.on("/orders/1", Reply(order(1)))
-    project.write({"collections/shop/one.yaml": {"url": f"{api.url}/orders/1"}})
-    await project.call("save_monitor", name="Orders", every="1h", collection="shop")
+    collection = saved_request(project, f"{api.url}/orders/1")
+    await project.call("save_monitor", name="Orders", every="1h", collection=collection)
     await project.run(keep_schedule, is_once=True)
     api.on("/orders/1", Reply(order(1, total=..., coupon="new")))
     await project.call("run_monitor", monitor="Orders")

@@ -16,7 +16,7 @@ from sendoff.safety.redaction import MASK
 _MOST_CHANGES = 200
 _LONGEST_ERROR = 200
 _TOO_MANY_REQUESTS = 429
-_FREE_TEXT = "some other text"
+_FREE_TEXT = "a free text"
 
 
 class Change(NamedTuple):
@@ -123,7 +123,7 @@ class Yardstick:
 def _of_an_enum(place: str, text: str, expected: Expectation) -> Iterator[Change]:
     if text and text not in expected.values and MASK not in text:
         shown = f'"{text}"' if is_candidate(text, "category") else _FREE_TEXT
-        message = f"{_subject(place)} has a new value: {shown}."
+        message = f"{_subject(place)} has a new value, {shown}."
         yield Change("new_enum_value", "medium", place, message, ", ".join(expected.values), shown, shown)
 
 

@@ -23,19 +23,20 @@ class Follower:
         self._has_news.set()
 
     async def accompany(self, work: Awaitable[T]) -> T:
+        """It takes a last look also when the work is cancelled, which is how a capture ends."""
         following = asyncio.create_task(self._follow())
         try:
-            result = await work
+            return await work
         finally:
             following.cancel()
             await asyncio.gather(following, return_exceptions=True)
-        await self._look(_PARTING_BATCHES)
-        return result
+            if self._has_news.is_set():
+                await self._look(_PARTING_BATCHES)
 
     async def _follow(self) -> None:
         while await self._has_news.wait():
-            self._has_news.clear()
             await self._look(None)
+            self._has_news.clear()  # the look ends only once it has caught up
 
     async def _look(self, most_batches: int | None) -> None:
         from sendoff.drift.learning import catch_up  # the app starts without it

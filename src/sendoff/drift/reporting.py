@@ -70,14 +70,15 @@ def events_of(workspace: Workspace, least_risk: Risk = "low") -> list[DriftEvent
     ]
 
 
-async def pressing_events(session: Session) -> list[DriftEvent]:
-    """Newest first, and quickly: it takes in one batch at most.
-
-    An incident of Sendoff's own sending is left out, since that shows as a failing request, run or monitor.
-    """
+async def glance(session: Session) -> bool:
+    """Take in one batch at most, and say whether that leaves nothing to be judged."""
     workspace = session.workspace
-    if workspace.kept(BaselineFiles).read() or workspace.kept(Ledger).has_frozen():
-        await catch_up(session, most_batches=1)
+    has_frozen = workspace.kept(BaselineFiles).read() or workspace.kept(Ledger).has_frozen()
+    return not has_frozen or await catch_up(session, most_batches=1)
+
+
+def pressing_events(workspace: Workspace) -> list[DriftEvent]:
+    """Newest first. An incident of Sendoff's own sending shows as a failing request, run or monitor."""
     events = (it for it in events_of(workspace, "high") if not it.because)
     pressing = (
         it

@@ -74,6 +74,9 @@ class Shape:
             room -= len(children)
             waiting += children
 
+    def places(self, own: str = ROOT) -> set[str]:
+        return {own}.union(*(shape.places(below) for below, shape in self._children(own)))
+
     def expectations(self) -> dict[str, Expectation]:
         enough = min(_RESPONSES_TO_REQUIRE, (self.count + 1) // 2)
         return dict(self._expectations(ROOT, enough, is_optional=False))

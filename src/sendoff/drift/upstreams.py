@@ -11,9 +11,12 @@ from sendoff.drift.routes import Route
 from sendoff.drift.shapes import Shape
 from sendoff.model.drift import Acceptance, Baseline, BaselineFile, Standing
 from sendoff.model.origins import origin_of
+from sendoff.workspace.history import timestamp
 from sendoff.workspace.workspace import Workspace
 
 _WORDS_FOR_A_WILDCARD = 12
+_MOST_COMPARED = 60
+_FEWEST_TELLING_PLACES = 4
 _LEAST_LIKENESS = 0.7
 _ACCEPTED = "A person accepted it."
 
@@ -112,14 +115,16 @@ class Upstream:
         statuses = {status for it in self._of(tally.route) for status in it.statuses}
         return Baseline(
             samples=tally.samples,
-            until=tally.last,
+            until=min(tally.last, timestamp()),  # a clock that was ahead must not blind it
             statuses=tuple(sorted(statuses)),
             body=self._shape_of(tally).expectations(),
         )
 
     def freeze(self, tally: Tally) -> None:
         baseline = self.baseline_of(tally)
-        frozen = self._put(tally._replace(is_frozen=True, statuses=frozenset(baseline.statuses)))
+        frozen = self._put(
+            tally._replace(is_frozen=True, last=baseline.until, statuses=frozenset(baseline.statuses))
+        )
         self._unsaved.pop(tally.name, None)
         self._ledger.keep(self.name, frozen, baseline)
 
@@ -141,11 +146,14 @@ class Upstream:
 
     def _widened(self, tally: Tally) -> Tally:
         """Many routes that differ in one word, and that answer alike, are one with a variable there."""
+        own = self._places_of(tally)
+        if len(own) < _FEWEST_TELLING_PLACES and "not JSON" not in self._shape_of(tally).types:
+            return tally  # unrelated endpoints share answers such as [] and {"ok": true}
         for wide in tally.route.widenings():
             siblings = [] if self._of(wide) else list(self._warming_below(wide))
             if len(siblings) < _WORDS_FOR_A_WILDCARD:
                 continue
-            alike = [it for it in siblings if self._likeness(it, tally) >= _LEAST_LIKENESS]
+            alike = [it for it in siblings[-_MOST_COMPARED:] if _are_alike(own, self._places_of(it))]
             if len(alike) >= _WORDS_FOR_A_WILDCARD:
                 for member in [it for sibling in alike for it in self._of(sibling.route)]:
                     self._move(member, wide)
@@ -158,9 +166,8 @@ class Upstream:
             if tally and wide.covers(tally.route) and not any(it.is_frozen for it in by_class.values()):
                 yield tally
 
-    def _likeness(self, one: Tally, other: Tally) -> float:
-        first, second = (self._shape_of(it).expectations().keys() for it in (one, other))
-        return len(first & second) / len(first | second)
+    def _places_of(self, tally: Tally) -> set[str]:
+        return self._shape_of(tally).places()
 
     def _move(self, tally: Tally, wide: Route) -> None:
         target = self.tally_at(wide, tally.status_class) or Tally(wide, tally.status_class)
@@ -190,6 +197,10 @@ class Upstreams(dict[str, Upstream]):
     def wanted(self, name: str) -> list[Upstream]:
         """That one, or all if `name` is empty."""
         return [self[it] for it in ([name] if name else self.names())]
+
+
+def _are_alike(places: set[str], others: set[str]) -> bool:
+    return len(places & others) >= _LEAST_LIKENESS * len(places | others)
 
 
 def upstream_named(workspace: Workspace, given: str) -> str:

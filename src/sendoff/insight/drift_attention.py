@@ -1,7 +1,7 @@
 """The drift and the incidents that need a hand."""
 
 from sendoff.engine.session import Session
-from sendoff.model.attention import Finding
+from sendoff.model.attention import Finding, Level
 from sendoff.model.drift import BASELINES_FOLDER, LEDGER_FILE, DriftEvent
 from sendoff.model.errors import SendoffError
 from sendoff.model.refs import Ref
@@ -10,6 +10,7 @@ from sendoff.workspace.store import LOCAL_FOLDER
 
 _WORKSPACE = Ref(kind="workspace")
 _MOST_LISTED = 20
+_LOOK = "List the drift events to see it all."
 
 
 async def drift_findings(session: Session) -> list[Finding]:
@@ -17,23 +18,28 @@ async def drift_findings(session: Session) -> list[Finding]:
     root = session.workspace.root
     if not ((root / LOCAL_FOLDER / LEDGER_FILE).exists() or (root / BASELINES_FOLDER).exists()):
         return []
-    from sendoff.drift.reporting import pressing_events
+    from sendoff.drift.reporting import glance, pressing_events
 
     try:
-        events = await pressing_events(session)
+        is_complete = await glance(session)
+        events = pressing_events(session.workspace)
     except SendoffError as error:
-        message, hint = error.problem.message, error.problem.hint
-        return [
-            Finding(level="error", kind="drift", place="Drift", message=message, hint=hint, ref=_WORKSPACE)
-        ]
+        return [_in_general("error", error.problem.message, error.problem.hint)]
 
     findings = list(map(_finding_of, events[:_MOST_LISTED]))
     if more := len(events) - len(findings):
-        message, hint = f"It has {counted(more, 'more finding')} of high risk.", "List the drift events."
         findings.append(
-            Finding(level="warning", kind="drift", place="Drift", message=message, hint=hint, ref=_WORKSPACE)
+            _in_general("warning", f"It has {counted(more, 'more finding')} of high risk.", _LOOK)
+        )
+    if not is_complete:
+        findings.append(
+            _in_general("warning", "Some traffic has not been held against its baselines yet.", _LOOK)
         )
     return findings
+
+
+def _in_general(level: Level, message: str, hint: str) -> Finding:
+    return Finding(level=level, kind="drift", place="Drift", message=message, hint=hint, ref=_WORKSPACE)
 
 
 def _finding_of(event: DriftEvent) -> Finding:

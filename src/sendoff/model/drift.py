@@ -1,9 +1,10 @@
 """What an upstream has been seen to answer, and how an answer departs from that."""
 
 import re
-from typing import Annotated, Literal, get_args
+from datetime import UTC, datetime
+from typing import Annotated, Literal, Self, get_args
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Field, model_validator
 
 from sendoff.model.base import Document, Model, Names, Text
 from sendoff.model.refs import Ref
@@ -22,7 +23,6 @@ ANY = "any"
 
 _TYPES = ("array", "boolean", "number", "object", "string", "empty", "not JSON", ANY)
 _BASELINE_NAME = re.compile(r"[A-Z-]+ /.* [234]xx")
-_TIME = r"^(?:\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?Z)?$"
 
 
 def reaches(risk: Risk, tier: Risk) -> bool:
@@ -33,6 +33,15 @@ def _known_types(written: str) -> str:
     if written and not set(written.split(" or ")) <= set(_TYPES):
         raise ValueError(f'write one of {", ".join(_TYPES)}, or several with "or" between them')
     return written
+
+
+def _in_utc(written: str) -> str:
+    """As recordings spell their times, so that the two compare as text."""
+    try:
+        moment = datetime.fromisoformat(written)
+        return moment.astimezone(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+    except (ValueError, OverflowError):
+        raise ValueError("write a time like 2026-03-02T09:30:00Z") from None
 
 
 def _named_as_a_baseline(name: str) -> str:
@@ -55,6 +64,12 @@ class Expectation(Document):
     open: bool = False
     """Not all that lies below it is listed, since that was too much."""
 
+    @model_validator(mode="after")
+    def _allows_something(self) -> Self:
+        if not (self.type or self.nullable):
+            raise ValueError(f'give it a type, or "{ANY}"')
+        return self
+
     @property
     def types(self) -> list[str]:
         return self.type.split(" or ") if self.type else []
@@ -68,7 +83,7 @@ class Baseline(Document):
     """It is frozen: nothing that arrives later changes it."""
 
     samples: int = 0
-    until: Annotated[Text, Field(pattern=_TIME)] = ""
+    until: Annotated[Text, AfterValidator(_in_utc)] = ""
     """When its last sample was recorded."""
 
     statuses: tuple[int, ...] = ()

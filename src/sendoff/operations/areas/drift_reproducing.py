@@ -84,7 +84,8 @@ async def reproduce(context: Context, arguments: Reproduce) -> Reproduced:
         )
         return Reproduced(verdict=Verdict.UNVERIFIABLE, reason=reason, fingerprint=fingerprint)
 
-    draft = scenario_for(recording, api.document)
+    body = session.redactor.body(recording.body)  # a secret may have become known since
+    draft = scenario_for(recording.replace(body=body), api.document)
     writing = Writing(action=f'write the scenario "{draft.name}"')
     scenario, path = await write_once_approved(context, writing, lambda within: _saved(within, draft))
     outcome = await reproduced(scenario, api.document, session.limits)
