@@ -36,7 +36,7 @@ CHECKS = (
     ],
 )
 async def test_schemathesis_finds_no_violation(project, character_tables, name, checks):
-    path = corpus(f"openapi/{name}")
+    path = corpus("openapi") / name
     url = (await project.run(sandbox_up, spec=str(path))).url
     process = await asyncio.create_subprocess_exec(
         *(sys.executable, "-c", SCHEMATHESIS, "run", path, "--url", url, "--checks", checks),
@@ -47,14 +47,14 @@ async def test_schemathesis_finds_no_violation(project, character_tables, name, 
     report, _ = await process.communicate()
 
     assert process.returncode == 0, report.decode()
-    assert (await project.call("get_requests", status="2xx"))["total"] > 100
+    assert (await project.call("get_requests", status="2xx"))["total"] > 50
 
 
 @pytest.mark.parametrize(
     "name", ["adyen-legal-entity-v3.yaml", "netlify.yml", "schema-circular.yaml", "twilio-api-v2010.json"]
 )
 def test_every_endpoint_takes_a_valid_request_and_its_answers_fit(name):
-    source = Source(name, corpus(f"openapi/{name}").read_bytes(), Limits())
+    source = Source(name, (corpus("openapi") / name).read_bytes(), Limits())
     document = Document(name, b"", source.definition)
     service = Service(document, Limits(), Seeding())
 

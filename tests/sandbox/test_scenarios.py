@@ -145,6 +145,20 @@ async def test_a_files_steps_pass_values_on_and_a_broken_file_gives_its_line(pro
         await project.call("set_mode", scenario="a")
 
 
+@pytest.mark.parametrize(
+    ("check", "reason"),
+    [
+        ("type: ORDER", r'a.yaml:2: "verify.0" is not valid: its type should be requests, order'),
+        ("type: spacing\n    mni: 1s", r'a.yaml:3: Unknown key "verify.0.mni"'),
+    ],
+)
+async def test_a_mistake_in_a_check_is_named(project, check, reason):
+    project.write({"scenarios/a.yaml": f"verify:\n  - {check}\n"})
+
+    with pytest.raises(UsageError, match=reason):
+        await project.call("set_mode", scenario="a")
+
+
 async def test_an_agent_reads_no_scenario_outside_the_workspace(project, till, tmp_path):
     (tmp_path / "outside.yaml").write_text("faults: [{ kind: hang }]")
 

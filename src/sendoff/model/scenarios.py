@@ -3,7 +3,7 @@
 import re
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, Discriminator, Field, Tag, model_validator
 
 from sendoff.model.base import Data, Document, Text
 from sendoff.model.faults import Fault, Method
@@ -142,9 +142,26 @@ class StateCheck(_Bounded):
     where: dict[str, Data] = {}
 
 
-RetryCheck = SpacingCheck | RecoveryCheck | NoRepeatCheck | OnceCheck
+def _tag_of(check: object) -> str:
+    """In brackets, by which an error's place leaves it out."""
+    return f"({check.get('type') if isinstance(check, dict) else getattr(check, 'type', '')})"
+
+
 Check = Annotated[
-    RequestsCheck | OrderCheck | RetryCheck | WebhooksCheck | StateCheck, Field(discriminator="type")
+    Annotated[RequestsCheck, Tag("(requests)")]
+    | Annotated[OrderCheck, Tag("(order)")]
+    | Annotated[SpacingCheck, Tag("(spacing)")]
+    | Annotated[RecoveryCheck, Tag("(recovery)")]
+    | Annotated[NoRepeatCheck, Tag("(no-repeat)")]
+    | Annotated[OnceCheck, Tag("(once)")]
+    | Annotated[WebhooksCheck, Tag("(webhooks)")]
+    | Annotated[StateCheck, Tag("(state)")],
+    Discriminator(
+        _tag_of,
+        custom_error_type="check_type",
+        custom_error_message="its type should be requests, order, spacing, recovery, no-repeat, once, "
+        "webhooks or state",
+    ),
 ]
 
 

@@ -134,9 +134,9 @@ class Limits(Document):
     webhook_runs: int = 8
     webhook_seconds: float = 60
     sandbox_body_bytes: int = 8 * MEGABYTE
-    sandbox_bytes: int = 32 * MEGABYTE
     sandbox_records: int = 10_000
     sandbox_journal: int = 5000
+    sandbox_bytes: int = 32 * MEGABYTE
     sandbox_faults: int = 100
     sandbox_hang_seconds: float = 300
     variable_bytes: int = 64 * MEGABYTE

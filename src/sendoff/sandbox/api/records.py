@@ -29,6 +29,7 @@ class Records:
         self._fitter = fitter
         self._store = store
         self._seeded = seeded
+        self._filled_in: dict[str, dict[str, Json]] = {}
 
     def shelf(self, route: Route, values: list[str]) -> Shelf:
         """`values` are those of the route's variables. Each record that they name must be there."""
@@ -79,13 +80,9 @@ class Records:
         self._fitter.begin(shelf.address, shelf.count)
         writable = self._fitter.properties(plan.given.record)
         fields = {name: value for name, value in given.items() if not self._is_read_only(writable.get(name))}
-        for schema in kind.schemas:
-            required = sequence(self._fitter.flat(schema).get("required"))
-            for name, own in self._fitter.properties(schema).items():
-                is_the_servers = name not in writable or self._is_read_only(writable[name])
-                is_wanted = name in required or is_the_servers or "default" in self._fitter.flat(own)
-                if is_wanted and name not in fields and name != kind.id_field:
-                    fields[name] = self._first_value(name, own)
+        for name, schema in self._filled_in_by(plan, kind).items():
+            if name not in fields:
+                fields[name] = self._first_value(name, schema)
 
         chosen = self._typed_id(kind, record_id) if record_id else fields.get(kind.id_field)
         fields = _with_id(fields, kind, self._new_id(shelf, kind) if text(chosen) == "" else chosen)
@@ -108,6 +105,20 @@ class Records:
                 fields[name] = now
         fields = _with_id(fields, kind, record.fields[kind.id_field]) if kind else fields
         return self._store.put(shelf, record.id, fields)
+
+    def _filled_in_by(self, plan: Plan, kind: Kind) -> dict[str, Json]:
+        """The schema of each field that a new record gets, if the client does not send it."""
+        if plan.endpoint.key not in self._filled_in:
+            writable = self._fitter.properties(plan.given.record)
+            wanted = self._filled_in[plan.endpoint.key] = {}
+            for schema in kind.schemas:
+                required = sequence(self._fitter.flat(schema).get("required"))
+                for name, own in self._fitter.properties(schema).items():
+                    is_the_servers = name not in writable or self._is_read_only(writable[name])
+                    if name in required or is_the_servers or "default" in self._fitter.flat(own):
+                        wanted.setdefault(name, own)
+            wanted.pop(kind.id_field, None)
+        return self._filled_in[plan.endpoint.key]
 
     def _shelf_at(self, address: Address, route: Route, is_seeded: bool) -> Shelf:
         if shelf := self._store.shelf_at(address):

@@ -4,7 +4,7 @@ import asyncio
 import secrets
 import socket
 from collections.abc import Callable, Sequence
-from contextlib import closing, suppress
+from contextlib import AsyncExitStack, closing, suppress
 
 from sendoff.model import exact_json
 from sendoff.model.base import Model
@@ -42,14 +42,14 @@ async def serve(
     on_ready: Callable[[Status], None],
 ) -> None:
     """Until it is cancelled, or ordered down."""
-    with socket.create_server(("127.0.0.1", 0)) as private:
-        async with hosted(stand_in.stage.handle, listener, origins) as url:
-            with directory.listed(name, url, private.getsockname()[1]) as listing:
-                desk = _Desk(stand_in, listing)
-                with closing(await asyncio.start_server(desk.attend, sock=private)):
-                    on_ready(desk.status())
-                    await desk.is_ordered_down.wait()
-    await stand_in.reset()  # which gives up on webhooks that are still waiting
+    async with AsyncExitStack() as stack:
+        stack.push_async_callback(stand_in.reset)  # which gives up on webhooks that are still waiting
+        private = stack.enter_context(socket.create_server(("127.0.0.1", 0)))
+        url = await stack.enter_async_context(hosted(stand_in.stage.handle, listener, origins))
+        desk = _Desk(stand_in, stack.enter_context(directory.listed(name, url, private.getsockname()[1])))
+        stack.enter_context(closing(await asyncio.start_server(desk.attend, sock=private)))
+        on_ready(desk.status())
+        await desk.is_ordered_down.wait()
     desk.is_down.set()
 
 
