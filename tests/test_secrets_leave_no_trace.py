@@ -7,10 +7,12 @@ import base64
 import html
 import json
 import shutil
+from functools import partial
 from urllib.parse import quote, quote_plus
 
 import pytest
 
+from sendoff.demo import graphql, mcp
 from sendoff.formats.exporting import FORMATS
 from sendoff.operations.areas.exporting import save_export, save_har
 from sendoff.operations.areas.secrets import permit, set_secret
@@ -42,6 +44,7 @@ pm.test(responseBody, () => pm.expect(all).to.equal(1));
 throw new Error(responseBody);
 """
 
+SAMPLE = REPOSITORY / "src/sendoff/demo/sample"
 PLACES = ("body", "headers", "redirect", "loop", "elsewhere", "error", "broken")
 
 
@@ -83,9 +86,31 @@ def tattler(start_api):
     api.on("/elsewhere", Reply(status=307, headers={"Location": f"{other.url}/?{in_url}"}))
     api.on("/error", Reply(f"<h1>Bad credentials: {' '.join(said)}</h1>", status=500))
     api.on("/broken", Reply(" ".join(said), headers={"Content-Encoding": "gzip"}))
+    events = "".join(f"data: {text}\n\n" for text in said)
+    api.on("/prices", Reply(events, headers={"Content-Type": "text/event-stream"}))
+    api.on("/graphql", partial(as_the_demo_and_more, graphql.answer, said))
+    api.on("/mcp", partial(as_the_demo_and_more, mcp.answer, said))
     for path in ("/health", "/orders"):
         api.on(path, api.routes["/body"])
     return api
+
+
+def as_the_demo_and_more(answer, said, seen):
+    """Each description, text and error that it gives also holds the secrets."""
+
+    def telling(value):
+        if isinstance(value, list):
+            return list(map(telling, value))
+        if not isinstance(value, dict):
+            return value
+        told = {key: " ".join(said) for key in value.keys() & {"description", "text", "message", "sku"}}
+        return {
+            key: told[key] if key in told and isinstance(it, str) else telling(it)
+            for key, it in value.items()
+        }
+
+    reply = answer(json.loads(seen.body or "{}"))
+    return Reply(telling(reply.body) or "", status=reply.status)
 
 
 def carrying_secrets(name, path):
@@ -118,7 +143,7 @@ async def planted(project, tattler, monkeypatch):
         {
             "environments/local.yaml": {"name": "Local", "variables": {"baseUrl": tattler.url}},
             "collections/shop/_collection.yaml": {"name": "Shop", "spec": "specs/shop.yaml"},
-            "specs/shop.yaml": (REPOSITORY / "src/sendoff/demo/sample/specs/shop.yaml").read_text(),
+            "specs/shop.yaml": (SAMPLE / "specs/shop.yaml").read_text(),
             "collections/shop/login.yaml": login,
             "collections/shop/Health.examples.yaml": {"examples": [{"name": "Up"}]},
             "collections/shop/Orders/list.yaml": carrying_secrets("List orders", "/body"),
@@ -147,6 +172,9 @@ async def planted(project, tattler, monkeypatch):
             **{f"collections/shop/{name}.yaml": carrying_secrets(name, path) for name, path in names.items()},
         }
     )
+    shutil.copy(SAMPLE / "mcp.json", project.root)
+    for name in ("mocks", "protos"):
+        shutil.copytree(SAMPLE / name, project.root / name)
     await project.call("import_definition", text=json.dumps(INVENTORY))
     await project.call("set_environment", environment="Local")
     await project.run(set_secret, name="fromKeyring", value=SECRETS["keyring"])
@@ -174,7 +202,7 @@ def assert_all_were_sent(tattler):
 
 def test_an_agent_that_calls_every_tool_sees_no_secret(planted, tattler, home):
     tools = [operation for operation in all_operations() if operation.is_tool]
-    failed = {tool.name for tool in tools}
+    failed = {tool.name: "" for tool in tools}
     prepare_for(planted, *tools)
 
     with Wire(planted.root) as wire:
@@ -204,12 +232,15 @@ def test_an_agent_that_calls_every_tool_sees_no_secret(planted, tattler, home):
             for original in originals if number < len(tools) else ():  # some examples change what others name
                 (planted.root / original.name).rename(planted.root / f"left-{number}-{original.name}")
                 shutil.copytree(original, planted.root / original.name)
-            if not wire.call(tool.name, **tool.example)["isError"]:
-                failed.discard(tool.name)
+            answer = wire.call(tool.name, **tool.example)
+            if not answer["isError"]:
+                failed.pop(tool.name, None)
+            elif tool.name in failed:
+                failed[tool.name] = answer["content"][0]["text"][:300]
         wire.hang_up()
         output = wire.transcript + wire.stderr
 
-    assert not failed
+    assert failed == {}
     assert_all_were_sent(tattler)
     assert_no_trace(output, planted.root, home)
 
