@@ -73,6 +73,11 @@ async def test_a_bad_request_is_refused_in_the_documents_own_shape(till):
         (till.post("/orders"), 400, "The body is missing"),
         (till.post("/orders", content="{", headers=json), 400, "not valid JSON"),
         (till.post("/orders", content="[" * 5000, headers=json), 400, "nested too deeply"),
+        (
+            till.post("/orders", content=r'{"sku": "\ud800", "amount": "\ud800"}', headers=json),
+            400,
+            "Unicode",
+        ),
         (till.post("/orders", data={"a": "b"}), 415, "application/json"),
         (till.get("/orders?limit=many"), 400, "limit is string, not integer"),
         (till.get("/orders/x"), 400, "path parameter orderId"),
@@ -84,6 +89,13 @@ async def test_a_bad_request_is_refused_in_the_documents_own_shape(till):
 
     assert "Did you mean GET /orders?" in (await till.get("/ordrs")).json()["message"]
     assert (await till.delete("/orders")).headers["Allow"] == "GET, POST"
+
+
+async def test_a_header_that_is_not_utf8_is_read_as_latin1(project, till):
+    assert (await till.get("/orders", headers={"X-Name": b"\xd6"})).status_code == 200
+
+    [request] = (await project.call("get_requests"))["requests"]
+    assert {"name": "x-name", "value": "Ö"} in request["headers"]
 
 
 async def test_only_the_chosen_credential_is_accepted(project, http):

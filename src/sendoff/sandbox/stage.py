@@ -33,7 +33,7 @@ class Stage:
         self._limits = limits
 
     async def handle(self, request: web.BaseRequest, more: Headers) -> web.StreamResponse:
-        headers = {name.lower(): value for name, value in request.headers.items()}
+        headers = {name.decode().lower(): value.decode("latin-1") for name, value in request.raw_headers}
         call = Call(request.method, request.rel_url.raw_path, list(request.query.items()), headers)
         is_whole = not request.body_exists or await self._read_body(request, call)
         entry = self.journal.add(call, self.responder.template_of(call))

@@ -84,6 +84,8 @@ class Service:
             return self._answer_once(call, endpoint)
         except MissingError as error:
             return self._refuse(endpoint, answers.MISSING, str(error))
+        except UnicodeEncodeError:  # JSON can spell a lone surrogate, which the validator cannot take
+            return self._refuse(endpoint, answers.INVALID, "The request is not valid Unicode text.")
         except CursorError as error:
             return self._refuse(endpoint, answers.INVALID, str(error))
         except ConflictError as error:
