@@ -24,6 +24,7 @@ _OF_THE_WORKSPACE = (
     "mcp.json",
     ".mcp.json",
     ".testpilot",
+    "baselines",
     "collections",
     "environments",
     "presets",
@@ -157,7 +158,7 @@ def _refuse_if_it_could_run(path: Path, exported: Exported) -> None:
 
 
 def _refuse_if_of_the_workspace(context: Context, path: Path) -> None:
-    """There it would be read as a broken file, or take the place of one that guards production."""
+    """There it would be read as a broken file, or take the place of one that only a person may change."""
     root = context.workspace.root
     first = path.relative_to(root).parts[0] if root in path.parents else ""
     if folded_name(first).rstrip(". ") in _OF_THE_WORKSPACE:
