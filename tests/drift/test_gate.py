@@ -186,3 +186,21 @@ def test_the_commands_exit_as_ci_needs(project, monkeypatch):
     assert sendoff("drift", "accept", "--all", "--har", "changed.har").code == 0
     assert sendoff("drift", "replay", "changed.har", "--json").data["verdict"] == "CLEAN"
     assert sendoff("drift", "reset").code == 2
+
+
+async def test_baselines_alone_are_no_evidence(frozen):
+    await frozen.restart()
+    shutil.rmtree(frozen.root / ".sendoff")
+    assert (await frozen.call("drift_events"))["verdict"] == "UNVERIFIABLE"
+
+    capture(frozen, *orders(1))
+    assert (await frozen.call("drift_events"))["verdict"] == "CLEAN"
+
+
+async def test_an_agent_cannot_export_over_a_baseline(frozen):
+    before = frozen.read(FILE)
+
+    with pytest.raises(RefusedError, match="workspace's own"):
+        await frozen.call("debugger_session", AGENT, action="save", path=FILE, confirm=True)
+
+    assert frozen.read(FILE) == before

@@ -290,3 +290,41 @@ async def test_a_setting_that_is_no_origin_is_named(project):
 
     with pytest.raises(UsageError, match=r"workspace\.json.*write an origin"):
         await project.call("drift_events")
+
+
+def nicknamed(how_many):
+    """One in five has none."""
+    return [recorded(f"/orders/{it}", order(it, nickname="n" if it % 5 else ...)) for it in range(how_many)]
+
+
+async def test_a_usual_field_is_gone_once_twenty_different_responses_in_a_row_lack_it(project):
+    async def found_after(*exchanges):
+        capture(project, *exchanges)
+        return [
+            (it["kind"], it["risk"], it["place"]) for it in (await project.call("drift_events"))["events"]
+        ]
+
+    capture(project, *nicknamed(20))
+    await project.run(freeze_baselines)
+
+    assert await found_after(*orders(19), *nicknamed(2), *orders(19)) == []
+    assert await found_after(*[recorded("/orders/1", order(1)) for _ in range(30)]) == []
+    assert await found_after(recorded("/orders/77", order(77))) == [("removed_field", "high", "$.nickname")]
+
+    few, many = write_har(project, "few.har", orders(19)), write_har(project, "many.har", orders(20))
+    assert (await project.call("replay_ci", files=[few]))["verdict"] == "CLEAN"
+    assert (await project.call("replay_ci", files=[many]))["verdict"] == "FINDINGS"
+
+
+async def test_names_stay_out_of_the_file_and_an_endpoint_among_them_keeps_its_own_baseline(project):
+    names = ["ada", "grace", "edsger", "barbara", "alan"]
+    for name, friend in zip(names, reversed(names), strict=True):
+        capture(project, recorded(f"/users/{name}", {"login": name, "follows": {friend: {"since": 1}}}))
+    capture(project, recorded("/users/search", {"items": []}))
+
+    frozen = await project.run(freeze_baselines)
+    capture(project, recorded("/users/niklaus", {"follows": {}}), recorded("/users/search", {"items": []}))
+
+    assert [it.endpoint for it in frozen.baselines] == ["GET /users/search", "GET /users/{name}"]
+    assert [name for name in names if name in project.read(frozen.files[0])] == []
+    assert [it["message"] for it in (await project.call("drift_events"))["events"]] == ["$.login is gone."]

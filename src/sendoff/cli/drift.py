@@ -62,8 +62,7 @@ def show_expectations(shown: ShownBaselines) -> None:
         facts = f"  {counted(baseline.samples, 'sample')}, statuses {', '.join(map(str, baseline.statuses))}"
         say((f"{baseline.upstream}  {baseline.name}  ", "bold"), _state(baseline), (facts, "dim"))
         rows = (
-            (place, it.in_words, "optional" if it.optional else "", ", ".join(it.values))
-            for place, it in baseline.body.items()
+            (place, it.in_words, it.presence, ", ".join(it.values)) for place, it in baseline.body.items()
         )
         show_table(("Path", "Type", "Presence", "Values"), rows)
 

@@ -1,7 +1,7 @@
 """What one answer shows: drift from a baseline, or an incident."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from sendoff.drift.enums import is_candidate
@@ -61,8 +61,9 @@ class Yardstick:
         for place in baseline.body:
             self._fields[owner_of(place)].append(place)
 
-    def changes_in(self, body: Json) -> list[Change]:
-        found = set(self._at(ROOT, body)) | set(self._of_another_shape(body))
+    def changes_in(self, body: Json, missed: Iterable[Change] = ()) -> list[Change]:
+        """With those that were `missed` over many bodies."""
+        found = {*self._at(ROOT, body), *self._of_another_shape(body), *missed}
         gravest = sorted(found, key=lambda it: (it.risk == "low", it))[:_MOST_CHANGES]
         return [self._as_named(change) for change in gravest]
 

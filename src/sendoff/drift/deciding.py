@@ -69,6 +69,8 @@ def reset(workspace: Workspace, upstream: str, endpoint: str) -> Decided:
             for tally in ledger.tallies(owner.name):
                 if (tally.route.key, tally.status_class) in keys:
                     ledger.drop(owner.name, tally)
+            for tally in tallies:
+                ledger.keep_absences(owner.name, tally.name, {})
             for route in {it.route for it in tallies}:
                 ledger.unsee(owner.name, route)
             forgotten += [it for it in events if it.upstream == owner.name and _is_drift_from(it, keys)]

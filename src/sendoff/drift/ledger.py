@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from pydantic import TypeAdapter
 
+from sendoff.drift.absences import Runs
 from sendoff.drift.routes import Route
 from sendoff.drift.shapes import Shape
 from sendoff.model.drift import LEDGER_FILE, RISKS, Baseline, DriftEvent, Risk
@@ -47,8 +48,18 @@ _MIGRATIONS = (
     );
     CREATE INDEX seen_by_digest ON seen (digest, moment)
     """,
+    """
+    CREATE TABLE absences (
+        upstream TEXT NOT NULL,
+        name TEXT NOT NULL,
+        runs TEXT NOT NULL,
+        PRIMARY KEY (upstream, name)
+    );
+    CREATE INDEX seen_by_upstream ON seen (upstream)
+    """,
 )
 _SHAPES = TypeAdapter(Shape)
+_RUNS = TypeAdapter(Runs)
 _CLOCK_SLACK_SECONDS = 2
 _KEPT_OF_A_BODY = 64 * 1024
 
@@ -130,6 +141,9 @@ class Ledger:
         self._rows("INSERT INTO seen VALUES (?, ?, ?, ?, ?, ?)", row)
         return not twins
 
+    def has_seen(self, upstream: str) -> bool:
+        return bool(self._rows("SELECT 1 FROM seen WHERE upstream = ? LIMIT 1", [upstream]))
+
     def unsee(self, upstream: str, route: Route) -> None:
         """So that a HAR file can teach it anew."""
         for (key,) in self._rows("SELECT DISTINCT route FROM seen WHERE upstream = ?", [upstream]):
@@ -171,6 +185,16 @@ class Ledger:
 
     def drop(self, upstream: str, tally: Tally) -> None:
         self._rows("DELETE FROM baselines WHERE upstream = ? AND name = ?", [upstream, tally.name])
+
+    def absences(self, upstream: str, name: str) -> Runs:
+        rows = self._rows("SELECT runs FROM absences WHERE upstream = ? AND name = ?", [upstream, name])
+        return _RUNS.validate_json(rows[0][0]) if rows else {}
+
+    def keep_absences(self, upstream: str, name: str, runs: Runs) -> None:
+        self._rows("DELETE FROM absences WHERE upstream = ? AND name = ?", [upstream, name])
+        if runs:
+            row = upstream, name, _RUNS.dump_json(runs).decode()
+            self._rows("INSERT INTO absences VALUES (?, ?, ?)", row)
 
     def events(self, least_risk: Risk = "low") -> list[DriftEvent]:
         rows = self._rows("SELECT event FROM events WHERE rank <= ?", [RISKS.index(least_risk)])

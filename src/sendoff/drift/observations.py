@@ -8,7 +8,7 @@ from hashlib import sha256
 from sendoff.drift.changes import Change
 from sendoff.drift.documents import Declared, Documents
 from sendoff.drift.places import EMPTY
-from sendoff.drift.routes import Route, inferred, operation_in, steps_of
+from sendoff.drift.routes import Route, inferred, operation_in, steps_of, without_names
 from sendoff.engine.response import View
 from sendoff.engine.session import Session
 from sendoff.model.capture import header_in
@@ -97,6 +97,8 @@ class Observer:
         steps = inferred(steps_of(redactor.values(path_of(recording.url))))
         if declared and (own := steps_of(re.split("[?#]", declared.endpoint.path)[0])):
             steps = (*steps[: -len(own)], *own)
+        else:
+            steps = without_names(steps, recording.body)
         route = Route(recording.method, steps + operation_in(recording.request_body))
         upstream = self._settings.name_of(origin)
         return Observation(recording, upstream, route, declared, self._is_whole(recording), redactor)

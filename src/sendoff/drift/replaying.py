@@ -88,7 +88,8 @@ class _Sitting:
         tally = upstream.tally_at(route, observation.status_class)
         if tally and tally.is_frozen and observation.is_whole:
             self.exercised.add(tally.name)
-            self._count([*changes, *upstream.changes_in(observation, tally)], observation, route)
+            changes += upstream.changes_in(observation, tally, is_replayed=True)
+            self._count(changes, observation, route)
         elif changes:
             self._count(changes, observation, route)
         else:

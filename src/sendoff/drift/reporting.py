@@ -110,6 +110,7 @@ def report_of(
     known = [it for it in events_of(workspace) if name in ("", it.upstream)]
     wanted = [it for it in known if reaches(it.risk, risk) and category in (None, it.category)]
     events, warmup = [it for it in wanted if not it.because], warmup_of(workspace, name)
+    with_frozen = sorted({it.upstream for it in warmup.families if it.state == "frozen"})
 
     if events:
         verdict, reason = Verdict.FINDINGS, f"{summary_of(events)}."
@@ -117,6 +118,11 @@ def report_of(
         verdict, reason = Verdict.UNVERIFIABLE, "Some of the traffic has not been read yet. Ask again."
     elif not warmup.warmed_up:
         verdict, reason = Verdict.UNVERIFIABLE, f"{why_not_warm(workspace, name, warmup)} {_REGARDLESS}"
+    elif not any(map(workspace.kept(Ledger).has_seen, with_frozen)):
+        verdict = Verdict.UNVERIFIABLE
+        reason = (
+            f"This machine has seen no traffic to hold against the baselines of {', '.join(with_frozen)}."
+        )
     else:
         ready = counted(warmup.warmed_up, "baseline")
         verdict, reason = (

@@ -5,13 +5,14 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from hashlib import sha256
+from itertools import pairwise
 from typing import NamedTuple, Self
 from urllib.parse import unquote
 
 from sendoff.drift.identifiers import DATE, is_identifier
 
 WILDCARD = "{name}"
-"""Stands where there were too many different words for them to be endpoints."""
+"""Stands for a word that is somebody's or something's name, and no endpoint."""
 
 _ID, _DATE = "{id}", "{date}"
 _VARIABLE = re.compile(r"\{[^{}/]*\}")
@@ -20,6 +21,7 @@ _NUMBERED = re.compile(r"[A-Za-z]+[-_]\d+|[A-Za-z]\d{3,}")
 _EXTENSION = re.compile(r"\.(?:json|xml|csv|html|pdf|png|jpe?g|js|css)$|:[a-zA-Z]+$")
 _BARE_VERSION = re.compile(r"\d(?:\.\d)?")
 _GRAPHQL = re.compile(r"\s*(?:#.*\s*)*(?:\{|(?:query|mutation|fragment)\b\s*(\w*))")
+_NAMING_FIELD = re.compile(r'"(?i:login|user_?name|screen_?name|handle|slug)"\s*:\s*"([^"]+)"')
 _PROCEDURE = re.compile(r"[\w.]{1,60}")
 
 
@@ -66,6 +68,16 @@ def inferred(steps: Iterable[str]) -> tuple[str, ...]:
         is_version = found in ([], ["api"]) and _BARE_VERSION.fullmatch(step)
         found.append(step if is_version else _inferred(step))
     return tuple(found)
+
+
+def without_names(steps: tuple[str, ...], body: str) -> tuple[str, ...]:
+    """With a wildcard for the `ada` of /users/ada, where the answer gives it as a login or a slug."""
+    names = {name.lower() for name in _NAMING_FIELD.findall(body)}
+    later = (
+        WILDCARD if before.endswith(("s", "user", "profile")) and unquote(step).lower() in names else step
+        for before, step in pairwise(steps)
+    )
+    return *steps[:1], *later
 
 
 def operation_in(request_body: str) -> tuple[str, ...]:

@@ -14,7 +14,10 @@ from sendoff.safety.redaction import MASK
 DEEPEST = 20
 
 _RESPONSES_TO_REQUIRE = 5
+_RESPONSES_TO_BE_USUAL = 10
+_USUAL_SHARE = 2 / 3
 _FEWEST_KEYS_OF_A_MAP = 12
+_FEWEST_RECORDS_OF_A_MAP = 4
 _MOST_FIELDS = 200
 
 
@@ -26,6 +29,10 @@ class Shape:
     """How many had an object here. A hundred items of one list are less evidence than a hundred lists."""
 
     last_response: int = 0
+    appearances: int = 0
+    """How many responses had anything here."""
+
+    last_appearance: int = 0
     types: set[str] = field(default_factory=set)
     texts: dict[str, int] | None = field(default_factory=dict)
     """How often each was seen, until one of them rules an enum out."""
@@ -50,7 +57,8 @@ class Shape:
         self.count += other.count
         self.objects += other.objects
         self.responses += other.responses
-        self.last_response = 0
+        self.appearances += other.appearances
+        self.last_response = self.last_appearance = 0
         self.types |= other.types
         self.is_map |= other.is_map
         self.is_open |= other.is_open
@@ -79,10 +87,12 @@ class Shape:
 
     def expectations(self) -> dict[str, Expectation]:
         enough = min(_RESPONSES_TO_REQUIRE, (self.count + 1) // 2)
-        return dict(self._expectations(ROOT, enough, is_optional=False))
+        return dict(self._expectations(ROOT, enough))
 
     def _add(self, value: Json, response: int, key: str, depth: int) -> None:
         self.count += 1
+        self.appearances += response != self.last_appearance
+        self.last_appearance = response
         if kind := type_of(value):
             self.types.add(kind)
         if kind == "string" and self.texts is not None and value and MASK not in value:
@@ -125,10 +135,15 @@ class Shape:
     def _looks_like_a_map(self) -> bool:
         """Its values are all alike, and its keys come and go or are too many to be names."""
         shapes = self.fields.values()
-        if len(shapes) < _FEWEST_KEYS_OF_A_MAP:
+        if len(shapes) < (_FEWEST_RECORDS_OF_A_MAP if self._holds_records() else _FEWEST_KEYS_OF_A_MAP):
             return False
         do_keys_vary = len(shapes) > _MOST_FIELDS or all(2 * it.count <= self.objects for it in shapes)
         return do_keys_vary and len({kind for it in shapes for kind in it.types} - {"null"}) == 1
+
+    def _holds_records(self) -> bool:
+        """Whether each of its values is an object, and all have the same fields."""
+        first = next(iter(self.fields.values())).fields.keys()
+        return bool(first) and all(it.fields.keys() == first for it in self.fields.values())
 
     def _fold(self) -> None:
         self.entries = self.entries or Shape(promise=self.promise)
@@ -153,7 +168,7 @@ class Shape:
             yield place + ITEMS, self.items
 
     def _expectations(
-        self, place: str, enough: int, *, is_optional: bool
+        self, place: str, enough: int, *, is_optional: bool = False, is_usual: bool = False
     ) -> Iterator[tuple[str, Expectation]]:
         """A field is required if it was always there, in `enough` responses."""
         types = sorted(self.types - {"null"})
@@ -161,6 +176,7 @@ class Shape:
             type=" or ".join(types) if self.types else ANY,
             nullable="null" in self.types,
             optional=is_optional,
+            usual=is_usual,
             values=enums.enum_of(self.texts or {}, self.promise),
             open=self.is_open,
         )
@@ -168,7 +184,10 @@ class Shape:
         for below, shape in self._children(place):
             is_field = shape is not self.items and shape is not self.entries
             may_lack = is_field and (shape.count < self.objects or self.responses < enough)
-            yield from shape._expectations(below, enough, is_optional=may_lack)
+            is_frequent = shape.appearances >= max(_RESPONSES_TO_BE_USUAL, _USUAL_SHARE * self.responses)
+            yield from shape._expectations(
+                below, enough, is_optional=may_lack, is_usual=may_lack and is_frequent
+            )
 
 
 def _joined(known: Shape | None, other: Shape) -> Shape:

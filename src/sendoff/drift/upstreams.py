@@ -3,11 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from sendoff.drift.absences import Absences
 from sendoff.drift.changes import Change, Yardstick, new_status
 from sendoff.drift.files import BaselineFiles, Tracked
 from sendoff.drift.ledger import Ledger, Tally, split_name
 from sendoff.drift.observations import Observation
-from sendoff.drift.routes import Route
+from sendoff.drift.routes import WILDCARD, Route
 from sendoff.drift.shapes import Shape
 from sendoff.model.drift import Acceptance, Baseline, BaselineFile, Standing
 from sendoff.model.origins import origin_of
@@ -34,6 +35,7 @@ class Upstream:
         self._shapes: dict[str, Shape] = {}
         self._unsaved: dict[str, Tally] = {}
         self._yardsticks: dict[str, Yardstick] = {}
+        self._absences: dict[str, Absences] = {}
         self._tracked: dict[str, Baseline] = {}
 
         self._tallies = defaultdict[str, dict[str, Tally]](dict)
@@ -75,7 +77,8 @@ class Upstream:
             return route
         known = (tally.route for by_class in self._tallies.values() for tally in by_class.values())
         covering = (it for it in known if it.covers(route))
-        return min(covering, key=lambda it: (it.key.count("{}"), it.key), default=route)
+        closest = min(covering, key=lambda it: (it.key.count("{}"), it.key), default=route)
+        return route if self._would_spoil(observation, closest) else closest
 
     def tally_at(self, route: Route, status_class: str) -> Tally | None:
         return self._tallies.get(route.key, {}).get(status_class)
@@ -91,11 +94,19 @@ class Upstream:
         known = {status for it in self._of(route) if it.is_frozen for status in it.statuses}
         return new_status(observation.status, known) if known and observation.status not in known else None
 
-    def changes_in(self, observation: Observation, frozen: Tally) -> list[Change]:
-        if frozen.name not in self._yardsticks:
-            is_of_errors = frozen.status_class == "4xx"
-            self._yardsticks[frozen.name] = Yardstick(self.baseline_of(frozen), is_of_errors=is_of_errors)
-        return self._yardsticks[frozen.name].changes_in(observation.body)
+    def changes_in(
+        self, observation: Observation, frozen: Tally, *, is_replayed: bool = False
+    ) -> list[Change]:
+        """A replay rests on its own recordings, and not on what this machine has missed before."""
+        name, body = frozen.name, observation.body
+        if name not in self._yardsticks:
+            baseline = self.baseline_of(frozen)
+            self._yardsticks[name] = Yardstick(baseline, is_of_errors=frozen.status_class == "4xx")
+            self._absences[name] = Absences(
+                baseline, {} if is_replayed else self._ledger.absences(self.name, name)
+            )
+        missed = self._absences[name].note(body, observation.recording.body)
+        return self._yardsticks[name].changes_in(body, missed)
 
     def learn(self, observation: Observation, route: Route) -> Tally:
         known = self.tally_at(route, observation.status_class)
@@ -131,6 +142,8 @@ class Upstream:
     def save(self) -> None:
         for name, tally in self._unsaved.items():
             self._ledger.keep(self.name, tally, self._shapes[name])
+        for name, absences in self._absences.items():
+            self._ledger.keep_absences(self.name, name, absences.runs)
 
     def _of(self, route: Route) -> list[Tally]:
         return list(self._tallies.get(route.key, {}).values())
@@ -143,6 +156,19 @@ class Upstream:
         if tally.name not in self._shapes:
             self._shapes[tally.name] = self._ledger.shape(self.name, tally) if tally.samples else Shape()
         return self._shapes[tally.name]
+
+    def _would_spoil(self, observation: Observation, wide: Route) -> bool:
+        """/articles/feed is no article, and learned as one it would make every field of those optional."""
+        tally = self.tally_at(wide, "2xx")
+        if not tally or tally.is_frozen or WILDCARD not in wide.steps:
+            return False
+        if observation.status_class != "2xx" or not observation.is_whole:
+            return False
+        own = Shape()
+        own.learn(observation.body, self._most_places)
+        known = self._shape_of(tally)
+        shares_no_field = own.fields and known.fields and own.fields.keys().isdisjoint(known.fields)
+        return bool(shares_no_field) or own.types.isdisjoint(known.types)
 
     def _widened(self, tally: Tally) -> Tally:
         """Many routes that differ in one word, and that answer alike, are one with a variable there."""

@@ -58,6 +58,9 @@ class Expectation(Document):
 
     nullable: bool = False
     optional: bool = False
+    usual: bool = False
+    """It is optional, but was in most responses, so that a long run of them without it is a change."""
+
     values: Names = ()
     """Those of an enum."""
 
@@ -73,6 +76,10 @@ class Expectation(Document):
     @property
     def types(self) -> list[str]:
         return self.type.split(" or ") if self.type else []
+
+    @property
+    def presence(self) -> str:
+        return "always" if not self.optional else "usual" if self.usual else "optional"
 
     @property
     def in_words(self) -> str:

@@ -44,7 +44,7 @@ def expectation_row(place: str, expected: Expectation) -> GridRow:
     cells = (
         Cell(place, is_data=True),
         Cell(expected.in_words),
-        Cell("Optional" if expected.optional else "Always", "muted"),
+        Cell(expected.presence.capitalize(), "muted"),
         Cell(", ".join(expected.values), is_data=True),
     )
     return GridRow(place, cells)

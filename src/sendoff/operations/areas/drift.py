@@ -3,7 +3,6 @@
 import asyncio
 from contextlib import suppress
 from datetime import timedelta
-from pathlib import Path
 from typing import Annotated
 
 from pydantic import Field
@@ -22,6 +21,7 @@ from sendoff.model.traffic import Recording
 from sendoff.operations.arguments import AnyText, Arguments, Sized
 from sendoff.operations.definition import Context, Effect, Usage, operation
 from sendoff.operations.flow_arguments import Names
+from sendoff.operations.traffic_arguments import har_path
 from sendoff.workspace.history import timestamp
 
 __all__ = ["DriftReport", "Gate", "Intake", "Replay", "Warmup"]
@@ -115,12 +115,8 @@ async def learn_drift(context: Context, arguments: LearnDrift) -> Learned:
 
 
 def recordings_of(context: Context, files: tuple[str, ...]) -> list[Recording]:
-    session = context.session
-
-    def located(file: str) -> Path:
-        return session.confine(file) if context.caller.is_agent else context.workspace.root / file
-
-    return [it for file in files for it in recordings_in(located(file), session.redactor, session.limits)]
+    session, paths = context.session, [har_path(context, file) for file in files]
+    return [it for path in paths for it in recordings_in(path, session.redactor, session.limits)]
 
 
 def patience_of(context: Context) -> float | None:
