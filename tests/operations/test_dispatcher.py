@@ -124,6 +124,14 @@ async def test_a_fault_of_our_own_gives_nothing_away_and_is_audited(project):
     assert list(map(tuple, audit)) == [("test", "faulty", "internal_error")]
 
 
+async def test_the_windows_own_looks_leave_no_audit_row(project):
+    for caller in (replace(PERSON, name="app"), replace(PERSON, name="cli")):
+        await project.call("list_environments", caller)
+
+    audit = project.dispatcher.session.workspace.database.rows("SELECT caller FROM audit")
+    assert list(map(tuple, audit)) == [("cli",)]
+
+
 async def test_the_items_of_a_page_keep_their_type_when_one_is_masked(project, monkeypatch):
     monkeypatch.setenv("SENDOFF_SECRET_KEY", "abcdefghijklmnop")
     project.write({"environments/staging.yaml": "name: Staging abcdefghijklmnop"})

@@ -1,4 +1,4 @@
-"""Each call leaves a row, however it ends."""
+"""Each call leaves a row, however it ends, but for a look that the window takes."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -27,8 +27,14 @@ _LONGEST_SUBJECT = 200
 
 @contextmanager
 def audited(
-    session: "Session", operation: str, caller: Caller, arguments: Mapping[str, object]
+    session: "Session",
+    operation: str,
+    caller: Caller,
+    arguments: Mapping[str, object],
+    *,
+    only_reads: bool = False,
 ) -> Iterator[Entry]:
+    """Pages read again every second, so rows for that would crowd out the rest."""
     began, entry = perf_counter(), Entry(caller.name, operation)
     try:
         yield entry
@@ -40,7 +46,8 @@ def audited(
         if caller.is_agent:  # masked last, since the call may have taught the redactor a secret
             entry.operation = session.redactor.text(operation)[:_LONGEST_SUBJECT]
             entry.subject = _subject(session, arguments)
-        _record(session, entry, caller, (perf_counter() - began) * 1000)
+        if not (only_reads and (caller.kind, caller.name) == ("person", "app")):
+            _record(session, entry, caller, (perf_counter() - began) * 1000)
 
 
 def ref_in(result: Model) -> Ref | None:

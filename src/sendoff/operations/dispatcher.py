@@ -60,7 +60,9 @@ class Dispatcher:
         self, operation: Operation[In, Out], arguments: In, caller: Caller, listener: Listener = ignore
     ) -> Out:
         """Run an operation with typed arguments. Any failure is raised as a redacted `SendoffError`."""
-        with audited(self.session, operation.name, caller, vars(arguments)) as entry, self._masking_errors():
+        only_reads = not operation.effects & (CHANGES | Effect.UNMASKED)
+        auditing = audited(self.session, operation.name, caller, vars(arguments), only_reads=only_reads)
+        with auditing as entry, self._masking_errors():
             _admit(operation, caller)
             await self.session.learn_secrets()
             context = Context(self.session, caller, listener)

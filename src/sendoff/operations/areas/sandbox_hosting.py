@@ -64,7 +64,7 @@ class MockUp(Hosts):
     collection: Name
 
 
-@operation(_LOCAL_STATE, example={"collection": "Shop"})
+@operation(Effect.SENDS | Effect.PERSON_ONLY, example={"collection": "Shop"})
 async def mock_up(context: Context, arguments: MockUp) -> Status:
     """Serves a collection's saved examples on loopback, until it is stopped or the workspace is closed."""
     from sendoff.sandbox.mock import Mock, saved_in
