@@ -28,6 +28,7 @@ _OF_THE_WORKSPACE = (
     "collections",
     "environments",
     "presets",
+    "scenarios",
 )
 _OF_DOCUMENTS = (".json", ".yaml", ".yml", ".har", ".md", ".html", ".txt")
 

@@ -321,6 +321,20 @@ KINDS = (
         },
     ),
     ItemKind(
+        kind="scenario",
+        ref=None,
+        stored_in="scenarios/*.yaml",
+        capabilities={
+            "list": _by("scenario_list", "sandbox scenario list"),
+            "read": _by("scenario_list", "sandbox scenario list"),
+            "create": _by("reproduce", "drift reproduce"),
+            **_never(
+                "It is an ordinary file.", "edit", "rename", "duplicate", "move", "delete", "restore", "link"
+            ),
+            "run": _by("scenario_check", "sandbox scenario check"),
+        },
+    ),
+    ItemKind(
         kind="run",
         ref=_ref("run", "runId"),
         stored_in=".sendoff/state.sqlite",

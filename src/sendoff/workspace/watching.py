@@ -21,6 +21,7 @@ _WATCHED_FOLDERS = (
     "mocks",
     "monitors",
     "presets",
+    "scenarios",
     "specs",
     "tests",
 )

@@ -68,6 +68,7 @@ class SandboxPage(OverviewPage):
 
         self._timer = QTimer(self, singleShot=True, interval=_BETWEEN_LOOKS_MS)
         self._timer.timeout.connect(self.reload)
+        backend.refreshed.connect(self._read_files_anew)
         self._running.chosen.connect(self._choose)
         self._tabs.currentChanged.connect(self._open_view)
         self.grid.selection_changed.connect(self._show_detail)
@@ -184,6 +185,9 @@ class SandboxPage(OverviewPage):
         self.banner.hide()
         self._show_status()
         self.reload()
+
+    def _read_files_anew(self) -> None:
+        self._views[0].forget()  # the scenarios
 
     def _choose(self, name: str) -> None:
         self._wanted = name
