@@ -14,7 +14,7 @@ from sendoff.sandbox.control.directory import Directory
 from sendoff.sandbox.control.orders import Plain
 from sendoff.sandbox.control.remote import ask
 from tests.support.process import COMMAND, sendoff
-from tests.support.sandboxes import AUTH, TILL, start_till
+from tests.support.sandboxes import TILL, start_till
 
 
 @contextmanager
@@ -26,13 +26,12 @@ def serving(*arguments):
             process.kill()
 
 
-def test_the_commands_work_a_sandbox_with_no_workspace(tmp_path):
+async def test_the_commands_work_a_sandbox_with_no_workspace(tmp_path, http):
     (tmp_path / "till.json").write_text(json.dumps(TILL))
     with serving("sandbox", "up", "till.json") as (process, url):
         assert "Expects:" in sendoff("sandbox", "mode", "set", "decline").out
         statuses = [
-            httpx.post(f"{url}/orders", json={"sku": "A", "amount": 1}, headers=AUTH).status_code
-            for _ in "12"
+            (await http.post(f"{url}/orders", json={"sku": "A", "amount": 1})).status_code for _ in "12"
         ]
         verified = sendoff("sandbox", "mode", "verify")
 

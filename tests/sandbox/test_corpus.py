@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from sendoff.engine.response import View
+from sendoff.model import exact_json
 from sendoff.model.scenarios import Step
 from sendoff.model.settings import Limits
 from sendoff.openapi.conformity import deviations_of
@@ -28,6 +29,16 @@ CHECKS = (
 )
 
 
+def with_404s(path, folder):
+    """A missing record is a 404, which is the one status that RealWorld forgets."""
+    document = Document(path.name, b"", Source(path.name, path.read_bytes(), Limits()).definition).data
+    for template, item in document["paths"].items():
+        for method in item.keys() & {"get", "put", "post", "delete"} if "{" in template else ():
+            item[method]["responses"].setdefault("404", {"description": ""})
+    (folder / "checked.json").write_text(exact_json.dumps(document))
+    return folder / "checked.json"
+
+
 @pytest.mark.parametrize(
     ("name", "checks"),
     [
@@ -35,9 +46,10 @@ CHECKS = (
         ("realworld.yml", f"{CHECKS},status_code_conformance"),
     ],
 )
-async def test_schemathesis_finds_no_violation(project, character_tables, name, checks):
+async def test_schemathesis_finds_no_violation(project, character_tables, tmp_path, name, checks):
     path = corpus("openapi") / name
     url = (await project.run(sandbox_up, spec=str(path))).url
+    path = with_404s(path, tmp_path)
     process = await asyncio.create_subprocess_exec(
         *(sys.executable, "-c", SCHEMATHESIS, "run", path, "--url", url, "--checks", checks),
         *("-H", "Authorization: Bearer any", "-H", "api_key: any", "--max-examples", "3", "--seed", "1"),

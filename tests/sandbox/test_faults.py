@@ -20,6 +20,22 @@ async def test_an_error_strikes_its_route_so_many_times(project, till):
     assert await statuses(till, 3) == [503, 503, 200]
 
 
+@pytest.mark.parametrize("path", ["", "/orders/1", "/orders/{id}", "/v1/orders/{id}"])
+async def test_it_strikes_below_the_base_path_and_no_probe_uses_it_up(project, till, path):
+    await project.call("arm_fault", kind="error", path=path, count=1)
+
+    assert await statuses(till, 1, "/health") == [404]
+    assert await statuses(till, 2, "/v1/orders/1") == [500, 200]
+
+
+async def test_a_pattern_cannot_probe_a_secret_in_a_path(project, till):
+    project.dispatcher.session.redactor.learn("4242424242424242", slot=object())
+    await project.call("arm_fault", kind="error", path="/orders/42*")
+
+    assert await statuses(till, 1, "/orders/4242424242424242") == [404]
+    assert await statuses(till, 1, "/orders/42") == [500]
+
+
 async def test_a_rate_limit_has_the_documents_shape_until_it_is_cleared(project, till):
     await project.call("arm_fault", kind="rate_limit", path="/orders/1", retry_after="3s")
     await project.call("arm_fault", kind="error", path="/settings")

@@ -76,6 +76,49 @@ async def test_no_mode_no_request_and_giving_up_are_never_green(project, till):
     assert (await till.post("/orders", json=ORDER)).status_code == 201
 
 
+@pytest.mark.parametrize("scenario", ["partial_failure", "recovers"])
+async def test_another_body_proves_neither_a_retry_nor_that_there_was_none(project, till, scenario):
+    project.write(
+        {"scenarios/recovers.yaml": "{ faults: [{ kind: error, count: 1 }], verify: [type: recovery] }"}
+    )
+    await project.call("set_mode", scenario=scenario)
+    for memo in "ab":
+        await till.post("/orders", json=ORDER | {"memo": memo})
+
+    assert await verdict(project) == "UNVERIFIABLE"
+
+
+async def test_the_same_order_may_be_placed_again_once_its_retry_was_replayed(project, till):
+    await project.call("set_mode", scenario="partial_failure")
+    for key in "aab":
+        await till.post("/orders", json=ORDER, headers={"Idempotency-Key": key})
+
+    assert await verdict(project) == "CLEAN"
+
+
+async def test_a_client_that_never_calls_the_bound_endpoint_is_not_judged(project, till):
+    await project.call("set_mode", scenario="decline")
+    await till.get("/orders")
+
+    found = await project.call("mode_verify")
+    assert (found["verdict"], found["closest"]["differs"]) == ("UNVERIFIABLE", ["method"])
+
+
+async def test_a_mistyped_path_is_no_happy_path(project, till):
+    await project.call("set_mode", scenario="happy_path")
+    await till.get("/orders")
+    assert await verdict(project) == "CLEAN"
+
+    await till.get("/ordrs")
+    assert await verdict(project) == "FINDINGS"
+
+
+async def test_a_verb_can_make_the_transition(project, till):
+    wanted = {"scenarios": ["state_transitions"], "endpoint": "POST /orders/{orderId}/cancel"}
+
+    assert (await project.call("scenario_check", **wanted))["verdict"] == "CLEAN"
+
+
 @pytest.mark.parametrize(("headers", "wanted"), [({}, "FINDINGS"), ({"Idempotency-Key": "k"}, "CLEAN")])
 async def test_a_retried_write_needs_its_idempotency_key(project, till, headers, wanted):
     await project.call("set_mode", scenario="partial_failure")

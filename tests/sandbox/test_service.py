@@ -28,6 +28,25 @@ async def test_what_is_created_is_read_updated_and_deleted(till):
     assert gone.json() == {"error": {"code": "not_found", "message": "There is no order with that orderId."}}
 
 
+async def test_a_verb_sets_its_state_and_the_time_of_it(till):
+    assert "paidAt" not in (await till.post("/orders", json=ORDER)).json()["data"]
+
+    paid = (await till.post("/orders/4/pay")).json()["data"]
+    assert (paid["status"], paid["paidAt"]) == ("paid", "2025-01-01T00:00:01Z")
+
+
+async def test_a_literal_path_is_no_id_under_any_method(till):
+    refused = await till.delete("/orders/recent")
+
+    assert (refused.status_code, refused.headers["Allow"]) == (405, "GET")
+
+
+async def test_an_undeclared_refusal_has_its_usual_status_and_the_documents_shape(till):
+    missing = await till.get("/orders/9/notes")
+
+    assert (missing.status_code, missing.json()["error"]["code"]) == (404, "not_found")
+
+
 async def test_a_cursor_survives_deletion_and_a_filter_narrows(till):
     first = (await till.get("/orders", params={"limit": 2})).json()
     await till.delete("/orders/2")
@@ -53,7 +72,10 @@ async def test_a_nested_list_belongs_to_its_parent_and_has_numbered_pages(till):
 
     first = await till.get("/orders/4/notes?per_page=2")
     last = (await till.get(first.links["next"]["url"])).json()
-    assert [(it["text"], it["stars"]) for it in first.json()["items"]] == [("a", 2), ("b", 2)]
+    assert [(it["text"], it["stars"], it["orderId"]) for it in first.json()["items"]] == [
+        ("a", 2, 4),
+        ("b", 2, 4),
+    ]
     assert ([it["text"] for it in last["items"]], last["meta"]) == (["c"], {"page": 2, "totalPages": 2})
 
     await till.delete("/orders/4")

@@ -35,6 +35,7 @@ async def test_a_change_sends_the_event_that_is_named_for_it_signed(project, til
     assert await delivered(project, api) == ["1", "2"]
     created, paid = api.received
     payload = json.loads(created.body)
+    assert "memo" not in payload["data"]
     assert (payload["type"], payload["data"]["sku"], payload["data"]["id"]) == (
         "order.created",
         "{{$guid}}",
@@ -85,10 +86,11 @@ async def test_only_a_declared_event_with_data_that_fits_is_emitted(project, til
 
 @pytest.mark.parametrize(("second", "verdict"), [(200, "CLEAN"), (500, "FINDINGS")])
 async def test_a_receiver_must_acknowledge_a_duplicate(project, till, api, second, verdict):
-    answers = iter((200, second))
+    answers = iter((200, second) * 2)
     api.on("/hooks", lambda _: Reply(status=next(answers)))
     await project.call("set_mode", scenario="duplicate delivery")
-    await till.post("/orders", json={"sku": "A-1", "amount": 5})
+    for _ in range(2):
+        await till.post("/orders", json={"sku": "A-1", "amount": 5})
 
     assert (await project.call("mode_verify"))["verdict"] == verdict
 

@@ -69,6 +69,8 @@ TILL = {
             "delete": {"responses": {"204": {"description": ""}, "4XX": _REFUSAL}},
         },
         "/orders/{orderId}/cancel": {"parameters": _ID, "post": {"responses": _ONE}},
+        "/orders/{orderId}/pay": {"parameters": _ID, "post": {"responses": _ONE}},
+        "/orders/recent": {"get": {"responses": {"200": _json(_PAGE)}}},
         "/orders/{orderId}/notes": {
             "parameters": _ID,
             "get": {
@@ -89,6 +91,7 @@ TILL = {
     },
     "webhooks": {
         "order.created": {"post": _EVENT},
+        "order.note.created": {"post": {"requestBody": _json(_object("data", data=_NOTE))}},
         "order.paid": {"post": _EVENT | {"parameters": [_parameter("X-Hub-Signature-256", "header", _TEXT)]}},
     },
     "components": {
@@ -102,10 +105,15 @@ TILL = {
                 memo=_TEXT,
                 pin=_TEXT | {"writeOnly": True},
                 status=_STATUS,
+                paidAt={"type": "string", "format": "date-time", "readOnly": True},
                 createdAt={"type": "string", "format": "date-time", "readOnly": True},
             ),
             "Note": _object(
-                "text", id=_TEXT | {"format": "uuid", "readOnly": True}, text=_TEXT, stars=_COUNT
+                "text",
+                orderId={"type": "integer"},
+                id=_TEXT | {"format": "uuid", "readOnly": True},
+                text=_TEXT,
+                stars=_COUNT,
             ),
         },
     },

@@ -22,6 +22,8 @@ class Mode(Model):
     name: str
     description: str = ""
     expects: list[str] = []
+    after_request: int = 0
+    """Only the requests with a higher number are judged."""
 
 
 class Status(Model):
@@ -73,16 +75,17 @@ class Delivery(Model):
     def is_acknowledged(self) -> bool:
         return 200 <= (self.status or 0) < 300
 
+    @property
+    def is_refused(self) -> bool:
+        return self.outcome in ("delivered", "failed") and not self.is_acknowledged
+
 
 class Deliveries(Model):
     deliveries: list[Delivery]
 
     @property
     def exit_code(self) -> ExitCode:
-        has_failed = any(
-            it.outcome in ("delivered", "failed") and not it.is_acknowledged for it in self.deliveries
-        )
-        return ExitCode.FINDINGS if has_failed else ExitCode.PASSED
+        return ExitCode.FINDINGS if any(it.is_refused for it in self.deliveries) else ExitCode.PASSED
 
 
 class Requests(Model):

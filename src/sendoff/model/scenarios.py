@@ -70,10 +70,14 @@ class Matcher(Document):
     """A blank value asks only that it is there."""
 
     query: dict[str, Text] = {}
+    undeclared: bool = False
+    """Only those whose method and path the document lacks."""
 
     @property
     def label(self) -> str:
-        route = f"{self.method} {self.path}".strip() or "any route"
+        route = f"{self.method} {self.path}".strip() or (
+            "any undeclared route" if self.undeclared else "any route"
+        )
         return f"{route} ending as {self.status}" if self.status else route
 
 
@@ -132,6 +136,8 @@ class WebhooksCheck(_Bounded):
 
     type: Literal["webhooks"]
     event: Text = ""
+    refused: bool = False
+    """Count instead those that were sent and got no 2xx."""
 
 
 class StateCheck(_Bounded):

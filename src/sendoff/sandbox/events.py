@@ -1,6 +1,6 @@
 """The webhooks and callbacks that a document declares: what sets each off, and what it says."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from sendoff.contracts.generating.words import singular, words_of
 from sendoff.formats.openapi.bodies import preferred
@@ -12,7 +12,7 @@ from sendoff.openapi.model import Endpoint
 from sendoff.openapi.reading import callbacks_of
 from sendoff.sandbox.api.actions import Change
 from sendoff.sandbox.api.fitting import Fitter, overlaid
-from sendoff.sandbox.api.plans import folded
+from sendoff.sandbox.api.plans import Planner, folded
 
 _WORDS_FOR = {
     "created": {"created", "create", "new", "added"},
@@ -23,7 +23,7 @@ _WRAPPERS = ("data", "object", "payload", "resource")
 
 
 class Events:
-    def __init__(self, document: Document, fitter: Fitter) -> None:
+    def __init__(self, document: Document, fitter: Fitter, planner: Planner) -> None:
         """A webhook comes from the server, so like a response it has the fields that are `readOnly`."""
         definition = document.definition
         self._callbacks = {
@@ -33,6 +33,7 @@ class Events:
         self.declared = {it.path: it for it in (*definition.webhooks, *callbacks)}
         self._webhooks = definition.webhooks
         self._fitter = fitter
+        self._planner = planner
 
     def named(self, name: str) -> Endpoint:
         if name not in self.declared:
@@ -50,8 +51,17 @@ class Events:
         causes = _WORDS_FOR[change.verb] | {folded(it) for it in change.new_states}
         for event in self._webhooks:
             words = words_of(event.path)
-            if any(singular((word,)) == (noun,) for word in words) and causes.intersection(words):
+            if causes.intersection(words) and self._is_about(noun, words):
                 yield event
+
+    def _is_about(self, noun: str, words: Sequence[str]) -> bool:
+        """`payment.refund.created` is about a refund, where refunds are kept, and not about a payment."""
+        nouns = [singular((word,))[0] for word in words]
+        if noun not in nouns:
+            return False
+        later = set(nouns[nouns.index(noun) :]) - {noun}
+        resources = self._planner.resources.items()
+        return not any(it.noun[-1] in later and self._planner.kind_at(route) for route, it in resources)
 
     def payload(self, event: Endpoint, number: int, change: Change | None = None, given: Json = None) -> Json:
         schema = content.schema if (content := preferred(event.bodies)) else None
@@ -70,10 +80,12 @@ class Events:
         return payload
 
 
-def _holding(envelope: dict[str, Json], fields: dict[str, Json], noun: str) -> dict[str, Json]:
-    """The record goes in the innermost wrapper. An `orderId` there is the order's `id`."""
+def _holding(
+    envelope: dict[str, Json], fields: dict[str, Json], noun: str, depth: int = 0
+) -> dict[str, Json]:
+    """The record takes the place of the innermost wrapper. An `orderId` there is the order's `id`."""
     for name, inner in envelope.items():
         if isinstance(inner, dict) and folded(name) in (noun, *_WRAPPERS):
-            return envelope | {name: _holding(inner, fields, noun)}
+            return envelope | {name: _holding(inner, fields, noun, depth + 1)}
     own_id = {name: fields["id"] for name in envelope if folded(name) == f"{noun}id" and "id" in fields}
-    return envelope | fields | own_id
+    return ({} if depth else envelope) | fields | own_id

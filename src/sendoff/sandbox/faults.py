@@ -10,7 +10,8 @@ from sendoff.model.errors import LimitError
 from sendoff.model.faults import Fault
 from sendoff.model.sandbox import ArmedFault
 from sendoff.model.settings import Limits
-from sendoff.sandbox.messages import Call, path_fits
+from sendoff.sandbox.journal import Entry, Journal
+from sendoff.sandbox.messages import path_fits
 
 
 @dataclass
@@ -64,9 +65,9 @@ class Faults:
             for it in self._armed
         ]
 
-    def met_by(self, call: Call, template: str) -> list[Fault]:
+    def met_by(self, entry: Entry, journal: Journal) -> list[Fault]:
         """Every latency adds up. Of the other kinds, the first that strikes comes last."""
-        aimed = [it for it in self._armed if _is_aimed_at(it.fault, call, template)]
+        aimed = [it for it in self._armed if _is_aimed_at(it.fault, entry, journal)]
         delays = [it.fault for it in aimed if it.fault.kind == "latency" and it.strike()]
         return [*delays, *_first_to_strike(it for it in aimed if it.fault.kind != "latency")]
 
@@ -79,9 +80,10 @@ def event_fits(wanted: str, event: str) -> bool:
     return wanted in ("", event) or fnmatchcase(event, wanted)
 
 
-def _is_aimed_at(fault: Fault, call: Call, template: str) -> bool:
-    is_of_method = not fault.is_of_webhooks and fault.method in ("", "*", call.method)
-    return is_of_method and path_fits(fault.path, template, call.path)
+def _is_aimed_at(fault: Fault, entry: Entry, journal: Journal) -> bool:
+    """A request for no route, such as a probe of whether the server is up, uses up no fault."""
+    is_of_method = not fault.is_of_webhooks and fault.method in ("", "*", entry.call.method)
+    return is_of_method and bool(entry.template) and journal.is_at(fault.path, entry)
 
 
 def _first_to_strike(aimed: Iterable[_Armed]) -> Iterator[Fault]:

@@ -9,7 +9,7 @@ from sendoff.model.results import Header
 from sendoff.model.sandbox import JournaledRequest
 from sendoff.model.settings import Limits
 from sendoff.safety.redaction import Redactor
-from sendoff.sandbox.messages import Call
+from sendoff.sandbox.messages import Call, path_fits
 
 PENDING, ABANDONED, BROKEN = "pending", "abandoned", "broken"
 
@@ -65,7 +65,7 @@ class Journal:
             + len(call.path)
             + sum(len(a) + len(b) for a, b in (*call.headers.items(), *call.query))
         )
-        entry = Entry(self.total, kept, template, hash(call.body), size, monotonic())
+        entry = Entry(self.total, kept, template, _digest_of(call), size, monotonic())
 
         self._entries.append(entry)
         self._size += size
@@ -76,6 +76,15 @@ class Journal:
 
     def after(self, number: int) -> list[Entry]:
         return [entry for entry in self._entries if entry.number > number]
+
+    def is_at(self, wanted: str, entry: Entry) -> bool:
+        """With its base path or without. It is compared as masked, so a pattern cannot probe a secret."""
+        if path_fits(wanted, entry.template):
+            return True
+        steps = [it for it in self.redactor.values(entry.call.path).split("/") if it]
+        base = steps[: max(len(steps) - entry.template.rstrip("/").count("/"), 0)] if entry.template else []
+        spellings = (steps, steps[len(base) :], [*base, entry.template.lstrip("/")])
+        return path_fits(wanted, *(f"/{'/'.join(it)}" for it in spellings))
 
     def clear(self) -> None:
         self._entries.clear()
@@ -105,6 +114,12 @@ class Journal:
 
     def _masked(self, name: str, value: str) -> Header:
         return Header(name=_printable(name), value=self.redactor.header(name, _printable(value)))
+
+
+def _digest_of(call: Call) -> int:
+    """A client draws another multipart boundary for each try."""
+    boundary = call.headers.get("content-type", "").partition("boundary=")[2].partition(";")[0].strip('" ')
+    return hash(call.body.replace(boundary.encode(), b"") if boundary else call.body)
 
 
 def _printable(text: str) -> str:

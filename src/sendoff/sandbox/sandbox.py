@@ -54,12 +54,21 @@ class _Standing(NamedTuple):
     deliveries: int
     revision: int
 
+    def described(self) -> Mode:
+        scenario = self.scenario
+        return Mode(
+            name=scenario.name,
+            description=scenario.description,
+            expects=list(map(expectation_of, scenario.verify)),
+            after_request=self.requests,
+        )
+
 
 class Sandbox(StandIn):
     def __init__(self, document: Document, limits: Limits, redactor: Redactor, setup: Setup) -> None:
         self.setup = setup
         self.service = Service(document, limits, setup.seeding, setup.credential)
-        self.events = Events(document, self.service.fitter)
+        self.events = Events(document, self.service.fitter, self.service.planner)
         super().__init__(document.definition.title, self.service, limits, redactor, setup.seeding.seed)
 
         self._standing: _Standing | None = None
@@ -77,7 +86,7 @@ class Sandbox(StandIn):
             .replace(
                 kind="sandbox",
                 records=len(self.service.store),
-                mode=_described(self._standing.scenario) if self._standing else None,
+                mode=self._standing.described() if self._standing else None,
                 events=list(self.events.declared),
                 has_webhook_url=self._webhooks is not None,
             )
@@ -178,8 +187,3 @@ class Sandbox(StandIn):
     def _announce(self, change: Change) -> None:
         for event in self.events.set_off_by(change):
             self._sender().send(event, self.events.payload(event, self._sender().messages, change))
-
-
-def _described(scenario: Scenario) -> Mode:
-    expects = list(map(expectation_of, scenario.verify))
-    return Mode(name=scenario.name, description=scenario.description, expects=expects)

@@ -42,7 +42,7 @@ class Stage:
             if not is_whole:
                 error = LimitError("The body", "sandboxBodyBytes", self._limits.sandbox_body_bytes)
                 return response_of(_noted(entry, self.responder.refusal(call, 413, str(error))), more)
-            for fault in self.faults.met_by(call, entry.template):
+            for fault in self.faults.met_by(entry, self.journal):
                 entry.fault = fault.kind
                 if fault.kind != "latency":
                     return await self._fail(fault, request, call, entry, more)

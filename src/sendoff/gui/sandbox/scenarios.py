@@ -4,7 +4,7 @@ from sendoff.gui.backend import Backend
 from sendoff.gui.environments.grid import NOTHING, Cell
 from sendoff.gui.sandbox.views import Deed, Line, View
 from sendoff.model.results import Verdict
-from sendoff.model.sandbox import Checked, Offer, ScenarioRun, Status, Verification
+from sendoff.model.sandbox import Checked, Mode, Offer, ScenarioRun, Status, Verification
 from sendoff.operations.areas.scenarios import (
     ScenarioCheck,
     SetsMode,
@@ -80,6 +80,7 @@ class StandingMode(View):
     def __init__(self, backend: Backend) -> None:
         super().__init__(backend)
         self._verification: Verification | None = None
+        self._verified: Mode | None = None
 
     @property
     def deeds(self) -> list[Deed]:
@@ -87,7 +88,7 @@ class StandingMode(View):
 
     async def read(self, status: Status) -> list[Line]:
         mode, found = status.mode, self._verification
-        if not (mode and found and found.mode == mode.name):
+        if not (mode and found and mode == self._verified):  # it may have been set afresh
             self.notice, found = mode.description if mode else "", None
         if found and found.checks:
             return [_check_line(str(number), it) for number, it in enumerate(found.checks)]
@@ -99,6 +100,7 @@ class StandingMode(View):
 
     async def _verify(self, status: Status, _: str) -> None:
         found = self._verification = await self.backend.run(mode_verify, NamesSandbox(sandbox=status.name))
+        self._verified = status.mode
         self.notice = found.reason or f"The client copes with {found.mode}."
         if near := found.closest:
             self.notice += f" The closest was #{near.number} {near.method} {near.path},"

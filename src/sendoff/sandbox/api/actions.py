@@ -13,7 +13,7 @@ from sendoff.sandbox.api.answers import Answers, success_of
 from sendoff.sandbox.api.fitting import Fitter, Keys, unwrapped, wrapped
 from sendoff.sandbox.api.inputs import Inputs
 from sendoff.sandbox.api.paging import Pager
-from sendoff.sandbox.api.plans import Kind, Plan, folded, is_a_state
+from sendoff.sandbox.api.plans import Kind, Plan, is_a_state
 from sendoff.sandbox.api.records import Records
 from sendoff.sandbox.api.store import Record, Shelf, Store
 from sendoff.sandbox.messages import Answer, Call
@@ -99,23 +99,9 @@ class Actions:
         if plan.role == "delete":
             self._store.delete(shelf, record)
             return Change(plan, "deleted", record)
-        if plan.role == "act" and (effect := self._effect_of(plan, kind)):
-            return Change(plan, "updated", self._store.put(shelf, record.id, record.fields | effect), record)
+        if plan.effect:
+            return Change(plan, "updated", self._records.act_on(shelf, record, plan, given), record)
         return Change(plan, "", record)
-
-    def _effect_of(self, plan: Plan, kind: Kind) -> dict[str, Json]:
-        """`/cancel` sets a status of `cancelled`, and `/follow` a flag `following`, where there is one."""
-        stem, is_undone = (
-            folded(route_of(plan.endpoint)[-1]).removesuffix("e"),
-            plan.endpoint.method == "DELETE",
-        )
-        for name, own in self._fitter.properties(kind.schemas[0]).items() if kind.schemas and stem else ():
-            if folded(name).removeprefix("is").startswith(stem) and self._fitter.fits(True, own):
-                return {name: not is_undone}
-            for choice in () if is_undone else sequence(self._fitter.flat(own).get("enum")):
-                if folded(text(choice)).startswith(stem):
-                    return {name: choice}
-        return {}
 
     def _showing(self, change: Change, given: dict[str, Json]) -> Answer:
         plan, record = change.plan, change.record

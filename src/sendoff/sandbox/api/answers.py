@@ -1,6 +1,7 @@
 """Write an answer as its endpoint declares it: the status, the headers and the shape of its body."""
 
 import re
+from collections.abc import Iterable
 from http import HTTPStatus
 from http.client import responses as phrases
 
@@ -8,7 +9,7 @@ from sendoff.contracts.generating.shapes import successes
 from sendoff.formats.openapi.bodies import kind_of, preferred
 from sendoff.model import exact_json
 from sendoff.model.exact_json import Json
-from sendoff.openapi.loose import sequence
+from sendoff.openapi.loose import sequence, text
 from sendoff.openapi.matching import response_for
 from sendoff.openapi.model import Content, Endpoint, Response
 from sendoff.openapi.schemas import type_of
@@ -18,13 +19,20 @@ from sendoff.sandbox.messages import JSON, Answer, encoded, plain_refusal
 
 INVALID = (400, 422)
 UNAUTHORISED = (401, 403)
-MISSING = (404, 410, *INVALID)
 UNSUPPORTED = (415, *INVALID)
 KEY_REUSED = (422, 409, 400)
 """The statuses that can say each thing, the best first."""
 
 _SAYS_WHY = re.compile(r".*(message|description|reason)s?|details?|errors?|msg|body")
 _IS_A_CODE = re.compile(r".*(status|code)|title|type")
+_WORDS_OF_STATUS = {
+    401: "auth",
+    402: "card|declin|payment",
+    403: "forbid|permission|auth",
+    404: "found|missing|invalid",
+    409: "conflict|idempot",
+    429: "rate|limit|many",
+}
 _HEADER_NAME, _HEADER_VALUE = re.compile(r"[\w.-]+", re.ASCII), re.compile(r"[ -~]*")
 _DEEPEST = 4
 
@@ -49,8 +57,9 @@ def success_of(endpoint: Endpoint, *, is_creation: bool = False) -> int:
 
 
 class Answers:
-    def __init__(self, fitter: Fitter) -> None:
+    def __init__(self, fitter: Fitter, endpoints: Iterable[Endpoint]) -> None:
         self._fitter = fitter
+        self._usual_error = next(filter(None, map(_usual_error, endpoints)), None)
 
     def content_of(self, endpoint: Endpoint, status: int) -> Content | None:
         """Where a document forgot to declare success, anything may be said, and JSON is."""
@@ -82,7 +91,7 @@ class Answers:
 
     def refusal(self, endpoint: Endpoint, status: int, message: str) -> Answer:
         response = response_for(endpoint, status)
-        content = preferred(response.contents) if response else None
+        content = preferred(response.contents) if response else _usual_error(endpoint) or self._usual_error
         self._fitter.begin(endpoint.key, status)
         if content is None:
             answer = plain_refusal(status, message)
@@ -105,6 +114,10 @@ class Answers:
             wanted = (it for it in properties if it in required or _is_telling(folded(it)))
             return {it: self._saying(properties[it], folded(it), status, message, depth + 1) for it in wanted}
 
+        words = _WORDS_OF_STATUS.get(status, "valid|bad" if status < 500 else "api|server|internal")
+        if telling := [it for it in sequence(flat.get("enum")) if re.search(words, text(it).lower())]:
+            return telling[0]
+
         match type_of(flat):
             case "array" if depth < _DEEPEST:
                 return [self._saying(flat.get("items"), name, status, message, depth + 1)]
@@ -126,6 +139,12 @@ class Answers:
             if it.required and not it.name.lower().startswith(("content-", "transfer-"))
         )
         return [it for it in made if _HEADER_NAME.fullmatch(it[0]) and _HEADER_VALUE.fullmatch(it[1])]
+
+
+def _usual_error(endpoint: Endpoint) -> Content | None:
+    """The shape for a refusal whose status is not declared."""
+    contents = (it for one in endpoint.responses if one.status.startswith("4") for it in one.contents)
+    return next((it for it in contents if kind_of(it.media_type) == "json"), None)
 
 
 def _is_telling(name: str) -> bool:

@@ -1,5 +1,6 @@
 """What each endpoint does to the stored records, as its path and its schemas tell."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -9,6 +10,7 @@ from sendoff.contracts.generating.shapes import Shapes, successes
 from sendoff.contracts.generating.words import ID_WORDS, words_of
 from sendoff.formats.openapi.bodies import kind_of, preferred
 from sendoff.model.exact_json import Json
+from sendoff.openapi.loose import sequence, text
 from sendoff.openapi.model import Definition, Endpoint
 from sendoff.sandbox.api.fitting import Fitter, Keys
 
@@ -57,6 +59,8 @@ class Plan:
     kind: Kind | None
     given: Place
     shown: Place
+    effect: dict[str, Json]
+    """The fields that an act sets."""
 
     @cached_property
     def variables(self) -> list[tuple[str, Route]]:
@@ -79,7 +83,8 @@ class Planner:
             noun = "".join(kind.resource.noun) if kind else ""
             shown = self._list_in(endpoint) if role == "list" else self._record_in(_answer_of(endpoint), noun)
             given = self._record_in(_body_of(endpoint), noun)
-            self._plans[endpoint.key] = Plan(endpoint, role, kind, given, shown or Place())
+            effect = self._effect_of(endpoint, kind) if kind and role == "act" else {}
+            self._plans[endpoint.key] = Plan(endpoint, role, kind, given, shown or Place(), effect)
         return self._plans[endpoint.key]
 
     def kind_at(self, route: Route) -> Kind | None:
@@ -110,6 +115,21 @@ class Planner:
             if not (sibling and sibling.listing):
                 return "act", kind
         return "single" if method in ("GET", "PUT", "PATCH") else "other", None
+
+    def _effect_of(self, endpoint: Endpoint, kind: Kind) -> dict[str, Json]:
+        """`/cancel` sets a status of `cancelled`, and `/follow` a flag `following`, where there is one."""
+        stem, is_undone = folded(route_of(endpoint)[-1]).removesuffix("e"), endpoint.method == "DELETE"
+        stems = (stem, re.sub("y$", "i", stem))  # as in `paid` and `verified`
+        effect: dict[str, Json] = {}
+        for name, own in self._fitter.properties(kind.schemas[0]).items() if kind.schemas and stem else ():
+            states = (
+                sequence(self._fitter.flat(own).get("enum")) if is_a_state(name) and not is_undone else []
+            )
+            if folded(name).removeprefix("is").startswith(stems) and self._fitter.fits(True, own):
+                effect[name] = not is_undone
+            elif named := [it for it in states if folded(text(it)).startswith(stems)]:
+                effect[name] = named[0]
+        return effect
 
     def _is_kept(self, resource: Resource) -> bool:
         if resource.of_one:

@@ -16,6 +16,7 @@ from sendoff.sandbox.api.store import Address, Record, Shelf, Store
 _EPOCH = datetime(2025, 1, 1, tzinfo=UTC)
 _CREATED = re.compile(r"(date)?(created|inserted)(at|on|time|date)?")
 _UPDATED = re.compile(r"(date|last)?(updated|modified)(at|on|time|date)?")
+_OF_LATER_EVENTS = re.compile(r".*(fail|error|declin|cancel|refund|disput).*|.*(ed|paid)(at|on)")
 _ATTEMPTS = 20
 
 
@@ -80,6 +81,7 @@ class Records:
         self._fitter.begin(shelf.address, shelf.count)
         writable = self._fitter.properties(plan.given.record)
         fields = {name: value for name, value in given.items() if not self._is_read_only(writable.get(name))}
+        fields |= self._owners_of(shelf, kind)
         for name, schema in self._filled_in_by(plan, kind).items():
             if name not in fields:
                 fields[name] = self._first_value(name, schema)
@@ -106,6 +108,27 @@ class Records:
         fields = _with_id(fields, kind, record.fields[kind.id_field]) if kind else fields
         return self._store.put(shelf, record.id, fields)
 
+    def act_on(self, shelf: Shelf, record: Record, plan: Plan, given: dict[str, Json]) -> Record:
+        """With a status of `captured` goes the time in `captured_at`, and a reason that was sent."""
+        schemas = self._fitter.properties(plan.kind.schemas[0] if plan.kind else None)
+        moments = {f"{folded(text(it))}{end}" for it in plan.effect.values() for end in ("at", "on")}
+        fields = record.fields | {name: it for name, it in given.items() if folded(name).endswith("reason")}
+        for name, own in schemas.items():
+            if (folded(name) in moments or _UPDATED.fullmatch(folded(name))) and (now := self._now(own)):
+                fields[name] = now
+        return self._store.put(shelf, record.id, fields | plan.effect)
+
+    def _owners_of(self, shelf: Shelf, kind: Kind) -> dict[str, Json]:
+        """A record below `/payments/7` has that id in its `payment_id`."""
+        route = kind.resource.route
+        ids = {
+            f"{''.join(above.resource.noun)}id": self._typed_id(above, shelf.address[position])
+            for position, step in enumerate(route)
+            if step == ANY and (above := self._planner.kind_at(route[:position]))
+        }
+        names = (name for it in kind.schemas for name in self._fitter.properties(it)) if ids else ()
+        return {name: ids[folded(name)] for name in names if folded(name) in ids}
+
     def _filled_in_by(self, plan: Plan, kind: Kind) -> dict[str, Json]:
         """The schema of each field that a new record gets, if the client does not send it."""
         if plan.endpoint.key not in self._filled_in:
@@ -115,6 +138,7 @@ class Records:
                 required = sequence(self._fitter.flat(schema).get("required"))
                 for name, own in self._fitter.properties(schema).items():
                     is_the_servers = name not in writable or self._is_read_only(writable[name])
+                    is_the_servers = is_the_servers and not self._is_yet_to_come(name, own)
                     if name in required or is_the_servers or "default" in self._fitter.flat(own):
                         wanted.setdefault(name, own)
             wanted.pop(kind.id_field, None)
@@ -138,6 +162,7 @@ class Records:
         for schema in kind.schemas:
             if self._fitter.properties(schema).keys() - fields.keys():
                 fields = mapping(self._fitter.made(schema)) | fields
+        fields |= self._owners_of(shelf, kind)
         fields = _with_id(
             fields, kind, self._typed_id(kind, record_id) if record_id else self._new_id(shelf, kind)
         )
@@ -163,8 +188,12 @@ class Records:
         return exact_json.number(record_id) if is_number else record_id
 
     def _first_value(self, name: str, schema: Json) -> Json:
-        """A new record is in its first state, and has nothing counted or listed yet."""
+        """A new record is in its first state, and nothing is counted, listed, refunded or failed yet."""
         flat, word = self._fitter.flat(schema), folded(name)
+        if _is_of_a_later_event(word) and "default" not in flat:
+            for nothing in (None, 0):
+                if self._fitter.fits(nothing, schema):
+                    return nothing
         is_moment = _CREATED.fullmatch(word) or _UPDATED.fullmatch(word)
         blanks: dict[str, Json] = {"boolean": False, "array": []}
         candidates = (
@@ -188,8 +217,18 @@ class Records:
         )
         return next((it for it in spellings if self._fitter.fits(it, schema)), None)
 
+    def _is_yet_to_come(self, name: str, schema: Json) -> bool:
+        """Such as a `failure_message` that cannot be null."""
+        is_filled = type_of(self._fitter.flat(schema)) in ("string", "object")
+        return is_filled and _is_of_a_later_event(folded(name)) and not self._fitter.fits(None, schema)
+
     def _is_read_only(self, schema: Json) -> bool:
         return bool(self._fitter.flat(schema).get("readOnly"))
+
+
+def _is_of_a_later_event(word: str) -> bool:
+    is_of_now = _CREATED.fullmatch(word) or _UPDATED.fullmatch(word) or word.endswith(("id", "url"))
+    return not is_of_now and bool(_OF_LATER_EVENTS.fullmatch(word))
 
 
 def _with_id(fields: dict[str, Json], kind: Kind, record_id: Json) -> dict[str, Json]:

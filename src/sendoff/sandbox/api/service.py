@@ -15,7 +15,7 @@ from sendoff.sandbox.api.answers import Answers, status_for
 from sendoff.sandbox.api.credentials import objection_to, ways_in
 from sendoff.sandbox.api.fitting import Fitter
 from sendoff.sandbox.api.idempotency import KeyReusedError, Replays
-from sendoff.sandbox.api.inputs import InputReader
+from sendoff.sandbox.api.inputs import InputReader, path_values
 from sendoff.sandbox.api.paging import CursorError
 from sendoff.sandbox.api.plans import Planner
 from sendoff.sandbox.api.records import MissingError, Records
@@ -43,8 +43,10 @@ class Service:
         self.for_requests = Fitter(document, "request", seeding.seed)
         self.fitter = Fitter(document, "response", seeding.seed)
         self.planner = Planner(document.definition, self.fitter)
+        self._methods = sorted({it.method for it in self.routes})
+        self._steps = {step for it in self.routes for step in it.path.split("/")}
         self._limits, self._seeding, self._credential = limits, seeding, credential
-        self._answers = Answers(self.fitter)
+        self._answers = Answers(self.fitter, document.definition.endpoints)
         self._reader = InputReader(self.for_requests, limits)
         self.endpoint_at = lru_cache(_REMEMBERED_PATHS)(self._endpoint_at)
         self.reset()
@@ -83,7 +85,7 @@ class Service:
         try:
             return self._answer_once(call, endpoint)
         except MissingError as error:
-            return self._refuse(endpoint, answers.MISSING, str(error))
+            return self._refuse(endpoint, (404,), str(error))
         except UnicodeEncodeError:  # JSON can spell a lone surrogate, which the validator cannot take
             return self._refuse(endpoint, answers.INVALID, "The request is not valid Unicode text.")
         except CursorError as error:
@@ -119,12 +121,19 @@ class Service:
     def _endpoint_at(self, method: str, path: str) -> Endpoint | None:
         """With a server's base path or without it."""
         found = self.document.router.of_url(method, _BASE + path, _BASE)
-        return found or (self._endpoint_at("GET", path) if method == "HEAD" else None)
+        if found and not self._is_another_path(path, found):
+            return found
+        return self._endpoint_at("GET", path) if method == "HEAD" else None
+
+    def _is_another_path(self, path: str, found: Endpoint) -> bool:
+        """`/articles/feed` is no `/articles/{slug}`, even for a method that only the latter has."""
+        if self._steps.isdisjoint(path_values(found.path, path).values()):
+            return False
+        rivals = (self.document.router.of_url(it, _BASE + path, _BASE) for it in self._methods)
+        return any(it.path.count("{") < found.path.count("{") for it in rivals if it)
 
     def _unknown(self, call: Call) -> Answer:
-        if allowed := sorted(
-            it for it in {route.method for route in self.routes} if self.endpoint_at(it, call.path)
-        ):
+        if allowed := [it for it in self._methods if self.endpoint_at(it, call.path)]:
             answer = plain_refusal(405, f"This path takes {', '.join(allowed)}.")
             answer.headers.append(("Allow", ", ".join(allowed)))
             return answer

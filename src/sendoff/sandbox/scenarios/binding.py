@@ -73,9 +73,12 @@ class Binding:
         return text(self.service.for_requests.made(schema, "uuid"))
 
     def transitions_of(self, update: Endpoint) -> list[Transition]:
+        """By a field of its body, or by its verb."""
         plan, fitter = self.plan(update), self.service.fitter
-        if not (plan.role == "update" and plan.kind and (create := plan.kind.resource.create)):
+        if not (plan.role in ("update", "act") and plan.kind and (create := plan.kind.resource.create)):
             return []
+        if plan.role == "act":
+            return [Transition(plan.kind, create, *it) for it in plan.effect.items() if is_a_state(it[0])]
         fields = {name: fitter.flat(own) for name, own in fitter.properties(plan.given.record).items()}
         return [
             Transition(plan.kind, create, name, states[-1])
@@ -86,9 +89,11 @@ class Binding:
 
 
 def _remoteness(endpoint: Endpoint) -> tuple[object, ...]:
-    """Plain writes near the top come first, since they are what most clients are about."""
+    """Plain writes near the top come first, and those that take an idempotency key before others."""
     is_plain = not endpoint.bodies or any(
         kind_of(it.media_type) in ("json", "form") for it in endpoint.bodies
     )
     is_a_login = any(word in endpoint.path.lower() for word in ("login", "token", "auth", "session"))
-    return endpoint.deprecated, not is_plain, is_a_login, endpoint.path.count("{"), endpoint.method != "POST"
+    has_key = any(it.name == idempotency.header_of(endpoint) for it in endpoint.parameters)
+    depth = endpoint.path.count("{")
+    return endpoint.deprecated, not is_plain, is_a_login, depth, endpoint.method != "POST", not has_key

@@ -35,11 +35,15 @@ def happy_path(binding: Binding) -> Scenario:
     """Nothing fails. Every request of the client should be valid, and one should succeed."""
     endpoint = binding.any_endpoint()
     refusals = (
-        RequestsCheck(type="requests", status=it, max=0) for it in ("400", "401", "405", "415", "422")
+        RequestsCheck(type="requests", status=it, max=0) for it in ("400", "401", "403", "415", "422")
     )
     return Scenario(
         steps=(_succeeds(endpoint),),
-        verify=(RequestsCheck(type="requests", status="2xx", **binding.scope), *refusals),
+        verify=(
+            RequestsCheck(type="requests", status="2xx", **binding.scope),
+            RequestsCheck(type="requests", undeclared=True, max=0),
+            *refusals,
+        ),
     )
 
 
@@ -133,22 +137,22 @@ def duplicate_delivery(binding: Binding) -> Scenario:
     return Scenario(
         faults=(Fault(kind="duplicate_webhook"),),
         steps=(Step(emit=binding.events[0]),),
-        verify=(WebhooksCheck(type="webhooks", min=2),),
+        verify=(WebhooksCheck(type="webhooks", min=2), WebhooksCheck(type="webhooks", refused=True, max=0)),
     )
 
 
 def state_transitions(binding: Binding) -> Scenario:
-    """A record is created, and then moved to its last state. The client should do so in that order."""
-    lacking = "updates a status with an enum, of a record that can be created"
+    """A record is created, and then moved to another state. The client should do so in that order."""
+    lacking = "sets a status with an enum, of a record that can be created"
     update = binding.first(lambda it: bool(binding.transitions_of(it)), lacking)
     plan, (kind, create, name, last) = binding.plan(update), binding.transitions_of(update)[0]
 
     id_path = path_to((*binding.plan(create).shown.keys, kind.id_field))
-    is_in_path = update in kind.resource.of_one
+    is_in_path = plan.role == "act" or update in kind.resource.of_one
     fields = {name: last} | ({} if is_in_path else {kind.id_field: "{{id}}"})
     moved = _succeeds(update).replace(
         params={plan.variables[-1][0]: "{{id}}"} if is_in_path else {},
-        overlay=wrapped(fields, plan.given.keys),
+        overlay=None if plan.role == "act" else wrapped(fields, plan.given.keys),
     )
     order = tuple(Matcher(status="2xx", **route_keys(it)) for it in (create, update))
     return Scenario(

@@ -8,7 +8,6 @@ from sendoff.model.sandbox import Closest, Delivery
 from sendoff.model.scenarios import Matcher, ends_as
 from sendoff.sandbox.api.store import Record, Shelf
 from sendoff.sandbox.journal import Entry, Journal
-from sendoff.sandbox.messages import path_fits
 
 
 @dataclass(frozen=True)
@@ -36,7 +35,7 @@ class Evidence:
 
     def closest_to(self, matcher: Matcher) -> Closest | None:
         def distance(entry: Entry) -> tuple[bool, int]:
-            is_elsewhere = not path_fits(matcher.path, entry.template, entry.call.path)
+            is_elsewhere = not self.journal.is_at(matcher.path, entry)
             return is_elsewhere, len(list(self._differences(matcher, entry)))
 
         if (entry := min(self.entries, key=distance, default=None)) is None:
@@ -54,7 +53,7 @@ class Evidence:
         call, redactor = entry.call, self.journal.redactor
         if matcher.method not in ("", "*", call.method):
             yield "method"
-        if matcher.path and not path_fits(matcher.path, entry.template, redactor.values(call.path)):
+        if (matcher.undeclared and entry.template) or not self.journal.is_at(matcher.path, entry):
             yield "path"
         if not ends_as(matcher.status, entry.ending):
             yield f"status {entry.ending}"

@@ -1,4 +1,4 @@
-"""Judge what a client did after a failure. A retry is a later request with the same method and path."""
+"""Judge what a client did after a failure."""
 
 from bisect import bisect_left
 from collections import defaultdict
@@ -22,6 +22,7 @@ class Finding(NamedTuple):
 
 
 _NOTHING_FAILED = Finding("unverified", "No request met a fault, so nothing shows how the client copes.")
+_USE_A_KEY = "Send the same body and idempotency key with each try."
 
 
 def spacing(check: SpacingCheck, entries: list[Entry]) -> Finding:
@@ -51,10 +52,16 @@ def spacing(check: SpacingCheck, entries: list[Entry]) -> Finding:
 
 def recovery(entries: list[Entry]) -> Finding:
     struck = [it for it in entries if it.has_failed and it.fault]
-    last_through = {it.target: it.number for it in entries if not it.has_failed and it.ending != PENDING}
+    through = [it for it in entries if not it.has_failed and it.ending != PENDING]
+    last_there = {it.target: it.number for it in through}
+    last_alike = {_identity(it): it.number for it in through}
     for entry in reversed(struck):
-        if last_through.get(entry.target, 0) < entry.number:
+        if last_there.get(entry.target, 0) < entry.number:
             return Finding("failed", f"{_named(entry)} ended as {entry.ending}, and was not tried again.")
+    for entry in reversed(struck):
+        if last_alike.get(_identity(entry), 0) < entry.number:
+            doubt = "What got through later had another query or body, so it may be no retry."
+            return Finding("unverified", f"{_named(entry)} ended as {entry.ending}. {doubt}")
     return (
         Finding("passed", f"It got through after {counted(len(struck), 'failure')}.")
         if struck
@@ -66,7 +73,8 @@ def no_repeat(entries: list[Entry], names: CredentialNames) -> Finding:
     """With another body or another credential, it is another request."""
     refused: dict[object, Entry] = {}
     for entry in entries:
-        credentials = tuple(value for name, value in entry.call.headers.items() if name in names)
+        headers = entry.call.headers.items()
+        credentials = tuple(value for name, value in headers if name in names and "idempot" not in name)
         identity = (*_identity(entry), credentials)
         if (first := refused.get(identity)) and _end_of(first) <= entry.arrived:
             return Finding(
@@ -82,15 +90,29 @@ def no_repeat(entries: list[Entry], names: CredentialNames) -> Finding:
 
 
 def once(entries: list[Entry]) -> Finding:
-    lost: dict[object, Entry] = {}
-    for entry in entries:
-        if entry.is_carried_out and (first := lost.get(_identity(entry))):
-            cure = "Send the same idempotency key with each try."
-            return Finding("failed", f"{_named(entry)} carried out #{first.number} a second time. {cure}")
-        if entry.is_carried_out and entry.has_failed:
-            lost[_identity(entry)] = entry
+    """A lost answer is settled once its idempotency key has fetched it again."""
+    unsettled: dict[object, Entry] = {}
+    writes = [it for it in entries if it.call.method not in ("GET", "HEAD")]
+    for entry in writes:
+        if entry.is_replay and not entry.has_failed:
+            unsettled.pop(_identity(entry), None)
+        elif entry.is_carried_out and (first := unsettled.get(_identity(entry))):
+            return Finding(
+                "failed", f"{_named(entry)} carried out #{first.number} a second time. {_USE_A_KEY}"
+            )
+        elif entry.is_carried_out and entry.has_failed:
+            unsettled[_identity(entry)] = entry
+
+    last_write = {it.target: it for it in writes if it.is_carried_out}
+    for first in unsettled.values():
+        if (later := last_write[first.target]) is not first:
+            doubt = (
+                f"{_named(later)} differs from #{first.number}, whose answer was lost, but may be its retry."
+            )
+            return Finding("unverified", f"{doubt} {_USE_A_KEY}")
+    lost = sum(it.is_carried_out and it.has_failed for it in writes)
     return (
-        Finding("passed", f"{counted(len(lost), 'lost answer')}, and no write doubled.")
+        Finding("passed", f"{counted(lost, 'lost answer')}, and no write doubled.")
         if lost
         else _NOTHING_FAILED
     )

@@ -46,7 +46,7 @@ def expectation_of(check: Check) -> str:
         case OnceCheck():
             return f"No write to {check.label} is carried out twice"
         case WebhooksCheck():
-            return f"{_range_of(check)} of {check.event or 'any event'} acknowledged"
+            return f"{_range_of(check)} of {check.event or 'any event'} {_answer_in(check)}"
         case StateCheck():
             where = f" with {exact_json.dumps(check.where)}" if check.where else ""
             return f"{_range_of(check)} stored at {check.path}{where}"
@@ -101,7 +101,8 @@ class Verifier:
             return self._order(check)
 
         if not (entries := self._matching(check)):
-            return Finding("failed", f"No request came to {check.label}.")
+            cure = "Run tests that call it, or bind the mode to another endpoint."
+            return Finding("unverified", f"No request came to {check.label}. {cure}")
         if isinstance(check, SpacingCheck):
             return retries.spacing(check, entries)
         if isinstance(check, NoRepeatCheck):
@@ -136,10 +137,11 @@ class Verifier:
         doubt = "older ones were evicted" if self._evidence.has_lost_deliveries else ""
         if any(it.outcome == "pending" for it in deliveries):
             doubt = "more are still on their way"
-        finding = _counted(check, sum(it.is_acknowledged for it in deliveries), "acknowledged webhook", doubt)
+        count = sum(it.is_refused if check.refused else it.is_acknowledged for it in deliveries)
+        finding = _counted(check, count, f"{_answer_in(check)} webhook", doubt)
         endings = sorted({str(it.status or it.outcome) for it in deliveries if not it.is_acknowledged})
         return (
-            finding._replace(message=f"{finding.message} Others: {', '.join(endings)}.")
+            finding._replace(message=f"{finding.message} Not acknowledged: {', '.join(endings)}.")
             if endings
             else finding
         )
@@ -166,6 +168,10 @@ def _counted(check: Counting, count: int, noun: str, doubt: str) -> Finding:
     if is_too_many or is_too_few:
         return Finding("failed", f"{found}, and expected {_range_of(check).lower()}.")
     return Finding("passed", f"{found}.")
+
+
+def _answer_in(check: WebhooksCheck) -> str:
+    return "refused" if check.refused else "acknowledged"
 
 
 def _range_of(check: Counting) -> str:
