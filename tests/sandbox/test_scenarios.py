@@ -104,6 +104,17 @@ async def test_a_client_that_never_calls_the_bound_endpoint_is_not_judged(projec
     assert (found["verdict"], found["closest"]["differs"]) == ("UNVERIFIABLE", ["method"])
 
 
+async def test_a_check_of_no_route_is_refused_and_a_fault_that_never_struck_proves_nothing(project, till):
+    text = "{ faults: [{ kind: error, method: POST }], verify: [{ type: requests, path: %s, max: 1 }] }"
+    project.write({"scenarios/typo.yaml": text % "/ordrs", "scenarios/few.yaml": text % "/orders"})
+    with pytest.raises(UsageError, match='no route "/ordrs"'):
+        await project.call("set_mode", scenario="typo")
+
+    await project.call("set_mode", scenario="few")
+    await till.get("/orders")
+    assert await verdict(project) == "UNVERIFIABLE"
+
+
 async def test_a_mistyped_path_is_no_happy_path(project, till):
     await project.call("set_mode", scenario="happy_path")
     await till.get("/orders")

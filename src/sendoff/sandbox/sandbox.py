@@ -18,7 +18,7 @@ from sendoff.model.sandbox import (
     StoredRecord,
     Verification,
 )
-from sendoff.model.scenarios import Matcher, Scenario
+from sendoff.model.scenarios import Matcher, OrderCheck, Scenario
 from sendoff.model.settings import Limits
 from sendoff.model.wording import shortened
 from sendoff.openapi.documents import Document
@@ -100,6 +100,15 @@ class Sandbox(StandIn):
         else:
             self._sender()
 
+    def refuse_if_unfit(self, scenario: Scenario) -> None:
+        """A check of a mistyped route would find no request, and so pass any maximum."""
+        for fault in scenario.faults:
+            self.refuse_if_idle(fault)
+        for check in scenario.verify:
+            for it in check.requests if isinstance(check, OrderCheck) else (check,):
+                if isinstance(it, Matcher) and it.path and not it.undeclared:
+                    self._insist_on_route(it.method, it.path)
+
     def requests(self, matcher: Matcher, limit: int) -> Requests:
         attempts = list(self._webhooks.attempts)[-limit:] if self._webhooks else []
         return super().requests(matcher, limit).replace(deliveries=[it.delivery for it in attempts])
@@ -134,8 +143,7 @@ class Sandbox(StandIn):
         if not (scenario.faults or scenario.verify):
             message = f'"{scenario.name}" has no faults and nothing to verify, so it is no mode.'
             raise UsageError("no_standing_state", message, "Run its steps with scenario_check.")
-        for fault in scenario.faults:
-            self.refuse_if_idle(fault)
+        self.refuse_if_unfit(scenario)
 
         self.clear_mode()
         for fault in scenario.faults:

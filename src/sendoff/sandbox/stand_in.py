@@ -38,11 +38,14 @@ class StandIn:
         """A fault that could never strike would let a test pass without meeting it."""
         if fault.is_of_webhooks:
             raise UsageError("no_webhooks", "A mock sends no webhooks.", "Start a sandbox of its document.")
+        self._insist_on_route(fault.method, fault.path)
+
+    def _insist_on_route(self, method: str, path: str) -> None:
         responder = self.stage.responder
-        methods = {it.method for it in responder.routes} if fault.method in ("", "*") else {fault.method}
-        is_a_route = any(it.method in methods and path_fits(fault.path, it.path) for it in responder.routes)
-        if not is_a_route and not any(responder.template_of(Call(it, fault.path, (), {})) for it in methods):
-            raise NotFoundError("route", fault.target, map(" ".join, responder.routes))
+        methods = {it.method for it in responder.routes} if method in ("", "*") else {method}
+        is_a_route = any(it.method in methods and path_fits(path, it.path) for it in responder.routes)
+        if not is_a_route and not any(responder.template_of(Call(it, path, (), {})) for it in methods):
+            raise NotFoundError("route", f"{method} {path}".strip() or "*", map(" ".join, responder.routes))
 
     def requests(self, matcher: Matcher, limit: int) -> Requests:
         journal = self.stage.journal

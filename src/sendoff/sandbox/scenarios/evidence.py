@@ -27,6 +27,10 @@ class Evidence:
     def has_lost_entries(self) -> bool:
         return self.journal.evicted > self.since
 
+    @property
+    def has_met_a_fault(self) -> bool:
+        return any(it.fault for it in self.entries) or any(it.fault for it in self.deliveries)
+
     def matching(self, matcher: Matcher) -> list[Entry]:
         return [it for it in self.entries if self.fits(matcher, it)]
 

@@ -32,8 +32,7 @@ def _of_file(file: ScenarioFile, sandbox: Sandbox) -> Offer:
     try:
         scenario = file.scenario
         offer = offer.replace(description=scenario.description)
-        for fault in scenario.faults:
-            sandbox.refuse_if_idle(fault)
+        sandbox.refuse_if_unfit(scenario)
         for step in scenario.steps:
             if step.request:
                 sandbox.service.document.router.find(step.request)

@@ -21,7 +21,8 @@ class Finding(NamedTuple):
     message: str
 
 
-_NOTHING_FAILED = Finding("unverified", "No request met a fault, so nothing shows how the client copes.")
+NO_FAULT_MET = "No request met a fault, so nothing shows how the client copes."
+_NOTHING_FAILED = Finding("unverified", NO_FAULT_MET)
 _USE_A_KEY = "Send the same body and idempotency key with each try."
 
 

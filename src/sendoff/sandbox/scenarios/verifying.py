@@ -83,6 +83,8 @@ class Verifier:
 
         checks = [Checked(name=expectation_of(it), **self._judged(it)._asdict()) for it in scenario.verify]
         verdict, reason = verdict_of(checks)
+        if verdict is Verdict.CLEAN and scenario.faults and not evidence.has_met_a_fault:
+            verdict, reason = Verdict.UNVERIFIABLE, retries.NO_FAULT_MET
         return Verification(
             verdict=verdict, reason=reason, mode=scenario.name, checks=checks, closest=self._closest
         )
