@@ -197,6 +197,8 @@ class Grid(QTableView):
         heads, titles = self.horizontalHeader(), self.verticalHeader()
         heads.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         heads.setMinimumSectionSize(_NARROWEST_COLUMN)
+        # With the view's, each paint would ask about every selected row, to see if a whole column is.
+        heads.setSelectionModel(QItemSelectionModel(self._model, self))
         titles.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         titles.setDefaultSectionSize(ROW_HEIGHT)
         titles.setMaximumWidth(_WIDEST_TITLE)
