@@ -53,7 +53,9 @@ async def catch_up(session: Session, most_batches: int | None = None) -> bool:
             return True
         observer = observer or Observer(session, await Documents.of(session))
         with _learning(session, observer) as learner:
-            learner.take_stored()
+            taken = learner.take_stored()
+        if taken < BATCH:  # under a flood there is always more by the next turn, which is for the next look
+            return True
         await asyncio.sleep(0)
     return not _is_behind(session)
 
@@ -90,17 +92,20 @@ class _Learner:
         self._room = session.limits.drift_baselines - self._ledger.count_baselines()
         observer.sandboxes = self._ledger.sandboxes()
 
-    def take_stored(self) -> None:
+    def take_stored(self) -> int:
+        """Gives how many there were."""
         newest, read = newest_positions(self._workspace), self._ledger.positions()
         # A store that is behind what was read of it has been emptied or replaced.
         positions = {
             store: read.get(store, 0) if read.get(store, 0) <= at else 0 for store, at in newest.items()
         }
-        for stored in islice(stored_after(self._workspace, dict(positions)), BATCH):
+        batch = list(islice(stored_after(self._workspace, dict(positions)), BATCH))
+        for stored in batch:
             positions[stored.store] = stored.position
             if stored.recording:
                 self.take(stored.recording, is_named=False)
         self._ledger.move_to(positions)
+        return len(batch)
 
     def take(self, recording: Recording, *, is_named: bool) -> str:
         """Gives the field of `Intake` that it counts towards."""
