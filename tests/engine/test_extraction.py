@@ -13,7 +13,7 @@ def order(api):
     headers = [
         ("Location", "/orders/7"),
         ("Link", "<a>"),
-        ("Link", "<b>"),
+        ("Link", '<b>; rel=next-archive, </c?ids=1,2>; rel="last next"'),
         ("Set-Cookie", "visit=v-1; Path=/"),
     ]
     api.on("/order", Reply(BODY, status=201, headers=headers))
@@ -36,6 +36,7 @@ async def test_every_source_gives_the_text_that_arrived_to_later_requests(projec
         "cookie:visit": "v-1",
         'regex:"sku": "([B-Z])"': "B",
         r"regex:\d\.\d+": "1.10",
+        "link:next": "/c?ids=1,2",
     }
     extract = {f"v{index}": source for index, source in enumerate(values)}
 

@@ -1,5 +1,6 @@
 """`extract`: take values from a response, and tell the secret ones from the rest."""
 
+import re
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -30,7 +31,7 @@ class Extractor:
     """Whether a script or a condition is to get a number as a number, and a list as a list."""
 
     def extract(self, source: str) -> Extracted | None:
-        """`source` is a JSONPath, `status`, `header:NAME`, `cookie:NAME` or `regex:PATTERN`."""
+        """`source` is a JSONPath, `status`, `header:NAME`, `cookie:NAME`, `link:NAME` or `regex:PATTERN`."""
         validate_source(source)
         try:
             found = self._extract(source)
@@ -62,6 +63,9 @@ class Extractor:
         if kind == "regex":
             match = patterns.search(argument, view.text, self.limits)
             return match[1 if match.re.groups else 0] if match else None
+        if kind == "link":
+            match = patterns.search(link_pattern(argument), ", ".join(view.header("Link")), self.limits)
+            return match[1] if match else None
         if kind == "path":
             found = [] if view.json is NOT_JSON else jsonpath.values(argument, view.json)
             return self._text_of(found[0]) if found else None
@@ -87,6 +91,11 @@ class Extractor:
         return value
 
 
+def link_pattern(relation: str) -> str:
+    """For the target in a Link header. `rel` may list several relations (RFC 8288, 3.3)."""
+    return rf'<([^<>]*)>[^<]*?;\s*rel="?(?:[^";,]* )?{re.escape(relation)}(?![^\s";,])'
+
+
 def validate_source(source: str) -> None:
     kind, argument = parse_source(source)
     if kind == "path":
@@ -103,6 +112,6 @@ def parse_source(source: str) -> tuple[str, str]:
     kind = kind.strip().lower()
     if kind == "status" and not colon:
         return kind, ""
-    if colon and kind in ("header", "cookie", "regex"):
+    if colon and kind in ("header", "cookie", "link", "regex"):
         return kind, argument if kind == "regex" else argument.strip()
     return "path", source

@@ -15,7 +15,7 @@ class ExtractSection(Section[Request]):
         self._table = entry_table(draft.variables, wording, has_tick=False)
         explanation = note(
             "Keeps a value from the response for later requests. "
-            "Take it from a JSONPath, status, header:NAME, cookie:NAME or regex:PATTERN."
+            "Take it from a JSONPath, status, header:NAME, cookie:NAME, link:next or regex:PATTERN."
         )
         self.setLayout(column(form(self._table, explanation)))
         self._table.edited.connect(self._edit)

@@ -7,7 +7,7 @@ from pydantic import TypeAdapter
 
 from sendoff.engine.checks.assertion import as_list
 from sendoff.engine.checks.examiner import claim_of, options_of, verify_check
-from sendoff.engine.extraction import parse_source
+from sendoff.engine.extraction import link_pattern, parse_source
 from sendoff.formats.postman.writing import javascript, paths
 from sendoff.formats.postman.writing.javascript import NoCounterpartError
 from sendoff.model import exact_json
@@ -46,6 +46,9 @@ def found_by(source: str, response: str = "pm.response") -> str:
         return f"{response}.code"
     if kind == "regex":
         return f"captured({response}.text(), {javascript.pattern(argument)})"
+    if kind == "link":
+        links = f'headerValues({response}, "Link").join(", ")'
+        return f"captured({links}, {javascript.pattern(link_pattern(argument))})"
     if kind == "path":
         root = f"{response}.json()"
         return paths.only_match(argument, root) or f"{paths.matches(argument, root)}[0]"
