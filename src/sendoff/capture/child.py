@@ -16,7 +16,7 @@ from sendoff.model.errors import SendoffError, UsageError
 
 HOST = "127.0.0.1"
 
-_ADDON = Path(__file__).with_name("addon.py")
+_ADDON = Path(__file__).parent / "addon" / "relay.py"
 _START_SECONDS = 45
 _STOP_SECONDS = 5
 _QUOTED_BYTES = 1500

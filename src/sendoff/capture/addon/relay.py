@@ -1,132 +1,20 @@
-"""What runs inside mitmproxy. It asks Sendoff what to do with each request, does that, and reports.
-
-mitmproxy may be on another Python, or frozen, so this imports nothing of Sendoff's. The two exchange lines of
-JSON over the standard streams, in the forms of `wire.py`. When its input closes, this process ends.
-"""
+"""mitmproxy's hooks. They ask Sendoff what to do with each request, do that, and report."""
 
 import asyncio
-import base64
-import json
 import os
-import threading
 import time
-from itertools import count
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from mitmproxy import ctx, http
 
-Object = dict[str, Any]
+if TYPE_CHECKING:
+    from sendoff.capture.addon.channel import Channel, Object
+    from sendoff.capture.addon.passage import Passage, Tap, tunnel_of, valid
+else:
+    from channel import Channel, Object
+    from passage import Passage, Tap, tunnel_of, valid
 
-_LAST_WORDS_SECONDS = 2
-
-
-class Channel:
-    def __init__(self) -> None:
-        self._input, self._output = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-        os.dup2(2, 1)  # whatever mitmproxy prints must not come between the lines
-        self._numbers = count()
-        self._waiting: dict[int, asyncio.Future[Object]] = {}
-        self.closed = asyncio.Event()
-        threading.Thread(target=self._listen, args=(asyncio.get_running_loop(),), daemon=True).start()
-
-    def tell(self, kind: str, **facts: object) -> None:
-        """This blocks while Sendoff is behind, so that no queue can grow."""
-        try:
-            self._output.write(json.dumps({"kind": kind, **facts}).encode() + b"\n")
-            self._output.flush()
-        except OSError:
-            os._exit(0)
-
-    async def ask(self, kind: str, **facts: object) -> Object:
-        number = next(self._numbers)
-        self._waiting[number] = answer = asyncio.Future[Object]()
-        self.tell(kind, number=number, **facts)
-        return await answer
-
-    def _listen(self, loop: asyncio.AbstractEventLoop) -> None:
-        try:
-            for line in self._input:
-                loop.call_soon_threadsafe(self._deliver, json.loads(line))
-            loop.call_soon_threadsafe(self.closed.set)
-            time.sleep(_LAST_WORDS_SECONDS)
-        finally:
-            os._exit(0)
-
-    def _deliver(self, reply: Object) -> None:
-        answer = self._waiting.pop(reply["number"])
-        if not answer.done():
-            answer.set_result(reply["answer"])
-
-
-class Tap:
-    """Keeps the start of a body as it goes by, with the headers that say how to read it."""
-
-    def __init__(self, message: Any) -> None:
-        self._type = message.headers.get("content-type", "")
-        self._codings = message.headers.get("content-encoding", "")
-        self._start = bytearray()
-        self._size = 0
-        self.is_finished = False
-
-    @classmethod
-    def of_whole(cls, message: Any) -> "Tap":
-        tap = cls(message)
-        tap(message.raw_content or b"")
-        tap.is_finished = True
-        return tap
-
-    def __call__(self, chunk: bytes) -> bytes:
-        self._size += len(chunk)
-        self._start += chunk[: ctx.options.sendoff_body_bytes - len(self._start)]
-        return chunk
-
-    def facts(self) -> Object:
-        return {
-            "start": base64.b64encode(self._start).decode(),
-            "size": self._size,
-            "type": _valid(self._type),
-            "codings": _valid(self._codings),
-            "is_whole": self.is_finished and self._size == len(self._start),
-        }
-
-
-class Passage:
-    """One exchange on its way through."""
-
-    def __init__(self, client: Any, request: Any) -> None:
-        self.client, self.request = client, request
-        self.method, self.url = _valid(request.method), _url_of(request)
-        self.directions: Object = {}
-        self.began = self.released = time.time()
-        self.sent = Tap(request)
-        self.received: Tap | None = None
-
-    def request_facts(self) -> Object:
-        return {
-            "client": self.client.id,
-            "method": self.method,
-            "url": self.url,
-            "headers": _headers_of(self.request),
-            "body": self.sent.facts(),
-        }
-
-    def facts(self, response: Any, server: Any, error: str | None) -> Object:
-        moments = {"began": self.began, "released": self.released, "ended": time.time()}
-        moments["sent"] = self.request.timestamp_end
-        facts = {"request": self.request_facts(), "note": self.directions.get("note", {}), "moments": moments}
-        if server and server.peername:
-            facts["server"] = server.peername[:2]
-            moments |= {"connected": server.timestamp_tcp_setup, "secured": server.timestamp_tls_setup}
-        if response:
-            moments["answered"] = response.timestamp_start
-            facts["response"] = {
-                "status": response.status_code,
-                "reason": _valid(response.reason),
-                "version": response.http_version,
-                "headers": _headers_of(response),
-                "body": (self.received or Tap.of_whole(response)).facts(),
-            }
-        return facts | {"error": error and _valid(error)}
+_FOR_THE_PROXY = ("proxy-connection", "proxy-authorization")  # mitmproxy would pass them on to the server
 
 
 class Relay:
@@ -186,7 +74,7 @@ class Relay:
         directions = await self._await_directions(passage)
         if url := directions.get("url"):
             flow.request.url = url
-        _set_headers(flow.request, directions["request_headers"])
+        _set_headers(flow.request, dict.fromkeys(_FOR_THE_PROXY, "") | directions["request_headers"])
         if directions["fails"] and flow.killable:
             flow.kill()
         elif directions["answers"]:
@@ -242,7 +130,7 @@ class Relay:
         if not ctx.options.sendoff_decrypts:
             data.ignore_connection = True
             if data.context.server.address:
-                passage = self._tunnels[data.context.client.id] = _tunnel(data.context)
+                passage = self._tunnels[data.context.client.id] = tunnel_of(data.context)
                 await self._await_directions(passage)
 
     def tls_failed_client(self, data: Any) -> None:
@@ -251,7 +139,7 @@ class Relay:
                 "The program broke off the TLS handshake. It may not trust Sendoff's certificate authority."
             )
             self._channel.tell(
-                "exchange", **_tunnel(data.context).facts(None, None, error), is_own_doing=True
+                "exchange", **tunnel_of(data.context).facts(None, None, error), is_own_doing=True
             )
 
     async def server_connect(self, data: Any) -> None:
@@ -263,7 +151,7 @@ class Relay:
 
         earlier, server.error = server.error, "It was not checked."  # should anything below fail
         host, port = server.address[:2]
-        clearance = await self._channel.ask("connect", client=data.client.id, host=_valid(host), port=port)
+        clearance = await self._channel.ask("connect", client=data.client.id, host=valid(host), port=port)
         server.error = clearance.get("refusal") or earlier
         if address := clearance.get("address"):
             self._addresses[server.id] = server.address
@@ -285,16 +173,6 @@ class Relay:
         flow.messages.clear()  # a WebSocket is relayed as plain bytes, and mitmproxy would keep them all
 
 
-def _tunnel(context: Any) -> Passage:
-    request = http.Request.make("CONNECT", "https://tunnel")
-    request.data.host, request.data.port = context.server.address[:2]
-    request.path = ""
-    request.headers.clear()
-    passage = Passage(context.client, request)
-    passage.sent.is_finished = True
-    return passage
-
-
 def _is_short(request: Any) -> bool:
     """Whether it has no body, or one that can be waited for."""
     length = request.headers.get("content-length", "")
@@ -302,19 +180,6 @@ def _is_short(request: Any) -> bool:
         return bool(int(length) <= ctx.options.sendoff_body_bytes)
     is_chunked = "transfer-encoding" in request.headers
     return not is_chunked and (not request.is_http2 or request.method in ("GET", "HEAD", "OPTIONS", "DELETE"))
-
-
-def _url_of(request: Any) -> str:
-    host = f"[{request.host}]" if ":" in request.host else request.host
-    port = "" if (request.scheme, request.port) in (("http", 80), ("https", 443)) else f":{request.port}"
-    return _valid(f"{request.scheme}://{host}{port}{request.path}")
-
-
-def _headers_of(message: Any) -> list[Object]:
-    return [
-        {"name": name.decode(errors="replace"), "value": value.decode(errors="replace")}
-        for name, value in message.headers.fields
-    ]
 
 
 def _set_headers(message: Any, headers: dict[str, str]) -> None:
@@ -329,10 +194,6 @@ def _replace_body(message: Any, text: str) -> None:
     message.headers.pop("content-encoding", None)
     message.headers.pop("transfer-encoding", None)
     message.content = text.encode()
-
-
-def _valid(text: str) -> str:
-    return text.encode(errors="replace").decode()
 
 
 addons = [Relay()]
