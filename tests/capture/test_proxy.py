@@ -78,6 +78,13 @@ def test_curl_is_seen_with_its_process_its_server_and_its_times(proxy, api):
     assert sum(phases) == pytest.approx(seen["durationMs"], abs=0.1)
 
 
+def test_what_is_meant_for_the_proxy_does_not_reach_the_server(proxy, api):
+    proxy.curl(api.url, "--proxy-user", "ada:hunter2")
+
+    [seen] = api.received
+    assert (seen.header("Proxy-Authorization"), seen.header("Proxy-Connection")) == (None, None)
+
+
 def test_https_is_decrypted_for_curl_and_for_httpx(proxy, hosts, client):
     secure = hosts.start()
 
@@ -260,8 +267,9 @@ def test_a_persons_rule_redirects_https_with_its_credentials(proxy, hosts, api, 
         {"json": {"password": "x"}},
         {"content": b"\xff\xfe binary"},
         {"content": b"x" * 2 * MEGABYTE},
+        {"headers": {"Upgrade": "websocket"}},
     ],
-    ids=["header", "cookie", "query", "body", "binary", "long"],
+    ids=["header", "cookie", "query", "body", "binary", "long", "socket"],
 )
 def test_an_agents_redirect_takes_no_credential_elsewhere(proxy, api, start_api, client, carried):
     other = start_api()
@@ -282,6 +290,15 @@ def test_a_rule_cannot_probe_a_masked_value(proxy, api, client):
 
     proxy.seen("/orders")
     assert [shown["hits"] for shown in proxy.call("debugger_rules")["rules"]] == [0, 0]
+
+
+def test_a_rule_that_calls_a_body_a_picture_does_not_get_it_past_masking(proxy, api, client):
+    api.on("/login", Reply({"data": "eyJhbGciOiJub25lIn0.eyJzdWIiOjd9.c2lnbmVk"}))
+    proxy.add_rule(AGENT, action="modify", headers={"Content-Type": "image/png"})
+
+    client.get(f"{api.url}/login")
+
+    assert proxy.seen("/login")["body"] == '{"data": "***"}'
 
 
 def test_a_guarded_agents_redirect_is_guarded_in_a_persons_proxy(proxy, api, start_api, client):

@@ -96,6 +96,16 @@ async def test_a_recorded_flow_passes_though_every_value_is_new(project, api, mo
     assert not [it for it in (TOKEN, "w0rd", "c5rf", "***", "Sec-Fetch", "0b1c2d3e") if it in text]
 
 
+async def test_a_token_is_still_followed_in_a_har_file_that_was_saved_masked(project):
+    project.write({"in.har": har(*journey(SHOP))})
+    await project.call("debugger_session", action="open", path="in.har")
+    await project.call("debugger_session", action="save", path="out.har")
+
+    made = await project.call("flow_from_exchanges", har="out.har", dry_run=True)
+
+    assert made["secrets"] == ["password"]
+
+
 async def drafted(project, *entries) -> list[dict]:
     project.write({"in.har": har(*entries)})
     made = await project.call(
@@ -138,6 +148,23 @@ async def test_an_echo_is_not_extracted_and_a_link_is(project):
     ]
 
 
+async def test_pages_are_followed_by_a_cursor_and_by_a_link_header(project):
+    steps = await drafted(
+        project,
+        entry("GET", f"{SHOP}/orders", {"next_cursor": "Mg=="}),
+        entry(
+            "GET", f"{SHOP}/orders?cursor=Mg%3D%3D", answers_with={"Link": '</orders?after=x>; rel="next"'}
+        ),
+        entry("GET", f"{SHOP}/orders?after=x"),
+    )
+
+    assert [(it["name"], it["url"], it.get("extract")) for it in steps] == [
+        ("GET /orders", "{{baseUrl}}/orders", {"nextCursor": "$.next_cursor"}),
+        ("GET /orders", "{{baseUrl}}/orders?cursor={{nextCursor}}", {"nextLink": "link:next"}),
+        ("GET {{nextLink}}", "{{baseUrl}}{{nextLink}}", None),
+    ]
+
+
 async def test_the_workspaces_own_variable_and_secret_are_used(project, monkeypatch):
     monkeypatch.setenv("SENDOFF_SECRET_SHOPKEY", "k3y-of-the-shop")
     project.write({"workspace.json": {"format": 1, "variables": {"shop": SHOP}, "secrets": ["shopKey"]}})
@@ -170,9 +197,22 @@ async def test_a_collection_has_folders_variables_and_no_secret(project, group, 
     listed = (await project.call("list_requests", collection="Seen"))["items"]
     assert ({it.get("folder", "") for it in listed}, len(listed)) == (folders, 7)
     assert listed[0]["url"] == "{{shopExampleUrl}}/login"
-    assert {"password", "token", "sidCookie"} <= set(made["secrets"])
+    assert "password" in made["secrets"]
     everything = "".join(file.read_text() for file in project.root.glob("collections/**/*.yaml"))
     assert not [it for it in (TOKEN, "w0rd", "c5rf", "hunter2", "~") if it in everything]
+
+
+async def test_a_collections_login_supplies_the_tokens_of_its_other_requests(project, api, monkeypatch):
+    project.write({"in.har": har(*journey(api.url)[:5])})
+    serve_with_new_values(api)
+
+    made = await project.call("debugger_save_to_collection", har="in.har", name="Seen")
+    monkeypatch.setenv("SENDOFF_SECRET_PASSWORD", PASSWORD)
+    await project.call("run_collection", collection="Seen")
+
+    order = api.received[-1]
+    assert made["secrets"] == ["password"]
+    assert (order.header("Authorization"), order.header("Cookie")) == ("Bearer fresh-token", "sid=fresh-sid")
 
 
 async def test_chosen_exchanges_are_added_to_a_collection_and_can_be_sent(project, api):

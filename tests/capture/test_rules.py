@@ -1,5 +1,6 @@
 """Which rules are accepted, from whom, and what they match."""
 
+from dataclasses import replace
 from typing import get_args
 
 import pytest
@@ -31,6 +32,8 @@ ORDER = Captured(
         ({"when": "status >= 404"}, True),
         ({"when": "status > 404"}, False),
         ({"when": "status = 401|404"}, True),
+        ({"when": "status = 4xx"}, True),
+        ({"when": "status != 4XX|5xx"}, False),
         ({"when": "Duration<300"}, True),
         ({"when": "size = 0"}, True),
         ({"when": "url !~ orders"}, False),
@@ -47,6 +50,8 @@ def test_what_a_rule_matches(scope, is_matched):
         ({"action": "hide", "status": 500}, "no use for status"),
         ({"action": "redirect", "to": "localhost"}, "to is like"),
         ({"action": "redirect", "to": "http://a.example/?x="}, "to is like"),
+        ({"action": "fail", "host": "https://shop.example/"}, "no scheme or path"),
+        ({"action": "answer", "status": 204, "body": "{}"}, "cannot have a body"),
         ({"action": "answer", "when": "status = 500"}, "too late"),
         ({"action": "hide", "when": "url > 3"}, "with a number"),
         ({"action": "hide", "when": "body ~ x"}, "a condition is like"),
@@ -82,7 +87,9 @@ async def test_only_a_person_may_point_a_program_at_another_origin(project, rule
 
 async def test_an_agent_neither_reads_nor_turns_on_a_persons_credential(project):
     rule = {"action": "modify", "name": "Sign in", "requestHeaders": {"Authorization": "Bearer typed-1"}}
-    await project.call("debugger_rules", action="add", rule=rule)
+    with pytest.raises(RefusedError, match="every server would be sent it"):
+        await project.call("debugger_rules", action="add", rule=rule)
+    await project.call("debugger_rules", action="add", rule=rule | {"host": "shop.example"})
 
     [shown] = (await project.call("debugger_rules", AGENT, action="disable", id="sign in"))["rules"]
 
@@ -94,6 +101,24 @@ async def test_an_agent_neither_reads_nor_turns_on_a_persons_credential(project)
     assert not [
         file for file in project.root.rglob("*") if file.is_file() and b"typed-1" in file.read_bytes()
     ]
+
+
+@pytest.mark.parametrize("action", ["disable", "remove", "replace", "clear"])
+async def test_an_agent_needs_the_flags_to_lift_a_rule_from_production(project, action):
+    live = {"name": "Live", "production": True, "variables": {"baseUrl": "https://live.example"}}
+    project.write({"environments/live.yaml": live})
+    for name, host in (("Shield", "live.example"), ("Other", "staging.example")):
+        await project.call(
+            "debugger_rules", action="add", rule={"action": "fail", "name": name, "host": host}
+        )
+    change = {"action": action, "id": "Shield", "preset": "errors", "confirm": True, "allow_production": True}
+
+    await project.call("debugger_rules", AGENT, action="disable", id="Other")
+    with pytest.raises(RefusedError, match="applies to production"):
+        await project.call("debugger_rules", AGENT, **change)
+    left = await project.call("debugger_rules", replace(AGENT, production_unlocked=True), **change)
+
+    assert not [it for it in left["rules"] if it["enabled"] and it["rule"].get("name") == "Shield"]
 
 
 async def test_a_secret_is_not_written_into_a_rule(project, monkeypatch):

@@ -111,6 +111,18 @@ async def test_the_workspaces_own_names_paths_and_secrets_are_masked(project, mo
     assert (kept.url, kept.request_headers[0].value) == (f"{SHOP}/?q=***", "***")
 
 
+async def test_a_name_that_is_listed_only_later_is_neither_shown_found_nor_saved(project):
+    await open_entries(project, entry("GET", f"{SHOP}/?ssn=078-05", headers={"SSN": "078-05"}))
+    project.write({"workspace.json": {"format": 1, "redact": {"names": ["ssn"]}}})
+
+    shown = await project.call("debugger_exchange", AGENT, id="last")
+    await project.call("debugger_session", AGENT, action="save", path="out.har")
+    drafted = await project.call("flow_from_exchanges", AGENT, dry_run=True)
+
+    assert "078-05" not in json.dumps(shown) + project.read("out.har") + drafted["content"]
+    assert await urls(project, search="078-", deep=True) == []
+
+
 async def test_a_secret_that_is_known_only_later_cannot_be_searched_for_or_saved(project, monkeypatch):
     await open_entries(project, entry("GET", f"{SHOP}/swordfish"))
     monkeypatch.setenv("SENDOFF_SECRET_WORD", "swordfish")

@@ -94,6 +94,8 @@ class Director:
             return None
         if not kept.reaches_production and target in self.production:
             return "it leads to production"
+        if header_in(self.real.request_headers, "upgrade"):
+            return "it opens a connection whose messages cannot be searched for credentials"
         if self.masked.request_body_state != "complete":
             return "its body is binary or too long to be searched for credentials"
 

@@ -15,6 +15,7 @@ from sendoff.safety.redaction import MASK
 
 _MOST = 5000
 _LEAD_IN = 60
+_LINK = re.compile(r'<([^<>]*)>[^<]*?;\s*rel="?([\w-]+)')
 _OF_THE_TRANSFER = re.compile(r"content-(?!location).*|date|server|vary|via|connection|access-control-.*")
 
 
@@ -45,6 +46,9 @@ def _all_in(exchange: Captured) -> Iterator[Issued]:
             for line in header.value.split("\n"):
                 cookie, _, value = line.partition(";")[0].partition("=")
                 yield Issued(value.strip(), f"cookie:{cookie.strip()}", (f"{cookie.strip()} cookie",))
+        elif name == "link":
+            for target, relation in _LINK.findall(header.value):
+                yield Issued(target, f"link:{relation}", (f"{relation} link",))
         elif not _OF_THE_TRANSFER.fullmatch(name):
             yield Issued(header.value, f"header:{header.name}", (name.removeprefix("x-"),))
     yield from _in_json(document, "$", (), is_in_a_list=False) if is_json else _in_text(exchange.body)

@@ -19,7 +19,7 @@ from sendoff.safety.placeholders import WORD
 
 _JSON_TOKEN = re.compile(r'"(?P<text>(?:[^"\\]++|\\.)*+)"(?P<colon>\s*:)?|-?\d[\d.eE+-]*')
 _FIELD = re.compile(r"([^&=]+)=([^&]+)")
-_UNIQUE = re.compile(r"(?!\d{4}-\d\d-\d\d)(?=.*\d)\S{8,}|[\w+/=-]{20,}")
+_UNIQUE = re.compile(r"(?!\d{4}-\d\d-\d\d)(?=.*\d)\S{8,}|[\w+/=-]{20,}|(?:https?:/)?/[^\s?]*\?\S+")
 _NAMES_A_THING = (
     "id",
     "ids",
@@ -34,6 +34,7 @@ _NAMES_A_THING = (
     "etag",
     "version",
 )
+_MARKS_A_PAGE = ("cursor", "token")
 _FIXED_HEADERS = ("accept", "content-length", "content-type", "host", "origin", "referer")
 
 Swap = Callable[[str, str], str | None]
@@ -65,6 +66,8 @@ class Link:
         key, there = _words(self.issued.keys[-1]), _words(place)
         if not key or key[-1] not in _NAMES_A_THING:
             return False
+        if key[-1] in _MARKS_A_PAGE and (there[-1:] == key[-1:] or there in (["after"], ["before"])):
+            return True
         things = {key[-2]} if len(key) > 1 else set(self.nouns)
         return there == key or bool(things & set(map(_singular, there)))
 

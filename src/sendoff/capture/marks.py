@@ -20,6 +20,9 @@ KNOWN = "_"
 
 MARK = re.compile(rf"{re.escape(MASK)}~(?P<name>[A-Za-z0-9_]{{0,40}})~(?P<fingerprint>[0-9a-f]{{16}})~")
 
+_SENT_AS = {"accessToken": "token", "authToken": "token", "jwt": "token"}
+"""What a login calls the value that then follows `Bearer`."""
+
 
 class Marker:
     def __init__(self, redactor: Redactor | None = None) -> None:
@@ -30,7 +33,8 @@ class Marker:
         """One value has one fingerprint, whether it was escaped for a URL, for JSON or not at all."""
         label = re.sub(r"[^A-Za-z0-9]", "", variable_name(re.sub(r"(?i)^x-", "", name)))[:40]
         # What came masked, as in a HAR file that Sendoff saved, can be told apart only by its name.
-        plain = label if MASK in value else unquote(unescaped_json(value) if "\\" in value else value)
+        by_name = _SENT_AS.get(label, label)
+        plain = by_name if MASK in value else unquote(unescaped_json(value) if "\\" in value else value)
         digest = hashlib.blake2b(plain.encode(errors="replace"), key=self._key, digest_size=8)
         for slot in reversed(self._redactor.slots_of(plain)):
             if isinstance(slot, tuple) and len(slot) == 2:  # an environment, and a secret's name

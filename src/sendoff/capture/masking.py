@@ -31,7 +31,9 @@ class Masker:
         """Remember its tokens. Gives the marks of those that its request is the first to show as such."""
         found = islice(self._in_request(exchange), _MOST_IN_ONE_EXCHANGE)
         new = {value: self._tokens[value][value] for name, value in found if self._remember(name, value)}
-        issued = self._in_message(exchange.headers, exchange.body, exchange.content_type)
+        # A rule may have called the body a picture, and must not thereby keep it from being searched.
+        kind = "" if exchange.rules else exchange.content_type
+        issued = self._in_message(exchange.headers, exchange.body, kind)
         for name, value in islice(issued, _MOST_IN_ONE_EXCHANGE):
             self._remember(name, value)
         return new
@@ -84,10 +86,35 @@ class Masker:
             yield str(listed.location[-1]), exact_json.text_of(listed.value)
 
 
+def masked_again(exchange: Captured, redactor: Redactor) -> Captured:
+    """For a stored one that is shown, since the workspace may have gained a secret, a name or a path."""
+
+    def masked(headers: list[Header]) -> list[Header]:
+        return [it.replace(value=redactor.header(it.name, it.value)) for it in headers]
+
+    named = exchange.replace(
+        request_headers=masked(exchange.request_headers),
+        request_body=redactor.body(exchange.request_body),
+        headers=masked(exchange.headers),
+        body=redactor.body(exchange.body),
+    )
+    return Captured.model_validate(redactor.data(named.model_dump(mode="json")))
+
+
 def marked_again(exchanges: list[Captured], redactor: Redactor) -> list[Captured]:
-    """For stored ones, since a secret may have become known meanwhile."""
-    mark = _Texts(redactor, Marker(redactor), {}).without_known
-    return [Captured.model_validate(exact_json.map_strings(it.model_dump(), mark)) for it in exchanges]
+    """Likewise, for those that become requests. The marks that they have stay as they are."""
+    texts = _Texts(redactor, Marker(redactor), {})
+    return [
+        exchange.replace(
+            url=texts.text(exchange.url),
+            request_headers=list(map(texts.header, exchange.request_headers)),
+            request_body=texts.body(exchange.request_body, is_whole=True),
+            status_text=texts.plain(exchange.status_text),
+            headers=list(map(texts.header, exchange.headers)),
+            body=texts.body(exchange.body, is_whole=True),
+        )
+        for exchange in exchanges
+    ]
 
 
 class _Texts:
@@ -125,7 +152,7 @@ class _Texts:
             document = exact_json.loads(text)
             for found in sorted(listed, key=lambda it: -len(it.location)):
                 *parents, key = found.location
-                mark = self._marker.mark(str(key), exact_json.text_of(found.value))
+                mark = self._mark(str(key), exact_json.text_of(found.value))
                 jsonpath.value_at(document, tuple(parents))[key] = mark
             text = exact_json.dumps(document)
         return self.text(text)
@@ -137,7 +164,10 @@ class _Texts:
         return scheme + self._marker.mark(_name_after(scheme) or name, credential)
 
     def _cookie(self, cookie: re.Match[str]) -> str:
-        return f"{cookie[1]}={self._marker.mark(f'{cookie[1]} cookie', cookie[2])}"
+        return f"{cookie[1]}={self._mark(f'{cookie[1]} cookie', cookie[2])}"
+
+    def _mark(self, name: str, value: str) -> str:
+        return value if MARK.fullmatch(value) else self._marker.mark(name, value)
 
     def _without_tokens(self, text: str) -> str:
         for spelling, mark in self._tokens:

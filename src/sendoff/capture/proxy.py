@@ -17,9 +17,8 @@ from sendoff.capture.directing import Director
 from sendoff.capture.presence import Presence
 from sendoff.capture.programs import Programs
 from sendoff.capture.recorder import REFUSED, Recorder
-from sendoff.capture.rulebook import Rulebook
+from sendoff.capture.rulebook import Rulebook, guarded_origins
 from sendoff.capture.store import TrafficStore
-from sendoff.engine.production import production_origins
 from sendoff.engine.session import Session
 from sendoff.model.caller import Caller, NetworkPolicy
 from sendoff.model.capture import USUAL_PORT, Program, Running
@@ -74,7 +73,7 @@ class Proxy:
         child: Child,
         running: Running,
         on_stored: Callable[[], object],
-        production: set[str | None],
+        production: set[str],
     ) -> None:
         self.running = running
         self.child = child
@@ -102,7 +101,7 @@ class Proxy:
         ca_files = (*(session.home.settings.http.ca_files or ()), *choices.ca_files)
         most = session.limits.captured_body_bytes + MARGIN
 
-        production = _production_origins(session)
+        production = guarded_origins(session)
 
         presence.claim()
         try:
@@ -158,7 +157,7 @@ class Proxy:
         """Secrets and environments may be changed by any process."""
         with self._carrying_on():
             await self._session.learn_secrets()
-            self._production = _production_origins(self._session)
+            self._production = guarded_origins(self._session)
         self._give_notice()
 
     def _give_notice(self) -> None:
@@ -256,10 +255,6 @@ class Proxy:
                 self.running = self.running.replace(problem=problem)
                 with suppress(SendoffError):
                     self._presence.announce(self.running)
-
-
-def _production_origins(session: Session) -> set[str | None]:
-    return set(production_origins(session, session.workspace.environments.guarded()))
 
 
 def _proxy_variables(url: str) -> dict[str, str]:

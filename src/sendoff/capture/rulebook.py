@@ -2,17 +2,20 @@
 
 import re
 from collections.abc import Callable
+from itertools import product
 from typing import Literal
 
 from pydantic import ValidationError
 
+from sendoff.engine.production import production_origins
 from sendoff.engine.session import Session
 from sendoff.model.base import Model
 from sendoff.model.caller import Caller, NetworkPolicy
-from sendoff.model.capture import Colour, Line
-from sendoff.model.capture_rules import Rule
+from sendoff.model.capture import Colour, Line, host_in
+from sendoff.model.capture_rules import CHANGES_TRAFFIC, Rule
 from sendoff.model.documents import new_id
 from sendoff.model.errors import BrokenFileError, NotFoundError, RefusedError, UsageError
+from sendoff.safety.guards import PRODUCTION_HINT
 from sendoff.workspace import disk
 
 _MOST_RULES = 200
@@ -40,6 +43,7 @@ class _File(Model):
 
 class Rulebook:
     def __init__(self, session: Session) -> None:
+        self._session = session
         self._redactor = session.redactor
         self._limits = session.limits
         self._path = session.home.folder_for(session.workspace.root) / "capture" / "rules.json"
@@ -81,6 +85,10 @@ class Rulebook:
         if self._redactor.values(written) != written:
             hint = "A rule is kept as plain text. Have the program send the secret itself."
             raise RefusedError("secret_in_rule", "The rule holds the value of a secret.", hint)
+        sent = rule.request_headers.items()
+        if not rule.host and any(self._redactor.header(name, value) != value for name, value in sent):
+            message = "The rule adds a credential and names no host, so every server would be sent it."
+            raise RefusedError("rule_refused", message, "Give the rule the host that the credential is for.")
         if caller.is_agent and (cause := _danger_in(rule)):
             hint = "Ask the user to add the rule, in the app or with `sendoff capture rules add`."
             raise RefusedError("rule_refused", f"An agent's rule may not {cause}.", hint)
@@ -89,8 +97,18 @@ class Rulebook:
             rule=rule,
             author=caller.kind,
             network=caller.network,
-            reaches_production=not caller.is_agent or (caller.production_unlocked and allow_production),
+            reaches_production=_may_reach_production(caller, allow_production),
         )
+
+    def refuse_production(self, changed: list[KeptRule], caller: Caller, *, allow_production: bool) -> None:
+        """Taking a rule away changes traffic too: it may be all that keeps writes off a server."""
+        in_force = [it.rule for it in changed if it.reaches_production and it.rule.action in CHANGES_TRAFFIC]
+        if not in_force or _may_reach_production(caller, allow_production):
+            return
+        for origin, rule in product(guarded_origins(self._session), in_force):
+            if not rule.host or rule.is_for_host(host_in(origin)):
+                message = f'The rule "{rule.title}" applies to production traffic.'
+                raise RefusedError("production_refused", message, PRODUCTION_HINT)
 
     def save(self, kept: KeptRule) -> None:
         """In the place of the one with its id, or else at the end."""
@@ -117,6 +135,15 @@ class Rulebook:
 def colour_of(line: Line, rules: list[KeptRule]) -> Colour | None:
     highlights = (it.rule for it in rules if it.rule.action == "highlight")
     return next((rule.colour or "orange" for rule in highlights if rule.matches(line)), None)
+
+
+def guarded_origins(session: Session) -> set[str]:
+    """Those that only production environments name."""
+    return set(production_origins(session, session.workspace.environments.guarded()))
+
+
+def _may_reach_production(caller: Caller, is_allowed: bool) -> bool:
+    return not caller.is_agent or (caller.production_unlocked and is_allowed)
 
 
 def _danger_in(rule: Rule) -> str | None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from sendoff.capture.marks import unmarked
+from sendoff.capture.masking import masked_again
 from sendoff.model.capture import TUNNEL, Captured, Line
 from sendoff.model.errors import UsageError
 from sendoff.model.refs import Ref
@@ -108,7 +109,7 @@ class TrafficStore:
         return first or 0, last or 0
 
     def find(self, query: Query, redactor: Redactor | None = None) -> Sequence[int]:
-        """Positions, oldest first. With a `redactor`, a secret that it has learned since matches nothing."""
+        """Positions, oldest first. With a `redactor`, what it has since learned to mask matches nothing."""
         column, words = "words" if query.is_deep else "heading", query.search.casefold().split()
         tests: list[tuple[str, object]] = [(f"instr({column}, ?)", word) for word in words]
         tests += [
@@ -128,7 +129,7 @@ class TrafficStore:
         if redactor is None or not (words or query.host):
             return found
         wanted = [*words, query.host.lower()]
-        masked = ((position, redactor.values(text)) for position, text in self._column(column, found))
+        masked = self._masked_texts(column, found, redactor)
         return [position for position, text in masked if all(word in text for word in wanted)]
 
     def lines(self, positions: Sequence[int]) -> Iterator[Line]:
@@ -175,6 +176,15 @@ class TrafficStore:
     def hits(self) -> dict[str, int]:
         return {row[0]: row[1] for row in self._database.rows("SELECT rule, count FROM hits")}
 
+    def _masked_texts(
+        self, column: str, positions: Sequence[int], redactor: Redactor
+    ) -> Iterator[tuple[int, str]]:
+        if not (redactor.rules.names or redactor.rules.paths):
+            return ((position, redactor.values(text)) for position, text in self._column(column, positions))
+        # Names and paths can be found only in the exchange itself, which is slower.
+        exchanges = (masked_again(exchange, redactor) for exchange in self.exchanges(positions))
+        return ((position_of(it.id), _searched_in(it)[column]) for it in exchanges)
+
     def _wipe_the_log(self) -> None:
         """SQLite's write-ahead log holds rows as they were."""
         self._database.rows("PRAGMA wal_checkpoint(TRUNCATE)")
@@ -194,18 +204,6 @@ def recording_of(exchange: Captured) -> Recording:
 
 def _row_of(exchange: Captured) -> tuple[object, ...]:
     line = Line.of(exchange)
-    parts = (
-        line.method,
-        line.url,
-        line.status,
-        line.content_type,
-        line.program_name,
-        line.error,
-        *line.rules,
-    )
-    heading = " ".join(str(part) for part in parts if part)
-    headers = (f"{header.name}: {header.value}" for header in (*exchange.request_headers, *exchange.headers))
-    words = "\n".join((heading, *headers, exchange.request_body, exchange.body))
     return (
         line.time,
         line.method,
@@ -214,7 +212,19 @@ def _row_of(exchange: Captured) -> tuple[object, ...]:
         line.status,
         line.has_failed,
         unmarked(line.model_dump_json(exclude_defaults=True)),
-        unmarked(heading).casefold(),
-        _ESCAPED_LETTER.sub(lambda it: chr(int(it[1], 16)), unmarked(words)).casefold(),
+        *_searched_in(exchange).values(),
         exchange.model_dump_json(exclude_defaults=True),
     )
+
+
+def _searched_in(exchange: Captured) -> dict[str, str]:
+    """By column, the text that a search looks in, and that a deep one does."""
+    program = exchange.program and exchange.program.name
+    parts = (exchange.method, exchange.url, exchange.status, exchange.content_type, program, exchange.error)
+    heading = " ".join(str(part) for part in (*parts, *exchange.rules) if part)
+    headers = (f"{header.name}: {header.value}" for header in (*exchange.request_headers, *exchange.headers))
+    words = "\n".join((heading, *headers, exchange.request_body, exchange.body))
+    return {
+        "heading": unmarked(heading).casefold(),
+        "words": _ESCAPED_LETTER.sub(lambda it: chr(int(it[1], 16)), unmarked(words)).casefold(),
+    }

@@ -23,6 +23,8 @@ from sendoff.safety.secrets import key_for
 from sendoff.workspace.naming import distinct
 
 _GENERIC_SECRET = "secret"
+_FOLLOWED_LINK = re.compile(rf"(?P<origin>https?://[^/*]+)?(?P<link>{MARK.pattern})")
+"""An address that was extracted: the whole of it, or all that follows its origin."""
 
 
 class Variables:
@@ -45,6 +47,15 @@ class Variables:
         """For a value that is extracted."""
         name = self.free(wanted)
         self._by_fingerprint |= dict.fromkeys((found["fingerprint"] for found in MARK.finditer(mark)), name)
+        return name
+
+    def claim(self, mark: str) -> str | None:
+        """The name of a secret that a response issues, and so nobody has to supply after all."""
+        found = MARK.fullmatch(mark)
+        name = found and self._by_fingerprint.get(found["fingerprint"])
+        if not name or name not in self.secrets or name in self._declared.values():
+            return None
+        self.secrets.remove(name)
         return name
 
     def template(self, text: str, decode: Decode = str) -> str:
@@ -90,7 +101,7 @@ class Templater:
             if known is None:
                 self.new_origins[name] = self.origins[name]
 
-        self.requests = list(map(self._request, self._entries))
+        self.requests = list(map(self._request, exchanges, self._entries))
 
     def examples(self, position: int) -> tuple[Example, ...]:
         return self._converter.examples(self._entries[position].response, self.requests[position].name)
@@ -99,17 +110,16 @@ class Templater:
         masked = (it.name for it in self.requests if MASK in exact_json.dumps(it.as_written()))
         return self._converter.remarks.notes() + note_about(f"Fill in what was masked as {MASK} in", masked)
 
-    def _request(self, entry: schema.Entry) -> Request:
-        if MARK.fullmatch(address := entry.request.url):  # the whole of it was extracted
-            stand_in = entry.replace(request=entry.request.replace(url=self._any_origin))
-            url = self._variables.template(address)
-            return self._request(stand_in).replace(name=f"{entry.request.method} {url}", url=url)
-        request = self._converter.request(entry)
-        return request.replace(url=self._variables.filled(request.url))
+    def _request(self, exchange: Captured, entry: schema.Entry) -> Request:
+        if (followed := _FOLLOWED_LINK.fullmatch(exchange.url)) is None:
+            request = self._converter.request(entry)
+            return request.replace(url=self._variables.filled(request.url))
 
-    @property
-    def _any_origin(self) -> str:
-        return next(iter(self._converter.origins))
+        origin = followed["origin"] or next(iter(self._converter.origins))  # the converter needs one
+        request = self._converter.request(entry.replace(request=entry.request.replace(url=origin)))
+        link = self._variables.template(followed["link"])
+        url = request.url + link if followed["origin"] else link
+        return request.replace(name=f"{request.method} {link}", url=url)
 
 
 def _entry_of(exchange: Captured) -> schema.Entry:
@@ -121,11 +131,12 @@ def _entry_of(exchange: Captured) -> schema.Entry:
         fields = parse_qsl(text, keep_blank_values=True)
         sent = sent.replace(text="", params=[schema.Pair(name=name, value=value) for name, value in fields])
 
+    followed = _FOLLOWED_LINK.fullmatch(exchange.url)
     received = schema.Content(mime_type=exchange.content_type, text=exchange.body)
     return schema.Entry(
         request=schema.Request(
             method=exchange.method,
-            url=exchange.url,
+            url=(followed["origin"] or "") if followed else exchange.url,
             headers=_pairs(exchange.request_headers, "host"),
             post_data=sent,
             body_size=0 if is_whole else 1,

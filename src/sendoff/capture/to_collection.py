@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from operator import methodcaller
 from typing import Literal
 
+from sendoff.capture.linking import Linker
 from sendoff.capture.templating import Templater, Variables
 from sendoff.engine.session import Session
 from sendoff.model.capture import Captured
-from sendoff.model.documents import Folder
+from sendoff.model.documents import Folder, Request
 from sendoff.model.entries import entries_of, values_of, with_values
 from sendoff.model.tree import Branch, Leaf
 from sendoff.safety.redaction import MASK
@@ -41,7 +42,8 @@ def gather(
     templater = Templater(session, exchanges, variables, own)
 
     folders = defaultdict[str, list[Leaf]](list)
-    for position, (exchange, request) in enumerate(zip(exchanges, templater.requests, strict=True)):
+    requests = _extracting_tokens(exchanges, templater.requests, variables)
+    for position, (exchange, request) in enumerate(zip(exchanges, requests, strict=True)):
         folders[_folder_for(exchange, grouping)].append(Leaf(request, templater.examples(position)))
     origins = {name: origin for name, origin in templater.origins.items() if name not in own}
     return Gathered(dict(folders), origins, variables.secrets, templater.notes())
@@ -64,6 +66,19 @@ def extend(session: Session, collection: Node, gathered: Gathered) -> Node:
             node = collections.add_request(collection, folder, leaf.request)
             edit_examples(workspace.store, node, methodcaller("extend", leaf.examples))
     return collections.find(collection.id)
+
+
+def _extracting_tokens(
+    exchanges: Sequence[Captured], requests: Sequence[Request], variables: Variables
+) -> list[Request]:
+    """So that sending the login makes the rest work. Ids stay, since each request stands alone."""
+    linker = Linker()
+    linker.linked(exchanges)
+    extracts: list[dict[str, str]] = [{} for _ in requests]
+    for link in linker.links:
+        if name := variables.claim(link.issued.value):
+            extracts[link.position][name] = link.issued.source
+    return [request.replace(extract=extract) for request, extract in zip(requests, extracts, strict=True)]
 
 
 def _folder_for(exchange: Captured, grouping: Grouping) -> str:

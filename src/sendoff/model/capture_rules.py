@@ -71,6 +71,10 @@ class Rule(Model):
             raise ValueError("a rule to modify needs something to change, such as headers or a delay")
         if self.action == "redirect" and not _is_target(self.to):
             raise ValueError("to is like http://localhost:3000 or https://example.com/path, with no query")
+        if self.body and self.status in (204, 304):
+            raise ValueError(f"a {self.status} response cannot have a body")
+        if re.search(r"[/\s]", self.host):
+            raise ValueError("host is like api.example.com or localhost:3000, with no scheme or path")
         for name, value in (*self.request_headers.items(), *self.headers.items()):
             _check_header(name, value)
         if self.when:
@@ -200,7 +204,8 @@ def _holds(condition: str, line: Line) -> bool:
         str("" if cell is None else cell).casefold(),
         [it.strip() for it in value.casefold().split("|")],
     )
-    is_met = any(choice in text for choice in choices) if "~" in operator else text in choices
+    spellings = {text, f"{text[:1]}xx"} if column == "status" else {text}
+    is_met = any(choice in text if "~" in operator else choice in spellings for choice in choices)
     return is_met != operator.startswith("!")
 
 

@@ -8,6 +8,7 @@ from pydantic import Field
 
 from sendoff.capture.figures import Figures, Tally, figures_of
 from sendoff.capture.har import har_of, marked_in
+from sendoff.capture.masking import masked_again
 from sendoff.capture.rulebook import Rulebook, colour_of
 from sendoff.formats.exporting import Exported
 from sendoff.model.approval import Writing
@@ -30,7 +31,7 @@ __all__ = ["Figures", "Tally"]
 def _lines(context: Context, positions: Sequence[int]) -> list[Line]:
     rules, redactor = Rulebook(context.session).enabled(), context.session.redactor
     # A secret may have become known since, and a highlight must not tell what it is.
-    lines = (line.replace(url=redactor.values(line.url)) for line in store_of(context).lines(positions))
+    lines = (line.replace(url=redactor.text(line.url)) for line in store_of(context).lines(positions))
     return [line.replace(highlight=colour_of(line, rules)) for line in lines]
 
 
@@ -108,7 +109,8 @@ class NamesExchange(Sized):
 async def debugger_exchange(context: Context, arguments: NamesExchange) -> Captured:
     """Gives one captured request and its response, masked, with its timing and the rules that changed it."""
     store = store_of(context)
-    return store.exchange(id_at(store.span()[1]) if arguments.id == "last" else arguments.id)
+    found = store.exchange(id_at(store.span()[1]) if arguments.id == "last" else arguments.id)
+    return masked_again(found, context.session.redactor)
 
 
 @operation(
@@ -189,8 +191,7 @@ async def debugger_session(context: Context, arguments: ManagesSession) -> Sessi
 
 async def _save(context: Context, arguments: ManagesSession) -> SessionChanged:
     redactor, exchanges = context.session.redactor, store_of(context).exchanges(arguments.positions(context))
-    # Masked again, since a secret may have become known meanwhile.
-    masked = [Captured.model_validate(redactor.data(it.model_dump(mode="json"))) for it in exchanges]
+    masked = [masked_again(exchange, redactor) for exchange in exchanges]
     exported = _exported(await asyncio.to_thread(har_of, masked))
     report = await write_once_approved(
         context,

@@ -7,7 +7,7 @@ from pydantic import Field
 from sendoff.capture.rulebook import KeptRule, Rulebook
 from sendoff.model.approval import Writing
 from sendoff.model.base import Model
-from sendoff.model.capture_rules import CHANGES_TRAFFIC, PRESETS, Preset, Rule, ShownRule
+from sendoff.model.capture_rules import CHANGES_TRAFFIC, PRESETS, Preset, Rule, ShownRule, rule_from
 from sendoff.model.errors import RefusedError, UsageError
 from sendoff.model.wording import counted
 from sendoff.operations.arguments import AllowProduction, AnyText, Arguments, Confirmable, Decoded
@@ -48,9 +48,15 @@ class ManagesRules(Confirmable):
     id: AnyText = Field(default="", description="A rule's id or name.")
     allow_production: AllowProduction = False
 
+    def named(self, rulebook: Rulebook) -> list[KeptRule]:
+        """The existing rules that it changes."""
+        if self.action in ("list", "add"):
+            return []
+        return rulebook.all() if self.action == "clear" else [rulebook.find(self.id)]
+
     def wanted(self) -> Rule:
         if self.preset and not self.rule:
-            return Rule.model_validate(PRESETS[self.preset] | {"host": self.host})
+            return rule_from(PRESETS[self.preset] | {"host": self.host})
         if self.rule and not (self.preset or self.host):
             return self.rule
         hint = "host goes with preset. A rule has a host of its own."
@@ -82,10 +88,12 @@ async def debugger_rules(context: Context, arguments: ManagesRules) -> Rules:
     Yours cannot take a credential to another origin.
     """
     rulebook, caller = Rulebook(context.session), context.caller
+    named = arguments.named(rulebook)
+    rulebook.refuse_production(named, caller, allow_production=arguments.allow_production)
     if arguments.action in ("remove", "clear"):
-        doomed = rulebook.all() if arguments.action == "clear" else [rulebook.find(arguments.id)]
-        await caller.clear(Writing(action=f"remove {counted(len(doomed), 'capture rule')}"))
-        rulebook.remove(*(kept.id for kept in doomed))
+        removal = f"remove {counted(len(named), 'capture rule')}"
+        await caller.clear(Writing(action=removal, is_production=arguments.allow_production))
+        rulebook.remove(*(kept.id for kept in named))
     elif arguments.action != "list":
         kept = _changed(context, rulebook, arguments)
         facts = _masked(context, kept.rule).model_dump(exclude_defaults=True)
