@@ -76,6 +76,7 @@ def _or_a_call(request: JsonSchemaValue) -> JsonSchemaValue:
     for model in CALL_TYPES.values():
         kinds.append(call := model.model_json_schema(schema_generator=AsWritten))
         definitions |= call.pop("$defs")
+        call["anyOf"] = [{"required": [key]} for key in ("type", *model.marks)]
         for name in model.unused:
             del call["properties"][model.model_fields[name].alias or name]
     request["properties"]["type"] = {"const": "http"}

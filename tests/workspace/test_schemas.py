@@ -25,8 +25,8 @@ def kind_of(path: Path) -> str:
         return "workspace"
     if path.parent.name in ("environments", "presets", "tests", "monitors"):
         return path.parent.name.removesuffix("s")
-    if path.name.endswith(".examples.yaml"):
-        return "examples"
+    if path.name.endswith((".examples.yaml", ".mcp-mock.yaml")):
+        return path.suffixes[-2].removeprefix(".")
     return "folder" if path.name.startswith("_") else "request"
 
 
@@ -37,8 +37,9 @@ def test_the_schemas_are_up_to_date():
 
 def test_every_file_of_the_demo_is_valid():
     files = (path for path in (PACKAGE / "demo" / "sample").rglob("*") if path.parent.name != "specs")
-    paths = [path for path in files if path.suffix in (".yaml", ".json")]
+    paths = [path for path in files if path.suffix in (".yaml", ".json") and path.name != "mcp.json"]
     kinds = {"workspace", "environment", "preset", "test", "monitor", "folder", "request", "examples"}
+    kinds.add("mcp-mock")
 
     assert {kind_of(path) for path in paths} == kinds
     for path in paths:
@@ -52,6 +53,8 @@ def test_every_file_of_the_demo_is_valid():
         ("request", "{url: a, headers: [{name: A, value: 1.10, enabled: false}], json: [1, {a: null}]}"),
         ("request", "{url: a, body: {type: multipart, parts: [{name: a, file: b, contentType: c}]}}"),
         ("request", "{url: a, body: {type: form, fields: {a: 1}}, settings: {timeout: 5s}}"),
+        ("request", "{target: a, method: b/C, metadata: {a: 1}, message: {id: 1}, protos: a.proto}"),
+        ("request", "{type: websocket, url: a, send: [ping, {op: 1}], wait: 2s}"),
         ("folder", "{variables: {port: 8080}, auth: {type: apikey, in: query}, settings: {timeout: 500}}"),
         ("examples", "examples: [{status: 200, body: x, request: {url: a}}]"),
         ("access", "{params: {id: 1}, endpoints: {a: {allow: admin, deny: [b, 7], body: [1], send: true}}}"),
@@ -73,6 +76,7 @@ def test_what_sendoff_reads_is_valid(kind, text):
         ("request", "{url: a, headers: [{name: A, valeu: b}]}"),
         ("request", "{url: a, body: {type: form, feilds: {}}}"),
         ("request", "{name: no url}"),
+        ("request", "{target: a, body: b}"),
         ("folder", "settings: {timout: 1}"),
         ("examples", "examples: [{staus: 200}]"),
         ("environment", "secret: [token]"),

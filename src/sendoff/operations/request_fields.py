@@ -56,7 +56,7 @@ class RequestFields(Arguments):
     )
     extract: Annotated[dict[str, AnyText | None], Decoded] = Field(
         default={},
-        description="Variables to set from the response: a JSONPath or header:NAME. null removes one.",
+        description="Variables to set: a JSONPath or header:NAME each. null removes one.",
     )
 
     def as_request(self, name: str = "") -> Request:

@@ -10,7 +10,8 @@ from tests.support.apis import document, json_of
 async def test_every_types_example_passes_on_a_response_that_suits_it(project, api, expect):
     body = {"id": "o-1", "status": "paid", "total": 5, "tags": ["new"], "message": "ok", "items": [{"id": 2}]}
     body["accessToken"] = jwt.encode({"role": "admin", "exp": 4102444800}, "k" * 32)
-    api.on("/", Reply(body, status=201, headers={"Set-Cookie": "session=1"}))
+    body["data"] = {}
+    api.on("/", Reply(body, status=201, headers={"Set-Cookie": "session=1", "grpc-status": "5"}))
     project.write(
         {"specs/shop.yaml": document({"/": {"get": {"responses": {"201": json_of({"required": ["id"]})}}}})}
     )
@@ -19,7 +20,11 @@ async def test_every_types_example_passes_on_a_response_that_suits_it(project, a
 
     assert all(example.startswith(f"{{type: {name}") for name, example in examples.items())
     del examples["certificate"]  # it needs TLS, and test_certificate.py runs it
+    of_a_failure = examples.pop("graphql-errors")
     await expect(dict.fromkeys(examples.values(), "passed"))
+
+    api.on("/", Reply({"errors": [{"message": "Log in", "extensions": {"code": "UNAUTHENTICATED"}}]}))
+    await expect({of_a_failure: "passed"})
 
 
 async def test_checks_run_in_order_under_their_own_name_or_their_claim(project, api):

@@ -172,7 +172,7 @@ async def test_graphql_is_sent_as_one_json_document(project, api):
     [
         ({"type": "file", "path": "gone.bin"}, "unreadable_file", 'no file "gone.bin"'),
         ({"type": "file", "path": "collections"}, "unreadable_file", 'no file "collections"'),
-        ({"type": "file", "path": "a" * 5000}, "unreadable_file", "no file"),
+        ({"type": "file", "path": "a" * 5000}, "path_refused", "not a usable path"),
         ({"type": "file"}, "invalid_body", "names no file"),
         ({"type": "file", "path": "../outside.txt"}, "path_refused", "is outside the workspace"),
         (
