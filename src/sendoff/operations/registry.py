@@ -116,6 +116,19 @@ _MODULES = (
 )
 
 
+_OF_OCCASIONAL_AREAS = (
+    *("capture", "drift", "sandbox", "scenarios", "mcp_", "graphql", "grpc", "realtime"),
+    *("generating", "fuzzing", "access_matrix", "arazzo", "monitor_running"),
+)
+"""How the names of their modules begin."""
+
+
+def import_everyday_operations() -> None:
+    for name in _MODULES:
+        if not name.startswith(_OF_OCCASIONAL_AREAS):
+            import_module(f"sendoff.operations.areas.{name}")
+
+
 def all_operations() -> list[Operation[Any, Any]]:
     modules = (import_module(f"sendoff.operations.areas.{name}") for name in _MODULES)
     return [

@@ -261,7 +261,7 @@ def test_cards_can_cover_stdio_servers_and_go_with_one_that_dies(scene, shop, ap
 
     scene.sees_no_card()
     person.wait_for(lambda: scene.status() == "Agent activity")
-    assert "Billing" in person.tree_rows()
+    person.wait_for(lambda: "Billing" in person.tree_rows())
 
 
 def test_what_has_no_shape_is_spelled_out():

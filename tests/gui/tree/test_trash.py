@@ -28,7 +28,7 @@ def test_what_anybody_deletes_is_listed_and_can_be_restored(hands: Hands, shop: 
     person.press("Return")
 
     person.sees("Nothing has been deleted")
-    assert "Orders" in person.tree_rows()
+    person.wait_for(lambda: "Orders" in person.tree_rows())
     assert shop.read("environments/local.yaml") == "name: Local\n"
 
 

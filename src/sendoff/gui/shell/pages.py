@@ -11,7 +11,7 @@ from sendoff.gui.shell.stand_ins import ProblemPage
 from sendoff.gui.shell.state import TabState
 from sendoff.model.errors import SendoffError
 from sendoff.model.refs import Ref
-from sendoff.operations.registry import all_operations
+from sendoff.operations.registry import all_operations, import_everyday_operations
 
 _BETWEEN_IMPORTS_MS = 10
 _PAGES = {
@@ -53,6 +53,8 @@ _PAGES = {
     "trash": "tree.trash:TrashPage",
     "settings": "settings.page:SettingsPage",
 }
+_OCCASIONAL = ("api", "mcp", "mcp mock", "capture", "drift", "sandbox")
+"""These would cost every window memory, so they wait until one is opened."""
 
 
 def _class_for(kind: str) -> type[Page]:
@@ -66,8 +68,8 @@ async def import_all(backend: Backend) -> None:
     Only what is free of Qt is imported on another thread: PySide makes its classes on first use, and
     crashes if two threads do so at once.
     """
-    await backend.engine.compute(all_operations)
-    _import_in_turns(backend, list(_PAGES))
+    await backend.engine.compute(import_everyday_operations)
+    _import_in_turns(backend, [kind for kind in _PAGES if kind not in _OCCASIONAL])
 
 
 def _import_in_turns(backend: Backend, kinds: list[str]) -> None:
@@ -95,6 +97,8 @@ async def page_for(tab: TabState, backend: Backend) -> Page:
     if ref and ref.kind == "test":
         kind = _kind_of_test(ref)
         destination = destination.replace(screen="test runner") if kind == "test runner" else destination
+    if kind in _OCCASIONAL:
+        await backend.engine.compute(all_operations)
     try:
         page = await _class_for(kind).open(backend, destination)
     except SendoffError as error:

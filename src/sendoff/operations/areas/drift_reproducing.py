@@ -19,7 +19,6 @@ from sendoff.operations.approvals.writing import write_once_approved
 from sendoff.operations.areas.drift import patience_of
 from sendoff.operations.arguments import AnyText, Sized
 from sendoff.operations.definition import Context, Effect, Usage, operation
-from sendoff.sandbox.reproducing import reproduced, scenario_for
 from sendoff.sandbox.scenarios.files import ScenarioFiles
 
 _LONGEST_STEM = 40
@@ -65,6 +64,8 @@ async def reproduce(context: Context, arguments: Reproduce) -> Reproduced:
     """Writes a recorded 5xx, 429 or unreachable call as a file in scenarios/, and runs that on a throwaway
     sandbox. FINDINGS means that the failure now happens locally. The provider is never called.
     """
+    from sendoff.sandbox.reproducing import reproduced, scenario_for  # the app starts without a web server
+
     session = context.session
     await bring_up_to_date(session, patience_of(context))
     incident = incident_called(context.workspace, arguments.incident)
