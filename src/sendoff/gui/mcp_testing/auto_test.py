@@ -101,7 +101,8 @@ class AutoTestView(TrialSection):
         for button in (self._snapshot, self._export):
             button.setVisible(bool(report.run_id) and report.state != "running")
         self.show_rows(list(_rows(report)), "bug", "Not tested yet", _ADVICE)
-        if report.run_id != former.run_id and report.findings:
+        # The report may have been read once already, while its run had found nothing yet.
+        if report.findings and (report.run_id != former.run_id or not self.grid.selected_keys):
             self.grid.select(report.findings[0].id)
         self._show_finding()
 
