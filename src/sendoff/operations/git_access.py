@@ -11,13 +11,13 @@ from sendoff.insight.discretion import Masker
 from sendoff.model.approval import FileChange
 from sendoff.model.documents import Environment
 from sendoff.model.versions import Commit, SecretFinding
-from sendoff.operations.approvals.diffs import file_changes
 from sendoff.operations.definition import Context
 from sendoff.versioning.changes import Comparison
 from sendoff.versioning.process import Git
 from sendoff.versioning.repository import Repository
 from sendoff.versioning.snapshots import Blob, Snapshot, differing
 from sendoff.versioning.telling import Teller
+from sendoff.workspace.diffs import file_changes
 from sendoff.workspace.understudy import Difference
 
 T = TypeVar("T")

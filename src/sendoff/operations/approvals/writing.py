@@ -8,9 +8,9 @@ from typing import TypeVar
 from sendoff.engine.rehearsal import rehearse
 from sendoff.model.approval import Decision, FileChange, Writing
 from sendoff.model.documents import repeatable_ids
-from sendoff.operations.approvals.diffs import file_changes
 from sendoff.operations.arguments import Confirmable
 from sendoff.operations.definition import Context, In, Operation, Out
+from sendoff.workspace.diffs import file_changes
 from sendoff.workspace.understudy import Difference
 
 T = TypeVar("T")
