@@ -20,6 +20,7 @@ from tests.support import REPOSITORY, qt_loads
 from tests.support.api import Api
 from tests.support.file_keyring import FileKeyring
 from tests.support.git import Team
+from tests.support.models import ModelServer
 from tests.support.project import Project
 from tests.support.sandboxes import UNTIL_THE_TEST_ENDS
 
@@ -68,7 +69,7 @@ def warm_cache(tmp_path_factory: pytest.TempPathFactory) -> Path:
 def home(tmp_path: Path, monkeypatch: pytest.MonkeyPatch, warm_cache: Path) -> Path:
     shutil.copytree(warm_cache, tmp_path / "home/cache")
     for name in list(os.environ):
-        if name.startswith(("SENDOFF_", "GIT_")) or name.upper().endswith("_PROXY"):
+        if name.startswith(("SENDOFF_", "GIT_")) or name.upper().endswith(("_PROXY", "_API_KEY")):
             monkeypatch.delenv(name)
     monkeypatch.setenv("SENDOFF_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(tmp_path / "claude"))  # where the skill is installed
@@ -117,6 +118,14 @@ def start_api() -> Iterator[Callable[[], Api]]:
 @pytest.fixture
 def api(start_api: Callable[[], Api]) -> Api:
     return start_api()
+
+
+@pytest.fixture
+def models() -> Iterator[ModelServer]:
+    """Models that a person has set up, all on one loopback server."""
+    with ModelServer() as server:
+        server.set_up()
+        yield server
 
 
 @pytest.fixture

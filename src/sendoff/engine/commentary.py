@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from sendoff.engine.protocols.http.transport import Arrival
 from sendoff.engine.sent import Sent
 from sendoff.model.event_stream import ServerEvent
-from sendoff.model.events import ConversationOpened, EventsArrived, ResponseArrived, SendEvent
+from sendoff.model.events import ConversationOpened, EventsArrived, ResponseArrived, SendEvent, TextArrived
 from sendoff.model.messages import MessageLog
 from sendoff.model.settings import MEGABYTE
 
@@ -33,6 +33,9 @@ class Commentary:
 
     def events_arrived(self, events: list[ServerEvent]) -> None:
         self.listener(EventsArrived(events))
+
+    def text_arrived(self, text: str) -> None:
+        self.listener(TextArrived(text))
 
     def announce_large_body(self) -> bool:
         """Says whether there was one. A small body is shown once, with its checks."""

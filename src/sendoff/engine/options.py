@@ -61,6 +61,9 @@ class SendOptions:
     is_isolated: bool = False
     """As for a test file: it starts without cookies, and keeps neither those nor what it extracts."""
 
+    task: str = ""
+    """What its calls to models are counted under, if not as prompts."""
+
     run_id: str | None = None
     connections: Kept | None = None
     """Those of an inspector, which outlast the send. Otherwise a send or a run has its own."""

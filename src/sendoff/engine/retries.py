@@ -68,11 +68,11 @@ async def _pause(sent: Sent, cause: str, causes: list[str], most: int) -> bool:
         return False
 
     causes.append(cause)
-    await asyncio.sleep(_backoff(len(causes)) if asked is None else asked)
+    await asyncio.sleep(backoff(len(causes)) if asked is None else asked)
     return True
 
 
-def _backoff(retry: int) -> float:
+def backoff(retry: int) -> float:
     """Doubling, with jitter so that parallel iterations do not all come back at once."""
     return min(FIRST_PAUSE_SECONDS * 2.0 ** min(retry - 1, 16), LONGEST_PAUSE_SECONDS) * uniform(0.5, 1)
 

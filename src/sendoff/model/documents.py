@@ -160,7 +160,7 @@ class Request(Item):
             if cls is Request and str(written["type"]).strip().lower() != "http":
                 from sendoff.model.calls import advice_on_type
 
-                complaint = "its type should be http, graphql, grpc, websocket or mcp"
+                complaint = "its type should be http, graphql, grpc, websocket, mcp or llm"
                 raise ValueError(f"{complaint}. {advice_on_type(written['type'])}".rstrip(". "))
             written = {key: value for key, value in written.items() if key != "type"}
         return read(written)

@@ -1,6 +1,7 @@
 """What a send or a run reports as it goes. Every run ends with `RunFinished`, also when it is cancelled."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from sendoff.model.errors import Problem
 from sendoff.model.event_stream import ServerEvent
@@ -8,6 +9,9 @@ from sendoff.model.flows.passes import FlowPass
 from sendoff.model.messages import Message, MessageLog
 from sendoff.model.monitors import MonitorResult
 from sendoff.model.results import Exchange, RequestResult, Run, StepValue
+
+if TYPE_CHECKING:
+    from sendoff.model.load.results import LoadResult
 
 
 @dataclass(frozen=True)
@@ -87,7 +91,14 @@ class ConversationOpened:
     log: MessageLog
 
 
-SendEvent = ResponseArrived | EventsArrived | ConversationOpened
+@dataclass(frozen=True)
+class TextArrived:
+    """The next words of a model's answer."""
+
+    text: str
+
+
+SendEvent = ResponseArrived | EventsArrived | ConversationOpened | TextArrived
 """Unmasked, and so only for a person at the window."""
 
 
@@ -109,6 +120,13 @@ class MonitorStalled:
     problem: Problem
 
 
+@dataclass(frozen=True)
+class LoadMeasured:
+    """A load test's figures so far. They come each second, and once more when it has ended."""
+
+    result: "LoadResult"
+
+
 ScheduleEvent = MonitorRan | MonitorStalled
 
 FlowEvent = StepStarted | StepPaused | PassFinished
@@ -122,4 +140,5 @@ RunEvent = (
     | ScheduleEvent
     | SendEvent
     | MessagePassed
+    | LoadMeasured
 )

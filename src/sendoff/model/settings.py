@@ -9,6 +9,7 @@ from sendoff.model.access import AgentChoices
 from sendoff.model.base import Document, Model, Names, Text
 from sendoff.model.entries import Entries
 from sendoff.model.errors import UsageError
+from sendoff.model.llm.setup import AiSettings
 from sendoff.model.origins import matches, origin_pattern
 
 Theme = Literal["system", "light", "dark"]
@@ -120,6 +121,8 @@ class Limits(Document):
     logged_message_bytes: int = 4 * MEGABYTE
     mcp_pages: int = 1000
     mcp_tool_calls: int = 500
+    model_seconds: float = 300
+    model_answer_bytes: int = 64 * MEGABYTE
     remote_references: int = 200
     regex_seconds: float = 2
     matches: int = 20_000
@@ -139,6 +142,10 @@ class Limits(Document):
     sandbox_bytes: int = 32 * MEGABYTE
     sandbox_faults: int = 100
     sandbox_hang_seconds: float = 300
+    load_users: int = 10_000
+    load_grace_seconds: float = 31
+    agent_load_users: int = 50
+    agent_load_seconds: float = 60
     variable_bytes: int = 64 * MEGABYTE
     history_body_bytes: int = 8 * MEGABYTE
     history_bytes: int = 512 * MEGABYTE
@@ -161,3 +168,4 @@ class UserSettings(Document):
     http: HttpSettings = HttpSettings()
     limits: Limits = Limits()
     agents: AgentChoices = AgentChoices()
+    ai: AiSettings = AiSettings()

@@ -6,6 +6,7 @@ from functools import reduce
 from sendoff.model.calls.connection import Connection
 from sendoff.model.calls.graphql import GraphqlCall
 from sendoff.model.calls.grpc import GrpcCall
+from sendoff.model.calls.prompt import PromptCall
 from sendoff.model.settings import HttpSettings
 from sendoff.model.tree import Step
 
@@ -17,6 +18,9 @@ _LONGEST_CALL_MS = 48_000
 def within_a_tools_time(step: Step) -> tuple[Step, list[str]]:
     """With a warning if it is to listen for less long than was asked."""
     call = step.request
+    if isinstance(call, PromptCall):
+        timeout = HttpSettings(timeout=_timeout_of(step, 0))
+        return replace(step, request=call.replace(settings=call.settings.overlaid_with(timeout))), []
     if not isinstance(call, Connection | GraphqlCall | GrpcCall):
         return step, []
 
@@ -36,7 +40,7 @@ def _timeout_of(step: Step, wait: int) -> int | None:
         longest = (_LONGEST_CALL_MS - wait) // 2  # for connecting, and again for sending
     elif isinstance(call, GraphqlCall) and call.as_body.operation_kind == "subscription":
         longest = _LONGEST_CALL_MS - wait
-    elif given is None:
+    elif given is None and not isinstance(call, PromptCall):
         return None
     else:
         longest = _LONGEST_CALL_MS

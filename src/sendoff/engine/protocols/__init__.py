@@ -5,4 +5,5 @@ SPEAKERS = {
     "grpc": "sendoff.engine.protocols.grpc.speaker:GrpcSpeaker",
     "websocket": "sendoff.engine.protocols.realtime.speaker:RealtimeSpeaker",
     "mcp": "sendoff.engine.protocols.mcp.speaker:McpSpeaker",
+    "llm": "sendoff.llm.speaker:PromptSpeaker",
 }

@@ -8,9 +8,12 @@ from sendoff.model.calls.connection import MODES, Connection
 from sendoff.model.calls.graphql import GraphqlCall
 from sendoff.model.calls.grpc import GrpcCall
 from sendoff.model.calls.mcp import McpCall
+from sendoff.model.calls.prompt import PromptCall
 
-CALL_TYPES: dict[str, type[Call]] = {it.kind: it for it in (GraphqlCall, GrpcCall, Connection, McpCall)}
-CALL_LABELS = ("GQL", "GRPC", "WS", "IO", "MQTT", "KAFKA", "SSE", "MCP")
+CALL_TYPES: dict[str, type[Call]] = {
+    it.kind: it for it in (GraphqlCall, GrpcCall, Connection, McpCall, PromptCall)
+}
+CALL_LABELS = ("GQL", "GRPC", "WS", "IO", "MQTT", "KAFKA", "SSE", "MCP", "LLM")
 """What stands before a call in a list, where an HTTP request has its method."""
 
 

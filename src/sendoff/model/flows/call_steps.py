@@ -6,6 +6,7 @@ from sendoff.model.calls.connection import ConnectionKeys
 from sendoff.model.calls.graphql import GraphqlKeys
 from sendoff.model.calls.grpc import GrpcKeys
 from sendoff.model.calls.mcp import McpKeys
+from sendoff.model.calls.prompt import PromptKeys
 from sendoff.model.flows.steps import HttpStep
 
 
@@ -48,6 +49,14 @@ class McpStep(McpKeys, CallStep):
         return bool(self.server)
 
 
+class PromptStep(PromptKeys, CallStep):
+    needs = "a prompt"
+
+    @property
+    def has_address(self) -> bool:
+        return bool(self.prompt)
+
+
 CALL_STEPS: dict[str, type[CallStep]] = {
-    it.kind: it for it in (GraphqlStep, GrpcStep, ConnectionStep, McpStep)
+    it.kind: it for it in (GraphqlStep, GrpcStep, ConnectionStep, McpStep, PromptStep)
 }

@@ -24,6 +24,8 @@ class Watcher(Protocol):
 
     def conversation_opened(self, arrival: "Arrival", log: MessageLog) -> None: ...
 
+    def text_arrived(self, text: str) -> None: ...
+
 
 WATCHER = ContextVar[Watcher | None]("watcher", default=None)
 """Who watches the request that this task is sending."""
