@@ -71,6 +71,12 @@ def test_starting_resetting_and_stopping_a_sandbox_are_for_a_person_only():
     assert guarded <= {operation.name for operation in PERSON_ONLY}
 
 
+def test_setting_models_up_is_for_a_person_only():
+    guarded = {"add_provider", "remove_provider", "set_model_key", "change_model_choices"}
+
+    assert guarded <= {operation.name for operation in PERSON_ONLY}
+
+
 def test_decisions_about_drift_are_for_a_person_only():
     guarded = {"accept_drift", "dismiss_drift", "freeze_baselines", "reset_baselines", "set_warmup"}
 

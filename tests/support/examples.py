@@ -7,6 +7,7 @@ from sendoff.operations.definition import Operation
 from tests.support.capture import keep_some_traffic
 from tests.support.drift import capture, recorded
 from tests.support.git import keep_in_git
+from tests.support.models import ModelServer
 from tests.support.project import Project
 from tests.support.sandboxes import UNTIL_THE_TEST_ENDS, till_on_a_thread
 
@@ -19,10 +20,14 @@ async def give_a_past(sample: Project, operation: Operation[Any, Any]) -> None:
     await sample.call("delete_request", collection="Shop", request="Get order", confirm=True)
     if operation.name in ("accept_mcp_snapshot", "write_mcp_reports"):
         await sample.call("mcp_auto_test", server="Shop tools", filter_tools="get_order")
+    if operation.name in ("ai_apply_proposal", "ai_attempt_fix", "ai_undo_proposal"):
+        await sample.call("flow_generate", collection="Shop")
+    if operation.name == "ai_undo_proposal":
+        await sample.call("ai_apply_proposal", id="last", confirm=True)
     if operation.name == "reproduce":
         health = await sample.call("send_request", collection="Shop", request="Health")
         capture(sample, recorded(health["request"]["url"], status=503))
-    if any(word in operation.name for word in ("flow", "test", "pass", "timeline")):
+    if any(word in operation.name for word in ("flow", "flaky", "test", "pass", "timeline")):
         await sample.call("run_tests", paths=["order-round-trip.yaml"])
     else:
         await sample.call("run_collection", collection="Shop", folder="Health")
@@ -38,6 +43,8 @@ def prepare_for(sample: Project, *operations: Operation[Any, Any]) -> None:
         operation.name.startswith("debugger_") or "exchanges" in operation.name for operation in operations
     ):
         keep_some_traffic(sample)
+    if any(".areas.model" in operation.function.__module__ for operation in operations):
+        UNTIL_THE_TEST_ENDS.enter_context(ModelServer()).set_up()
     if any(operation.name.startswith("git_") for operation in operations):
         keep_in_git(sample)
         sample.write({"collections/shop/ready.yaml": "url: https://shop.example/ready\n"})

@@ -26,6 +26,7 @@ class Command(Enum):
     NEW_GRPC = ("New gRPC call",)
     NEW_CONNECTION = ("New WebSocket or broker connection",)
     NEW_MCP_CALL = ("New MCP call",)
+    NEW_PROMPT = ("New prompt to a model",)
     NEW_FOLDER = ("New folder",)
     NEW_COLLECTION = ("New collection", "Ctrl+Shift+N")
     NEW_ENVIRONMENT = ("New environment",)
@@ -80,6 +81,14 @@ class Command(Enum):
     SHOW_USAGES = ("Variable usages and renaming",)
     SHOW_UNUSED = ("Unused variables",)
 
+    WRITE_REQUEST = ("Assist: write a request…",)
+    SUGGEST_CHECKS = ("Assist: suggest checks",)
+    EXPLAIN_RESPONSE = ("Assist: explain the response",)
+    PROPOSE_FLOW = ("Assist: generate a flow",)
+    TRIAGE_RUN = ("Assist: triage the last failed run",)
+    ANALYSE_FLAKY = ("Assist: analyse a flaky test",)
+    SHOW_PROPOSALS = ("Assist: proposals",)
+
     COMMIT = ("Commit to git…",)
     SYNC = ("Sync with git", "Ctrl+Shift+Y")
     NEW_BRANCH = ("New git branch…",)
@@ -111,6 +120,7 @@ class Command(Enum):
     SHOW_TRASH = ("Recently deleted",)
     SHOW_SETTINGS = ("Settings", "Ctrl+,")
     CONNECT_AGENT = ("Connect an AI agent",)
+    SHOW_MODELS = ("Set up language models, and see their use",)
 
     TOGGLE_SIDEBAR = ("Show or hide the sidebar", "Ctrl+B")
     TOGGLE_CONSOLE = ("Show or hide the console", "Ctrl+J")

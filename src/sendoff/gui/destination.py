@@ -27,6 +27,8 @@ Screen = Literal[
     "mcp mock",
     "capture",
     "drift",
+    "assist",
+    "proposals",
     "sandbox",
     "matrix",
     "cookies",
@@ -34,6 +36,7 @@ Screen = Literal[
     "commits",
     "trash",
     "settings",
+    "models",
 ]
 
 _SCREENS_OF_FINDINGS: dict[str, Screen] = {"api": "api changes", "test": "test history", "drift": "drift"}
@@ -51,6 +54,9 @@ class Destination(Model):
 
     protocol: str | None = None
     """For a new request, the label of its protocol."""
+
+    task: str | None = None
+    """For Assist, which of its tasks."""
 
     row: int | None = None
     """For a test's history, the data row that it opens at."""

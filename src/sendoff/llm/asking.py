@@ -118,8 +118,7 @@ class Asker:
                 if retried >= self.retries or attempt.heard or pause > LONGEST_PAUSE_SECONDS:
                     raise
                 retried += 1
-                with self.stopwatch.paused():
-                    await asyncio.sleep(pause)
+                await asyncio.sleep(pause)
             else:
                 told = f"{chosen.provider_name} was busy, and was asked again {counted(retried, 'time')}."
                 return answer.replace(warnings=[*answer.warnings, told]) if retried else answer

@@ -6,7 +6,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from importlib import import_module
-from time import perf_counter
 
 import httpx2
 from pydantic_ai import messages
@@ -35,7 +34,6 @@ class Attempt:
     draft: Draft
     settings: AiSettings
     heard: list[str] = field(default_factory=list)
-    _began: float = 0
     _first_token_ms: float | None = None
 
     @property
@@ -48,33 +46,34 @@ class Attempt:
         async with httpx2.AsyncClient(transport=wire, timeout=None, trust_env=False) as client:
             try:
                 model = dialect.connect(self.chosen.model, self.chosen.provider.url, key or _NO_KEY, client)
-                response = await self._listen(model, on_text)
+                response = await self._listen(model, wire, on_text)
             except Exception as error:  # each client has errors of its own for what it cannot read
                 raise wire.failure or explain(error, self.chosen) from error
 
-        answer = self._answer(response)
+        answer = self._answer(response, wire.elapsed_ms)
         if self.prompt.temperature is not None and '"temperature":' not in wire.sent_body:
             return answer.replace(warnings=[f"{self.chosen.name} takes no temperature, so none was sent."])
         return answer
 
-    async def _listen(self, model: Model, on_text: Callable[[str], None]) -> messages.ModelResponse:
+    async def _listen(
+        self, model: Model, wire: Wire, on_text: Callable[[str], None]
+    ) -> messages.ModelResponse:
         request = messages.ModelRequest.user_text_prompt(
             self.draft.text, instructions=self.draft.system or None
         )
         settings, parameters = _settings(self.prompt), _parameters(self.prompt, model)
-        self._began = perf_counter()
         async with model_request_stream(
             model, [request], model_settings=settings, model_request_parameters=parameters, instrument=False
         ) as stream:
             async for event in stream:
                 if self._first_token_ms is None:
-                    self._first_token_ms = self._elapsed_ms()
+                    self._first_token_ms = wire.elapsed_ms
                 if text := _text_of(event):
                     self.heard.append(text)
                     on_text(text)
             return stream.get()
 
-    def _answer(self, response: messages.ModelResponse) -> Answer:
+    def _answer(self, response: messages.ModelResponse, duration_ms: float) -> Answer:
         text = "".join(part.content for part in response.parts if isinstance(part, messages.TextPart))
         calls = [ToolCall(name=it.tool_name, arguments=_arguments_of(it)) for it in response.tool_calls]
         has_own_reason = (response.provider_details or {}).get("finish_reason") not in (None, "error")
@@ -95,11 +94,8 @@ class Attempt:
             tokens=tokens,
             cost=cost_of(tokens, self.chosen, self.settings),
             first_token_ms=self._first_token_ms or 0,
-            duration_ms=self._elapsed_ms(),
+            duration_ms=duration_ms,
         )
-
-    def _elapsed_ms(self) -> float:
-        return round((perf_counter() - self._began) * 1000, 1)
 
 
 def _settings(prompt: Prompt) -> ModelSettings:

@@ -58,13 +58,14 @@ class PromptSpeaker(Speaker[PromptCall]):
         if watcher := trip.stream.watcher:
             asker.on_text = watcher.text_arrived
 
-        answer = await asker.ask(self.call.as_prompt())
+        with trip.stopwatch.paused():  # so that only the wire is timed, and no import or back-off
+            answer = await asker.ask(self.call.as_prompt())
         errand.journey.warnings += answer.warnings
         body = self._body_of(answer, errand.journey.warnings)
         return errand.answer(200, _REASONS[answer.finish_reason], body)
 
     def _body_of(self, answer: Answer, warnings: list[str]) -> dict[str, Json]:
-        body = answer.model_dump(exclude={"warnings", "tokens"}) | {"usage": answer.tokens.model_dump()}
+        body = answer.as_body()
         if self.call.response_format == "text" or answer.tool_calls:
             return body
         if (document := json_in(answer.text)) is None:

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator
 from dataclasses import dataclass, field, replace
+from time import perf_counter
 
 import httpx2
 
@@ -52,11 +53,17 @@ class Wire(httpx2.AsyncBaseTransport):
         """The clients wrap it in errors of their own, which say less."""
 
         self.sent_body = ""
+        self._began = 0.0
         self._transport = transport
         self._trip = trip
         self._origin = origin_of(url)
         self._most_bytes = limits.model_answer_bytes
         self._sends: list[asyncio.Task[Arrival]] = []
+
+    @property
+    def elapsed_ms(self) -> float:
+        """Since the request left, which is a while after a client's first call."""
+        return round((perf_counter() - self._began) * 1000, 1)
 
     async def handle_async_request(self, request: httpx2.Request) -> httpx2.Response:
         self.sent_body = body = (await request.aread()).decode()
@@ -64,6 +71,7 @@ class Wire(httpx2.AsyncBaseTransport):
         payload = Payload(body, "application/json") if body else None
         outgoing = Outgoing(request.method, str(request.url), headers, payload, HttpSettings())
 
+        self._began = perf_counter()
         relay = _Relay(watcher=None, most_bytes=self._most_bytes)
         self._sends.append(sending := asyncio.create_task(self._send(outgoing, relay)))
         await relay.has_opened.wait()

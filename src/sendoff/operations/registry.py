@@ -70,6 +70,7 @@ _MODULES = (
     "pipelines",
     "past_runs",
     "presets",
+    "load_tests",
     "monitors",
     "monitor_running",
     "drift",
@@ -111,14 +112,18 @@ _MODULES = (
     "mcp_calling",
     "mcp_usage",
     "mcp_inspecting",
+    "models",
+    "model_setup",
+    "assist",
+    "assist_proposals",
     "datasets",
     "tokens",
 )
 
 
 _OF_OCCASIONAL_AREAS = (
-    *("capture", "drift", "sandbox", "scenarios", "mcp_", "graphql", "grpc", "realtime"),
-    *("generating", "fuzzing", "access_matrix", "arazzo", "monitor_running"),
+    *("capture", "drift", "sandbox", "scenarios", "mcp_", "graphql", "grpc", "realtime", "model"),
+    *("generating", "fuzzing", "access_matrix", "arazzo", "load_tests", "monitor_running", "assist"),
 )
 """How the names of their modules begin."""
 

@@ -71,4 +71,5 @@ BLOCKS = {
         {"type": "websocket", "url": "ws://localhost:8080"},
     ),
     "mcp": Block("MCP", "robot", "accent", "Call a tool", {"type": "mcp", "server": "my-server"}),
+    "llm": Block("Prompt", "sparkle", "accent", "Ask a model", {"type": "llm", "prompt": "Say hello."}),
 }

@@ -10,11 +10,12 @@ if TYPE_CHECKING:
     from sendoff.gui.protocols.face import Face
 
 _FACES = {
-    "http": "http:HttpFace",
-    "graphql": "graphql.face:GraphqlFace",
-    "grpc": "grpc.face:GrpcFace",
-    "websocket": "realtime.face:ConnectionFace",
-    "mcp": "mcp_call:McpFace",
+    "http": "protocols.http:HttpFace",
+    "graphql": "protocols.graphql.face:GraphqlFace",
+    "grpc": "protocols.grpc.face:GrpcFace",
+    "websocket": "protocols.realtime.face:ConnectionFace",
+    "mcp": "protocols.mcp_call:McpFace",
+    "llm": "models.face:PromptFace",
 }
 
 
@@ -35,10 +36,11 @@ PROTOCOLS = {
     "KAFKA": Protocol("Kafka", {"type": "websocket", "mode": "kafka"}),
     "SSE": Protocol("SSE", {"type": "websocket", "mode": "sse"}),
     "MCP": Protocol("MCP", {"type": "mcp"}),
+    "LLM": Protocol("Prompt", {"type": "llm"}),
 }
 """By the label that a request of each has."""
 
 
 def face_class_of(request: Request) -> "type[Face[Any]]":
-    found: type[Face[Any]] = resolve_name(f"sendoff.gui.protocols.{_FACES[request.protocol]}")
+    found: type[Face[Any]] = resolve_name(f"sendoff.gui.{_FACES[request.protocol]}")
     return found

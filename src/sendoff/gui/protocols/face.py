@@ -62,6 +62,9 @@ class Face(QObject, Generic[R]):
 
     headers_title = "Headers"
 
+    lacks: tuple[str, ...] = ()
+    """The shared sections that mean nothing to it."""
+
     def __init__(self, draft: RequestDraft, backend: Backend, talk: Talk) -> None:
         super().__init__()
         self.draft = draft

@@ -67,7 +67,7 @@ class RequestEditor(Slot):
             "Variables": lambda: VariablesSection(draft, "vars", "Of this request", _ABOUT_VARIABLES).shown(),
             "Settings": lambda: SettingsSection(draft, backend.root).shown(),
         }
-        makers = {title: make for title, make in makers.items() if title not in self._without}
+        makers = {title: make for title, make in makers.items() if title not in (*self._without, *face.lacks)}
         self._titles = list(makers)
         self._sections = FoldingSections("Parts of the request", makers, face.most_telling())
         face.setParent(self._sections)

@@ -1,5 +1,7 @@
 """Sending a draft, and showing what comes of it, or what came of it before."""
 
+from functools import cached_property
+
 from PySide6.QtCore import QPoint, QTimer, Signal
 from shiboken6 import isValid
 
@@ -7,6 +9,7 @@ from sendoff.gui import dialogs, tasks
 from sendoff.gui.actions import Command
 from sendoff.gui.backend import Backend
 from sendoff.gui.engine_thread import Job
+from sendoff.gui.models.answer import AnswerView
 from sendoff.gui.response.earlier import how_it_went, when
 from sendoff.gui.response.pane import ResponsePane
 from sendoff.gui.response.values import ValueMenus
@@ -16,7 +19,7 @@ from sendoff.gui.widgets.controls import Button, IconButton, without_mnemonic
 from sendoff.gui.widgets.menus import passing_menu
 from sendoff.model.content import LiveExchange
 from sendoff.model.errors import SendoffError
-from sendoff.model.events import ConversationOpened, EventsArrived, ResponseArrived, RunEvent
+from sendoff.model.events import ConversationOpened, EventsArrived, ResponseArrived, RunEvent, TextArrived
 from sendoff.model.refs import Ref
 from sendoff.model.results import Exchange, HistoryEntry
 from sendoff.operations.areas.history import NamesEntry, open_exchange
@@ -47,6 +50,7 @@ class LiveResponse(ResponsePane):
         self._early: ResponseArrived | None = None
         self._latest: LiveExchange | None = None
         self._shown_id = ""
+        self._is_answering = False
 
         show_last.hide()
         show_last.clicked.connect(lambda: tasks.start(self, self._recall_last(), self.report))
@@ -84,7 +88,7 @@ class LiveResponse(ResponsePane):
         return view
 
     async def _send(self, arguments: SendDraft) -> None:
-        self._early = None
+        self._early, self._is_answering = None, False
         self._sending = self._backend.run(send_draft, arguments, self._hear)
         self.sending_changed.emit(True)
         self._show_last.hide()
@@ -93,7 +97,7 @@ class LiveResponse(ResponsePane):
         try:
             exchange = await self._sending
         except CancelledError:
-            self.say("prohibit", "Cancelled", "The server may have received the request all the same.")
+            self._show_cancelled()
         except SendoffError as error:
             self.report(error.problem)
         else:
@@ -117,6 +121,23 @@ class LiveResponse(ResponsePane):
             self.conversation_changed.emit(event.exchange.history_id)
         elif isinstance(event, EventsArrived):
             self._view.add_events(event.events)
+        elif isinstance(event, TextArrived):
+            if not self._is_answering:
+                self._is_answering = True
+                self._partial_answer.begin(f"The model is answering. {Command.CANCEL.shortcut} stops it.")
+                self.show_only(self._partial_answer)
+            self._partial_answer.add(event.text)
+
+    @cached_property
+    def _partial_answer(self) -> AnswerView:
+        self.add(view := AnswerView())
+        return view
+
+    def _show_cancelled(self) -> None:
+        if self._is_answering:
+            self._partial_answer.remark("Stopped. This part of the answer was not checked, and is not kept.")
+        else:
+            self.say("prohibit", "Cancelled", "The server may have received the request all the same.")
 
     def _conclude(self, exchange: LiveExchange) -> None:
         self._latest, self._shown_id = exchange, exchange.history_id

@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from PySide6.QtWidgets import QWidget
 
+from sendoff.gui.assist.offers import response_menu
 from sendoff.gui.backend import Backend
+from sendoff.gui.models.answer import AnswerView
 from sendoff.gui.response.body.view import BodyView
 from sendoff.gui.response.checks import ChecksView, made_checks
 from sendoff.gui.response.comparing import CompareView
@@ -34,7 +36,8 @@ _QUESTION_AND_ANSWER = 2
 _BANNER_MARGINS = (PADDING, 8, PADDING, 0)
 
 _Part: TypeAlias = (
-    "NamedValues | TimelineView | ChecksView | ConsoleView | VisualView | CompareView | TimesView"
+    "AnswerView | NamedValues | TimelineView | ChecksView | ConsoleView | VisualView | CompareView"
+    " | TimesView"
 )
 
 
@@ -50,14 +53,15 @@ class ResponseView(QWidget):
 
         self._menus = menus
         self._parts: list[_Part] = []
-        self._was_conversation = False
-        self._status = StatusLine(*tools)
+        self._most_telling = ""
+        self._status = StatusLine(response_menu(backend, lambda: self._exchange.history_id), *tools)
         self._warnings = Banner(_BANNER_MARGINS)
         self._body = BodyView(backend, menus)
         self._no_body = Placeholder()
         self._answer = Switch(self._body, self._no_body)
 
         makers: dict[str, Callable[[], _Part]] = {
+            "Answer": AnswerView,
             "Headers": partial(NamedValues, "header", menus),
             "Cookies": partial(NamedValues, "cookie", menus),
             "Timeline": TimelineView,
@@ -79,9 +83,9 @@ class ResponseView(QWidget):
         self._show_all_but_the_body(exchange, is_final=True)
         if exchange.messages:
             self._messages.show_exchange(exchange)
-        if _is_conversation(exchange) and not self._was_conversation:
-            self._sections.bring_forward("Messages")
-        self._was_conversation = _is_conversation(exchange)
+        before, self._most_telling = self._most_telling, _more_telling_than_the_body(exchange)
+        if self._most_telling not in ("", before):
+            self._sections.bring_forward(self._most_telling)
 
     def show_conversation(self, exchange: Exchange, log: MessageLog) -> None:
         """One that has just opened."""
@@ -92,7 +96,7 @@ class ResponseView(QWidget):
         self._messages.follow(log)
         self._sections.set_offered("Messages", is_offered=True)
         self._sections.bring_forward("Messages")
-        self._was_conversation = True
+        self._most_telling = "Messages"
 
     def show_early(self, exchange: Exchange, *, is_streaming: bool) -> None:
         """A stream that has just opened, or a large body whose checks are still to come."""
@@ -167,6 +171,8 @@ class ResponseView(QWidget):
         sections.set_count("Console", entries, "bad" if exchange.script_errors else "muted")
 
         sections.set_offered("Messages", bool(exchange.messages))
+        sections.set_offered("Answer", _is_an_answer(exchange))
+        sections.set_offered("Headers", exchange.protocol != "llm")
         sections.set_offered("Cookies", cookies > 0)
         sections.set_offered("Console", entries > 0)
         sections.set_offered("Visual", exchange.visualization is not None)
@@ -176,9 +182,16 @@ class ResponseView(QWidget):
             sections.bring_forward("Console")
 
 
-def _is_conversation(exchange: Exchange) -> bool:
-    """Its messages say more than its body. Those of MCP are only the trace of one call."""
-    return exchange.protocol != "mcp" and len(exchange.messages or ()) > _QUESTION_AND_ANSWER
+def _is_an_answer(exchange: Exchange) -> bool:
+    return exchange.protocol == "llm" and exchange.status is not None
+
+
+def _more_telling_than_the_body(exchange: Exchange) -> str:
+    """The title of such a part, if it has one. The messages of MCP are only the trace of one call."""
+    if _is_an_answer(exchange):
+        return "Answer"
+    is_conversation = exchange.protocol != "mcp" and len(exchange.messages or ()) > _QUESTION_AND_ANSWER
+    return "Messages" if is_conversation else ""
 
 
 def _times_view(backend: Backend) -> "TimesView":

@@ -71,4 +71,11 @@ class SettingsPage(EditingPage[Settings]):
             "This workspace": partial(SharedSection, self.draft, self.backend.root),
             "Permissions": partial(PermissionsSection, self.draft),
             "AI agents": partial(AgentsSection, self.backend),
+            "Models": partial(_models_section, self.backend),
         }
+
+
+def _models_section(backend: Backend) -> QWidget:
+    from sendoff.gui.models.settings import ModelsSection  # most people never open it
+
+    return ModelsSection(backend)

@@ -52,6 +52,10 @@ class Navigator(QObject):
             self.go_to(Destination(screen="capture"))
             self.on_current(lambda page: page.show_step(ref.path or ""))
             return
+        if destination.screen == "models":
+            self.go_to(Destination(screen="settings"))
+            self.on_current(lambda page: page.show_section("Models"))
+            return
         if section := _SECTIONS_OF_AN_API.get(destination.screen):
             self.go_to(Destination(ref=ref))
             self.on_current(lambda page: page.show_section(section))

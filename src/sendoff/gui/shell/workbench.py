@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from sendoff.gui import dialogs, tasks
 from sendoff.gui.actions import Actions, Command
+from sendoff.gui.assist.offers import open_task
 from sendoff.gui.backend import Backend
 from sendoff.gui.destination import Destination
 from sendoff.gui.dialogs import CANCEL, Dialog, Option
@@ -190,9 +191,13 @@ class Workbench(QWidget):
                 Command.SHOW_MATRIX: lambda: backend.go_to(screen="matrix"),
                 Command.SHOW_TEST_RUNNER: lambda: backend.go_to(screen="test runner"),
                 Command.SHOW_FLAKY: lambda: backend.go_to(screen="flaky tests"),
+                Command.ANALYSE_FLAKY: lambda: backend.go_to(screen="flaky tests"),
+                Command.TRIAGE_RUN: lambda: open_task(backend, Command.TRIAGE_RUN, None),
+                Command.SHOW_PROPOSALS: lambda: backend.go_to(screen="proposals"),
                 Command.SHOW_COOKIES: lambda: backend.go_to(screen="cookies"),
                 Command.SHOW_TRASH: lambda: backend.go_to(screen="trash"),
                 Command.SHOW_SETTINGS: lambda: backend.go_to(screen="settings"),
+                Command.SHOW_MODELS: lambda: backend.go_to(screen="models"),
                 Command.CONNECT_AGENT: self._open_agent_settings,
                 Command.TOGGLE_SIDEBAR: self._rail.toggle,
                 Command.TOGGLE_CONSOLE: lambda: self._drawer.toggle(CONSOLE),

@@ -7,6 +7,7 @@ from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QApplication
 
 from sendoff.gui.actions import Actions, Command
+from sendoff.gui.assist.offers import open_task
 from sendoff.gui.backend import Backend, Place
 from sendoff.gui.deploying.menu import show_new_monitor, show_pipeline
 from sendoff.gui.destination import Destination
@@ -24,12 +25,16 @@ _NEW_CALLS = {
     Command.NEW_GRPC: "GRPC",
     Command.NEW_CONNECTION: "WS",
     Command.NEW_MCP_CALL: "MCP",
+    Command.NEW_PROMPT: "LLM",
 }
 _CREATING = (Command.NEW_REQUEST, *_NEW_CALLS, Command.NEW_FOLDER, Command.NEW_COLLECTION)
 _TIDYING = (Command.COLLAPSE_ALL, Command.SHOW_TRASH)
+_ASSISTING_A_PLACE = (Command.WRITE_REQUEST, Command.PROPOSE_FLOW)
+_ASSISTING_A_REQUEST = (Command.SUGGEST_CHECKS, Command.EXPLAIN_RESPONSE)
 _FOR_A_PLACE = (
     (Command.NEW_REQUEST_HERE, Command.NEW_FOLDER),
     (*_RUNNING, Command.NEW_MONITOR, Command.RUN_IN_CI, Command.SAVE_AS_TEST, Command.GENERATE_FLOWS),
+    _ASSISTING_A_PLACE,
     (Command.OPEN_PLACE, Command.SHOW_HEALTH, Command.EXPORT, Command.UPDATE_FROM_SPEC),
     (Command.REPLACE, Command.SHOW_VARIABLE_FLOW, Command.TIDY, Command.REVIEW_SECURITY),
 )
@@ -60,7 +65,7 @@ class CollectionsPanel(Panel):
         self._menu_for_nothing = actions.menu(self, (Command.NEW_COLLECTION, Command.IMPORT), _TIDYING)
         self._menu_for_a_place = actions.menu(self, *_FOR_A_PLACE, *_FOR_ANY_ITEM)
         self._menu_for_a_request = actions.menu(
-            self, (Command.COMPARE_ACROSS, Command.SAVE_AS_TEST), *_FOR_ANY_ITEM
+            self, (Command.COMPARE_ACROSS, Command.SAVE_AS_TEST), _ASSISTING_A_REQUEST, *_FOR_ANY_ITEM
         )
         self._menu_for_items = actions.menu(self, *_FOR_ANY_ITEM)
         self._connect()
@@ -124,6 +129,10 @@ class CollectionsPanel(Panel):
         wanted = Destination(screen="new request", ref=self.selected_place, protocol=label)
         self._backend.destination_wanted.emit(wanted)
 
+    def _assist(self, command: Command) -> None:
+        is_for_a_place = command in _ASSISTING_A_PLACE
+        open_task(self._backend, command, self.selected_place if is_for_a_place else self._selected_request)
+
     def _bind_commands(self) -> None:
         tree, backend, organiser, actions = self.tree, self._backend, self._organiser, self._actions
         actions.bind(
@@ -146,6 +155,7 @@ class CollectionsPanel(Panel):
                     self, backend, self._selected_request or self.selected_place
                 ),
                 Command.GENERATE_FLOWS: lambda: generate_flows(self, backend, self.selected_place),
+                **{it: partial(self._assist, it) for it in (*_ASSISTING_A_PLACE, *_ASSISTING_A_REQUEST)},
                 Command.COLLAPSE_ALL: lambda: tree.reopen([]),
             }
         )
@@ -227,6 +237,7 @@ class CollectionsPanel(Panel):
         self._run.setVisible(has_collections)
         for command in (
             *_RUNNING,
+            *_ASSISTING_A_PLACE,
             Command.NEW_FOLDER,
             Command.OPEN_PLACE,
             Command.SHOW_HEALTH,
@@ -239,7 +250,8 @@ class CollectionsPanel(Panel):
             Command.COLLAPSE_ALL,
         ):
             self._actions[command].setEnabled(has_collections)
-        self._actions[Command.COMPARE_ACROSS].setEnabled(self._selected_request is not None)
+        for command in (Command.COMPARE_ACROSS, *_ASSISTING_A_REQUEST):
+            self._actions[command].setEnabled(self._selected_request is not None)
 
         # The palette must not change a selection that is out of sight.
         refs = self.tree.selection if self.isVisible() else []

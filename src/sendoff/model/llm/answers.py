@@ -3,13 +3,17 @@
 import re
 from contextlib import suppress
 from math import ceil
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from pydantic import Field
 
 from sendoff.model import exact_json
 from sendoff.model.base import Data, Document, Model, Text
 from sendoff.model.exact_json import Json
+from sendoff.model.wording import duration_text
+
+if TYPE_CHECKING:
+    from sendoff.model.results import Exchange
 
 _CHARACTERS_PER_TOKEN = 4
 _FENCED = re.compile(r"```[a-z]*\s*\n(.*?)```", re.DOTALL | re.IGNORECASE)
@@ -78,6 +82,30 @@ class Answer(Model):
     duration_ms: float
     warnings: list[str] = []
 
+    @property
+    def figures(self) -> dict[str, str]:
+        about = "about " * self.tokens.is_estimated
+        return {
+            "Tokens in": f"{about}{self.tokens.input:,}",
+            "Tokens out": f"{about}{self.tokens.output:,}",
+            "Cost": in_dollars(self.cost),
+            "First token": duration_text(self.first_token_ms),
+            "In all": duration_text(self.duration_ms),
+        }
+
+    def as_body(self) -> dict[str, Json]:
+        """As checks and extracts see it. `tokens` would be masked, by its name."""
+        return self.model_dump(exclude={"warnings", "tokens"}) | {"usage": self.tokens.model_dump()}
+
+
+def answer_in(exchange: "Exchange") -> Answer | None:
+    """None if it is no prompt's, or got none."""
+    with suppress(ValueError):
+        if exchange.protocol == "llm" and isinstance(body := exact_json.loads(exchange.body), dict):
+            own = {key: value for key, value in body.items() if key not in ("json", "usage")}
+            return Answer.model_validate(own | {"tokens": body.get("usage"), "warnings": exchange.warnings})
+    return None
+
 
 def estimated_tokens(*texts: str) -> int:
     return ceil(sum(map(len, texts)) / _CHARACTERS_PER_TOKEN)
@@ -92,9 +120,14 @@ def json_in(text: str) -> Json:
     return None
 
 
+def format_in(typed: str) -> Json:
+    """A response format as someone typed it: a word, or a JSON Schema."""
+    return typed.strip().lower() if (schema := json_in(typed)) is None else schema
+
+
 def in_dollars(cost: float | None) -> str:
     if cost is None:
         return "unknown"
     if 0 < cost < 0.0001:
         return "under $0.0001"
-    return f"${cost:,.4f}" if 0 < cost < 1 else f"${cost:,.2f}"
+    return f"${cost:,.4f}" if cost < 1 and round(cost, 2) != cost else f"${cost:,.2f}"

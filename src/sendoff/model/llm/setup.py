@@ -5,7 +5,7 @@ from typing import Annotated, Literal, NamedTuple
 
 from pydantic import AfterValidator, Field
 
-from sendoff.model.base import Document, Text
+from sendoff.model.base import Document, Model, Text
 from sendoff.model.errors import UsageError, suggest
 from sendoff.model.origins import origin_of
 
@@ -74,8 +74,7 @@ class Chosen(NamedTuple):
         return f"{self.provider_name}/{self.model}"
 
 
-class AiSettings(Document):
-    providers: dict[ProviderName, Provider] = {}
+class Choices(Document):
     model: Text = ""
     """The one to use where none is named, as `provider/model`."""
 
@@ -87,6 +86,10 @@ class AiSettings(Document):
     daily_tokens: Annotated[int, Field(ge=0)] = 5_000_000
     daily_cost: Annotated[float, Field(ge=0)] = 5
     prices: dict[Text, Price] = {}
+
+
+class AiSettings(Choices):
+    providers: dict[ProviderName, Provider] = {}
 
     @property
     def is_set_up(self) -> bool:
@@ -110,3 +113,17 @@ class AiSettings(Document):
             hint = f"{suggest(first, self.providers)} {SET_UP_HINT}"
             raise UsageError("no_model", f'The provider of "{named}" is not set up.', hint)
         return Chosen(usual, self.providers[usual], named)
+
+
+class ProviderStatus(Model):
+    name: str
+    api: Dialect
+    url: str
+    key_from: str | None
+    """The keyring, or an environment variable."""
+
+    lacks_key: bool
+
+
+class Setup(Choices):
+    providers: list[ProviderStatus]

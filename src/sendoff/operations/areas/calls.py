@@ -32,8 +32,9 @@ class SaveCall(Confirmable, NewPlace):
         description=(
             "As in a file or a test step. type graphql: endpoint, query, variables. grpc: target, method, "
             "message, metadata, protos. websocket: url, mode (also socketio, mqtt, kafka, sse), send, "
-            "subscribe, wait. mcp: server, then tool and arguments, or resource, or prompt. Any: headers, "
-            "auth, assertions, extract. In a change, null removes a key."
+            "subscribe, wait. mcp: server, then tool and arguments, or resource, or prompt. llm: model, "
+            "system, prompt, responseFormat. Any: assertions, extract; all but llm: headers, auth. In a "
+            "change, null removes a key."
         )
     )
 
@@ -72,9 +73,9 @@ def _loss(context: Context, arguments: SaveCall) -> str | None:
     consent=_loss,
     usage=Usage(
         title="Save a call of another protocol",
-        when="a GraphQL operation, a gRPC call, a connection or an MCP call should be kept, or changed.",
+        when="a GraphQL operation, a gRPC call, a connection, an MCP call or a prompt should be kept.",
         when_not="for plain HTTP; use save_request or update_request.",
-        keywords="add create store edit graphql grpc websocket socketio mqtt kafka sse mcp connection",
+        keywords="add create store edit graphql grpc websocket socketio mqtt kafka sse mcp connection llm",
     ),
     example={
         "collection": "Shop",

@@ -1,0 +1,1 @@
+"""Language models in the app: setting them up, what they used, and the playground for prompts."""
