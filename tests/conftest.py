@@ -69,7 +69,7 @@ def warm_cache(tmp_path_factory: pytest.TempPathFactory) -> Path:
 def home(tmp_path: Path, monkeypatch: pytest.MonkeyPatch, warm_cache: Path) -> Path:
     shutil.copytree(warm_cache, tmp_path / "home/cache")
     for name in list(os.environ):
-        if name.startswith(("SENDOFF_", "GIT_")) or name.upper().endswith(("_PROXY", "_API_KEY")):
+        if name.startswith(("SENDOFF_", "GIT_", "OTEL_")) or name.upper().endswith(("_PROXY", "_API_KEY")):
             monkeypatch.delenv(name)
     monkeypatch.setenv("SENDOFF_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(tmp_path / "claude"))  # where the skill is installed

@@ -1,9 +1,13 @@
 """What the operations' examples expect of a workspace, beyond what the demo's has."""
 
 import json
+import re
+import os
 from typing import Any
+from unittest.mock import patch
 
 from sendoff.operations.definition import Operation
+from tests.support.api import Api
 from tests.support.capture import keep_some_traffic
 from tests.support.drift import capture, recorded
 from tests.support.git import keep_in_git
@@ -24,6 +28,12 @@ async def give_a_past(sample: Project, operation: Operation[Any, Any]) -> None:
         await sample.call("flow_generate", collection="Shop")
     if operation.name == "ai_undo_proposal":
         await sample.call("ai_apply_proposal", id="last", confirm=True)
+    if operation.name in ("open_load_test", "save_load_report"):
+        await sample.call("load_test", collection="Shop", request="Health", iterations=1)
+    if ".areas.evaluation" in operation.function.__module__:
+        UNTIL_THE_TEST_ENDS.enter_context(ModelServer()).set_up()
+        await sample.restart()
+        await sample.call("run_evaluation", evaluation="Support answers", limit=1)
     if operation.name == "reproduce":
         health = await sample.call("send_request", collection="Shop", request="Health")
         capture(sample, recorded(health["request"]["url"], status=503))
@@ -43,8 +53,11 @@ def prepare_for(sample: Project, *operations: Operation[Any, Any]) -> None:
         operation.name.startswith("debugger_") or "exchanges" in operation.name for operation in operations
     ):
         keep_some_traffic(sample)
-    if any(".areas.model" in operation.function.__module__ for operation in operations):
+    if any(re.search(r"areas\.(model|evaluation)", it.function.__module__) for it in operations):
         UNTIL_THE_TEST_ENDS.enter_context(ModelServer()).set_up()
+    if any(operation.name == "export_traces" for operation in operations):
+        collector = UNTIL_THE_TEST_ENDS.enter_context(Api())
+        UNTIL_THE_TEST_ENDS.enter_context(patch.dict(os.environ, OTEL_EXPORTER_OTLP_ENDPOINT=collector.url))
     if any(operation.name.startswith("git_") for operation in operations):
         keep_in_git(sample)
         sample.write({"collections/shop/ready.yaml": "url: https://shop.example/ready\n"})

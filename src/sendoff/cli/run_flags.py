@@ -97,6 +97,7 @@ def course(command: F) -> F:
 def connections(command: F) -> F:
     return options.combined(
         _switch("--ignore-redirects", "Do not follow redirects."),
+        _switch("--traceparent", "Send that header, so that the server's spans join the run's trace."),
         options.insecure,
         _file("--ssl-client-cert", "A client certificate, in PEM."),
         _file("--ssl-client-key", "Its key."),
@@ -121,6 +122,7 @@ def outputs(command: F) -> F:
             "-r", "--reporters", metavar="LIST", multiple=True, help="Of cli,junit,json,markdown,html."
         ),
         click.option("-x", "--suppress-exit-code", is_flag=True, help="Exit with 0 whatever the verdict."),
+        click.option("--otlp", metavar="URL", help="Send the run's trace to this OpenTelemetry collector."),
         _switch("--silent", "Print nothing."),
         _switch("--verbose", "Print each request and response, masked."),
         click.option("--color", type=click.Choice(["auto", "on", "off"]), default="auto", help="Use colour."),

@@ -5,20 +5,21 @@ import signal
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
-from typing import Protocol, TypeVar
+from typing import Protocol, TypeVar, cast
 
 import click
 
 from sendoff.cli.envelope import command_name, print_envelope
 from sendoff.cli.runs import ConsoleReporter
 from sendoff.cli.terminal import Terminal
-from sendoff.model.errors import ExitCode
+from sendoff.model.errors import ExitCode, SendoffError
 from sendoff.model.events import RunEvent
 from sendoff.model.flows.matrix import Matrix
 from sendoff.operations.definition import In, Operation
 from sendoff.operations.dispatcher import ignore
 from sendoff.reports.report import RunReport
 
+T = TypeVar("T")
 R = TypeVar("R", bound=RunReport | Matrix)
 R_contra = TypeVar("R_contra", contravariant=True)
 
@@ -39,6 +40,9 @@ class Presentation:
     is_silent: bool = False
     warnings: Sequence[str] = ()
     """About the flags themselves."""
+
+    collector: str | None = None
+    """Where the run's trace is to go. Empty means where OpenTelemetry's variables say."""
 
     suppresses_exit_code: bool = False
 
@@ -66,7 +70,10 @@ def run_to_the_end(
         console.show_warnings(presentation.warnings)
 
     work = terminal.dispatcher.run(operation, arguments, terminal.caller, progress if shows_run else ignore)
-    report = terminal.wait_for(_stoppable(terminal, work, progress.show_stopping if shows_run else None))
+    report = terminal.wait_for(stoppable(terminal, work, progress.show_stopping if shows_run else None))
+    if presentation.collector is not None:
+        unexported = _export_traces(terminal, report, presentation.collector)
+        report = cast(R, report.replace(warnings=[*report.warnings, *unexported]))
 
     if presentation.as_json:
         data = report.model_dump(mode="json", exclude_none=True)
@@ -79,7 +86,21 @@ def run_to_the_end(
     return report
 
 
-async def _stoppable(terminal: Terminal, work: Awaitable[R], announce: Callable[[], None] | None) -> R:
+def _export_traces(terminal: Terminal, report: RunReport | Matrix, collector: str) -> list[str]:
+    """Gives warnings: a collector that is down says nothing about the API."""
+    from sendoff.operations.areas.traces import ExportTraces, export_traces
+
+    warnings = []
+    for run_id in (run.run_id for run in (report.environments if isinstance(report, Matrix) else [report])):
+        try:
+            arguments = ExportTraces(endpoint=collector, of=run_id, environment="")
+            warnings += terminal.run(export_traces, arguments).warnings
+        except SendoffError as error:
+            warnings.append(f"The trace was not exported. {error} {error.problem.hint}")
+    return warnings
+
+
+async def stoppable(terminal: Terminal, work: Awaitable[T], announce: Callable[[], None] | None) -> T:
     """Ctrl+C and SIGTERM stop the run, and not the operation around it, which still has reports to write."""
     loop, operation = asyncio.get_running_loop(), asyncio.ensure_future(work)
 

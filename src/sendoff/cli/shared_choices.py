@@ -28,6 +28,7 @@ class SharedChoices:
     require_checks: bool
 
     ignore_redirects: bool
+    traceparent: bool
     insecure: bool
     ssl_client_cert: str | None
     ssl_client_key: str | None
@@ -38,6 +39,7 @@ class SharedChoices:
     reporters: tuple[str, ...]
     reporter_flags: dict[str, str]
     suppress_exit_code: bool
+    otlp: str | None
     silent: bool
     verbose: bool
     color: str
@@ -74,6 +76,7 @@ class SharedChoices:
             is_silent=self.silent,
             uses_console=self._reporting.uses_console,
             warnings=[*self._reporting.warnings, *(text for text, applies in warnings.items() if applies)],
+            collector=self.otlp,
             suppresses_exit_code=self.suppress_exit_code,
         )
 
@@ -94,6 +97,7 @@ class SharedChoices:
         return HttpSettings(
             timeout=self.timeout_request,
             follow_redirects=False if self.ignore_redirects else None,
+            traceparent=self.traceparent or None,
             verify_tls=False if self.insecure else None,
             ca_files=(str(self._file(self.ssl_extra_ca_certs)),) if self.ssl_extra_ca_certs else None,
             client_certificates=(certificate,) if certificate.cert else None,

@@ -13,10 +13,11 @@ from sendoff.engine.auth.authenticator import Authenticator
 from sendoff.engine.auth.jars import Jars, scope_of
 from sendoff.engine.auth.providers import chosen_identity
 from sendoff.engine.auth.source import Presented
-from sendoff.engine.destinations import destinations_of
+from sendoff.engine.destinations import destinations_for, destinations_of
 from sendoff.engine.protocols.http.client import HttpClient, Journey
 from sendoff.engine.protocols.http.cookies import Jar
 from sendoff.engine.protocols.http.outgoing import Outgoing, resolve
+from sendoff.engine.protocols.http.stopwatch import Stopwatch
 from sendoff.engine.protocols.speaking import speaker_for
 from sendoff.engine.provisions import Provisions
 from sendoff.engine.retries import with_retries
@@ -73,6 +74,18 @@ class Delivery:
                 url = self._surroundings.renderer(step, lenient=True).masked_text(step.request.url)
                 destinations = destinations_of(step.request.with_scheme(url), (), HttpSettings(), proxy="")
             await self._production.admit(destinations, changes_data=step.request.effect == "writes")
+
+    async def clear(self, sent: Sent) -> None:
+        """Ask all that sending it would ask of a person, and send nothing but for an OAuth 2 token."""
+        request = self._surroundings.inherit(sent.step)
+        auth, source = self.authenticator.plan(sent, request)
+        outgoing = self._resolve(sent, request.replace(auth=auth))
+        sent.journey = Journey(outgoing, self._approval(sent) if self._caller.is_supervised else None)
+        await self._client.clear(sent.journey)
+
+        if source and source.identity.auth.type == "oauth2":
+            token, _ = await self.authenticator.token(source, sent)
+            await self.origins.admit([source.present(token).secret], destinations_for(outgoing))
 
     async def deliver(self, sent: Sent) -> None:
         """Send `sent.step`, and leave its progress in `sent.journey`, also when this raises."""
@@ -166,7 +179,9 @@ class Delivery:
                 sent.warnings.append(f"{{{{{name}}}}} is not defined, and was left as typed.")
 
     async def _travel(self, sent: Sent, outgoing: Outgoing, approval: SendApproval | None) -> Journey:
-        sent.journey = journey = Journey(outgoing, approval, sent.history_id)
+        sent.journey = journey = Journey(
+            outgoing, approval, sent.history_id, Stopwatch(sent.tracer), sent.tracer
+        )
         try:
             with self.jar_of(sent) as jar:
                 await (self._client if jar is self.jar else replace(self._client, jar=jar)).travel(journey)

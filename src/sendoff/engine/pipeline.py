@@ -33,7 +33,7 @@ _ONLY_TURN = Turn()
 Action = Callable[[Sent], Awaitable[None]]
 
 
-class _Shared(NamedTuple):
+class Shared(NamedTuple):
     provisions: Provisions
     surroundings: Surroundings
     jars: Jars | None = None
@@ -46,13 +46,13 @@ class Pipeline:
     """
 
     def __init__(
-        self, session: Session, caller: Caller, options: SendOptions, shared: _Shared | None = None
+        self, session: Session, caller: Caller, options: SendOptions, shared: Shared | None = None
     ) -> None:
         self._session = session
         self._caller = caller
         self._options = options
         if shared is None:
-            shared = _Shared(Provisions(session, caller, options), Surroundings(session, options.environment))
+            shared = Shared(Provisions(session, caller, options), Surroundings(session, options.environment))
             shared.surroundings.lay_over(options)
 
         self._provisions = provisions = shared.provisions
@@ -64,7 +64,7 @@ class Pipeline:
     def beside(self, surroundings: Surroundings, jars: Jars) -> "Pipeline":
         """Another, for a request that is sent at the same time. This one saves and closes for it."""
         return Pipeline(
-            self._session, self._caller, self._options, _Shared(self._provisions, surroundings, jars)
+            self._session, self._caller, self._options, Shared(self._provisions, surroundings, jars)
         )
 
     async def send(
@@ -74,6 +74,7 @@ class Pipeline:
         carrying: Sequence[Secret] = (),
         listener: SendListener | None = None,
         is_ready: Callable[[Sent], Awaitable[bool]] | None = None,
+        on_behalf_of: Sent | None = None,
     ) -> Sent:
         """Send one request. What goes wrong is reported in the result, not raised.
 
@@ -81,6 +82,7 @@ class Pipeline:
         A response that `is_ready` turns down is one of a series of polls, and is neither tested nor checked.
         """
         sent = self._begin(step, turn, carrying)
+        self._place_in_a_trace(sent, on_behalf_of)
         is_tested = True
         commentary = Commentary(sent, listener) if listener else None
         try:
@@ -95,7 +97,7 @@ class Pipeline:
         except SendoffError as error:
             sent.error = error
         if is_ready and (sent.error or not is_tested):
-            self._provisions.unsaved_records.append(self._record_of(sent))
+            self._keep(self._record_of(sent))
             return sent
 
         is_shown_early = commentary is not None and commentary.announce_large_body()
@@ -103,13 +105,16 @@ class Pipeline:
         # Newman runs tests also without a response, and counts them.
         if sent.view or (self._options.as_newman and sent.error and not sent.scripted.is_halted):
             await self.scripting.after(sent)
-        # Checking and masking a large body take a while, and this loop carries the news to the window.
-        if is_shown_early and sent.view:
+        if sent.view and self._verifier.waits_for_judges(sent):
+            await self._verifier.verify_with_judges(sent, sent.view, self._provisions)
+            record = self._record_of(sent)
+        elif is_shown_early and sent.view:
+            # Checking and masking a large body take a while, and this loop carries the news to the window.
             record = await asyncio.to_thread(self._conclude, sent)
             await asyncio.to_thread(sent.view.forget_json)
         else:
             record = self._conclude(sent)
-        self._provisions.unsaved_records.append(record)
+        self._keep(record)
         return sent
 
     async def act(self, step: Step, turn: Turn, reply: Reply | None, action: Action) -> Sent:
@@ -120,7 +125,7 @@ class Pipeline:
             if not sent.scripted.is_skipped:
                 await action(sent)
                 await self.scripting.after(sent)
-                self._verify_borrowed(sent)
+                await self._verify_borrowed(sent)
         except SendoffError as error:
             sent.error = error
         return sent
@@ -140,8 +145,16 @@ class Pipeline:
         name, kept_bytes = environment.name if environment else None, session.limits.history_body_bytes
         return Sent(step, turn, name, session.redactor, kept_bytes, list(carrying), borrowed=borrowed)
 
-    def _verify_borrowed(self, sent: Sent) -> None:
-        if sent.view:
+    def _place_in_a_trace(self, sent: Sent, on_behalf_of: Sent | None) -> None:
+        if on_behalf_of and on_behalf_of.tracer.key:
+            sent.tracer.key, sent.tracer.parent = on_behalf_of.tracer.key, on_behalf_of.history_id
+        elif self._options.keeps_history and self._options.makes_records:
+            sent.tracer.key = self._options.run_id or sent.history_id
+
+    async def _verify_borrowed(self, sent: Sent) -> None:
+        if sent.view and self._verifier.waits_for_judges(sent):
+            await self._verifier.verify_with_judges(sent, sent.view, self._provisions)
+        elif sent.view:
             self._verifier.verify(sent, sent.view)
         elif sent.step.request.extract or sent.step.request.assertions:
             hint = "Make it wait for a request that got one, or check variables with subject: variables."
@@ -154,12 +167,18 @@ class Pipeline:
         finally:
             WATCHER.reset(watch)
 
-    def _conclude(self, sent: Sent) -> Record:
+    def _conclude(self, sent: Sent) -> Record | None:
         if sent.view:
             self._verifier.verify(sent, sent.view)
         return self._record_of(sent)
 
-    def _record_of(self, sent: Sent) -> Record:
+    def _keep(self, record: Record | None) -> None:
+        if record:
+            self._provisions.unsaved_records.append(record)
+
+    def _record_of(self, sent: Sent) -> Record | None:
+        if not self._options.makes_records:
+            return None
         return Record(
             sent.exchange,
             self._caller.name,
@@ -167,6 +186,7 @@ class Pipeline:
             sent.step.request.protocol,
             was_refused=isinstance(sent.error, RefusedError),
             is_login=self.delivery.authenticator.is_fetching,
+            course=sent.tracer.course(sent.turn.number),
         )
 
     def save(self, for_history: Callable[[list[Record]], list[Record]] = list) -> list[str]:
@@ -188,7 +208,7 @@ class Pipeline:
         await self._provisions.aclose()
 
     async def _send_aside(self, on_behalf_of: Sent, step: Step, carrying: Sequence[Secret] = ()) -> Sent:
-        aside = await self.send(step, on_behalf_of.turn, carrying)
+        aside = await self.send(step, on_behalf_of.turn, carrying, on_behalf_of=on_behalf_of)
         on_behalf_of.add_side_request(aside.exchange)
         return aside
 

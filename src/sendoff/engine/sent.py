@@ -6,12 +6,14 @@ from secrets import token_hex
 from typing import TYPE_CHECKING
 
 from sendoff.engine import response
+from sendoff.engine.checks.judges import Ruling
 from sendoff.engine.current_values import CurrentValue, text_in
 from sendoff.engine.judgement import NO_RESPONSE, SKIPPED, Judgement, judge_request
 from sendoff.engine.options import Turn
 from sendoff.engine.reply import Reply
 from sendoff.engine.response import Spool, View
 from sendoff.engine.scripts.effects import Scripted
+from sendoff.engine.tracer import Tracer
 from sendoff.model import exact_json
 from sendoff.model.content import LiveExchange
 from sendoff.model.errors import SendoffError
@@ -51,10 +53,14 @@ class Sent:
     """Secrets that a script has read, and could have put anywhere in the request."""
 
     history_id: str = field(default_factory=lambda: f"h-{token_hex(6)}")
+    tracer: Tracer = field(default_factory=Tracer)
     journey: "Journey | None" = None
     error: SendoffError | None = None
     checks: list[CheckResult] = field(default_factory=list)
     masked_checks: list[CheckResult] = field(default_factory=list)
+    rulings: dict[int, Ruling] = field(default_factory=dict)
+    """What judges said, by the place of each one's check."""
+
     extracted: dict[str, CurrentValue] = field(default_factory=dict)
     scripted: Scripted = field(default_factory=Scripted)
     side_requests: list[SideRequest] = field(default_factory=list)

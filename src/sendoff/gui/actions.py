@@ -37,6 +37,7 @@ class Command(Enum):
     IMPORT = ("Import…", "Ctrl+I")
     EXPORT = ("Export…",)
     RUN_IN_CI = ("Run in CI…",)
+    LOAD_TEST = ("Load test…",)
     NEW_MONITOR = ("Monitor…",)
     UPDATE_FROM_SPEC = ("Update from OpenAPI…",)
 
@@ -120,6 +121,7 @@ class Command(Enum):
     SHOW_TRASH = ("Recently deleted",)
     SHOW_SETTINGS = ("Settings", "Ctrl+,")
     CONNECT_AGENT = ("Connect an AI agent",)
+    SHOW_TRACE = ("Show the trace of the last send or run",)
     SHOW_MODELS = ("Set up language models, and see their use",)
 
     TOGGLE_SIDEBAR = ("Show or hide the sidebar", "Ctrl+B")

@@ -50,6 +50,7 @@ class HttpSettings(Document):
     referer_on_redirect: bool | None = None
     prune_body: bool | None = None
     use_cookies: bool | None = None
+    traceparent: bool | None = None
     http2: bool | None = None
     proxy: Text | None = None
     no_proxy: Text | None = None
@@ -150,6 +151,8 @@ class Limits(Document):
     history_body_bytes: int = 8 * MEGABYTE
     history_bytes: int = 512 * MEGABYTE
     history_days: int = 90
+    triaged_failures: int = 2000
+    evaluation_results: int = 20_000
     drift_body_bytes: int = 2 * MEGABYTE
     drift_places: int = 1000
     drift_baselines: int = 5000

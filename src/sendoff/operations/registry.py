@@ -73,6 +73,10 @@ _MODULES = (
     "load_tests",
     "monitors",
     "monitor_running",
+    "evaluations",
+    "evaluation_running",
+    "evaluation_results",
+    "evaluation_reviews",
     "drift",
     "drift_deciding",
     "drift_reproducing",
@@ -118,12 +122,13 @@ _MODULES = (
     "assist_proposals",
     "datasets",
     "tokens",
+    "traces",
 )
 
 
 _OF_OCCASIONAL_AREAS = (
-    *("capture", "drift", "sandbox", "scenarios", "mcp_", "graphql", "grpc", "realtime", "model"),
-    *("generating", "fuzzing", "access_matrix", "arazzo", "load_tests", "monitor_running", "assist"),
+    *("capture", "drift", "sandbox", "scenarios", "mcp_", "graphql", "grpc", "realtime", "model", "traces"),
+    *("generating", "fuzzing", "access_matrix", "arazzo", "evaluation", "load_tests", "monitor_running", "assist"),
 )
 """How the names of their modules begin."""
 

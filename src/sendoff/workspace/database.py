@@ -173,6 +173,32 @@ MIGRATIONS: tuple[str, ...] = (
     CREATE INDEX troubled_steps ON run_results (path, run_id, step, iteration, outcome)
         WHERE step != '' AND (outcome IN ('failed', 'error') OR json_extract(result, '$.step.attempts') > 1);
     """,
+    """
+    CREATE TABLE load_tests (
+        run_id TEXT NOT NULL UNIQUE REFERENCES runs ON DELETE CASCADE,
+        subject TEXT NOT NULL,
+        conditions TEXT NOT NULL,
+        figures TEXT NOT NULL
+    );
+    CREATE INDEX load_tests_by_subject ON load_tests (subject, conditions);
+    """,
+    """
+    CREATE TABLE courses (
+        position INTEGER PRIMARY KEY REFERENCES history ON DELETE CASCADE,
+        trace_key TEXT NOT NULL,
+        course TEXT NOT NULL
+    );
+    CREATE INDEX courses_by_trace ON courses (trace_key);
+    """,
+    """
+    CREATE TABLE reviews (
+        run_id TEXT NOT NULL REFERENCES runs ON DELETE CASCADE,
+        result TEXT NOT NULL,
+        is_agent INTEGER NOT NULL,
+        review TEXT NOT NULL,
+        PRIMARY KEY (run_id, result, is_agent)
+    );
+    """,
 )
 """Each script takes the schema from the version that is its index to the next. Only ever append."""
 

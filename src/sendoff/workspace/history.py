@@ -12,7 +12,9 @@ from sendoff.model.folding import words_of
 from sendoff.model.refs import Ref
 from sendoff.model.results import Exchange, HistoryEntry
 from sendoff.model.settings import Limits
+from sendoff.model.traces import Course
 from sendoff.workspace.certificates import add_certificates
+from sendoff.workspace.courses import add_courses
 from sendoff.workspace.database import Database
 from sendoff.workspace.history_lines import HistoryLines, Wanted
 from sendoff.workspace.lines import Masking
@@ -53,6 +55,8 @@ class Record:
     is_login: bool = False
     """It was sent to fetch another request's token."""
 
+    course: Course | None = None
+
 
 @dataclass(frozen=True)
 class HistoryPage:
@@ -77,6 +81,7 @@ class History:
             sends = [(record.exchange, record.time) for record in records if not record.was_refused]
             add_measurements(connection, sends)
             add_certificates(connection, sends)
+            add_courses(connection, ((it.exchange.history_id, it.course) for it in records if it.course))
 
     def search(
         self,

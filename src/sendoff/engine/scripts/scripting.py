@@ -84,7 +84,8 @@ class Scripting:
         job = _job(sent, owner, moment, source) | {"response": host.show(sent) if sent.view else None}
         async with self._sandboxes[is_trusted].borrowed() as sandbox:
             try:
-                await sandbox.run(job, host, self._budget(sent))
+                with sent.tracer.part(_TITLES[moment]):
+                    await sandbox.run(job, host, self._budget(sent))
             except OutOfTimeError as overrun:
                 self._halt(sent, self._overrun(title, was_busy=overrun.was_busy))
             except SendoffError as error:

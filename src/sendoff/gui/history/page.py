@@ -80,6 +80,7 @@ def _ways_on(backend: Backend, entry: HistoryEntry, exchange: Exchange) -> list[
     ways = {
         "Open the run": Destination(ref=run),
         "Open the request": Destination(ref=exchange.ref),
+        "Trace": Destination(screen="trace", ref=entry.ref),
         "Edit a copy": Destination(screen="new request", ref=entry.ref),
     }
     for title, way in ways.items():

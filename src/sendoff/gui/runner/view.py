@@ -5,6 +5,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from sendoff.gui import dialogs, tasks
+from sendoff.gui.assist.offers import triage_button
 from sendoff.gui.backend import Backend
 from sendoff.gui.deploying.menu import show_pipeline
 from sendoff.gui.exporting.har import save_as_har
@@ -26,6 +27,7 @@ from sendoff.operations.areas.history import NamesEntry, open_exchange
 from sendoff.reports.breakdown import percentiles_of
 
 _ALL, _FAILED = 0, 1
+_TRACE = "trace"
 _RETRY_MS = 200
 
 
@@ -40,9 +42,10 @@ class RunView(QWidget):
         self._verdict = Label(role="pill")
         self._totals = ElidedLabel(tone="muted")
         self._rerun = Button("Rerun failed", kind="quiet")
+        self._triage = triage_button(backend, lambda: record.run.run_id if record.run else "last")
         self._har = Button("Save as HAR", kind="quiet")
         self._ci = Button("Run in CI…", kind="quiet")
-        self._export = MenuButton.offering("Export report", REPORT_TITLES)
+        self._export = MenuButton.offering("Export report", {**REPORT_TITLES, _TRACE: "Its trace…"})
         self._banner = Banner(margins=(PADDING, 0, PADDING, 12))
         self._progress = QProgressBar(textVisible=False)
         self._figures = ElidedLabel(tone="muted", role="note")
@@ -81,7 +84,7 @@ class RunView(QWidget):
             self._kinds.addTab("")
         self._response.say("cursor", "Choose a request to see its response")
 
-        actions = row(self._rerun, self._har, self._ci, self._export, spacing=4)
+        actions = row(self._triage, self._rerun, self._har, self._ci, self._export, spacing=4)
         summary = row(self._verdict, self._totals, actions, spacing=12, margins=(PADDING, 0, 12, 0))
         caption = row(Label("Response time", role="caption"), self._figures, spacing=12)
         chart = column(caption, self._chart, spacing=4, margins=(PADDING, 12, PADDING, 0))
@@ -111,6 +114,7 @@ class RunView(QWidget):
         self._ci.setVisible(bool(record.origin.setup or record.origin.tests) and not record.is_going)
         self._har.setVisible(bool(record.results) and not record.is_going)
         self._rerun.setVisible(bool(record.failures and record.origin.setup) and not record.is_going)
+        self._triage.setVisible(bool(record.failures) and not record.is_going)
         self._progress.setRange(0, record.planned or 1)
         self._progress.setValue(min(len(record.results), record.planned) if record.is_going else 0)
 
@@ -197,5 +201,7 @@ class RunView(QWidget):
             await save_as_har(self, self._backend, run_id=run.run_id)
 
     async def _export_report(self, suffix: str) -> None:
-        if run := self._record.run:
+        if (run := self._record.run) and suffix == _TRACE:
+            self._backend.go_to(run.ref, "trace")
+        elif run:
             await export_report(self, self._backend, run.run_id, suffix)

@@ -10,6 +10,7 @@ from sendoff.gui.page import Page
 from sendoff.gui.shell.stand_ins import ProblemPage
 from sendoff.gui.shell.state import TabState
 from sendoff.model.errors import SendoffError
+from sendoff.model.load.results import is_load_test
 from sendoff.model.refs import Ref
 from sendoff.operations.registry import all_operations, import_everyday_operations
 
@@ -27,10 +28,14 @@ _PAGES = {
     "test runner": "test_runs.page:RunnerPage",
     "test history": "test_runs.history:HistoryPage",
     "flaky tests": "test_runs.history:FlakyPage",
+    "load test": "load.page:LoadPage",
+    "past load test": "load.past:PastLoadPage",
     "run": "runner.past:PastRunPage",
     "test": "designer.page:DesignerPage",
     "suite": "tests_area.suite:SuitePage",
     "monitor": "monitors.page:MonitorPage",
+    "assist": "assist.page:AssistPage",
+    "proposals": "assist.proposals:ProposalsPage",
     "drift": "drift.page:DriftPage",
     "api": "apis.page:ApiPage",
     "mcp": "mcp.page:ServerPage",
@@ -50,10 +55,23 @@ _PAGES = {
     "commits": "git.log:CommitsPage",
     "export": "exporting.page:ExportPage",
     "sandbox": "sandbox.page:SandboxPage",
+    "trace": "traces.page:TracePage",
     "trash": "tree.trash:TrashPage",
     "settings": "settings.page:SettingsPage",
 }
-_OCCASIONAL = ("api", "mcp", "mcp mock", "capture", "drift", "sandbox")
+_OCCASIONAL = (
+    "trace",
+    "load test",
+    "past load test",
+    "assist",
+    "proposals",
+    "api",
+    "mcp",
+    "mcp mock",
+    "capture",
+    "drift",
+    "sandbox",
+)
 """These would cost every window memory, so they wait until one is opened."""
 
 
@@ -97,6 +115,8 @@ async def page_for(tab: TabState, backend: Backend) -> Page:
     if ref and ref.kind == "test":
         kind = _kind_of_test(ref)
         destination = destination.replace(screen="test runner") if kind == "test runner" else destination
+    if ref and is_load_test(ref.run_id):
+        kind = "past load test"
     if kind in _OCCASIONAL:
         await backend.engine.compute(all_operations)
     try:

@@ -197,6 +197,7 @@ class Workbench(QWidget):
                 Command.SHOW_COOKIES: lambda: backend.go_to(screen="cookies"),
                 Command.SHOW_TRASH: lambda: backend.go_to(screen="trash"),
                 Command.SHOW_SETTINGS: lambda: backend.go_to(screen="settings"),
+                Command.SHOW_TRACE: lambda: backend.go_to(screen="trace"),
                 Command.SHOW_MODELS: lambda: backend.go_to(screen="models"),
                 Command.CONNECT_AGENT: self._open_agent_settings,
                 Command.TOGGLE_SIDEBAR: self._rail.toggle,

@@ -5,6 +5,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from sendoff.gui import dialogs, tasks
+from sendoff.gui.assist.offers import triage_button
 from sendoff.gui.backend import Backend
 from sendoff.gui.deploying.menu import show_pipeline
 from sendoff.gui.environments.grid import Cell, Grid, GridRow, time_cell
@@ -21,13 +22,14 @@ from sendoff.gui.widgets.layouts import PADDING, STRETCH, Switch, column, frame,
 from sendoff.gui.widgets.notices import Banner, Placeholder
 from sendoff.gui.widgets.tabs import HEIGHT, Caption, TabBar
 from sendoff.model.flows.passes import BAD_STATUSES, FlowPass
+from sendoff.model.refs import Ref
 from sendoff.operations.areas.flow_history import PASSES_AT_ONCE, OpenedPasses, OpenPasses, open_passes
 from sendoff.reports.steps import row_text, short_path
 
 _ALL, _FAILED = 0, 1
 _POLL_MS = 400
-_HAR, _PIPELINE = "har", "pipeline"
-_EXPORTS = {**REPORT_TITLES, _HAR: "HAR", _PIPELINE: "A CI pipeline…"}
+_HAR, _PIPELINE, _TRACE = "har", "pipeline", "trace"
+_EXPORTS = {**REPORT_TITLES, _HAR: "HAR", _TRACE: "Its trace…", _PIPELINE: "A CI pipeline…"}
 
 
 class RunView(QWidget):
@@ -42,6 +44,7 @@ class RunView(QWidget):
         self._verdict = Label(role="pill")
         self._totals = ElidedLabel(tone="muted")
         self._rerun = Button("Rerun failed", kind="quiet")
+        self._triage = triage_button(backend, lambda: run_id)
         self._export = MenuButton.offering("Export", _EXPORTS)
         self._banner = Banner(margins=(PADDING, 0, PADDING, 12))
         self._kinds = TabBar("Results to show", padding=(6, 6))
@@ -74,7 +77,7 @@ class RunView(QWidget):
         self._verdict.setAccessibleName("Verdict")
         self._totals.setAccessibleName("Totals")
         self._verdict.setFixedHeight(24)
-        for part in (self._rerun, self._export, self._range, self._previous, self._next):
+        for part in (self._triage, self._rerun, self._export, self._range, self._previous, self._next):
             part.hide()  # until the run has been read
         for _ in (_ALL, _FAILED):
             self._kinds.addTab("")
@@ -95,7 +98,13 @@ class RunView(QWidget):
         )
         left.setMinimumWidth(420)
         summary = row(
-            self._verdict, self._totals, self._rerun, self._export, spacing=12, margins=(PADDING, 0, 12, 0)
+            self._verdict,
+            self._totals,
+            self._triage,
+            self._rerun,
+            self._export,
+            spacing=12,
+            margins=(PADDING, 0, 12, 0),
         )
         panes = Panes(Arrangement(self), left, self._response)
         self.setLayout(column(frame(summary, "strip", 48), self._banner, panes, grows=panes))
@@ -125,6 +134,7 @@ class RunView(QWidget):
         self._verdict.say(standing.word, standing.tone)
         self._totals.setText(totals_text(run))
         self._rerun.setVisible(is_over and failed > 0)
+        self._triage.setVisible(is_over and failed > 0)
         self._export.setVisible(is_over)
         self._banner.warn(warnings_of(run) if is_over else "")
         self._kinds.set_caption(_ALL, Caption("All", count=f"{total:,}"))
@@ -164,6 +174,8 @@ class RunView(QWidget):
         run_id = self._wanted.run_id
         if kind == _PIPELINE:
             show_pipeline(self, self._backend, self._opened.run.ref if self._opened else None)
+        elif kind == _TRACE:
+            self._backend.go_to(Ref(kind="run", run_id=run_id), "trace")
         elif kind == _HAR:
             dialogs.attempt(self, save_as_har(self, self._backend, run_id=run_id))
         else:

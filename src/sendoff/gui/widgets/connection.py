@@ -227,5 +227,6 @@ def _rare_settings(variables: Variables) -> dict[str, _Setting]:
         ),
         "keep_method_on_redirect": _Switch("Keep the method on a redirect", "Also after a 301, 302 or 303."),
         "referer_on_redirect": _Switch("Send Referer on a redirect", "Off by default."),
+        "traceparent": _Switch("Send traceparent", "The server's spans then join Sendoff's trace."),
         "prune_body": _Switch("Leave out the body of a GET", "As Postman does."),
     }

@@ -9,6 +9,8 @@ from sendoff.model.calls.base import Call, CallKeys
 from sendoff.model.documents import DataEffect
 from sendoff.model.llm.answers import Prompt, Tool
 
+_OF_AN_ADDRESS = ("url", "path_params", "params", "headers", "cookies", "auth")
+
 
 class PromptKeys(CallKeys):
     """Where it goes and with what key is a person's own setting, so it has no address, headers or auth."""
@@ -16,7 +18,7 @@ class PromptKeys(CallKeys):
     kind: ClassVar[str] = "llm"
     noun = "a prompt"
     marks: ClassVar[tuple[str, ...]] = ("model", "prompt")
-    unused = ("method", "url", "path_params", "params", "headers", "cookies", "auth", "body", "json_body")
+    unused: ClassVar[tuple[str, ...]] = (*CallKeys.unused, *_OF_AN_ADDRESS)
 
     model: Text = ""
     """As `provider/model`. Without one, the person's default."""

@@ -1,7 +1,7 @@
 """Carry a request to its final response: guards, cookies and the wire, once for each redirect."""
 
 import asyncio
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field, replace
 from http import HTTPStatus
 
@@ -16,6 +16,7 @@ from sendoff.engine.protocols.http.stopwatch import Stopwatch
 from sendoff.engine.protocols.http.transport import Arrival, Trip
 from sendoff.engine.send_approval import SendApproval
 from sendoff.engine.session import Session
+from sendoff.engine.tracer import Tracer
 from sendoff.model.caller import NetworkPolicy
 from sendoff.model.errors import LimitError, NetworkError
 from sendoff.model.messages import MessageLog
@@ -35,6 +36,7 @@ class Journey:
     approval: SendApproval | None = None
     history_id: str = ""
     stopwatch: Stopwatch = field(default_factory=Stopwatch)
+    tracer: Tracer | None = None
     redirects: list[Redirect] = field(default_factory=list)
     sent_headers: list[tuple[str, str]] | None = None
     arrival: Arrival | None = None
@@ -47,6 +49,11 @@ class Journey:
     log: MessageLog | None = None
     signed_params: set[str] = field(default_factory=set)
     warnings: list[str] = field(default_factory=list)
+
+    def name_its_span(self) -> None:
+        """Only a span that is kept is worth naming, and a header that was typed out wins."""
+        if self.tracer and self.tracer.key and not self.outgoing.has_header("traceparent"):
+            self.outgoing.headers.append(("traceparent", self.tracer.traceparent(self.history_id)))
 
     @property
     def was_refused(self) -> bool:
@@ -72,6 +79,8 @@ class HttpClient:
         outgoing = journey.outgoing
         settings = self._settings(outgoing.overrides)
         self._learn_credentials(outgoing)
+        if settings.traceparent:
+            journey.name_its_span()
 
         while True:
             arrival = await self._hop(outgoing, settings, journey)
@@ -86,8 +95,18 @@ class HttpClient:
             location = without_params(location, journey.signed_params)  # servers often repeat the query
             outgoing = redirected(outgoing, arrival.status, location, names, settings)
 
-    async def _hop(self, outgoing: Outgoing, settings: HttpSettings, journey: Journey) -> Arrival:
+    async def clear(self, journey: Journey) -> None:
+        """Put its first hop to every guard, and send nothing."""
+        outgoing = journey.outgoing
         destinations = destinations_for(outgoing)
+        trip = Trip(self._settings(outgoing.overrides), self.policy, Stopwatch(), destinations[0].shown_as)
+        await self.production.admit(destinations, changes_data=outgoing.changes_data)
+        if outgoing.speaker is None or outgoing.speaker.call.kind != "mcp":  # which may have no address
+            with suppress(NetworkError):  # a host that cannot be found is a result, when its turn comes
+                await self.session.transport.way(outgoing, trip)
+        await self._admit(outgoing, destinations, journey)
+
+    async def _admit(self, outgoing: Outgoing, destinations: list[Destination], journey: Journey) -> None:
         await self.production.admit(destinations, changes_data=outgoing.effect == "writes")
         await self.origins.admit(outgoing.secrets, destinations)
         if journey.approval:
@@ -97,6 +116,10 @@ class HttpClient:
                 is_production=self.production.guards(destinations),
                 is_redirect=bool(journey.redirects),
             )
+
+    async def _hop(self, outgoing: Outgoing, settings: HttpSettings, journey: Journey) -> Arrival:
+        destinations = destinations_for(outgoing)
+        await self._admit(outgoing, destinations, journey)
 
         trip = Trip(settings, self.policy, journey.stopwatch, destinations[0].shown_as)
         signer = outgoing.signer
@@ -175,8 +198,7 @@ class HttpClient:
                     return await Errand(outgoing.speaker, outgoing, trip, journey).carry_out()
                 return await self.session.transport.send(outgoing, trip)
         except TimeoutError:
-            message = f"{trip.shown_as} did not finish answering within {timeout_ms:,} ms."
-            raise NetworkError("timeout", message, "Check the server, or raise settings.timeout.") from None
+            raise trip.timed_out() from None
 
     def _settings(self, overrides: HttpSettings) -> HttpSettings:
         return self.session.home.settings.http.overlaid_with(overrides).overlaid_with(self.forced)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from time import perf_counter
 
+from sendoff.engine.tracer import Tracer
 from sendoff.model.results import Timing
 
 _PHASES = {
@@ -15,10 +16,12 @@ _PHASES = {
     "receive_response_headers": "wait_ms",
     "receive_response_body": "download_ms",
 }
+_SPAN_NAMES = {"dns_ms": "DNS", "connect_ms": "TCP", "tls_ms": "TLS"}
 
 
 class Stopwatch:
-    def __init__(self) -> None:
+    def __init__(self, tracer: Tracer | None = None) -> None:
+        self._tracer = tracer
         self._seconds: defaultdict[str, float] = defaultdict(float)
         self._phase_began = 0.0
         self._paused_seconds = 0.0
@@ -33,7 +36,7 @@ class Stopwatch:
         try:
             yield
         finally:
-            self._seconds[phase] += perf_counter() - began
+            self._add(phase, perf_counter() - began)
 
     @contextmanager
     def paused(self) -> Iterator[None]:
@@ -50,7 +53,8 @@ class Stopwatch:
         try:
             yield
         finally:
-            self._seconds[phase] += max(perf_counter() - self._accounted_seconds - began, 0)
+            if (rest := perf_counter() - self._accounted_seconds - began) > 0:
+                self._add(phase, rest)
 
     @property
     def _accounted_seconds(self) -> float:
@@ -63,7 +67,14 @@ class Stopwatch:
         if moment == "started":
             self._phase_began = perf_counter()
         else:
-            self._seconds[_PHASES[step]] += perf_counter() - self._phase_began
+            self._add(_PHASES[step], perf_counter() - self._phase_began)
+
+    def _add(self, phase: str, seconds: float) -> None:
+        """It has just ended."""
+        self._seconds[phase] += seconds
+        if self._tracer:
+            now = perf_counter()
+            self._tracer.mark(_SPAN_NAMES.get(phase) or phase.removesuffix("_ms"), now - seconds, now)
 
     def timing(self) -> Timing:
         """The total is the sum of the phases, so it leaves out any wait for a person's answer."""

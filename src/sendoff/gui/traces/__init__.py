@@ -1,0 +1,1 @@
+"""Traces in the app: the spans of a send or a run, and their export."""

@@ -1,0 +1,1 @@
+"""Traces: put together from history and runs, and sent to an OpenTelemetry collector."""
