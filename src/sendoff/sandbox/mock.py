@@ -1,7 +1,7 @@
 """Answer with the saved example that best fits a request."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from time import monotonic
@@ -79,12 +79,12 @@ def saved_in(workspace: Workspace, collection: str) -> list[Saved]:
     node = collections.find(collection)
     variables = values_of(collections.folder(node).variables)
     return list(
-        _saved(((collections.request(it), collections.examples(it)) for it in node.requests()), variables)
+        saved_of(((collections.request(it), collections.examples(it)) for it in node.requests()), variables)
     )
 
 
-def _saved(
-    requests: Iterator[tuple[Request, tuple[Example, ...]]], variables: dict[str, str]
+def saved_of(
+    requests: Iterable[tuple[Request, tuple[Example, ...]]], variables: dict[str, str]
 ) -> Iterator[Saved]:
     for own, examples in requests:
         for example in examples if own.protocol == "http" else ():

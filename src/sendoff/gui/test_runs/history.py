@@ -3,6 +3,8 @@
 from datetime import datetime
 from typing import Self
 
+from sendoff.gui.actions import Command
+from sendoff.gui.assist.offers import open_task
 from sendoff.gui.backend import Backend
 from sendoff.gui.destination import Destination
 from sendoff.gui.environments.grid import NOTHING, Cell, Grid, GridRow, time_cell
@@ -106,8 +108,11 @@ class FlakyPage(OverviewPage):
         self._tests: dict[str, FlakyTest] = {}
         self._doubt: str | None = None
         self._open = Button("Show its history", tooltip="Enter")
-        self.lay_out([], [STRETCH, self._open])
+        self._analyse = Button("Why is it flaky?")
+        self._analyse.setEnabled(False)
+        self.lay_out([], [STRETCH, self._analyse, self._open])
 
+        self._analyse.clicked.connect(self._open_analysis)
         self._open.clicked.connect(self._show_history)
         self.grid.opened.connect(self._show_history)
 
@@ -133,6 +138,7 @@ class FlakyPage(OverviewPage):
         )
         self.grid.size_columns((0, 188, 60, 72, 128))
         self._open.setEnabled(bool(rows))
+        self._analyse.setEnabled(bool(rows))
         self.set_empty(not rows)
         if self._tests:
             self.placeholder.say("magnifying-glass", "Nothing matches")
@@ -140,6 +146,11 @@ class FlakyPage(OverviewPage):
             self.placeholder.say("question", "Nothing to go by yet", self._doubt)
         else:
             self.placeholder.say("check-circle", "No test is flaky", tone="good")
+
+    def _open_analysis(self) -> None:
+        """Of the worst one, unless another is selected."""
+        test = self._tests[next(iter(self.grid.selected_keys or self._tests))]
+        open_task(self.backend, Command.ANALYSE_FLAKY, test.ref, test.row)
 
     def _show_history(self) -> None:
         for key in self.grid.selected_keys:

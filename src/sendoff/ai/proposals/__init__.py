@@ -1,0 +1,1 @@
+"""Suggested changes: what each would do, keeping them for a day, and applying, trying and undoing them."""

@@ -1,0 +1,83 @@
+"""Running the tests that a fix is for, several times over, to see whether it holds."""
+
+import asyncio
+from collections.abc import AsyncIterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from sendoff.engine.options import SendOptions
+from sendoff.engine.plan import Plan
+from sendoff.engine.runner import Runner
+from sendoff.engine.running import Listener, Running, wait_for_run
+from sendoff.engine.session import Session
+from sendoff.flows.starting import Launch, prepare
+from sendoff.model.caller import Caller
+from sendoff.model.proposals import Trial
+from sendoff.model.refs import Ref
+from sendoff.model.results import BAD_VERDICTS, Run, Verdict
+from sendoff.model.setups import FlowSetup
+from sendoff.model.wording import counted
+
+Round = Literal["passed", "failed", "unverified"]
+
+
+@dataclass(frozen=True)
+class Trier:
+    session: Session
+    caller: Caller
+    options: SendOptions
+    tests: Sequence[Ref]
+
+    async def trial(self, times: int, listener: Listener) -> Trial:
+        """A caller who cannot wait for all the rounds gets those that there was time for."""
+        rounds: list[list[Run]] = []
+        patient = replace(self.caller, patience=None)
+        with suppress(TimeoutError):
+            async with asyncio.timeout(self.caller.patience):
+                for _ in range(times):
+                    runs = [await wait_for_run(it, patient, listener) async for it in self._runners()]
+                    rounds.append(runs)
+
+        environment = self.options.environment
+        return _judged(rounds, times, environment.name if environment else None)
+
+    async def _runners(self) -> AsyncIterator[Running]:
+        session, environment = self.session, self.options.environment
+        collections = session.workspace.collections
+        if paths := tuple(dict.fromkeys(ref.path for ref in self.tests if ref.path)):
+            # With no retries, which would hide the very failures that are being counted.
+            setup = FlowSetup(paths=paths, environment=environment.id if environment else "", retries=0)
+            yield await prepare(session, self.caller, Launch(setup, options=self.options))
+        if saved := dict.fromkeys(ref for ref in self.tests if ref.kind == "request"):
+            steps = [collections.step(collections.at(ref)) for ref in saved]
+            yield Runner(session, self.caller, self.options, Plan("Trial of a fix", steps))
+
+
+def _judged(rounds: list[list[Run]], times: int, environment: str | None) -> Trial:
+    outcomes = list(map(_outcome_of, rounds))
+    passed, failed = outcomes.count("passed"), outcomes.count("failed")
+    reason = f"It passed {passed} of {counted(len(rounds), 'time')}."
+    if len(rounds) < times:
+        reason += f" There was no time for the other {times - len(rounds)}."
+    if "unverified" in outcomes:
+        reason += " Some runs checked nothing, or depend on a masked value."
+    return Trial(
+        verdict=("flaky" if passed else "failing")
+        if failed
+        else "stable"
+        if passed == times
+        else "undecided",
+        reason=reason,
+        passed=passed,
+        failed=failed,
+        environment=environment,
+        run_ids=[run.run_id for runs in rounds for run in runs],
+    )
+
+
+def _outcome_of(runs: list[Run]) -> Round:
+    verdicts = {run.verdict for run in runs}
+    if verdicts.intersection(BAD_VERDICTS):
+        return "failed"
+    return "passed" if verdicts == {Verdict.CLEAN} else "unverified"
