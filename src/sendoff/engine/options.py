@@ -58,11 +58,17 @@ class SendOptions:
     """Whether what it extracts and the cookies that it gets are there for later sends."""
 
     keeps_history: bool = True
+    makes_records: bool = True
+    """False spares each request its masked account, as a load test has to."""
+
     is_isolated: bool = False
     """As for a test file: it starts without cookies, and keeps neither those nor what it extracts."""
 
     task: str = ""
     """What its calls to models are counted under, if not as prompts."""
+
+    asks_judges: bool = True
+    """Otherwise a check that needs a model is unverified, as when checks are only being tried out."""
 
     run_id: str | None = None
     connections: Kept | None = None

@@ -86,6 +86,15 @@ class Surroundings:
             other._current.pop(name, None)
         return other
 
+    def copied_for(self, session: Session) -> Self:
+        """A copy for one user of a load test, who has a session of their own and shares no change."""
+        other = copy(self)
+        other._session, other._changes, other._collections = session, {}, {}
+        other._global, other._workspace = dict(self._global), dict(self._workspace)
+        other._environment, other._current = dict(self._environment), dict(self._current)
+        other._extracted, other._runtime = dict(self._extracted), dict(self._runtime)
+        return other
+
     def scopes(self, step: Step | None = None, row: Row | None = None) -> Scopes:
         environment = (
             f'environment "{self.environment.name}"' if self.environment else "environment (none chosen)"

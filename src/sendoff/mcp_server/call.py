@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from sendoff.model.caller import Caller, Question
 from sendoff.model.errors import SendoffError
-from sendoff.model.events import RequestFinished, RunEvent, RunStarted
+from sendoff.model.events import LoadMeasured, RequestFinished, RunEvent, RunStarted
 from sendoff.model.exact_json import Json
 from sendoff.operations.dispatcher import Dispatcher, ToolResult
 
@@ -131,6 +131,11 @@ class Call:
             if self._review:
                 self._review.deadline = None
             self._progress = Progress(0, event.planned, f"Started {event.run.run_id}")
+        elif isinstance(event, LoadMeasured):
+            result, total = event.result, self._progress.total
+            message = f"{result.requests:,} requests, {result.failed:,} failed"
+            done = max(int(result.duration_ms / 1000), self._progress.done + 1)
+            self._progress = Progress(done, max(done, total), message)
         elif isinstance(event, RequestFinished):
             message = f"{event.result.name}: {event.result.outcome}"
             done = self._progress.done + 1

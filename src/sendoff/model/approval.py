@@ -52,6 +52,8 @@ class Sending(Model):
     """One of its files changed after an earlier card for it was allowed."""
 
     run_id: str | None = None
+    load: str = ""
+    """How often it is to be repeated, in a load test."""
 
     @property
     def is_routine(self) -> bool:

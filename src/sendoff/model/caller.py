@@ -24,6 +24,9 @@ class NetworkPolicy:
     only_local: bool = False
     """Nothing may leave this machine, as when fuzzing. There is no exception to it."""
 
+    only_nearby: bool = False
+    """Nothing may go beyond this machine and private networks, as in a load test."""
+
 
 @dataclass(frozen=True)
 class Caller:

@@ -3,6 +3,7 @@
 from pydantic import Field
 
 from sendoff.model.base import Document, Model, Text
+from sendoff.model.load.shape import LoadShape
 
 MOST_LANES = 64
 
@@ -36,9 +37,12 @@ class _Named(Document):
 class Preset(RunSetup, _Named):
     """A run's choices, saved under a name."""
 
+    load: LoadShape | None = None
+    """For a preset that `sendoff load` takes."""
+
     @property
     def setup(self) -> RunSetup:
-        return RunSetup(**{name: value for name, value in self if name != "name"})
+        return RunSetup(**{name: value for name, value in self if name in RunSetup.model_fields})
 
 
 class FlowSetup(Model):
@@ -73,6 +77,9 @@ class RunOrigin(Model):
 
     setup: RunSetup | None = None
     """Absent when the run took something that is not kept, such as a Postman file or a variable's value."""
+
+    evaluation: str = ""
+    """The file of the evaluation that it is a run of."""
 
     is_trial: bool = False
     """Whether Sendoff chose the requests, as in fuzzing or an access matrix."""

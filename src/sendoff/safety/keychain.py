@@ -59,6 +59,10 @@ class Keychain:
                 keyring.delete_password(_SERVICE, account)
         self._cache[account] = None
 
+    def looked_up(self) -> dict[str, str | None]:
+        """The secrets that were asked for so far, for a process that is not to ask again."""
+        return {account: value for account, value in self._cache.items() if account != _STATE_KEY}
+
     def forget_cached(self) -> None:
         self._cache.clear()
 

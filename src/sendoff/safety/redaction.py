@@ -3,6 +3,7 @@
 import re
 from collections.abc import Hashable, Iterable, Sequence
 from contextlib import suppress
+from copy import copy
 from functools import cache
 from typing import NamedTuple
 
@@ -36,6 +37,12 @@ class Redactor:
         self.rules = RedactionRules()
         self._current: dict[Hashable, KnownValue] = {}
         self._recent: dict[str, KnownValue] = {}
+
+    def fork(self) -> "Redactor":
+        """Another that knows as much, and learns by itself from here on."""
+        other = copy(self)
+        other._current, other._recent = dict(self._current), dict(self._recent)
+        return other
 
     def follow(self, rules: RedactionRules) -> None:
         self.names = CredentialNames(rules.names)

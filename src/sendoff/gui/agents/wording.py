@@ -75,6 +75,7 @@ def _sending(request: Sending) -> Wording:
         Fact(request.method, request.url, method_tone(request.method)),
         Fact("Host", host if after_user else "", "warning"),  # a user name can pass for one
         Fact("Also to", ", ".join(request.also_reaches), "warning"),
+        Fact("Load test", request.load and f"Repeated by {request.load}", "warning"),
         Fact("Request", request.name),
         Fact("Environment", f"{environment} (production)" if request.is_production else environment),
         Fact("Identity", request.identity or "No auth"),

@@ -26,6 +26,7 @@ def add_deploy_actions(menu: QMenu, backend: Backend, ref: Ref) -> None:
     if is_file:
         add("Expose as MCP tool…", "exposing")
         if ".suite." not in path.lower():
+            menu.addAction("Load test…", lambda: backend.go_to(ref, "load test"))
             add("Put behind a webhook…", "webhook")
             add("Export as Arazzo…", "arazzo", "sendoff.gui.apis")
         menu.addAction("Monitor…", lambda: show_new_monitor(_window_of(menu), backend, ref))

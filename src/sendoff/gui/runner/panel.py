@@ -20,6 +20,7 @@ from sendoff.gui.runner.wording import RUNNING, standing_of, start_of
 from sendoff.gui.widgets.controls import IconButton, without_mnemonic
 from sendoff.gui.widgets.panel import Panel
 from sendoff.model.errors import Problem
+from sendoff.model.refs import Ref
 from sendoff.model.wording import counted
 from sendoff.operations.areas.past_runs import ListedRun, ListRuns, list_runs
 from sendoff.operations.areas.presets import DeletePreset, PresetSummary, delete_preset, list_presets
@@ -68,6 +69,8 @@ class RunsPanel(Panel):
         for collection in self._backend.collections:
             action = self._collections.addAction(without_mnemonic(collection.name))
             action.triggered.connect(lambda _=False, ref=collection.ref: self._backend.go_to(ref, "runner"))
+        self._collections.addSeparator()
+        self._collections.addAction("Load test of a URL…", lambda: self._backend.go_to(None, "load test"))
 
     def _read_runs(self) -> None:
         if self.isVisible():
@@ -142,6 +145,10 @@ class RunsPanel(Panel):
             "Run": lambda: dialogs.attempt(self, self._run_preset(preset.path)),
             DELETE: lambda: dialogs.attempt(self, self._delete_preset(preset.path)),
         }
+        if preset.load and not preset.problem:
+            place = Ref(kind="preset", path=preset.path)
+            for_load = {"Open": lambda: self._backend.go_to(place, "load test"), DELETE: actions[DELETE]}
+            return Entry(preset.path, preset.name, preset.description, "gauge", "muted", for_load)
         if preset.problem:
             return Entry(preset.path, preset.name, preset.description, "warning", "bad", actions)
         return Entry(

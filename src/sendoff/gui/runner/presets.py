@@ -59,7 +59,9 @@ class PresetButton(MenuButton):
         setup, opened = self._setup(), None if as_new else self._desk.preset
         name = opened.name if opened else await self._ask_name()
         is_agreed = opened is not None and self.conflict.isHidden()
-        saved = await self._backend.run(save_preset, SavePreset(name=name, confirm=is_agreed, **dict(setup)))
+        load = opened.load.as_written() if opened and opened.load else None
+        wanted = SavePreset(name=name, confirm=is_agreed, load=load, **dict(setup))
+        saved = await self._backend.run(save_preset, wanted)
 
         self._desk.preset = await self._backend.run(open_preset, NamesPreset(preset=saved.path))
         self.conflict.hide()

@@ -89,11 +89,16 @@ class Navigator(QObject):
         self._wake_current()
 
     async def _open(self, destination: Destination) -> None:
-        if destination.ref and destination.ref.kind == "preset":  # it opens in its collection's runner
+        is_preset = destination.ref is not None and destination.ref.kind == "preset"
+        if destination.ref and is_preset and destination.screen == "item":  # it has no page of its own
             from sendoff.gui.runner.live import LiveRuns
+            from sendoff.operations.areas.presets import NamesPreset, open_preset
 
-            await LiveRuns.of(self._backend).open_preset(destination.ref.path or "")
-            return
+            path = destination.ref.path or ""
+            if (await self._backend.run(open_preset, NamesPreset(preset=path))).load is None:
+                await LiveRuns.of(self._backend).open_preset(path)
+                return
+            destination = destination.replace(screen="load test")
         if page := self._page_at(destination):
             self._documents.bring_forward(page)
             return

@@ -33,7 +33,8 @@ _ASSISTING_A_PLACE = (Command.WRITE_REQUEST, Command.PROPOSE_FLOW)
 _ASSISTING_A_REQUEST = (Command.SUGGEST_CHECKS, Command.EXPLAIN_RESPONSE)
 _FOR_A_PLACE = (
     (Command.NEW_REQUEST_HERE, Command.NEW_FOLDER),
-    (*_RUNNING, Command.NEW_MONITOR, Command.RUN_IN_CI, Command.SAVE_AS_TEST, Command.GENERATE_FLOWS),
+    (*_RUNNING, Command.LOAD_TEST),
+    (Command.NEW_MONITOR, Command.RUN_IN_CI, Command.SAVE_AS_TEST, Command.GENERATE_FLOWS),
     _ASSISTING_A_PLACE,
     (Command.OPEN_PLACE, Command.SHOW_HEALTH, Command.EXPORT, Command.UPDATE_FROM_SPEC),
     (Command.REPLACE, Command.SHOW_VARIABLE_FLOW, Command.TIDY, Command.REVIEW_SECURITY),
@@ -65,7 +66,10 @@ class CollectionsPanel(Panel):
         self._menu_for_nothing = actions.menu(self, (Command.NEW_COLLECTION, Command.IMPORT), _TIDYING)
         self._menu_for_a_place = actions.menu(self, *_FOR_A_PLACE, *_FOR_ANY_ITEM)
         self._menu_for_a_request = actions.menu(
-            self, (Command.COMPARE_ACROSS, Command.SAVE_AS_TEST), _ASSISTING_A_REQUEST, *_FOR_ANY_ITEM
+            self,
+            (Command.COMPARE_ACROSS, Command.LOAD_TEST, Command.SAVE_AS_TEST),
+            _ASSISTING_A_REQUEST,
+            *_FOR_ANY_ITEM,
         )
         self._menu_for_items = actions.menu(self, *_FOR_ANY_ITEM)
         self._connect()
@@ -143,6 +147,9 @@ class CollectionsPanel(Panel):
                 Command.NEW_COLLECTION: organiser.new_collection,
                 Command.UPDATE_FROM_SPEC: lambda: backend.go_to(self._place_collection, "update"),
                 Command.EXPORT: lambda: backend.go_to(self.selected_place, "export"),
+                Command.LOAD_TEST: lambda: backend.go_to(
+                    self._selected_request or self.selected_place, "load test"
+                ),
                 Command.RUN_IN_CI: lambda: show_pipeline(self, backend, self.selected_place),
                 Command.NEW_MONITOR: lambda: show_new_monitor(self, backend, self.selected_place),
                 Command.OPEN_PLACE: lambda: backend.go_to(self.selected_place),

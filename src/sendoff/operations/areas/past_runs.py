@@ -9,6 +9,7 @@ from pydantic import Field
 from sendoff.model.approval import Writing
 from sendoff.model.base import Model
 from sendoff.model.errors import NotFoundError, UsageError
+from sendoff.model.load.results import LoadFigures, is_load_test
 from sendoff.model.results import BAD_OUTCOMES, Outcome, RequestResult, Run
 from sendoff.model.setups import RunOrigin
 from sendoff.operations.arguments import AnyText, Arguments, Name, Paged, Sized
@@ -18,6 +19,7 @@ from sendoff.reports.breakdown import Breakdown, Census
 from sendoff.reports.comparison import Comparison, compare, without_base
 from sendoff.reports.reporters import REPORTERS, Reporter, reporter_named, stored_report, write_report
 from sendoff.reports.saving import destination
+from sendoff.workspace.load_tests import LoadTests
 
 _RESULTS_AT_ONCE = 250
 
@@ -34,10 +36,12 @@ class ListedRun(Run):
     caller: str
     """Who started it: app, cli, or an agent's name."""
 
-    kind: Literal["collection", "tests"]
+    kind: Literal["collection", "tests", "evaluation"]
 
     @classmethod
     def of(cls, run: Run, origin: RunOrigin) -> Self:
+        if origin.evaluation:
+            return cls(**dict(run), caller=origin.caller, kind="evaluation")
         return cls(**dict(run), caller=origin.caller, kind="tests" if origin.tests else "collection")
 
 
@@ -89,7 +93,8 @@ class GetRun(Sized, Paged, NamesRun):
 
 
 class RunPage(Page[RequestResult], Run):
-    pass
+    load: LoadFigures | None = None
+    """A load test has these in place of results."""
 
 
 @operation(
@@ -110,7 +115,12 @@ async def get_run(context: Context, arguments: GetRun) -> RunPage:
     outcomes = BAD_OUTCOMES if arguments.only_failures else tuple(Outcome)
     total, end = runs.count(run.run_id, outcomes), arguments.position + arguments.limit
     items = runs.results(run.run_id, outcomes, offset=arguments.position, limit=arguments.limit)
-    return RunPage(**dict(run), items=items, total=total, next_cursor=str(end) if end < total else None)
+    page = RunPage(**dict(run), items=items, total=total, next_cursor=str(end) if end < total else None)
+    if not is_load_test(run.run_id):
+        return page
+    figures = LoadTests(context.workspace).get(run.run_id).figures
+    is_detailed = arguments.response_format == "detailed"
+    return page.replace(load=figures if is_detailed else figures.replace(series=None))
 
 
 @operation(
@@ -156,7 +166,7 @@ class RunBreakdown(Breakdown, Run):
 )
 async def run_breakdown(context: Context, arguments: NamesRunOrLast) -> RunBreakdown:
     """Counts a run's results by outcome, status and response time, and names its slowest requests, those
-    that both passed and failed or needed a retry, and the checks that failed most.
+    that both passed and failed or needed a retry, the checks that failed most, and evaluators' mean scores.
     """
     runs = context.workspace.runs
     run = runs.get(arguments.run_id)
@@ -209,6 +219,9 @@ async def save_report(context: Context, arguments: SaveReport) -> SavedReport:
     """Writes a stored run's report, as JUnit, JSON, Markdown or HTML."""
     runs, reporter = context.workspace.runs, _reporter_for(arguments)
     run = runs.get(arguments.run_id)
+    if is_load_test(run.run_id):
+        hint = f"Write its report with: sendoff load show {run.run_id} --report FILE"
+        raise UsageError("wrong_kind", "That run is a load test, which keeps no single results.", hint)
     path = destination(arguments.path, "run-report", reporter.suffix)
     write_report(reporter, stored_report(context.session, run), path)
     return SavedReport(run_id=run.run_id, path=str(path))

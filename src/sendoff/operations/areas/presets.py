@@ -1,14 +1,18 @@
 """Presets: a run's choices, saved under a name as a file in the workspace."""
 
+from typing import Annotated
+
 from pydantic import Field
 
 from sendoff.engine.datasets import is_database_url
 from sendoff.engine.datasets.server import PREFIX
 from sendoff.model.base import Model
 from sendoff.model.errors import Problem, RefusedError, UsageError
+from sendoff.model.exact_json import Json
+from sendoff.model.load.shape import LoadShape, shape_from
 from sendoff.model.setups import Preset, RunSetup
 from sendoff.model.wording import counted
-from sendoff.operations.arguments import Arguments, CollectionName, Confirmable, NewName, Paged
+from sendoff.operations.arguments import Arguments, CollectionName, Confirmable, Decoded, NewName, Paged
 from sendoff.operations.definition import Context, Effect, Usage, operation
 from sendoff.operations.paging import Page
 from sendoff.operations.run_arguments import DataName, FolderName, PresetName, RunChoices
@@ -24,13 +28,14 @@ class PresetSummary(Model):
     """What it runs, in a line, or else what is wrong with it."""
 
     setup: RunSetup | None = None
+    load: LoadShape | None = None
     problem: Problem | None = None
 
 
 def _summary(file: PresetFile, collections: list[Node]) -> PresetSummary:
     summary = PresetSummary(name=file.name, path=file.location, description="")
     try:
-        summary = summary.replace(setup=(setup := file.document.setup))
+        summary = summary.replace(setup=(setup := file.document.setup), load=file.document.load)
         place = place_of(setup, collections)
     except UsageError as error:
         return summary.replace(description=error.problem.message, problem=error.problem)
@@ -40,6 +45,7 @@ def _summary(file: PresetFile, collections: list[Node]) -> PresetSummary:
         counted(len(setup.requests), "request") if setup.requests else "",
         counted(setup.iterations, "iteration") if setup.iterations else "",
         setup.data,
+        summary.load.summary if summary.load else "",
     )
     return summary.replace(description=", ".join(filter(None, parts)))
 
@@ -69,6 +75,7 @@ class OpenedPreset(Model):
     name: str
     path: str
     setup: RunSetup
+    load: LoadShape | None = None
     missing: list[Problem]
     """The requests and the environment that it names, and that the workspace no longer has."""
 
@@ -78,7 +85,9 @@ async def open_preset(context: Context, arguments: NamesPreset) -> OpenedPreset:
     """Gives one preset, with ids in place of any names."""
     file = context.workspace.presets.find(arguments.preset)
     setup, missing = resolved(context.workspace, file.document.setup)
-    return OpenedPreset(name=file.name, path=file.location, setup=setup, missing=missing)
+    return OpenedPreset(
+        name=file.name, path=file.location, setup=setup, load=file.document.load, missing=missing
+    )
 
 
 class SavePreset(Confirmable, RunChoices):
@@ -86,6 +95,9 @@ class SavePreset(Confirmable, RunChoices):
     collection: CollectionName
     folder: FolderName = ""
     data: DataName = ""
+    load: Annotated[dict[str, Json] | None, Decoded] = Field(
+        default=None, description="For load_test: vus, rate, duration, thresholds and the like."
+    )
 
 
 def _would_replace(context: Context, arguments: SavePreset) -> str | None:
@@ -111,7 +123,8 @@ async def save_preset(context: Context, arguments: SavePreset) -> PresetSummary:
     setup, missing = resolved(context.workspace, given)
     if missing:
         raise UsageError(missing[0].code, missing[0].message, missing[0].hint)
-    file = context.workspace.presets.save(Preset(name=arguments.name, **dict(setup)))
+    load = None if arguments.load is None else shape_from(arguments.load)
+    file = context.workspace.presets.save(Preset(name=arguments.name, load=load, **dict(setup)))
     return _summary(file, context.workspace.collections.outline())
 
 

@@ -26,7 +26,7 @@ from sendoff.engine.protocols.http.stopwatch import Stopwatch
 from sendoff.engine.protocols.http.streams import Stream
 from sendoff.engine.response import Spool, content_type_of
 from sendoff.model.caller import NetworkPolicy
-from sendoff.model.errors import UsageError
+from sendoff.model.errors import NetworkError, UsageError
 from sendoff.model.event_stream import is_event_stream
 from sendoff.model.origins import DEFAULT_PORTS, SECURE_SCHEMES, origin_of, over_http
 from sendoff.model.results import Certificate
@@ -76,6 +76,10 @@ class Trip:
     def timeout_ms(self) -> int:
         """Zero means none."""
         return DEFAULT_TIMEOUT_MS if self.settings.timeout is None else self.settings.timeout
+
+    def timed_out(self) -> NetworkError:
+        message = f"{self.shown_as} did not finish answering within {self.timeout_ms:,} ms."
+        return NetworkError("timeout", message, "Check the server, or raise settings.timeout.")
 
     @asynccontextmanager
     async def on_own_connection(self) -> AsyncIterator["Trip"]:
@@ -173,11 +177,12 @@ class Transport:
     async def _guard_proxied(self, outgoing: Outgoing, route: Route, trip: Trip) -> None:
         """A proxy resolves the host itself, so the best check is what the name resolves to here."""
         hosts = [(route.host, route.port)]
-        if outgoing.overrides.proxy:  # a person's own proxy may well be private; a workspace's may not
+        # A person's own proxy may well be private; a workspace's may not. Either would bear a load.
+        if outgoing.overrides.proxy or trip.policy.only_nearby:
             proxy = _proxy_url(route.proxy)
             hosts.append((proxy.host, proxy.port or DEFAULT_PORTS.get(proxy.scheme, 1080)))
         for host, port in hosts:
-            if network.is_guarded(trip.policy, host, port):
+            if trip.policy.only_nearby or network.is_guarded(trip.policy, host, port):
                 await self._checked_addresses(host, port, trip)
 
     async def _checked_addresses(self, host: str, port: int, trip: Trip) -> list[str]:
@@ -190,6 +195,8 @@ class Transport:
             network.refuse_private(addresses, trip.shown_as)
         if trip.policy.only_local:
             network.refuse_remote(addresses, trip.shown_as)
+        if trip.policy.only_nearby:
+            network.refuse_distant(addresses, trip.shown_as)
         return addresses
 
     async def _exchange(
@@ -217,10 +224,10 @@ class Transport:
                     status=response.status_code,
                     reason=response.reason_phrase,
                     http_version=response.http_version,
-                    headers=_as_text(response.headers),
+                    headers=as_text(response.headers),
                     body=Spool(self._limits),
                     certificate=_certificate(response, route),
-                    sent_headers=_as_text(request.headers),
+                    sent_headers=as_text(request.headers),
                 )
                 return await self._download(response, arrival, trip.stream)
             finally:
@@ -283,7 +290,7 @@ def _certificate(response: httpx.Response, route: Route) -> Certificate | None:
     return tls.describe_peer(connection, verified=route.tls.verify) if connection else None
 
 
-def _as_text(headers: httpx.Headers) -> list[tuple[str, str]]:
+def as_text(headers: httpx.Headers) -> list[tuple[str, str]]:
     """In their order and their own letter case, with repeats kept apart."""
     encoding = headers.encoding
     return [(name.decode(encoding), value.decode(encoding)) for name, value in headers.raw]

@@ -12,6 +12,8 @@ class Lookup:
     """A value that the code reads from an environment variable."""
 
     variable: str
+    is_late: bool = False
+    """Then it is no environment variable, but one of Sendoff's, whose value the code has to come by."""
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """Fill in a request's variables, but keep every secret's value out of the result."""
 
 import re
+from collections.abc import Collection
 from secrets import token_hex
 
 from sendoff.engine.dynamic_variables import DYNAMIC_VARIABLES
@@ -15,18 +16,24 @@ from sendoff.safety.secrets import PREFIX, key_for
 class StandIns:
     """A secret is rendered as a word that no encoding changes, and that word is later cut out again."""
 
-    def __init__(self, scopes: Scopes, names: CredentialNames, *, keeps_variables: bool) -> None:
+    def __init__(
+        self, scopes: Scopes, names: CredentialNames, *, keeps_variables: bool, late: Collection[str] = ()
+    ) -> None:
+        """The `late` names get their values only as the code runs."""
         self.scopes = Scopes((), self._find)
         self.variables: dict[str, str] = {}
         """The environment variable that the code reads, for each name."""
 
         self._real_scopes = scopes
+        self._late = late
         self._credential_names = names
         self._keeps_variables = keeps_variables
         self._prefix = f"x{token_hex(8)}x"
         self._names: dict[str, str] = {}
 
     def _find(self, name: str) -> Found | None:
+        if name in self._late:
+            return Found("snippet", Verbatim(self.word_for(name)))
         found = self._real_scopes.find(name)
         if found is None and name in DYNAMIC_VARIABLES:
             return None
@@ -68,6 +75,8 @@ class StandIns:
 
     def _lookup(self, word: str) -> Lookup:
         name = self._names[word]
+        if name in self._late:
+            return Lookup(name, is_late=True)
         own = re.fullmatch(rf"{re.escape(ENV_PREFIX)}([A-Za-z_]\w*)", name, re.ASCII)
         self.variables[name] = own[1] if own else PREFIX + key_for(name)
         return Lookup(self.variables[name])

@@ -1,0 +1,1 @@
+"""Load tests: setting one up, its live figures, and the earlier ones."""

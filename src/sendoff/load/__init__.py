@@ -1,0 +1,1 @@
+"""Load tests. The calling process settles every question and adds up; worker processes send."""
