@@ -92,7 +92,7 @@ async def test_verification_tells_nothing_about_a_secret(shop, api, models):
 
 async def test_an_explanation_has_to_be_of_this_response(shop, models):
     told = {"explanation": "The book is gone.", "nextSteps": ["Make another."]}
-    models.will(json.dumps(told | {"status": 204}), json.dumps(told | {"status": 404}))
+    models.will(f"Sure: {json.dumps(told | {'status': 204})} Enjoy!", json.dumps(told | {"status": 404}))
     asked = {"task": "explain_response", "item": "history:last", "question": "Why is it empty?"}
 
     good = await shop.call("ai_run_task", **asked)

@@ -158,7 +158,7 @@ class _Errand:
             model=settings.small_model if task.info.tier == "small" else "",
             system=system_text(task.instructions),
             text=text or "There is no data.",
-            response_format="json",
+            response_format=task.schema or "json",
             max_tokens=MOST_ANSWER_TOKENS,
         )
         return prompt, sizes

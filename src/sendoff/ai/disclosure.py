@@ -83,9 +83,9 @@ class Disclosure:
             text = exact_json.dumps(request.json_body)
         if isinstance(text, str) and self.has_shapes:
             lines.append(f"json: {self._body(text, longest)}")
-        if request.extract:
-            sources = {name: self.path(it) for name, it in request.extract.items() if it.startswith("$")}
-            lines.append(f"extract: {exact_json.dumps(sources if self.has_shapes else [*request.extract])}")
+        for name, source in request.extract.items():
+            is_shown = self.has_shapes and source.startswith("$")
+            lines.append(f"extracts {name} from {self.path(source)}" if is_shown else f"extracts {name}")
         return "\n".join(lines)
 
     def sent(self, request: SentRequest) -> str:

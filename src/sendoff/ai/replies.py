@@ -53,7 +53,8 @@ def read_reply(answer: Answer, kind: type[R]) -> R:
     if answer.finish_reason in ("length", "content_filter"):
         raise PoorAnswerError("It was cut off before its end.")
     try:
-        document = json_in(answer.text)
+        text = answer.text  # small models like to say a word before and after
+        document = json_in(text) or json_in(text[text.find("{") : text.rfind("}") + 1])
         if not isinstance(document, dict):
             raise PoorAnswerError("It is not the JSON object that was asked for.")
         exact_json.dumps(document).encode()

@@ -128,7 +128,8 @@ def _of_flakiness(flakiness: Flakiness) -> Iterator[Line]:
     yield [("Failed  ", "red"), flakiness.failed.in_words]
     for it in flakiness.signature:
         yield [f"  {it.what}: {it.passing}", (" in passes, ", "dim"), it.failing, (" in failures", "dim")]
-    yield from ([], [(f"Likely pattern: {flakiness.likely_pattern}.", "bold"), f" {flakiness.why}"])
+    yield []
+    yield [(f"Likely pattern: {flakiness.likely_pattern}.", "bold"), f" {flakiness.why}"]
 
 
 def _of_finding(finding: Finding, label: str) -> Iterator[Line]:

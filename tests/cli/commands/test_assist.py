@@ -4,7 +4,8 @@ import pytest
 
 from sendoff.cli.assist import show_assistance
 from sendoff.operations.areas.assist import ai_triage_run
-from tests.support.assist import READ_BOOK, break_reading, cause, check, open_bookshop
+from tests.support.api import Reply
+from tests.support.assist import READ_BOOK, break_reading, cause, check, make_flaky, open_bookshop
 from tests.support.process import sendoff
 
 
@@ -22,6 +23,17 @@ def test_with_no_model_triage_works_and_an_explanation_says_what_it_needs(ai):
     assert "1. The field total is missing  1 failure\n   It seems to be $.totalCents now." in triage.out
     assert "AI" not in triage.out
     assert (explanation.code, "sendoff model add" in explanation.err) == (2, True)
+
+
+async def test_flakiness_and_a_dry_run_are_made_for_reading(ai, project, api):
+    await make_flaky(project, api, Reply(status=429))
+
+    analysis, dry_run = ai("flaky", "job.yaml:poll"), ai("flow", "Shop", "--dry-run", "--privacy", "names")
+
+    assert "status: 200 in passes, 429 in failures" in analysis.out
+    assert "Likely pattern: rate limit." in analysis.out
+    assert "POST {{baseUrl}}/books" in dry_run.out
+    assert "Nothing was sent. About" in dry_run.out
 
 
 async def test_a_models_fix_is_shown_and_then_tried_and_undone(ai, project, models):

@@ -6,6 +6,7 @@ from http import HTTPStatus
 from sendoff.ai.diagnosis.failures import Failure
 from sendoff.ai.diagnosis.symptoms import Symptom, field_of, message_in, symptom_of
 from sendoff.model.assist import FailureGroup, Member
+from sendoff.model.comparison import Change
 from sendoff.model.refs import Ref
 from sendoff.reports.report import messages_of
 
@@ -52,6 +53,16 @@ class Group:
         """The one with the most evidence."""
         return max(self.failures, key=lambda it: (bool(it.subject), bool(it.last_passing)))
 
+    @property
+    def changes(self) -> list[Change]:
+        """Since its example last passed. Ids and times always change, so most new values are left out."""
+        kind, about, _ = self.symptom
+        return [
+            change
+            for change in self.example.changes
+            if change.change != "changed" or kind in ("check", "script") or field_of(change.path) == about
+        ][:_MOST_CHANGES]
+
     def takes(self, symptom: Symptom) -> bool:
         ours, theirs = self.symptom.words, symptom.words
         is_alike = len(ours & theirs) >= _LEAST_LIKENESS * len(ours | theirs)
@@ -65,7 +76,7 @@ class Group:
             title=title,
             likely_cause=cause,
             count=self.size,
-            changes=self.example.changes[:_MOST_CHANGES],
+            changes=self.changes,
             failures=[
                 *(_member(it, is_knock_on=False) for it in self.failures),
                 *(_member(it, is_knock_on=True) for it in self.knock_ons),

@@ -11,6 +11,16 @@ from sendoff.model.refs import Ref
 from sendoff.model.results import BAD_OUTCOMES
 
 _LEAST_CHARACTERS = 12
+_SCHEMA = {
+    "type": "object",
+    "properties": {
+        "status": {"type": "integer", "description": "The response's HTTP status code"},
+        "explanation": {"type": "string"},
+        "nextSteps": {"type": "array", "items": {"type": "string"}},
+    },
+    "required": ["status", "explanation", "nextSteps"],
+    "additionalProperties": False,
+}
 
 
 class _Reply(Reply):
@@ -31,11 +41,11 @@ class ExplainResponse(Task[_Reply]):
         needs_model=True,
         proposes=False,
     )
+    schema = _SCHEMA
     reply = _Reply
     instructions = (
         "Explain in a few plain sentences what this response means, and answer the user's question if there "
         "is one. Say only what the data shows.",
-        'Answer like this: {"status":ITS STATUS CODE,"explanation":TEXT,"nextSteps":[TEXT]}',
     )
 
     def study(self) -> Groundwork:

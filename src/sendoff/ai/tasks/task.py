@@ -14,6 +14,7 @@ from sendoff.engine.session import Session
 from sendoff.model.assist import FailureGroup, Finding, Flakiness, TaskInfo
 from sendoff.model.documents import Environment
 from sendoff.model.errors import UsageError
+from sendoff.model.exact_json import Json
 from sendoff.model.llm.setup import Privacy
 from sendoff.model.refs import Ref
 
@@ -69,6 +70,9 @@ class Groundwork:
 class Task(ABC, Generic[R]):
     info: ClassVar[TaskInfo]
     instructions: ClassVar[tuple[str, ...]]
+    schema: ClassVar[dict[str, Json] | None] = None
+    """A server can hold a model to it. Only for a reply without free-form parts, which some would refuse."""
+
     reply: type[R]
     groundwork: Groundwork
 

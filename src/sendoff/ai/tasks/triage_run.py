@@ -20,7 +20,6 @@ from sendoff.reports.report import messages_of
 
 _MOST_GROUPS = 6
 _MOST_PATIENTS = 20
-_MOST_CHANGES = 6
 
 
 class _Cause(Reply):
@@ -137,8 +136,8 @@ def _described(group: Group, disclosure: Disclosure) -> str:
     if result.error:
         lines.append(f"error: {result.error.code}")
     lines += (disclosure.value(message) for message in messages_of(result)[:3])
-    if failure.changes and disclosure.has_shapes:
-        lines += ("since it last passed:", *map(disclosure.change, failure.changes[:_MOST_CHANGES]))
+    if group.changes and disclosure.has_shapes:
+        lines += ("since it last passed:", *map(disclosure.change, group.changes))
     if failure.last_passing:
         lines.append(f"status when it last passed: {failure.last_passing.status}")
     if failure.response:
