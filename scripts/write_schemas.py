@@ -12,6 +12,7 @@ from sendoff.mcp_testing.mocks.document import Mock
 from sendoff.model.calls import CALL_TYPES
 from sendoff.model.documents import Environment, Examples, Folder, Manifest, Request
 from sendoff.model.drift import BaselineFile
+from sendoff.model.evaluations.document import Evaluation
 from sendoff.model.flows.files import FILE_ONLY_KEYS, Flow, Suite
 from sendoff.model.flows.step_types import STEP_TYPES
 from sendoff.model.monitors import Monitor
@@ -29,6 +30,7 @@ MODELS: dict[str, tuple[str, type[BaseModel]]] = {
     "test": ("A Sendoff test file", Flow),
     "suite": ("A Sendoff suite of test files", Suite),
     "monitor": ("A Sendoff monitor", Monitor),
+    "evaluation": ("A Sendoff evaluation", Evaluation),
     "baselines": ("What an upstream is known to answer", BaselineFile),
     "access": ("Who may call the endpoints of an API", Rules),
     "mcp-mock": ("A mock MCP server", Mock),

@@ -1,8 +1,8 @@
 """What the operations' examples expect of a workspace, beyond what the demo's has."""
 
 import json
-import re
 import os
+import re
 from typing import Any
 from unittest.mock import patch
 

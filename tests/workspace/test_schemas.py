@@ -23,7 +23,7 @@ def mistakes(kind: str, text: str) -> list[str]:
 def kind_of(path: Path) -> str:
     if path.name == "workspace.json":
         return "workspace"
-    if path.parent.name in ("environments", "presets", "tests", "monitors"):
+    if path.parent.name in ("environments", "presets", "tests", "monitors", "evaluations"):
         return path.parent.name.removesuffix("s")
     if path.name.endswith((".examples.yaml", ".mcp-mock.yaml")):
         return path.suffixes[-2].removeprefix(".")
@@ -39,7 +39,7 @@ def test_every_file_of_the_demo_is_valid():
     files = (path for path in (PACKAGE / "demo" / "sample").rglob("*") if path.parent.name != "specs")
     paths = [path for path in files if path.suffix in (".yaml", ".json") and path.name != "mcp.json"]
     kinds = {"workspace", "environment", "preset", "test", "monitor", "folder", "request", "examples"}
-    kinds.add("mcp-mock")
+    kinds |= {"mcp-mock", "evaluation"}
 
     assert {kind_of(path) for path in paths} == kinds
     for path in paths:

@@ -34,7 +34,7 @@ def judge_request(
     if "unverified" in statuses:
         doubt = next(check for check in checks if check.status == "unverified")
         reason = "A test never finished." if doubt.type == "script" else "A check depends on a masked value."
-        return Judgement(Outcome.UNVERIFIED, Verdict.UNVERIFIABLE, reason)
+        return Judgement(Outcome.UNVERIFIED, Verdict.UNVERIFIABLE, doubt.message if doubt.basis else reason)
     if "passed" not in statuses:
         return Judgement(Outcome.UNCHECKED, Verdict.UNVERIFIABLE, "It has no checks.")
     return Judgement(Outcome.PASSED, Verdict.CLEAN)

@@ -3,24 +3,30 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from pkgutil import resolve_name
 
 from sendoff.engine.base_urls import BASE, base_url_in, path_below
+from sendoff.engine.checks.answers.reading import is_answer_to_prompt
 from sendoff.engine.checks.assertion import Asked, Evidence
 from sendoff.engine.checks.examiner import Examiner
+from sendoff.engine.checks.judges import needs_judge
 from sendoff.engine.current_values import CurrentValue, issued_secret
 from sendoff.engine.extraction import Extractor
 from sendoff.engine.options import SendOptions
+from sendoff.engine.provisions import Provisions
 from sendoff.engine.response import MaskedView, View
 from sendoff.engine.sent import Sent
 from sendoff.engine.session import Session
 from sendoff.engine.surroundings import Surroundings
 from sendoff.engine.variables import Verbatim
+from sendoff.model.calls.prompt import PromptCall
 from sendoff.model.documents import Check
 from sendoff.model.errors import SendoffError
 from sendoff.model.results import CheckResult
 from sendoff.model.tree import Step
 
 _FITS_DOCUMENT = Check(type="openapi")
+_JUDGE = "sendoff.llm.judging:rule"
 
 
 @dataclass(frozen=True)
@@ -34,15 +40,31 @@ class Verifier:
     def verify(self, sent: Sent, real: View) -> None:
         if sent.step.request.extract:
             self.extract(sent, real)
+        self._check(sent, real)
+
+    def waits_for_judges(self, sent: Sent) -> bool:
+        return self.options.asks_judges and any(map(needs_judge, sent.step.request.assertions))
+
+    async def verify_with_judges(self, sent: Sent, real: View, provisions: Provisions) -> None:
+        """They are asked after `extract`, which may make more of the response secret."""
+        self.extract(sent, real)
+        judged = (sent.borrowed and sent.borrowed.for_checks) or real
+        examiner, rule = self._examiner(sent, judged), resolve_name(_JUDGE)
+        for place, check in enumerate(sent.step.request.assertions):
+            if needs_judge(check) and (inquiry := examiner.inquiry(check)):
+                sent.rulings[place] = await rule(provisions, inquiry, is_answer_to_prompt(judged))
+        self._check(sent, real)
+
+    def _check(self, sent: Sent, real: View) -> None:
         checks = sent.step.request.assertions
         is_bound = bool(_spec_of(sent.step)) and sent.journey is not None
         if not (checks or is_bound):
             return
 
         examiner = self._examiner(sent, (sent.borrowed and sent.borrowed.for_checks) or real)
-        for check in checks:
+        for place, check in enumerate(checks):
             if check.enabled:
-                sent.add_check(*examiner.run(check))
+                sent.add_check(*examiner.advised_by(sent.rulings.get(place)).run(check))
         if is_bound and all(check.type != _FITS_DOCUMENT.type for check in checks):
             self._compare_with_document(sent, examiner)
 
@@ -61,6 +83,8 @@ class Verifier:
         renderer = self.surroundings.renderer(step, sent.turn.row, lenient=self.options.as_newman)
         base_url = base_url_in(renderer.fresh()) if _spec_of(step) else ""
         asked = Asked(method, url, _spec_of(step), step.request.operation, base_url)
+        if isinstance(step.request, PromptCall):
+            asked = asked._replace(tools={tool.name: tool.parameters for tool in step.request.tools})
         evidence = Evidence(real, session.limits, self.locate, certificate, session.redactor, asked=asked)
         masked = MaskedView(real, session.redactor)  # anew, since extracting may have made more secret
         return Examiner(evidence, masked, renderer, self.for_agent)

@@ -128,6 +128,10 @@ def _still_stands(workspace: Workspace, run: Run, collection_names: set[str]) ->
     origin = workspace.runs.origin(run)
     if origin.is_a_monitors:  # it is listed as its monitor
         return False
+    if origin.evaluation:
+        return workspace.evaluation_log.runs_of(origin.evaluation, limit=1) == [run.run_id] and (
+            (workspace.root / origin.evaluation).is_file()
+        )
     if origin.tests is None:  # one with no setup may be of a Postman file
         return run.name in collection_names or origin.setup is None
 
@@ -212,6 +216,11 @@ def _broken_files(scene: _Scene) -> Iterator[Finding]:
         (file.name, file.problem, Ref(kind="test", path=file.location))
         for file in scene.session.workspace.tests.files()
         if file.problem
+    ]
+    broken += [
+        (file.name, file.content, Ref(kind="evaluation", path=file.location))
+        for file in scene.session.workspace.evaluations.files()
+        if isinstance(file.content, Problem)
     ]
     for place, problem, ref in broken:
         yield Finding(

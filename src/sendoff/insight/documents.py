@@ -9,13 +9,16 @@ from sendoff.insight.texts import Text, texts_of
 from sendoff.model.base import Model
 from sendoff.model.documents import Environment, Examples, Manifest
 from sendoff.model.errors import Problem, SendoffError, UsageError
+from sendoff.model.evaluations.document import Evaluation
 from sendoff.model.monitors import Monitor
 from sendoff.model.refs import Ref
 from sendoff.workspace.outline import Node
 from sendoff.workspace.transaction import Rewrite
 from sendoff.workspace.workspace import MANIFEST, Workspace
 
-Kind = Literal["workspace", "environment", "collection", "folder", "request", "examples", "test", "monitor"]
+Kind = Literal[
+    "workspace", "environment", "collection", "folder", "request", "examples", "test", "monitor", "evaluation"
+]
 
 
 @dataclass(frozen=True)
@@ -43,7 +46,7 @@ class Source:
     """With the id and the name that its path may supply."""
 
     name: str = ""
-    """Of a test file or a monitor."""
+    """Of a test file, a monitor or an evaluation."""
 
     @property
     def texts(self) -> list[Text]:
@@ -61,7 +64,7 @@ class Source:
 
     @cached_property
     def ref(self) -> Ref:
-        if self.kind in ("test", "monitor"):
+        if self.kind in ("test", "monitor", "evaluation"):
             return Ref(kind=self.kind, path=self.location)
         if self.environment:
             return Ref(kind="environment", environment_id=self.environment.id)
@@ -103,6 +106,7 @@ def read_documents(workspace: Workspace, only: Node | None = None) -> Documents:
     if only is None:
         reader.read_tests()
         reader.read_monitors()
+        reader.read_evaluations()
         reader.forget_the_rest()
     return reader.documents
 
@@ -144,6 +148,10 @@ class _Reader:
     def read_monitors(self) -> None:
         for file in self._workspace.monitors.files():
             self._add("monitor", file.location, Monitor, name=file.name)
+
+    def read_evaluations(self) -> None:
+        for file in self._workspace.evaluations.files():
+            self._add("evaluation", file.location, Evaluation, name=file.name)
 
     def forget_the_rest(self) -> None:
         for location in self._known.keys() - {source.location for source in self.documents.sources}:

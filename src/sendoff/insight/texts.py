@@ -11,6 +11,7 @@ from sendoff.model.base import Model
 from sendoff.model.documents import Auth, Check, Pluggable
 from sendoff.model.entries import Entry
 from sendoff.model.errors import UsageError
+from sendoff.model.evaluations.document import Evaluation
 from sendoff.model.exact_json import Location
 from sendoff.model.flows.files import Defaults, Exposure, Flow, FlowInput, Webhook
 from sendoff.model.flows.graph import Graph
@@ -102,6 +103,8 @@ _KEYS: dict[str, tuple[Part, Role, str] | None] = {
         ("request", "file", "scope", "subject", "every", "backoff", "data", "layout", "tool", "path")
     ),
     "alert": ("url", "template", "alert's webhook"),
+    "prompts": ("body", "template", "prompt"),
+    "evaluators": ("checks", "template", "evaluator"),
 }
 _SECTIONS = (Defaults, Exposure, Webhook, Until)
 """The parts of a test file whose keys are like a document's own."""
@@ -138,6 +141,8 @@ def _document(document: D, place: Location, step: str, visit: Visit, keys: set[s
             return value
         if isinstance(document, Monitor) and key != "alert":
             return value  # the rest are names of what it runs
+        if isinstance(document, Evaluation) and key not in ("prompts", "evaluators", "description"):
+            return value  # its cases are data, in which braces mean nothing
         if isinstance(value, _SECTIONS):
             return _document(value, path, step, visit)
         if key == "tests" and isinstance(document, Flow):

@@ -23,7 +23,7 @@ from sendoff.model.refs import Ref
 from sendoff.model.setups import Preset
 from sendoff.model.wording import counted
 from sendoff.workspace import deleting
-from sendoff.workspace.flow_mentions import requests_of_steps
+from sendoff.workspace.flow_mentions import requests_of_evaluations, requests_of_steps
 from sendoff.workspace.lookup import Lookup
 from sendoff.workspace.mentions import logged_in_with, may_jump_to
 from sendoff.workspace.outline import FOLDER_FILE, Node, find_node
@@ -206,6 +206,8 @@ class Tidying:
             }
         for file, request in requests_of_steps(self._workspace, self._lookup):
             needs[request] = f'The test file "{file}" sends it.'
+        for file, request in requests_of_evaluations(self._workspace, self._lookup):
+            needs[request] = f'The evaluation "{file}" sends it.'
         return needs
 
     def _named_by(self, saved: Preset | Monitor) -> Iterator[Node]:

@@ -18,6 +18,7 @@ class Ref(Model):
         "preset",
         "test",
         "monitor",
+        "evaluation",
         "api",
         "mcp",
         "capture",
@@ -29,8 +30,8 @@ class Ref(Model):
     history_id: str | None = None
     run_id: str | None = None
     path: str | None = None
-    """The file of a dataset, a preset, a test, a monitor or an API, which have no id. Or a server's name,
-    or a captured exchange's id.
+    """The file of a dataset, a preset, a test, a monitor, an evaluation or an API, which have no id. Or a
+    server's name, or a captured exchange's id.
     """
 
     step: str | None = None

@@ -9,6 +9,7 @@ from sendoff.model.base import Model
 from sendoff.model.errors import ExitCode, Problem
 from sendoff.model.messages import Message
 from sendoff.model.refs import Ref
+from sendoff.model.scores import Basis
 
 
 class Verdict(StrEnum):
@@ -51,6 +52,10 @@ class CheckResult(Model):
     expected: str | None = None
     actual: str | None = None
     message: str | None = None
+    score: SkipJsonSchema[float | None] = None
+    """From 0 to 1, for a check of a model's answer and for any evaluator."""
+
+    basis: SkipJsonSchema[Basis | None] = None
 
 
 class Header(Model):
@@ -239,6 +244,32 @@ class StepRecord(Model):
     """The variables that it set."""
 
 
+class CaseRecord(Model):
+    """What the run of an evaluation knows of a result, beyond what it has in common with a collection's."""
+
+    key: str
+    """What its case is known by from run to run."""
+
+    number: int
+    """Its row in the dataset."""
+
+    column: int = 0
+    """The place of its variant, whose name is the result's `folder`."""
+
+    prompt: str = ""
+    model: str = ""
+    tags: list[str] = []
+    inputs: dict[str, str] = {}
+    answer: str = ""
+    score: float | None = None
+    """The mean of its evaluators' scores. None unless each of them gave one."""
+
+    basis: Basis | None = None
+    tokens: int | None = None
+    cost: float | None = None
+    """In US dollars, with that of its judges. None where a price is not known."""
+
+
 class RequestResult(Model):
     """One line of a run. The whole exchange is in history, under `history_id`, unless nothing was sent."""
 
@@ -260,6 +291,7 @@ class RequestResult(Model):
     history_id: str
     ref: Ref | None = None
     step: SkipJsonSchema[StepRecord | None] = None
+    case: SkipJsonSchema[CaseRecord | None] = None
 
     @property
     def is_request(self) -> bool:

@@ -7,7 +7,7 @@ from sendoff.model.refs import Ref
 
 Searchable = Literal[
     "collection", "folder", "request", "example", "environment", "variable", "dataset", "preset",
-    "test", "monitor", "endpoint", "run", "history",
+    "test", "monitor", "evaluation", "endpoint", "run", "history",
 ]  # fmt: skip
 
 Part = Literal[

@@ -9,7 +9,7 @@ from sendoff.model.refs import Ref
 
 FileKind = Literal[
     "workspace", "collection", "folder", "request", "examples", "environment", "preset", "test", "monitor",
-    "file",
+    "evaluation", "file",
 ]  # fmt: skip
 Side = Literal["ours", "theirs"]
 

@@ -128,7 +128,16 @@ _MODULES = (
 
 _OF_OCCASIONAL_AREAS = (
     *("capture", "drift", "sandbox", "scenarios", "mcp_", "graphql", "grpc", "realtime", "model", "traces"),
-    *("generating", "fuzzing", "access_matrix", "arazzo", "evaluation", "load_tests", "monitor_running", "assist"),
+    *(
+        "generating",
+        "fuzzing",
+        "access_matrix",
+        "arazzo",
+        "evaluation",
+        "load_tests",
+        "monitor_running",
+        "assist",
+    ),
 )
 """How the names of their modules begin."""
 

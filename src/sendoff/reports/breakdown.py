@@ -10,7 +10,9 @@ from statistics import median
 from sendoff.model.base import Model
 from sendoff.model.refs import Ref
 from sendoff.model.results import BAD_OUTCOMES, Outcome, RequestResult
+from sendoff.model.scores import MeanScore
 from sendoff.reports.report import Titles
+from sendoff.reports.scores import Scores
 from sendoff.reports.steps import outcome_word, was_retried
 
 _TOP = 10
@@ -60,6 +62,7 @@ class Breakdown(Model):
     """Those that both passed and failed in this run, or passed only after a retry."""
 
     most_failed_checks: list[FailedCheck]
+    scores: list[MeanScore] | None = None
 
 
 class _Counter:
@@ -99,6 +102,7 @@ class Census:
         self._requests: dict[str, _Counter] = {}
         self._outcomes, self._statuses = Counter[str](), Counter[str]()
         self._failed_checks = Counter[tuple[str, str]]()
+        self._scores = Scores()
         for result in results:
             self.add(result)
 
@@ -107,6 +111,7 @@ class Census:
         if title not in self._requests:
             self._requests[title] = _Counter(result.ref)
         self._requests[title].add(result)
+        self._scores.add(result)
         self._outcomes[outcome_word(result)] += 1
         if result.is_request and (result.status or result.error):
             self._statuses[str(result.status or "No response")] += 1
@@ -138,6 +143,7 @@ class Census:
                 FailedCheck(request=request, check=check, count=count)
                 for (request, check), count in self._failed_checks.most_common(_TOP)
             ],
+            scores=self._scores.means() or None,
         )
 
 

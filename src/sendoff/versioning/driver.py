@@ -24,6 +24,7 @@ _PATTERNS = (
     "/environments/*.y*ml",
     "/presets/*.y*ml",
     "/monitors/*.y*ml",
+    "/evaluations/*.y*ml",
     "/tests/**/*.y*ml",
 )
 

@@ -15,6 +15,7 @@ _HEADINGS = {
     "preset": "Presets",
     "test": "Tests",
     "monitor": "Monitors",
+    "evaluation": "Evaluations",
     "workspace": "Workspace",
 }
 

@@ -9,6 +9,7 @@ from typing import Self
 from sendoff.model.base import Model
 from sendoff.model.documents import Environment, Examples, Folder, Manifest, Request
 from sendoff.model.errors import SendoffError
+from sendoff.model.evaluations.document import Evaluation
 from sendoff.model.flows.files import Flow, Suite
 from sendoff.model.monitors import Monitor
 from sendoff.model.settings import Limits
@@ -27,6 +28,7 @@ _FLAT_FOLDERS: dict[str, FileKind] = {
     "environments": "environment",
     "presets": "preset",
     "monitors": "monitor",
+    "evaluations": "evaluation",
 }
 _MODELS: dict[FileKind, type[Model]] = {
     "workspace": Manifest,
@@ -38,6 +40,7 @@ _MODELS: dict[FileKind, type[Model]] = {
     "preset": Preset,
     "test": Flow,
     "monitor": Monitor,
+    "evaluation": Evaluation,
 }
 
 

@@ -149,7 +149,7 @@ class Teller:
                 )
             case "environment":
                 return Ref(kind="environment", environment_id=id_of(entry))
-            case "preset" | "test" | "monitor":
+            case "preset" | "test" | "monitor" | "evaluation":
                 return Ref(kind=entry.kind, path=self.say(entry.path))
         return Ref(kind="workspace") if entry.kind == "workspace" else None
 

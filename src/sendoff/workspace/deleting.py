@@ -9,18 +9,20 @@ from typing import NamedTuple
 from sendoff.model.documents import Environment, Folder, new_id
 from sendoff.model.entries import Entries
 from sendoff.model.errors import SendoffError, UsageError
+from sendoff.model.evaluations.document import Evaluation
 from sendoff.model.refs import Ref
 from sendoff.workspace import disk
 from sendoff.workspace.environments import EnvironmentFile
 from sendoff.workspace.flow_items import FlowPlace, place_at
 from sendoff.workspace.lookup import Lookup
+from sendoff.workspace.named_files import EvaluationFile, NamedFile
 from sendoff.workspace.naming import distinct
 from sendoff.workspace.outline import Node, outermost, pick
 from sendoff.workspace.transaction import Transaction, transaction
 from sendoff.workspace.trash import Deleted
 from sendoff.workspace.workspace import Workspace
 
-Deletable = Node | EnvironmentFile | FlowPlace
+Deletable = Node | EnvironmentFile | FlowPlace | EvaluationFile
 
 
 class Restored(NamedTuple):
@@ -33,12 +35,14 @@ class Restored(NamedTuple):
 
 def find_deletable(workspace: Workspace, refs: Sequence[Ref]) -> list[Deletable]:
     """What the refs point at, broken or not, without what is inside another of them."""
-    in_tree = [ref for ref in refs if ref.kind not in ("environment", "test")]
+    in_tree = [ref for ref in refs if ref.kind not in ("environment", "test", "evaluation")]
     nodes = Lookup(workspace.collections.outline()).all_at(in_tree) if in_tree else []
     names = dict.fromkeys(ref.environment_id or "" for ref in refs if ref.kind == "environment")
     places = list(dict.fromkeys(place_at(workspace, ref) for ref in refs if ref.kind == "test"))
     tests = (place for place in places if not any(place.location in other.inside for other in places))
-    return [*outermost(nodes), *(_environment(workspace, name) for name in names), *tests]
+    found = (workspace.evaluations.find(ref.path or "") for ref in refs if ref.kind == "evaluation")
+    evaluations = {file.location: file for file in found}.values()
+    return [*outermost(nodes), *(_environment(workspace, name) for name in names), *tests, *evaluations]
 
 
 def refs_within(item: Deletable) -> list[Ref]:
@@ -46,6 +50,8 @@ def refs_within(item: Deletable) -> list[Ref]:
         return [node.ref for node in item.with_descendants()]
     if isinstance(item, FlowPlace):
         return [Ref(kind="test", path=location) for location in (item.location, *item.inside)]
+    if isinstance(item, NamedFile):
+        return [Ref(kind="evaluation", path=item.location)]
     return [Ref(kind="environment", environment_id=item.environment.id)]
 
 
@@ -54,6 +60,9 @@ def record_of(item: Deletable) -> Deleted:
     if isinstance(item, EnvironmentFile):
         name, locations = item.environment.name, [item.location]
         return Deleted(trash_id=trash_id, deleted_at=now, kind="environment", name=name, locations=locations)
+    if isinstance(item, NamedFile):
+        name, locations = item.name, [item.location]
+        return Deleted(trash_id=trash_id, deleted_at=now, kind="evaluation", name=name, locations=locations)
     if isinstance(item, FlowPlace):
         return Deleted(
             trash_id=trash_id,
@@ -114,6 +123,8 @@ def restore(
                     restored.append(_restore_environment(workspace, change, deleted, vet))
                 elif deleted.kind == "variable":
                     restored.append(_restore_variable(workspace, change, deleted))
+                elif deleted.kind == "evaluation":
+                    restored.append(_restore_evaluation(workspace, change, deleted))
                 elif deleted not in in_tree:
                     restored.append(_restore_tests(workspace, change, deleted))
         workspace.trash.discard(entries)
@@ -180,6 +191,14 @@ def _restore_tests(workspace: Workspace, change: Transaction, deleted: Deleted) 
     location = workspace.tests.free_location(deleted.locations[0])
     workspace.trash.take_back(change, deleted, location)
     return Restored(Ref(kind="test", path=location), deleted.name, location)
+
+
+def _restore_evaluation(workspace: Workspace, change: Transaction, deleted: Deleted) -> Restored:
+    name = _restored_name(deleted.name, [file.name for file in workspace.evaluations.files()])
+    location = workspace.trash.take_out(change, deleted, "evaluations")
+    if name != deleted.name and isinstance(workspace.evaluations.find(location).content, Evaluation):
+        change.amend(location, Evaluation, name=name)
+    return Restored(Ref(kind="evaluation", path=location), name, location)
 
 
 def _restore_environment(

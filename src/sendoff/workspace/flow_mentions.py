@@ -1,4 +1,4 @@
-"""Keeping test files, suites and monitors true when something that they name is renamed or moved."""
+"""Keeping test files, monitors and evaluations true when something that they name is renamed or moved."""
 
 import posixpath
 from collections.abc import Callable, Iterator, Mapping
@@ -10,6 +10,7 @@ from sendoff.model.flows.files import Flow, Suite
 from sendoff.model.flows.steps import DataSource, FlowStep, HttpStep, SubflowStep
 from sendoff.model.monitors import Monitor
 from sendoff.model.tree import PATH_SEPARATOR
+from sendoff.workspace.evaluation_files import readable_evaluations
 from sendoff.workspace.flow_files import FlowFiles
 from sendoff.workspace.flow_places import FOLDER
 from sendoff.workspace.lookup import Lookup
@@ -45,6 +46,11 @@ def repoint_steps(
             steps = tuple(map(repointed, flow.tests))
             if steps != flow.tests:
                 change.write(workspace.store.path(file.location), flow.replace(tests=steps))
+    for saved, evaluation in readable_evaluations(workspace):
+        if evaluation.request and (was := _location_meant(evaluation.request, before)):
+            name = name_for_request(after.by_location[moved.get(was, was)], after, evaluation.request)
+            if name != evaluation.request:
+                change.write(workspace.store.path(saved.location), evaluation.replace(request=name))
 
 
 def requests_of_steps(workspace: Workspace, lookup: Lookup) -> Iterator[tuple[str, str]]:
@@ -59,12 +65,22 @@ def requests_of_steps(workspace: Workspace, lookup: Lookup) -> Iterator[tuple[st
                 yield file.name, meant
 
 
+def requests_of_evaluations(workspace: Workspace, lookup: Lookup) -> Iterator[tuple[str, str]]:
+    """As `requests_of_steps`."""
+    for file, evaluation in readable_evaluations(workspace):
+        if evaluation.request and (meant := _location_meant(evaluation.request, lookup)):
+            yield file.name, meant
+
+
 def repoint_suites(workspace: Workspace, before: Environment, after: Environment) -> None:
     """After an environment has been renamed."""
     for file in workspace.tests.files():
         suite = file.document
         if isinstance(suite, Suite) and (suite.environment or "").casefold() == before.name.casefold():
             workspace.store.write(file.location, suite.replace(environment=after.name))
+    for saved, evaluation in readable_evaluations(workspace):
+        if (evaluation.environment or "").casefold() == before.name.casefold():
+            workspace.store.write(saved.location, evaluation.replace(environment=after.name))
 
 
 def _location_meant(name: str, lookup: Lookup) -> str | None:

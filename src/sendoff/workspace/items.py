@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from sendoff.model.errors import NotFoundError, UsageError
 from sendoff.model.refs import Ref
@@ -10,6 +11,7 @@ from sendoff.model.tree import PATH_SEPARATOR
 from sendoff.workspace import traffic
 from sendoff.workspace.datasets import dataset_files
 from sendoff.workspace.environments import EnvironmentFile
+from sendoff.workspace.named_files import NamedFiles
 from sendoff.workspace.outline import Node, candidates_below, pick
 from sendoff.workspace.specs import spec_files
 from sendoff.workspace.workspace import MANIFEST, Workspace
@@ -44,9 +46,8 @@ def at(workspace: Workspace, ref: Ref) -> Found:
             return Found(run.ref, run.name)
         case "dataset":
             return _dataset(workspace, ref.path or "")
-        case "preset" | "monitor":
-            file = (workspace.presets if ref.kind == "preset" else workspace.monitors).find(ref.path or "")
-            return Found(Ref(kind=ref.kind, path=file.location), file.name, file=file.location)
+        case "preset" | "monitor" | "evaluation":
+            return _named_file(workspace, ref)
         case "test":
             return _test(workspace, ref)
         case "api":
@@ -56,6 +57,16 @@ def at(workspace: Workspace, ref: Ref) -> Found:
             return Found(known.ref, known.name, file=workspace.mcp_files.label(known.file))
         case _:
             return _of_node(_node_at(workspace, ref))
+
+
+def _named_file(workspace: Workspace, ref: Ref) -> Found:
+    folders: dict[str, NamedFiles[Any]] = {
+        "preset": workspace.presets,
+        "monitor": workspace.monitors,
+        "evaluation": workspace.evaluations,
+    }
+    file = folders[ref.kind].find(ref.path or "")
+    return Found(Ref(kind=ref.kind, path=file.location), file.name, file=file.location)
 
 
 def _exchange(workspace: Workspace, ref: Ref) -> Found:
@@ -84,6 +95,7 @@ def called(workspace: Workspace, name: str) -> Found:
     except NotFoundError:
         for ref in (
             Ref(kind="test", path=name),
+            Ref(kind="evaluation", path=name),
             Ref(kind="run", run_id=name),
             Ref(kind="history", history_id=name),
             Ref(kind="api", path=name),

@@ -18,7 +18,8 @@ from sendoff.workspace import disk
 SCRATCH_PREFIX = "scratch-"
 
 _BOUNDS = re.compile(
-    rf"workspace\.json|(?:collections|environments|monitors|presets|specs|tests|\.sendoff/(?:trash|{SCRATCH_PREFIX}\w+))"
+    rf"workspace\.json|(?:collections|environments|evaluations|monitors|presets|specs|tests|"
+    rf"\.sendoff/(?:trash|{SCRATCH_PREFIX}\w+))"
     r"(?:/[^./\0][^/\0]*)*"
 )
 """All that a recovery may touch, with no hidden name on the way. A journal may have come with a clone."""

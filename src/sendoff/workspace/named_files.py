@@ -1,19 +1,23 @@
-"""A folder of small YAML documents that go by their names, as presets and monitors do."""
+"""A folder of small YAML documents that go by their names, as presets, monitors and evaluations do."""
 
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Generic, TypeVar
 
 from sendoff.model.errors import Problem, SendoffError, UsageError
+from sendoff.model.evaluations.document import Evaluation
+from sendoff.model.exact_json import Location
 from sendoff.model.monitors import Monitor
 from sendoff.model.setups import Preset
 from sendoff.workspace import disk
+from sendoff.workspace.files import decoded
 from sendoff.workspace.naming import free_path
 from sendoff.workspace.outline import pick
 from sendoff.workspace.store import Store
 from sendoff.workspace.survey import YAML_SUFFIXES
+from sendoff.workspace.yaml_reader import line_of
 
-D = TypeVar("D", Preset, Monitor)
+D = TypeVar("D", Preset, Monitor, Evaluation)
 
 
 @dataclass(frozen=True)
@@ -65,6 +69,10 @@ class NamedFiles(Generic[D]):
             self._store.write(location, document)
             return self._read(self._store.root / location)
 
+    def line_of(self, file: NamedFile[D], place: Location) -> int | None:
+        content = self._store.files.content_of(self._store.path(file.location))
+        return line_of(decoded(content or b"", file.location), place)
+
     def free_location(self, name: str) -> str:
         return self._store.files.name_of(free_path(self._store.path(self._folder), name, ".yaml"))
 
@@ -86,3 +94,4 @@ class NamedFiles(Generic[D]):
 
 PresetFile = NamedFile[Preset]
 MonitorFile = NamedFile[Monitor]
+EvaluationFile = NamedFile[Evaluation]

@@ -15,12 +15,14 @@ from sendoff.workspace.store import Store
 from sendoff.workspace.transaction import Transaction
 
 _RECORD = "deleted.json"
-_HOMES = {"environment": "environments", "test": "tests", "test folder": "tests"}
+_HOMES = {"environment": "environments", "test": "tests", "test folder": "tests", "evaluation": "evaluations"}
 
 
 class Deleted(Model):
     trash_id: str
-    kind: Literal["collection", "folder", "request", "environment", "variable", "test", "test folder"]
+    kind: Literal[
+        "collection", "folder", "request", "environment", "variable", "test", "test folder", "evaluation"
+    ]
     name: str
     deleted_at: str
     locations: list[str]

@@ -20,6 +20,7 @@ _TRASH = Path(LOCAL_FOLDER, "trash")
 # root may be a repository's.
 _COPIED_WHOLE = (
     *map(Path, ("access", "collections", "environments", "mocks", "monitors", "presets", "specs", "tests")),
+    Path("evaluations"),
     _TRASH,
 )
 

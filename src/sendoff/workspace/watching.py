@@ -18,6 +18,7 @@ _WATCHED_FOLDERS = (
     "collections",
     "environments",
     "datasets",
+    "evaluations",
     "mocks",
     "monitors",
     "presets",

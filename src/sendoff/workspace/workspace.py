@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Self, TypeVar, cast
 
 from sendoff.model.documents import FORMAT, Environment, Manifest, new_id
 from sendoff.model.errors import BrokenFileError, NotFoundError, UsageError, suggest
+from sendoff.model.evaluations.document import Evaluation
 from sendoff.model.monitors import Monitor
 from sendoff.model.settings import Limits
 from sendoff.model.setups import Preset
@@ -16,6 +17,7 @@ from sendoff.workspace.certificates import Certificates
 from sendoff.workspace.collections import Collections
 from sendoff.workspace.database import Database
 from sendoff.workspace.environments import Environments
+from sendoff.workspace.evaluation_log import EvaluationLog
 from sendoff.workspace.files import read_json
 from sendoff.workspace.flow_runs import FlowRuns
 from sendoff.workspace.history import History
@@ -46,6 +48,7 @@ class Workspace:
         self.environments = Environments(self.store)
         self.presets = NamedFiles(self.store, "preset", Preset)
         self.monitors = NamedFiles(self.store, "monitor", Monitor)
+        self.evaluations = NamedFiles(self.store, "evaluation", Evaluation)
         self.trash = Trash(self.store)
         self._kept: dict[object, object] = {}
         self.store.settle()
@@ -121,6 +124,10 @@ class Workspace:
     @cached_property
     def monitor_log(self) -> MonitorLog:
         return MonitorLog(self.database, self.store.local_path("runs"))
+
+    @cached_property
+    def evaluation_log(self) -> EvaluationLog:
+        return EvaluationLog(self.database)
 
     @cached_property
     def tests(self) -> "FlowFiles":

@@ -7,7 +7,11 @@ from tests.support.api import Reply
 from tests.support.apis import document, json_of
 
 
-async def test_every_types_example_passes_on_a_response_that_suits_it(project, api, expect):
+def _is_of_an_answer(name: str) -> bool:
+    return ".answers." in CHECK_TYPES.load(name).__module__
+
+
+async def test_every_types_example_passes_on_a_response_that_suits_it(project, api, expect, models):
     body = {"id": "o-1", "status": "paid", "total": 5, "tags": ["new"], "message": "ok", "items": [{"id": 2}]}
     body["accessToken"] = jwt.encode({"role": "admin", "exp": 4102444800}, "k" * 32)
     body["data"] = {}
@@ -21,7 +25,14 @@ async def test_every_types_example_passes_on_a_response_that_suits_it(project, a
     assert all(example.startswith(f"{{type: {name}") for name, example in examples.items())
     del examples["certificate"]  # it needs TLS, and test_certificate.py runs it
     of_a_failure = examples.pop("graphql-errors")
+    of_an_answer = [examples.pop(name) for name in CHECK_TYPES.names if _is_of_an_answer(name)]
     await expect(dict.fromkeys(examples.values(), "passed"))
+
+    said, call = "Returns are free for 30 days.", {"name": "get_order", "arguments": {"id": "o-1"}}
+    answer = {"text": said, "toolCalls": [call], "finishReason": "stop", "firstTokenMs": 1, "cost": 0.002}
+    api.on("/", Reply(answer | {"usage": {"output": 7}, "passages": [said]}))
+    models.will('{"reason": "It is.", "score": 1}')
+    await expect(dict.fromkeys(of_an_answer, "passed"))
 
     api.on("/", Reply({"errors": [{"message": "Log in", "extensions": {"code": "UNAUTHENTICATED"}}]}))
     await expect({of_a_failure: "passed"})

@@ -30,6 +30,7 @@ SAMPLES = {
     "preset": "preset:Smoke test",
     "test": "test:order-round-trip",
     "monitor": "monitor:Orders work",
+    "evaluation": "evaluation:Support answers",
     "api": "api:shop",
     "mcp": "mcp:shop",
     "run": "run:last",
@@ -76,7 +77,7 @@ async def test_its_ref_its_file_and_the_tools_that_take_any_ref_are_as_it_says(s
             assert kind.capabilities[action].tool != tool
         else:
             assert kind.capabilities[action].tool == tool
-            link = done["changedRefs"][0]["new"] if action == "rename" and kind.kind == "test" else link
+            link = done["changedRefs"][0]["new"] if done.get("changedRefs") else link
 
 
 async def test_one_kind_can_be_asked_for(project):

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 @click.option("--collection", metavar="NAME", help="Run a collection instead of test files.")
 @click.option("--folder", metavar="NAME", help="Only this folder of it.")
 @click.option("--preset", metavar="NAME", help="Run a preset.")
+@click.option("--evaluation", metavar="NAME", help="Run an evaluation.")
 @click.option("--run", "run_id", metavar="RUN|last", help="Run what an earlier run ran.")
 @options.environment
 @click.option("--shards", type=click.IntRange(1, MOST_SHARDS), metavar="N", help="Share it out among jobs.")
@@ -29,7 +30,7 @@ if TYPE_CHECKING:
 @options.yes
 @options.common
 def ci(workspace: str | None, as_json: bool, output: str | None, confirm: bool, **given: Any) -> None:
-    """Write a pipeline that runs test files, a suite, a collection or a preset, and list its secrets."""
+    """Write a pipeline that runs tests, a collection, a preset or an evaluation, and list its secrets."""
     from sendoff.cli.display import say
     from sendoff.cli.terminal import Terminal, finish
     from sendoff.operations.areas.pipelines import CiConfig, WritePipeline, ci_config, write_pipeline

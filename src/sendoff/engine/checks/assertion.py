@@ -1,19 +1,21 @@
 """What every check type provides."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, ClassVar, NamedTuple
 
 from pydantic import BeforeValidator, Field
 
+from sendoff.engine.checks.judges import Inquiry, Ruling
 from sendoff.engine.response import View
 from sendoff.model import exact_json
 from sendoff.model.base import Model, Text, as_text
 from sendoff.model.errors import UsageError
 from sendoff.model.exact_json import Json
 from sendoff.model.results import Certificate
+from sendoff.model.scores import Basis
 from sendoff.model.settings import Limits
 from sendoff.safety.redaction import Redactor
 
@@ -49,6 +51,9 @@ class Asked(NamedTuple):
     base_url: str = ""
     """Its collection's, if that has a document."""
 
+    tools: Mapping[str, Json] = {}
+    """The schema of each tool that a prompt offers."""
+
 
 @dataclass(frozen=True)
 class Evidence:
@@ -61,6 +66,8 @@ class Evidence:
     """The real response, when `response` is masked. Only for a check whose keys cannot test a value."""
 
     asked: Asked = field(default_factory=Asked)
+    ruling: Ruling | None = None
+    """What a judge made of the check's `inquiry`, if one was asked."""
 
 
 class Finding(NamedTuple):
@@ -68,6 +75,9 @@ class Finding(NamedTuple):
     actual: str = ""
     rests_on_mask: bool = False
     """Whether the outcome might be different if a masked value could be seen."""
+
+    score: float | None = None
+    basis: Basis | None = None
 
 
 class Assertion(Model):
@@ -95,6 +105,15 @@ class Assertion(Model):
 
     def verify(self) -> None:
         """Raise if the check could never run, as with a bad pattern."""
+
+    def inquiry(self, evidence: Evidence) -> Inquiry | None:
+        """What a judge has to be asked before `examine`."""
+        return None
+
+
+def certain(passed: bool, actual: str, *, rests_on_mask: bool = False) -> Finding:
+    """With a score that is all or nothing."""
+    return Finding(passed, "" if passed else actual, rests_on_mask, float(passed), "deterministic")
 
 
 def show(value: Json) -> str:

@@ -1,10 +1,12 @@
 """Run a request's checks, without letting a result or an outcome give a secret away."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from sendoff.engine.checks import CHECK_TYPES
-from sendoff.engine.checks.assertion import Assertion, Evidence, VariableText
+from sendoff.engine.checks.assertion import Assertion, Evidence, Finding, VariableText
+from sendoff.engine.checks.judges import JUDGE_NOT_ASKED, Inquiry, Ruling
 from sendoff.engine.response import STRANGE_VALUE_ERRORS, View, strange_value
 from sendoff.engine.variables import Renderer
 from sendoff.model import exact_json
@@ -12,6 +14,7 @@ from sendoff.model.documents import Check
 from sendoff.model.errors import SendoffError
 from sendoff.model.exact_json import Json
 from sendoff.model.results import CheckResult, CheckStatus
+from sendoff.model.scores import score_text
 from sendoff.model.templates import has_placeholder
 from sendoff.safety.redaction import MASK
 
@@ -57,6 +60,17 @@ class Examiner:
     renderer: Renderer
     for_agent: bool
 
+    def inquiry(self, check: Check) -> Inquiry | None:
+        """Of masked values alone. None for a check that `run` can settle, or will find fault with."""
+        with suppress(SendoffError, *STRANGE_VALUE_ERRORS):
+            assertion = _build(check, self.renderer.fresh().masked_text)
+            assertion.verify()
+            return assertion.inquiry(replace(self.evidence, response=self.masked))
+        return None
+
+    def advised_by(self, ruling: Ruling | None) -> "Examiner":
+        return replace(self, evidence=replace(self.evidence, ruling=ruling)) if ruling else self
+
     def run(self, check: Check) -> tuple[CheckResult, CheckResult]:
         """The result as it is, and as it may be stored or shown outside the window."""
         if self.for_agent:
@@ -76,14 +90,14 @@ class Examiner:
             return real, worded
         actual = None if real.passed else MASK
         message = None if real.passed else f"Expected: {worded.name}. Got a masked value."
-        return real, worded.replace(status=real.status, passed=real.passed, actual=actual, message=message)
+        return real, real.replace(name=worded.name, expected=worded.expected, actual=actual, message=message)
 
     def _on_masked(self, check: Check) -> CheckResult:
         renderer = self.renderer.fresh()
         evidence = replace(self.evidence, response=self.masked, unmasked=self.evidence.response)
         result = self._result(check, renderer.masked_text, evidence)
         if renderer.secrets and self.for_agent:
-            return result.replace(status="unverified", passed=False, message=_HIDDEN)
+            return result.replace(status="unverified", passed=False, message=_HIDDEN, score=None, basis=None)
         return result
 
     def _result(self, check: Check, render: Callable[[str], str], evidence: Evidence) -> CheckResult:
@@ -99,6 +113,8 @@ class Examiner:
         claim = f"{assertion.subject} {assertion.expectation}"
         if self.for_agent and finding.rests_on_mask and evidence.response.hides_something:
             return _conclude(check, claim, "unverified", message=_HIDDEN)
+        if finding.basis:
+            return _scored(check, claim, finding)
         if finding.passed:
             return _conclude(check, claim, "passed")
         return _failed(check, claim, finding.actual)
@@ -109,12 +125,21 @@ def _failed(check: Check, claim: str, actual: str) -> CheckResult:
     return _conclude(check, claim, "failed", expected=claim, actual=actual, message=message)
 
 
+def _scored(check: Check, claim: str, finding: Finding) -> CheckResult:
+    """Its words have the score and its basis too, so whatever shows a check shows those."""
+    told = ": ".join(filter(None, (f"a score of {score_text(finding.score, finding.basis)}", finding.actual)))
+    passed = _conclude(check, claim, "passed", message=f"It has {told}.")
+    result = passed if finding.passed else _failed(check, claim, told)
+    return result.replace(score=finding.score, basis=finding.basis)
+
+
 def _could_not_run(check: Check, error: SendoffError) -> CheckResult:
     message = f"{error.problem.message} {error.problem.hint}".strip()
+    if error.problem.code == JUDGE_NOT_ASKED:
+        return _conclude(check, check.type, "unverified", message=message).replace(basis="model-judged")
     return _conclude(check, check.type, "error", message=message)
 
 
 def _conclude(check: Check, claim: str, status: CheckStatus, **details: str) -> CheckResult:
-    return CheckResult(
-        type=check.type, name=check.name or claim, status=status, passed=status == "passed", **details
-    )
+    worded: dict[str, Json] = {"name": check.name or claim, **details}
+    return CheckResult(type=check.type, status=status, passed=status == "passed", **worded)

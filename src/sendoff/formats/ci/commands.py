@@ -2,7 +2,7 @@
 
 import os
 import posixpath
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from glob import has_magic
 from pathlib import Path
 
@@ -10,7 +10,7 @@ from sendoff.engine.session import Session
 from sendoff.flows.data import Datasets
 from sendoff.flows.planning import Planner
 from sendoff.flows.program import Programs
-from sendoff.formats.ci.job import option, quoted
+from sendoff.formats.ci.job import JUNIT_FLAGS, option, quoted
 from sendoff.formats.ci.needs import Needs
 from sendoff.model.caller import NetworkPolicy
 from sendoff.model.documents import Environment
@@ -39,6 +39,11 @@ class Command:
 
     splits_a_collection: bool = False
     """Whether shards would each take some of its top-level folders and requests."""
+
+    model_set_up: list[list[str]] = field(default_factory=list)
+    """The commands that give the job the models it asks."""
+
+    junit_flags: str = JUNIT_FLAGS
 
 
 def testing(session: Session, setup: FlowSetup) -> Command:
@@ -80,7 +85,7 @@ def running(session: Session, setup: RunSetup, title: str, naming: list[str], st
     needs.of_requests(steps)
     words = ["sendoff", "run-collection", *naming]
     if naming[0].startswith("--preset="):
-        words += _where(session, environment)
+        words += where(session, environment)
     else:
         words += _shared_options(session, setup, environment, "iteration-data")
         words += _options(
@@ -93,7 +98,7 @@ def running(session: Session, setup: RunSetup, title: str, naming: list[str], st
     return Command(title, words, environment, needs, len(tops), splits_a_collection=True)
 
 
-def _where(session: Session, environment: Environment | None) -> list[str]:
+def where(session: Session, environment: Environment | None) -> list[str]:
     """The environment is always named, since the active one is not in the repository."""
     named = (
         it for it in session.workspace.environments.usable() if environment and it.name == environment.name
@@ -108,7 +113,7 @@ def _shared_options(
     is_file = bool(setup.data) and os.path.isfile(session.workspace.root / setup.data)  # noqa: PTH113
     data = _from_the_root(session, setup.data) if is_file else setup.data
     return [
-        *_where(session, environment),
+        *where(session, environment),
         *_options(**{data_flag: data, "query": setup.query, "as": setup.sender}),
         *(["--bail"] if setup.bail else []),
         *(["--require-checks"] if setup.require_checks else []),

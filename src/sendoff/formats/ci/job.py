@@ -8,6 +8,7 @@ from sendoff.model.errors import UsageError
 
 PYTHON = "3.12"
 RESULTS = "sendoff-results"
+JUNIT_FLAGS = "--reporters=cli,junit --reporter-junit-export="
 
 _EXPANDING = re.compile(r"([$`\\#'])")
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029]")
@@ -47,6 +48,8 @@ class Job:
     """Those that the system has to take from its store of secrets."""
 
     shards: int = 1
+    junit_flags: str = JUNIT_FLAGS
+    """What comes before the path of its report."""
 
     @property
     def label(self) -> str:
@@ -62,5 +65,5 @@ class Job:
         number = f"${{{shard_variable}}}"
         sharing = [f'--shard="{number}/{self.shards}"'] if self.shards > 1 else []
         report = f'"{RESULTS}/junit-{number}.xml"' if sharing else f"{RESULTS}/junit.xml"
-        run = [*self.command, *sharing, "--reporters=cli,junit", f"--reporter-junit-export={report}"]
+        run = [*self.command, *sharing, self.junit_flags + report]
         return [" ".join(words) for words in (*self.preparations, run)]

@@ -56,11 +56,19 @@ def pipeline_for(command: Command, wishes: Wishes, root: Path) -> Pipeline:
         hint = "Use only letters, digits and _ in it."
         raise UsageError("invalid_arguments", f'No CI system can supply the variable "{odd}".', hint)
 
-    allowing = ["sendoff", "allow", "env", *map(quoted, needs.process_variables)]
+    allowing = [
+        "sendoff",
+        "allow",
+        "env",
+        *map(quoted, needs.process_variables),
+        option("workspace", place_of(root)),
+    ]
+    wanted = {"ai": command.model_set_up, "databases": needs.has_database}
+    extras = ",".join(name for name, is_needed in wanted.items() if is_needed)
     job = Job(
         title=command.title,
-        requirement=wishes.install or f"sendoff{'[databases]' if needs.has_database else ''}=={__version__}",
-        preparations=[[*allowing, option("workspace", place_of(root))]] if needs.process_variables else [],
+        requirement=wishes.install or f"sendoff{f'[{extras}]' if extras else ''}=={__version__}",
+        preparations=[*([allowing] if needs.process_variables else []), *command.model_set_up],
         command=[
             *command.words,
             *(["--trust-scripts"] if needs.has_scripts or needs.has_mcp_servers else []),
@@ -68,6 +76,7 @@ def pipeline_for(command: Command, wishes: Wishes, root: Path) -> Pipeline:
         ],
         variables=sorted(needs.secrets),
         shards=wishes.shards,
+        junit_flags=command.junit_flags,
     )
     return Pipeline(
         provider=wishes.system,
@@ -91,6 +100,8 @@ def _warnings(command: Command, wishes: Wishes, root: Path) -> Iterator[str]:
         yield f'In "{environment.name}", {name} is this machine. The job has to start that server itself.'
     if wishes.shards > 1 and command.splits_a_collection:
         yield "Each top-level folder or request may run alone, so none may rely on another, such as a login."
+    if command.model_set_up:
+        yield "It sets up the providers that you have here. The job has to be able to reach them."
     if not wishes.install:
         yield f"It installs sendoff {__version__} by name. If your index lacks it, give a URL or a wheel."
 

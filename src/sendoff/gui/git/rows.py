@@ -24,6 +24,7 @@ _ICONS = {
     "preset": "play-circle",
     "test": "flow-arrow",
     "monitor": "activity",
+    "evaluation": "scales",
 }
 
 

@@ -110,6 +110,11 @@ class _CheckRow(Row[Check]):
         self._show_options()
 
 
+def check_table(variables: Variables, types: list[CheckType]) -> Table[Check]:
+    head = table_head(("Check", _TYPE_SHARE), ("Options", _OPTIONS_SHARE))
+    return Table(head, lambda check: _CheckRow(check, variables, types), Check(type=""))
+
+
 class ChecksSection(Section[Request]):
     def __init__(self, draft: RequestDraft, backend: Backend) -> None:
         super().__init__(draft)
@@ -125,11 +130,7 @@ class ChecksSection(Section[Request]):
 
     async def _build(self, draft: RequestDraft, backend: Backend) -> None:
         types = await backend.check_types()
-        self._table = Table(
-            table_head(("Check", _TYPE_SHARE), ("Options", _OPTIONS_SHARE)),
-            lambda check: _CheckRow(check, draft.variables, types),
-            Check(type=""),
-        )
+        self._table = check_table(draft.variables, types)
         self._table.edited.connect(lambda checks: draft.edit(assertions=checks))
         self.show_draft()
         self._slot.put(self._table)

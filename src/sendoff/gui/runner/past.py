@@ -74,6 +74,10 @@ class PastRunPage(PageOfRun):
             return cls(backend, runs, own, own.run)
 
         first = await backend.run(open_run, OpenRun(run_id=run_id))
+        if first.origin.evaluation:
+            from sendoff.gui.evaluations.page import PastEvaluationPage  # which builds on this module
+
+            return PastEvaluationPage(backend, first.run, first.origin)
         if first.origin.tests:
             from sendoff.gui.test_runs.past import PastTestsPage  # which builds on this module
 

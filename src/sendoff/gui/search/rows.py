@@ -34,6 +34,7 @@ KINDS: dict[Searchable, KindLook] = {
     "preset": KindLook("Preset", "Presets", "bookmark-simple"),
     "test": KindLook("Test", "Tests", "flow-arrow"),
     "monitor": KindLook("Monitor", "Monitors", "activity"),
+    "evaluation": KindLook("Evaluation", "Evaluations", "scales"),
     "endpoint": KindLook("Endpoint", "Endpoints", "book-open"),
     "run": KindLook("Run", "Runs", "play-circle"),
     "history": KindLook("Sent", "History", "clock-counter-clockwise"),

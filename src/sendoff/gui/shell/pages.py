@@ -34,6 +34,7 @@ _PAGES = {
     "test": "designer.page:DesignerPage",
     "suite": "tests_area.suite:SuitePage",
     "monitor": "monitors.page:MonitorPage",
+    "evaluation": "evaluations.page:EvaluationPage",
     "assist": "assist.page:AssistPage",
     "proposals": "assist.proposals:ProposalsPage",
     "drift": "drift.page:DriftPage",
@@ -60,6 +61,7 @@ _PAGES = {
     "settings": "settings.page:SettingsPage",
 }
 _OCCASIONAL = (
+    "evaluation",
     "trace",
     "load test",
     "past load test",

@@ -3,7 +3,7 @@
 import posixpath
 from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from PySide6.QtWidgets import QWidget
 
@@ -37,6 +37,14 @@ _TOP = Place(Ref(kind="test", path="tests"), ("tests",))
 _EXAMPLES = {"folder": "Orders", "flow": "Checkout", "suite": "Nightly"}
 
 
+class Named(NamedTuple):
+    """An item of the area that is not in its tree."""
+
+    kind: str
+    name: str
+    ref: Ref
+
+
 def walk(twigs: Sequence[Twig]) -> Iterator[Twig]:
     """Folders and files, from the top down."""
     for twig in twigs:
@@ -67,9 +75,10 @@ class Organiser:
         self._backend = backend
         self._deletions: list[str] = []
 
-    async def rename(self, twig: Twig) -> Ref:
+    async def rename(self, twig: Twig | Named) -> Ref:
         name = text_field("Name", text=twig.name)
-        about = "The suites, flows and monitors that name it will follow."
+        followers = "Its runs" if isinstance(twig, Named) else "The suites, flows and monitors that name it"
+        about = f"{followers} will follow."
         options = [CANCEL, Option("Rename", "primary")]
         dialog = Dialog(self._parent, f"Rename the {twig.kind}", about, options, [labelled("Name", name)])
         dialog.require(name)
@@ -78,7 +87,7 @@ class Organiser:
             await self._backend.run(rename_item, RenameItem(ref=twig.ref, name=name.text()))
         )
 
-    async def duplicate(self, twig: Twig) -> Ref:
+    async def duplicate(self, twig: Twig | Named) -> Ref:
         return await self._announce(await self._backend.run(duplicate_item, DuplicateItem(ref=twig.ref)))
 
     async def move(self, twig: Twig, twigs: Sequence[Twig]) -> Ref | None:
@@ -96,7 +105,7 @@ class Organiser:
             await self._backend.run(move_test_file, MoveTestFile(file=path, to=place.ref.path or ""))
         )
 
-    async def delete(self, twig: Twig) -> None:
+    async def delete(self, twig: Twig | Named) -> None:
         deleted = await self._backend.run(delete_items, DeleteItems(refs=[twig.ref]))
         self._deletions += deleted.trash_ids
         self._backend.removed.emit(deleted.removed)

@@ -13,6 +13,7 @@ from sendoff.gui.actions import Actions, Command
 from sendoff.gui.backend import Backend
 from sendoff.gui.deploying.menu import add_deploy_actions
 from sendoff.gui.destination import Destination
+from sendoff.gui.evaluations.section import EvaluationsSection
 from sendoff.gui.tests_area.organising import Creatable, Organiser, add
 from sendoff.gui.tests_area.tree import TwigTree
 from sendoff.gui.widgets.controls import IconButton
@@ -38,12 +39,15 @@ class TestsPanel(Panel):
         self._tree = tree
         self._run = run
         self._organiser = Organiser(self, backend)
+        self._evaluations = EvaluationsSection(backend, self._organiser)
+        self.add_below_content(self._evaluations)
         self._actions = Actions(self)
         self._is_reading = self._is_outdated = False
         self._wanted: Ref | None = None
 
         new.setMenu(QMenu(new))
         self._offer_creating(new.menu())
+        new.menu().addAction("New evaluation", self._evaluations.create_one)
         new.menu().addAction("Import Arazzo…", self._import_arazzo)
         run.clicked.connect(lambda: backend.go_to(screen="test runner"))
         tree.opened.connect(backend.go_to)
@@ -90,6 +94,7 @@ class TestsPanel(Panel):
                 while self._is_outdated:
                     self._is_outdated = False
                     self._tree.show_twigs((await self._backend.run(get_test_tree, Arguments())).twigs)
+                    await self._evaluations.read()
             finally:
                 self._is_reading = False
             self._show_whether_empty()
@@ -103,6 +108,7 @@ class TestsPanel(Panel):
 
     def _narrow(self, text: str) -> None:
         self._tree.filter(text)
+        self._evaluations.narrow(text)
         self._show_whether_empty()
 
     def _show_whether_empty(self) -> None:

@@ -39,6 +39,7 @@ _ICONS = {
     "variable": "brackets-curly",
     "test": "flow-arrow",
     "test folder": "folder",
+    "evaluation": "scales",
 }
 _WIDEST = 880
 

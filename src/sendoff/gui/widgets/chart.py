@@ -117,9 +117,13 @@ class ColumnChart(BarChart):
         self._columns: Sequence[Column] = ()
         self._unit: Unit = as_count
         self._median: float | None = None
+        self._top = 0.0
 
-    def show_columns(self, columns: Sequence[Column], unit: Unit, median: float | None = None) -> None:
-        self._columns, self._unit, self._median = columns, unit, median
+    def show_columns(
+        self, columns: Sequence[Column], unit: Unit, median: float | None = None, top: float = 0
+    ) -> None:
+        """`top` fixes the end of the axis, for values that have a bound."""
+        self._columns, self._unit, self._median, self._top = columns, unit, median, top
         self.setAccessibleDescription("\n".join(column.description for column in columns))
         self.update()
 
@@ -133,7 +137,7 @@ class ColumnChart(BarChart):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         columns = self._columns
-        top = axis_end(max((column.value for column in columns), default=0) or 10)
+        top = self._top or axis_end(max((column.value for column in columns), default=0) or 10)
         with QPainter(self) as painter:
             self.paint_axis(painter, top, self._unit)
             for number, column in enumerate(columns):

@@ -20,12 +20,16 @@ class Panel(QFrame):
         heading = frame(row(Label(title, role="strong"), STRETCH, *tools, margins=(16, 4, 8, 0)), height=40)
         self.setProperty("role", "sidebar")
         self._top = column(heading, row(self.filter, margins=(8, 4, 8, 8)))
-        self.setLayout(column(self._top, self._switch, grows=self._switch))
+        self._layout = column(self._top, self._switch, grows=self._switch)
+        self.setLayout(self._layout)
         self.setMinimumWidth(180)
         self.filter.returnPressed.connect(content.setFocus)
 
     def add_below_filter(self, controls: QLayout) -> None:
         self._top.addLayout(controls)
+
+    def add_below_content(self, section: QWidget) -> None:
+        self._layout.addWidget(section)
 
     def set_empty(self, is_empty: bool) -> None:
         self._switch.show_only(self.placeholder if is_empty else self._content)

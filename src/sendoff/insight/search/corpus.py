@@ -81,7 +81,9 @@ class _MaskedCorpus:
         self._in_collections = [found for _, found in sums]
         if collection:
             return next((found for location, found in sums if location == collection.location), [])
-        small = chain(self._variables(), self._datasets(), self._presets(), self._monitors())
+        small = chain(
+            self._variables(), self._datasets(), self._presets(), self._monitors(), self._evaluations()
+        )
         return [*chain(*self._in_collections), *self._tests(), *small]
 
     def _of_item(self, node: Node) -> _OfItem:
@@ -172,6 +174,16 @@ class _MaskedCorpus:
             )
             readable = self._readable(file.name, ", ".join(filter(None, names)))
             yield Findable("monitor", readable, Ref(kind="monitor", path=file.location))
+
+    def _evaluations(self) -> Iterator[Findable]:
+        for file in self._workspace.evaluations.files():
+            words: list[str] = []
+            if not isinstance(saved := file.content, Problem):
+                words += (saved.description, saved.dataset, saved.request, *saved.models)
+                words += (text for prompt in saved.prompts for text in (prompt.system, prompt.prompt))
+                words += (check.name or check.type for check in saved.evaluators)
+            readable = self._readable(file.name, ", ".join(filter(None, words)))
+            yield Findable("evaluation", readable, Ref(kind="evaluation", path=file.location))
 
     def _readable(self, name: str, setup: str = "") -> Readable:
         if (name, setup) not in self._small:

@@ -114,7 +114,7 @@ def _check_type(name: str) -> CheckType:
     options = [
         CheckOption(
             name=field.alias or key,
-            example=text_of(example.get(field.alias, "")),
+            example=text_of(example.get(field.alias, next(iter(field.examples or ()), ""))),
             is_text=annotations[key] in (str, str | None),
         )
         for key, field in assertion.model_fields.items()

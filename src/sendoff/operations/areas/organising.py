@@ -1,6 +1,7 @@
 """Naming, moving and duplicating collections, folders, requests and test files."""
 
 from collections.abc import Callable
+from functools import partial
 
 from pydantic import Field
 
@@ -11,8 +12,10 @@ from sendoff.model.refs import Ref
 from sendoff.operations.arguments import AnyText, Arguments, CollectionName, NewName
 from sendoff.operations.definition import Context, Effect, Usage, operation
 from sendoff.operations.item_refs import ItemRef, ref_of
+from sendoff.workspace import evaluation_files
 from sendoff.workspace.flow_items import FlowPlace, place_at
 from sendoff.workspace.mentions import lost_jump, scripts_that_jump_to
+from sendoff.workspace.named_files import EvaluationFile
 from sendoff.workspace.outline import Node, find_node
 from sendoff.workspace.rearranging import Outcome, rearranging, refuse_taken_name
 
@@ -70,6 +73,19 @@ def rearrange_tests(context: Context, ref: Ref, change: Callable[[FlowPlace], st
     return Rearranged(items=[item], changed_refs=[it for it in changes if it.old != it.new])
 
 
+def _rearrange_evaluation(
+    context: Context, ref: Ref, change: Callable[[EvaluationFile], EvaluationFile]
+) -> Rearranged:
+    with context.workspace.store.lock():
+        was = context.workspace.evaluations.find(ref.path or "")
+        now = change(was)
+    old, new = ref.replace(path=was.location), ref.replace(path=now.location)
+    item = PlacedItem(
+        kind=ref.kind, id=now.location, name=now.name, path=now.name, file=now.location, ref=new
+    )
+    return Rearranged(items=[item], changed_refs=[RefChange(old=old, new=new)] if old != new else [])
+
+
 class AddFolder(Arguments):
     parent: Ref
     name: NewName
@@ -101,14 +117,17 @@ class RenameItem(Arguments):
     example={"ref": _HEALTH, "name": "Status"},
 )
 async def rename_item(context: Context, arguments: RenameItem) -> Rearranged:
-    """Renames a collection, folder, request or test file, and its file. Login auths, steps, suites and
-    monitors that name it follow; notes lists the scripts that still go by the old name.
+    """Renames a collection, folder, request, test file or evaluation, and its file. Login auths, steps,
+    suites and monitors that name it follow; notes lists the scripts that still go by the old name.
     """
     ref = ref_of(context.workspace, arguments.ref)
     if ref.kind == "test":
         from sendoff.workspace.flow_organising import rename  # the app starts without test files
 
         return rearrange_tests(context, ref, lambda place: rename(context.workspace, place, arguments.name))
+    if ref.kind == "evaluation":
+        renamed = partial(evaluation_files.rename, context.workspace, name=arguments.name)
+        return _rearrange_evaluation(context, ref, renamed)
 
     with rearranging(context.workspace) as tree:
         node = tree.lookup.at(ref)
@@ -209,6 +228,9 @@ async def duplicate_item(context: Context, arguments: DuplicateItem) -> Rearrang
         from sendoff.workspace.flow_organising import duplicate
 
         copied = rearrange_tests(context, ref, lambda place: duplicate(context.workspace, place))
+        return copied.replace(changed_refs=[])
+    if ref.kind == "evaluation":
+        copied = _rearrange_evaluation(context, ref, partial(evaluation_files.duplicate, context.workspace))
         return copied.replace(changed_refs=[])
 
     with rearranging(context.workspace) as tree:

@@ -219,9 +219,6 @@ async def save_report(context: Context, arguments: SaveReport) -> SavedReport:
     """Writes a stored run's report, as JUnit, JSON, Markdown or HTML."""
     runs, reporter = context.workspace.runs, _reporter_for(arguments)
     run = runs.get(arguments.run_id)
-    if is_load_test(run.run_id):
-        hint = f"Write its report with: sendoff load show {run.run_id} --report FILE"
-        raise UsageError("wrong_kind", "That run is a load test, which keeps no single results.", hint)
     path = destination(arguments.path, "run-report", reporter.suffix)
     write_report(reporter, stored_report(context.session, run), path)
     return SavedReport(run_id=run.run_id, path=str(path))

@@ -29,6 +29,7 @@ class CiConfig(Arguments):
     collection: AnyText = Field(default="", description="Or a collection, by its name or id.")
     folder: AnyText = Field(default="", description="Only this folder of the collection.")
     preset: AnyText = Field(default="", description="Or a preset.")
+    evaluation: AnyText = Field(default="", description="Or an evaluation.")
     run_id: AnyText = Field(
         default="", description='Or what a past run ran; "last" is the newest finished one.'
     )
@@ -102,6 +103,8 @@ def _pipeline(context: Context, arguments: CiConfig) -> Pipeline:
 
 
 def _command(context: Context, arguments: CiConfig) -> Command:
+    if arguments.evaluation:
+        return _evaluating(context, arguments)
     setup = _setup(context.workspace, arguments)
     if arguments.environment is not None:
         setup = setup.replace(environment=arguments.environment)
@@ -126,6 +129,15 @@ def _command(context: Context, arguments: CiConfig) -> Command:
     naming += [option("folder", _name_of(place, list(collection.with_descendants())))] if setup.folder else []
     naming += [option("request", name) for name in setup.requests]
     return running(context.session, setup, place.name, naming, steps)
+
+
+def _evaluating(context: Context, arguments: CiConfig) -> Command:
+    from sendoff.evaluations.in_ci import evaluating  # the app starts without evaluations
+
+    if _setup(context.workspace, arguments) != FlowSetup() or arguments.tags:
+        raise UsageError("invalid_arguments", "A pipeline runs one thing.", "Give only the evaluation.")
+    file = context.workspace.evaluations.find(arguments.evaluation)
+    return evaluating(context.session, file, arguments.environment)
 
 
 def _name_of(node: Node, others: list[Node]) -> str:

@@ -67,6 +67,7 @@ async def get_active_project(context: Context, arguments: Arguments) -> Project:
             *(file.problem for file in environments if file.problem),
             *(file.problem for file in tests if file.problem),
             *(file.content for file in monitors if isinstance(file.content, Problem)),
+            *(it.content for it in workspace.evaluations.files() if isinstance(it.content, Problem)),
         ],
     )
 

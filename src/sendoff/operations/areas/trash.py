@@ -110,7 +110,7 @@ async def delete_request(context: Context, arguments: DeleteRequest) -> DeletedI
     example={"ref": {"kind": "environment", "environmentId": "Local"}, "confirm": True},
 )
 async def delete_item(context: Context, arguments: DeleteItem) -> DeletedItem:
-    """Moves a collection, folder, request, environment or test file to the trash, with consent.
+    """Moves a collection, folder, request, environment, test file or evaluation to the trash, with consent.
     restore_item takes its trashId.
     """
     return _delete(context, arguments)

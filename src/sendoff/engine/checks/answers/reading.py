@@ -1,0 +1,45 @@
+"""Finding an answer, its passages of context and its figures in a response."""
+
+from contextlib import suppress
+
+from sendoff.engine.response import NOT_JSON, View
+from sendoff.model import exact_json, jsonpath
+from sendoff.model.errors import UsageError
+from sendoff.model.exact_json import Json
+
+_KEYS_OF_AN_ANSWER = frozenset(("text", "toolCalls", "finishReason", "firstTokenMs"))
+
+
+def is_answer_to_prompt(response: View) -> bool:
+    """By its shape, so that a stored response and another step's are known too."""
+    return isinstance(response.json, dict) and response.json.keys() >= _KEYS_OF_AN_ANSWER
+
+
+def values_at(response: View, path: str) -> list[Json]:
+    return [] if response.json is NOT_JSON else jsonpath.values(path, response.json)
+
+
+def selected(response: View, path: str, *, in_a_prompts: str) -> list[Json]:
+    """For what only the answer to a prompt has a known place for."""
+    if not (path or is_answer_to_prompt(response)):
+        hint = "Give the check a path, which says where this API puts it."
+        raise UsageError("invalid_check", "The response is not the answer to a prompt.", hint)
+    return values_at(response, path or in_a_prompts)
+
+
+def answer_in(response: View, path: str) -> str:
+    """Several matches are the parts of one answer. It is empty where there is none."""
+    if path:
+        return "\n".join(passages_in(values_at(response, path)))
+    return (response.json["text"] if is_answer_to_prompt(response) else response.text).strip()
+
+
+def passages_in(value: Json) -> list[str]:
+    """A list gives one for each item, also when a variable or a CSV cell has made it text."""
+    if isinstance(value, str) and value.lstrip().startswith("["):
+        with suppress(ValueError):
+            value = exact_json.loads(value)
+    if isinstance(value, list | tuple):
+        return [passage for item in value for passage in passages_in(item)]
+    text = "" if value is None or value == {} else exact_json.text_of(value).strip()
+    return [text] if text else []

@@ -1,0 +1,55 @@
+"""A run of an evaluation, as its caller is told of it."""
+
+from typing import Self
+
+from sendoff.evaluations.figures import figures_of
+from sendoff.evaluations.runner import EvaluationRunner
+from sendoff.model.errors import ExitCode
+from sendoff.model.evaluations.matrix import EvalComparison, VariantFigures
+from sendoff.model.evaluations.scorecard import Scorecard
+from sendoff.model.results import Outcome, Run, Verdict
+from sendoff.model.scores import MeanScore
+from sendoff.reports.report import RunReport
+
+_HOW_TO_FOLLOW = "It is still going. Poll get_run with this runId, and then call eval_matrix or eval_compare."
+
+
+class EvaluationReport(RunReport):
+    """A result is one case with one variant. Its `name` is the case's, and its `folder` the variant's."""
+
+    planned: int
+    passed: int
+    failed: int
+    errors: int
+    variants: list[VariantFigures]
+    scores: list[MeanScore]
+    comparison: EvalComparison | None = None
+
+    @property
+    def exit_code(self) -> ExitCode:
+        return self.verdict.exit_code
+
+    @classmethod
+    def of_runner(cls, run: Run, runner: EvaluationRunner, card: Scorecard) -> Self:
+        outcomes = [cell.outcome for cell in card.cells]
+        results = sorted(runner.results, key=lambda it: (it.case.number, it.case.column) if it.case else ())
+        more = f"Only {len(results)} results are here. eval_matrix pages through all of them."
+        return cls(
+            **dict(run),
+            planned=runner.planned,
+            passed=outcomes.count(Outcome.PASSED),
+            failed=outcomes.count(Outcome.FAILED),
+            errors=outcomes.count(Outcome.ERROR),
+            variants=[figures_of(card, variant) for variant in card.variants],
+            scores=runner.scores.means(),
+            failures=RunReport.of(run, runner.failures).failures,
+            results=results,
+            hint=_HOW_TO_FOLLOW if run.state == "running" else more if len(results) < len(outcomes) else None,
+        )
+
+    def held_to(self, comparison: EvalComparison, *, has_own_bar: bool) -> Self:
+        """A case that the baseline failed too is no finding, unless the pass rate is below the file's bar."""
+        report = self.replace(comparison=comparison)
+        if has_own_bar and self.verdict is Verdict.FINDINGS:
+            return report
+        return report.replace(verdict=comparison.verdict, reason=comparison.reason)

@@ -1,0 +1,1 @@
+"""Evaluations: their files, and what their runs come to."""
