@@ -60,7 +60,7 @@ async def test_a_collection_runs_on_a_master_with_two_workers(project, api, tmp_
             "collections/shop/_collection.yaml": {"name": ODD, "variables": {"baseUrl": api.url}},
             "collections/shop/1.yaml": create,
             "collections/shop/2.yaml": read,
-            "people.csv": 'who\n"Zoë ""Z"""\n',
+            "people.csv": '\ufeffwho;age\r\n"Zoë ""Z""";7\r\n',
         }
     )
     (tmp_path / "people.csv").write_bytes((project.root / "people.csv").read_bytes())

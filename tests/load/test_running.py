@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import threading
 import time
 from collections import defaultdict
 from dataclasses import replace
@@ -15,7 +16,7 @@ from sendoff.operations.areas.load_tests import run_load_test, save_load_report
 from sendoff.operations.areas.secrets import set_secret
 from tests.support.api import Reply
 from tests.support.desk import Overseer
-from tests.support.project import AGENT
+from tests.support.project import AGENT, PERSON
 
 SHOP = {
     "collections/shop/_collection.yaml": "name: Shop",
@@ -52,9 +53,9 @@ def base_url(project, api):
     project.write({"workspace.json": {"format": 1, "id": "test", "variables": {"baseUrl": api.url}}})
 
 
-async def load(project, *, workers=1, shape, **setup):
+async def load(project, caller=PERSON, *, workers=1, shape, **setup):
     setup = setup | {"shape": {"duration": 120} | shape}
-    return await project.run(run_load_test, setup=setup, choices={"workers": workers})
+    return await project.run(run_load_test, caller, setup=setup, choices={"workers": workers})
 
 
 async def test_a_prepared_request_is_counted_as_the_server_counts_it_whatever_it_is_answered(
@@ -116,7 +117,14 @@ async def test_each_user_has_its_own_cookies_and_variables_and_nothing_is_left_b
     assert session.current_values.read(local) == session.cookies.read(local.id) == {}
 
 
-async def test_each_user_logs_in_and_runs_the_whole_flow(project, api):
+async def test_each_user_logs_in_and_runs_the_whole_flow_once_a_person_has_allowed_production(project, api):
+    questions = []
+
+    async def agree(question):
+        questions.append((question.kind, len(api.received)))
+        return True
+
+    project.write({"environments/live.yaml": "production: true"})
     login = {"name": "Login", "method": "POST", "url": "{{baseUrl}}/login"}
     project.write({"tests/orders.yaml": FLOW, "collections/auth/login.yaml": login})
     ids = count(1)
@@ -124,8 +132,10 @@ async def test_each_user_logs_in_and_runs_the_whole_flow(project, api):
     api.on("/orders", lambda _: Reply({"id": next(ids)}))
     api.on("/orders/one", lambda seen: Reply({"even": int(seen.target.partition("=")[2]) % 2 == 0}))
 
-    result = await load(project, test_file="orders", shape={"vus": 2, "iterations": 6})
+    person, shape = replace(PERSON, ask=agree), {"vus": 2, "iterations": 6}
+    result = await load(project, person, test_file="orders", environment="live", shape=shape)
 
+    assert questions == [("production", 0)]
     counts = {step.name: step.requests for step in result.steps}
     assert counts == {"Create": 6, "Read": 6, "Clean up": 6, "Read (side requests)": 2}
     assert (result.requests, result.failed) == (len(api.received), 0)
@@ -185,6 +195,32 @@ async def test_an_agent_polls_a_long_test_may_start_no_second_one_and_stops_it(p
     stopped = await project.call("get_run", AGENT, run_id=started["runId"])
     assert (stopped["state"], stopped["verdict"]) == ("cancelled", "ERROR")
     assert stopped["load"]["requests"] == len(api.received)
+
+
+async def test_an_agents_script_cannot_add_to_the_requests_in_flight_and_all_share_one_oauth_token(
+    project, api
+):
+    at_once, most = threading.Semaphore(), []
+
+    def crowded(_):
+        is_alone = at_once.acquire(blocking=False)
+        most.append(1 if is_alone else 2)
+        time.sleep(0.02)
+        if is_alone:
+            at_once.release()
+        return Reply()
+
+    auth = {"type": "oauth2", "grant": "client_credentials", "tokenUrl": f"{api.url}/token", "clientId": "a"}
+    script = f"for (let i = 0; i < 4; i++) pm.sendRequest('{api.url}/crowded', () => {{}})"
+    project.write({"collections/c/many.yaml": {"url": api.url, "auth": auth, "testScript": script}})
+    api.on("/token", Reply({"access_token": "issued-once", "token_type": "Bearer"}))
+    api.on("/crowded", crowded)
+
+    result = await project.call("load_test", AGENT, request="many", vus=1, iterations=2, duration=60)
+
+    assert (result["requests"], most) == (10, [1] * 8), result["errors"]
+    assert [seen.path for seen in api.received].count("/token") == 1
+    assert api.received[1].header("Authorization") == "Bearer issued-once"
 
 
 async def test_workers_send_only_what_the_cards_allowed(project, api):

@@ -34,8 +34,8 @@ def failure_of(sent: Sent, *, is_poll: bool) -> Failure | None:
 
 def failure_among(checks: Sequence[CheckResult], problems: Sequence[Problem]) -> Failure | None:
     if bad := next((check for check in checks if check.status in ("failed", "error")), None):
-        detail = bad.message or (bad.actual and f"It was {bad.actual}.")
-        return Failure("check_failed", f"{bad.name}: {detail}" if detail else bad.name)
+        said = bad.message or ""
+        return Failure("check_failed", said if bad.name in said else f"{bad.name}: {said}".rstrip(": "))
     return failure_from(problems[0]) if problems else None
 
 

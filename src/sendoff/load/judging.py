@@ -44,7 +44,7 @@ def verdict_of(figures: LoadFigures, totals: Totals, *, requires_checks: bool) -
 def cautions_about(figures: LoadFigures) -> list[str]:
     """What makes its figures say less about the server than they seem to."""
     cautions, generator, arrivals = [], figures.generator, figures.arrivals
-    if generator.is_bottleneck:
+    if generator.is_bottleneck and figures.latency:
         cautions.append(
             f"Sendoff itself was the bottleneck: a worker was {generator.busy_percent:.0f}% busy, and lagged "
             f"by {duration_text(generator.lag_ms)}. The server may be faster than these figures say. "

@@ -3,9 +3,12 @@
 import asyncio
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import asynccontextmanager
+from contextvars import ContextVar
 from copy import copy
 from dataclasses import dataclass
+from functools import partial
 from time import perf_counter
 
 from sendoff.engine.auth.jars import Jars
@@ -24,6 +27,8 @@ from sendoff.model.tree import Step
 from sendoff.safety.secrets import Secret
 
 _ONLY_TURN = Turn()
+_AGENTS_CLEAN_UP_SECONDS = 5
+_IS_INSIDE_AN_ASIDE = ContextVar("is_inside_an_aside", default=False)
 
 
 @dataclass(frozen=True)
@@ -48,6 +53,7 @@ class User(ABC):
         self.waiting_since: float | None = None
         """When its next request was meant to leave, or did leave, if that is before the pipeline gets it."""
 
+        self._one_aside_at_a_time = asyncio.Lock()
         self.session = session = stage.briefing.session_of_user(stage.provisions.session)
         self.provisions = provisions = copy(stage.provisions)
         provisions.session, provisions.tokens, provisions.auth_memories = session, {}, defaultdict(dict)
@@ -64,6 +70,22 @@ class User(ABC):
     @abstractmethod
     async def _go_through(self, turn: Turn) -> bool:
         """Whether it got to the end."""
+
+    @asynccontextmanager
+    async def within_limits(self, *, is_aside: bool) -> AsyncIterator[None]:
+        """An agent's scripts and `finally` steps must add neither users nor time to its test."""
+        is_agents = self.provisions.caller.is_agent
+        if is_agents and perf_counter() > self.meter.ends + _AGENTS_CLEAN_UP_SECONDS:
+            self.meter.stop()
+        if not (is_agents and is_aside) or _IS_INSIDE_AN_ASIDE.get():
+            yield
+            return
+        async with self._one_aside_at_a_time:
+            token = _IS_INSIDE_AN_ASIDE.set(True)
+            try:
+                yield
+            finally:
+                _IS_INSIDE_AN_ASIDE.reset(token)
 
     def set_out(self) -> float:
         """The time from which a request that starts now is measured."""
@@ -100,6 +122,11 @@ class MeasuredPipeline(Pipeline):
         on_behalf_of: Sent | None = None,
     ) -> Sent:
         """Logins and the requests of scripts come through here too."""
+        send = partial(super().send, step, turn, carrying, listener, is_ready, on_behalf_of)
+        async with self._user.within_limits(is_aside=on_behalf_of is not None):
+            return await self._measured(send, step, is_poll=is_ready is not None)
+
+    async def _measured(self, send: Callable[[], Awaitable[Sent]], step: Step, *, is_poll: bool) -> Sent:
         user, own_label = self._user, self._user.stage.scenario.labels.get(id(step))
         self._label = own_label or self._label
         label = own_label or f"{self._label or 'Scripts'} (side requests)"
@@ -108,18 +135,16 @@ class MeasuredPipeline(Pipeline):
 
         user.in_flight += 1
         try:
-            sent = await super().send(step, turn, carrying, listener, is_ready, on_behalf_of)
+            sent = await send()
         except asyncio.CancelledError:
             user.note(label, began, (perf_counter() - began) * 1000, UNFINISHED)
             raise
         finally:
             user.in_flight -= 1
-        self._measure(sent, label, began, waited_ms, failure_of(sent, is_poll=is_ready is not None))
+        self._note(sent, label, began, waited_ms, failure_of(sent, is_poll=is_poll))
         return sent
 
-    def _measure(
-        self, sent: Sent, label: str, began: float, waited_ms: float, failure: Failure | None
-    ) -> None:
+    def _note(self, sent: Sent, label: str, began: float, waited_ms: float, failure: Failure | None) -> None:
         user, meter, journey = self._user, self._user.meter, sent.journey
         user.has_failed |= failure is not None
         meter.warn([sent.redactor.values(warning) for warning in sent.warnings])

@@ -10,7 +10,8 @@ from typing import NamedTuple, TypeVar
 from sendoff.engine.session import Session
 from sendoff.model import exact_json
 from sendoff.model.base import Model
-from sendoff.model.errors import SendoffError
+from sendoff.model.errors import SendoffError, UsageError
+from sendoff.model.load.results import is_load_test
 from sendoff.model.results import BAD_OUTCOMES, Exchange, RequestResult, Run
 from sendoff.reports.report import Report
 from sendoff.reports.saving import save
@@ -47,6 +48,9 @@ def masked_report(session: Session, run: Run, results: Sequence[RequestResult]) 
 
 def stored_report(session: Session, run: Run) -> Report:
     """The same, of results that are read as they are needed."""
+    if is_load_test(run.run_id):
+        hint = f"Write its report with: sendoff load show {run.run_id} --report FILE"
+        raise UsageError("wrong_kind", "That run is a load test, which keeps no single results.", hint)
     mask, runs = _Mask(session), session.workspace.runs
     results, failed = runs.all_results(run.run_id), runs.all_results(run.run_id, BAD_OUTCOMES)
     return Report(mask.item(run), results.changed(mask.item), failed.changed(mask.item), mask.exchange_of)

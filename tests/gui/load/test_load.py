@@ -51,7 +51,7 @@ def test_a_request_is_loaded_stopped_kept_saved_and_exported(
 
 @pytest.mark.screens
 def test_screens(showcase: Project, launch: Launch, camera: Camera):
-    load = {"vus": 4, "duration": 5, "warmUp": 1, "rampUp": 3, "thresholds": ["p95<500", "rps>9000"]}
+    load = {"vus": 4, "duration": 1.5, "warmUp": 0.5, "rampUp": 2, "thresholds": ["p95<500", "rps>9000"]}
     showcase.write({"presets/busy.yaml": {"name": "Busy", "collection": "Shop", "load": load}})
     person = launch(showcase.root)
     person.command(Command.SHOW_RUNS)
@@ -64,5 +64,5 @@ def test_screens(showcase: Project, launch: Launch, camera: Camera):
     person.sees("Not met")
     camera.shoot(person, "load-results")
     person.open_tab("Parts of the load test", "History")
-    person.sees("4 users for 5s")
+    person.sees("4 users for 1.5s")
     camera.shoot(person, "load-history")
