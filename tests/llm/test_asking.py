@@ -121,12 +121,13 @@ async def test_what_is_no_whole_answer_is_an_error(asker, models, dialect, respo
 @each_dialect
 async def test_a_refused_key_is_not_repeated(asker, models, dialect, monkeypatch):
     monkeypatch.setenv(f"SENDOFF_MODEL_KEY_{dialect.upper()}", "key-of-the-provider")
-    models.will(Refuses(401, "Incorrect key: key-of-the-provider"))
+    at_the_cut = "x" * 285 + " key-of-the-provider"
+    models.will(Refuses(401, "Incorrect key: key-of***ider"), Refuses(400, at_the_cut))
 
-    problem = await problem_of(asker.ask(to(dialect)))
+    problems = [await problem_of(asker.ask(to(dialect))) for _ in range(2)]
 
-    assert problem.code == "model_key_refused"
-    assert "key-of-the-provider" not in problem.message
+    assert [it.code for it in problems] == ["model_key_refused", "prompt_refused"]
+    assert "key-of" not in str(problems)
 
 
 @each_dialect
@@ -139,6 +140,8 @@ async def test_the_makers_own_variables_are_not_sent_to_another_server(asker, mo
         "GEMINI_API_KEY",
     ):
         monkeypatch.setenv(name, "meant-for-the-makers")
+    for name in ("OPENAI_CUSTOM_HEADERS", "ANTHROPIC_CUSTOM_HEADERS"):
+        monkeypatch.setenv(name, "X-Gateway-Key: meant-for-the-makers")
 
     await asker.ask(to(dialect))
 
@@ -232,3 +235,10 @@ async def test_nothing_is_asked_until_a_person_sets_a_model_up(project):
     problem = await problem_of(Asker(project.dispatcher.session, PERSON, "test").ask(Prompt(text="Hi")))
 
     assert (problem.code, "sendoff model add" in problem.hint) == ("no_model", True)
+
+
+@pytest.mark.parametrize("name", ["small:countTokens#", "%2e%2e/files"])
+async def test_a_models_name_cannot_aim_the_key_at_another_endpoint(asker, name):
+    problem = await problem_of(asker.ask(Prompt(model=f"gemini/{name}", text="Hello")))
+
+    assert (problem.code, "no name of a Gemini model" in problem.message) == ("prompt_refused", True)

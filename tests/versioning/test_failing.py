@@ -181,8 +181,11 @@ async def test_no_password_is_asked_for_and_none_in_the_address_is_told(team, ap
 async def test_ssh_has_no_terminal_and_no_secret(team, monkeypatch):
     ours = team.alone()
     monkeypatch.setenv("SENDOFF_SECRET_TOKEN", "Wm2supplied")
+    monkeypatch.setenv("SENDOFF_MODEL_KEY_A", "key-of-the-provider")
     session = f'$({sys.executable} -c "import os; print(os.getsid(0))")'
-    report = f"echo {session} $SSH_ASKPASS_REQUIRE $SENDOFF_SECRET_TOKEN > {team.folder}/saw"
+    report = (
+        f"echo {session} $SSH_ASKPASS_REQUIRE $SENDOFF_SECRET_TOKEN $SENDOFF_MODEL_KEY_A > {team.folder}/saw"
+    )
     script = f"{report}; echo Host key verification failed. >&2; exit 255"
     ours.git("config", "core.sshCommand", ours.hook("ssh", script))
     ours.git("config", "ssh.variant", "simple")

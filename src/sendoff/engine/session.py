@@ -17,7 +17,7 @@ from sendoff.safety.keychain import Keychain
 from sendoff.safety.paths import confine
 from sendoff.safety.redaction import Redactor
 from sendoff.safety.sealed import SealedShelf
-from sendoff.safety.secrets import SecretStore, supplied_variables
+from sendoff.safety.secrets import SecretStore, confidential_variables
 from sendoff.workspace.home import Home
 from sendoff.workspace.workspace import Workspace
 
@@ -95,7 +95,7 @@ class Session:
 
     async def learn_secrets(self) -> None:
         """Teach the redactor every secret of the workspace, since any of them may turn up in any result."""
-        for variable, value in supplied_variables().items():
+        for variable, value in confidential_variables().items():
             self.redactor.learn(value, slot=variable)
 
         self.redactor.follow(self.workspace.manifest().redact)

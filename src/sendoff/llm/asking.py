@@ -110,7 +110,9 @@ class Asker:
 
         retried = 0
         while True:
-            attempt = Attempt(chosen, prompt, draft, self.session.home.settings.ai)
+            attempt = Attempt(
+                chosen, prompt, draft, self.session.home.settings.ai, self.session.redactor.values
+            )
             try:
                 answer = await self._counted(attempt, key)
             except BusyError as busy:

@@ -33,6 +33,7 @@ class Attempt:
     prompt: Prompt
     draft: Draft
     settings: AiSettings
+    mask: Callable[[str], str]
     heard: list[str] = field(default_factory=list)
     _first_token_ms: float | None = None
 
@@ -48,7 +49,7 @@ class Attempt:
                 model = dialect.connect(self.chosen.model, self.chosen.provider.url, key or _NO_KEY, client)
                 response = await self._listen(model, wire, on_text)
             except Exception as error:  # each client has errors of its own for what it cannot read
-                raise wire.failure or explain(error, self.chosen) from error
+                raise wire.failure or explain(error, self.chosen, self.mask) from error
 
         answer = self._answer(response, wire.elapsed_ms)
         if self.prompt.temperature is not None and '"temperature":' not in wire.sent_body:

@@ -1,5 +1,6 @@
 """Why a model gave no answer, in Sendoff's words."""
 
+from collections.abc import Callable
 from http import HTTPStatus
 
 from pydantic_ai import exceptions
@@ -13,15 +14,18 @@ from sendoff.model.wording import shortened
 _LONGEST_COMPLAINT = 300
 
 
-def explain(error: Exception, chosen: Chosen) -> SendoffError:
+def explain(error: Exception, chosen: Chosen, mask: Callable[[str], str]) -> SendoffError:
+    """What a provider says is masked before it is cut, or the cut could leave half a key unrecognised."""
     provider = chosen.provider_name
     if isinstance(error, exceptions.ModelHTTPError):
-        return _explain_status(error, chosen)
+        return _explain_status(error, chosen, mask(_complaint_in(error.body)))
     if isinstance(error, exceptions.ModelEmptyResponseError | exceptions.ModelConnectionError):
         return cut_short(chosen)
     if isinstance(error, exceptions.UserError):
         message = f"{chosen.name} cannot take this prompt: {shortened(str(error), _LONGEST_COMPLAINT)}"
-        return UsageError("prompt_refused", message, "Check its tools and its response format.")
+        return UsageError(
+            "prompt_refused", message, "Check the model's name, its tools and its response format."
+        )
     message = f"What {provider} sent is not an answer in the {chosen.provider.api} API."
     return NetworkError("model_unreadable", message, _check_address(chosen))
 
@@ -37,9 +41,12 @@ def said_nothing(chosen: Chosen, finish_reason: str) -> SendoffError:
     return SendoffError("model_said_nothing", f"{chosen.name} gave an empty answer.", hint)
 
 
-def _explain_status(error: exceptions.ModelHTTPError, chosen: Chosen) -> SendoffError:
+def _explain_status(error: exceptions.ModelHTTPError, chosen: Chosen, complaint: str) -> SendoffError:
     status, provider = error.status_code, chosen.provider_name
-    said = f"({status}{f': {complaint}' if (complaint := _complaint_in(error.body)) else ''})"
+    is_quoted = complaint and status != HTTPStatus.UNAUTHORIZED  # OpenAI's has both ends of the key in it
+    said = (
+        f"({status}: {shortened(complaint, _LONGEST_COMPLAINT).rstrip('.')})" if is_quoted else f"({status})"
+    )
     if isinstance(error, exceptions.ModelAuthenticationError) or status in (401, 403):
         hint = f"A person saves it with `sendoff model key {provider}`, or in {variable_for(provider)}."
         return UsageError("model_key_refused", f"{provider} did not accept the key {said}.", hint)
@@ -60,7 +67,7 @@ def _explain_status(error: exceptions.ModelHTTPError, chosen: Chosen) -> Sendoff
 def _complaint_in(body: object) -> str:
     while isinstance(body, dict):
         body = body.get("error") or body.get("message")
-    return shortened(" ".join(body.split()), _LONGEST_COMPLAINT).rstrip(".") if isinstance(body, str) else ""
+    return " ".join(body.split()) if isinstance(body, str) else ""
 
 
 def _check_address(chosen: Chosen) -> str:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sendoff.model.llm.setup import PRESETS, Provider
 from sendoff.model.origins import origin_of
 from sendoff.safety.keychain import Keychain
-from sendoff.safety.secrets import key_for
+from sendoff.safety.secrets import MODEL_KEY_PREFIX, key_for
 
 
 class Key(NamedTuple):
@@ -16,7 +16,7 @@ class Key(NamedTuple):
 
 
 def variable_for(provider_name: str) -> str:
-    return f"SENDOFF_MODEL_KEY_{key_for(provider_name)}"
+    return MODEL_KEY_PREFIX + key_for(provider_name)
 
 
 def usual_variable(provider: Provider) -> str:

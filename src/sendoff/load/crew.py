@@ -11,7 +11,7 @@ from contextlib import suppress
 from sendoff.load.briefing import Briefing
 from sendoff.load.messages import LENGTH, Batch, Word, framed
 from sendoff.model.errors import Problem, SendoffError
-from sendoff.safety.secrets import supplied_variables
+from sendoff.safety.secrets import confidential_variables
 
 _SECONDS_TO_LEAVE = 1
 _DIED = Problem(
@@ -85,7 +85,7 @@ class Crew:
 
 
 async def _start() -> asyncio.subprocess.Process:
-    secrets = supplied_variables()
+    secrets = confidential_variables()
     try:
         return await asyncio.create_subprocess_exec(
             *worker_command(),

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from sendoff.safety.secrets import supplied_variables
+from sendoff.safety.secrets import confidential_variables
 
 _INSTALLATION = ("PYTHON_KEYRING_BACKEND", "SSL_CERT_FILE", "SSL_CERT_DIR")
 _PROXIES = ("HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY")
@@ -58,7 +58,7 @@ def launch_for(
     if allow_production:
         arguments.append("--allow-production")
     return Launch(
-        command, arguments, _settled_variables(), sorted({*supplied_variables(), *readable_variables})
+        command, arguments, _settled_variables(), sorted({*confidential_variables(), *readable_variables})
     )
 
 

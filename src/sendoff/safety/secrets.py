@@ -9,6 +9,7 @@ from sendoff.model.documents import Environment
 from sendoff.safety.keychain import Keychain
 
 PREFIX = "SENDOFF_SECRET_"
+MODEL_KEY_PREFIX = "SENDOFF_MODEL_KEY_"
 
 Source = Literal["variable", "keyring", "issued"]
 
@@ -46,6 +47,12 @@ def variables_for(name: str, environment: Environment | None) -> list[str]:
 def supplied_variables() -> dict[str, str]:
     # An empty one counts as unset: that is what CI systems pass for a secret that does not exist.
     return {name: value for name, value in os.environ.items() if name.startswith(PREFIX) and value}
+
+
+def confidential_variables() -> dict[str, str]:
+    """Those that supply a secret or a model's key. They are masked everywhere, and kept from children."""
+    keys = {name: value for name, value in os.environ.items() if name.startswith(MODEL_KEY_PREFIX) and value}
+    return supplied_variables() | keys
 
 
 def from_variables(name: str, environment: Environment | None, owner: Environment | None) -> Secret | None:

@@ -15,7 +15,7 @@ from time import monotonic
 from typing import NamedTuple, TypeVar, cast
 
 from sendoff.model.errors import SendoffError
-from sendoff.safety.secrets import supplied_variables
+from sendoff.safety.secrets import confidential_variables
 from sendoff.versioning.failures import failure, git_is_missing, too_slow
 
 T = TypeVar("T")
@@ -92,7 +92,7 @@ class Git:
     def attempt(self, *arguments: str, feed: bytes = b"", index: Path | None = None) -> Done:
         """`index` stands in for the repository's own."""
         self._stop_if_cancelled()
-        variables = _UNATTENDED | dict.fromkeys(supplied_variables(), "")  # a hook has no use for secrets
+        variables = _UNATTENDED | dict.fromkeys(confidential_variables(), "")  # a hook has no use for secrets
         if index:
             variables["GIT_INDEX_FILE"] = str(index)
 

@@ -18,7 +18,7 @@ from sendoff.model.errors import SendoffError, UsageError
 from sendoff.model.exact_json import Json
 from sendoff.model.settings import MEGABYTE
 from sendoff.openapi.dialect import Schema
-from sendoff.safety.secrets import supplied_variables
+from sendoff.safety.secrets import confidential_variables
 
 MOST_BOUNDARY_CASES = 1000
 _PATIENCE_SECONDS = 30
@@ -66,7 +66,7 @@ class Generator:
 
     async def _start(self) -> asyncio.subprocess.Process:
         self._folder.mkdir(parents=True, exist_ok=True)
-        secrets = supplied_variables()
+        secrets = confidential_variables()
         inherited = {
             name: value
             for name, value in os.environ.items()

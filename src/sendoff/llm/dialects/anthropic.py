@@ -9,4 +9,5 @@ from pydantic_ai.providers.anthropic import AnthropicProvider
 
 def connect(model: str, url: str, key: str, client: httpx2.AsyncClient) -> Model:
     anthropic = AsyncAnthropic(base_url=url, api_key=key, http_client=client, max_retries=0)
+    anthropic._custom_headers = {}  # from ANTHROPIC_CUSTOM_HEADERS, which may hold another server's key
     return AnthropicModel(model, provider=AnthropicProvider(anthropic_client=anthropic))

@@ -10,6 +10,7 @@ from pydantic_ai.providers.openai import OpenAIProvider
 
 def connect(model: str, url: str, key: str, client: httpx2.AsyncClient) -> Model:
     openai = AsyncOpenAI(base_url=url, api_key=key, http_client=client, max_retries=0)
+    openai._custom_headers = {}  # from OPENAI_CUSTOM_HEADERS, which may hold another server's key
     profile = OpenAIModelProfile(
         openai_chat_streaming_requires_finish_reason=True,  # or a stream that was cut would pass for whole
         # Other servers know only the older `max_tokens`, and ignore the newer name.

@@ -12,11 +12,11 @@ from sendoff.engine.surroundings import ENV_PREFIX
 from sendoff.model.base import Model
 from sendoff.model.documents import Environment
 from sendoff.model.entries import Entries, values_of
-from sendoff.model.errors import NotFoundError, Problem
+from sendoff.model.errors import NotFoundError, Problem, RefusedError
 from sendoff.operations.areas.variables import InEnvironment
 from sendoff.operations.arguments import Arguments
 from sendoff.operations.definition import Context, Effect, operation
-from sendoff.safety.secrets import variables_for
+from sendoff.safety.secrets import MODEL_KEY_PREFIX, variables_for
 
 _GRANTS = Effect.WRITES | Effect.PERSON_ONLY
 
@@ -157,6 +157,12 @@ class Permissions(Model):
 @operation(_GRANTS, example={"variables": ["BUILD_NUMBER"]})
 async def permit(context: Context, arguments: Permit) -> Permissions:
     """Lets this workspace read environment variables as {{$env.NAME}}, or files outside it; or stops that."""
+    keys = [name for name in arguments.variables if name.upper().startswith(MODEL_KEY_PREFIX)]
+    if keys and not arguments.revoke:
+        message = f"{keys[0]} is a model's key, which no workspace may read."
+        raise RefusedError(
+            "model_key", message, "To call that provider with a request, save a secret for it."
+        )
     paths = [str(path.resolve()) for path in arguments.paths]
 
     def changed(present: list[str], given: list[str]) -> list[str]:
