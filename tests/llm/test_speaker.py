@@ -1,5 +1,12 @@
 import json
 
+import pytest
+
+from sendoff.model.approval import Decision
+from sendoff.model.errors import RefusedError
+from sendoff.operations.areas.access import change_agent_choices
+from sendoff.operations.areas.secrets import permit
+from tests.support.desk import Overseer
 from tests.support.models import Refuses, Says
 from tests.support.project import AGENT
 
@@ -76,3 +83,47 @@ async def test_a_check_cannot_pass_on_a_refusal_or_an_empty_answer(project, mode
     runs = [await project.call("run_collection", collection="Support") for _ in range(2)]
 
     assert [run["verdict"] for run in runs] == ["ERROR", "ERROR"]
+
+
+async def test_no_token_is_fetched_for_a_prompt_and_none_is_asked_of_its_pipeline(project, models, api):
+    auth = {
+        "type": "oauth2",
+        "tokenUrl": f"{api.url}/token",
+        "clientId": "a",
+        "clientSecret": "{{clientSecret}}",
+    }
+    save(project, prompt="Hi", assertions=[{"type": "llm-judge", "rubric": "Kind?", "judge": "gemini/big"}])
+    project.write({"collections/support/_collection.yaml": {"name": "Support", "auth": auth}})
+
+    assert (await send(project))["status"] == 200
+    pipeline = await project.call("ci_config", provider="github", collection="Support")
+
+    assert api.received == []
+    assert [it["name"] for it in pipeline["secrets"]] == [
+        "SENDOFF_MODEL_KEY_GEMINI",
+        "SENDOFF_MODEL_KEY_OPENAI",
+    ]
+    assert "sendoff[ai]" in pipeline["content"]
+    assert pipeline["content"].index("-- openai small") < pipeline["content"].index("-- gemini big")
+
+
+async def test_a_prompt_waits_for_a_card_although_safe_methods_do_not(project, models):
+    await project.run(change_agent_choices, lets_safe_methods_through=True)
+    person = Overseer(project, Decision.DENIED)
+
+    with pytest.raises(RefusedError):
+        await project.call("ask_model", person.agent(), prompt="Sum up the orders.")
+
+    assert "Sum up the orders." in person.shown[0].body
+    assert models.heard == []
+
+
+async def test_a_models_key_is_masked_before_its_first_use_and_cannot_be_allowed(project, monkeypatch):
+    monkeypatch.setenv("SENDOFF_MODEL_KEY_OPENAI", "key-of-the-provider")
+    save(project, prompt="Pasted: key-of-the-provider")
+
+    shown = await project.call("get_request", AGENT, collection="Support", request="P")
+
+    assert "key-of-the-provider" not in str(shown)
+    with pytest.raises(RefusedError, match="no workspace may read"):
+        await project.run(permit, variables=["SENDOFF_MODEL_KEY_OPENAI"])

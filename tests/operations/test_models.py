@@ -67,3 +67,8 @@ async def test_a_mistake_in_setting_up_changes_nothing(project, models, home, op
         await project.run(operation, **arguments)
 
     assert (home / "settings.yaml").read_text() == before
+
+
+async def test_an_unknown_format_is_answered_with_the_known_ones(project, models):
+    with pytest.raises(SendoffError, match="text, json, or a JSON Schema"):
+        await project.call("ask_model", prompt="One", answer_format="yaml")

@@ -49,6 +49,7 @@ class SendApproval:
             method=outgoing.label,
             url=mask(outgoing.url),
             changes_data=outgoing.changes_data,
+            asks_a_model=outgoing.speaker is not None and outgoing.speaker.call.kind == "llm",
             name=self.name,
             environment=self.environment,
             is_production=is_production,

@@ -170,7 +170,7 @@ class SecurityReview:
             document, node = source.content.document, source.node
             if node and isinstance(document, Folder):
                 folders[node] = document.replace(id=node.id)
-            elif node and isinstance(document, Request) and document.protocol != "mcp":
+            elif node and isinstance(document, Request) and document.protocol not in ("mcp", "llm"):
                 ancestors = tuple(folders.get(above) or Folder(id=above.id) for above in node.lineage[:-1])
                 requests.append((source, Step(document, ancestors)))
             requests += ((source, step) for step in _steps_in(source))

@@ -32,6 +32,7 @@ class Sending(Model):
     method: str
     url: str
     changes_data: bool = False
+    asks_a_model: bool = False
     name: str = ""
     environment: str | None = None
     is_production: bool = False
@@ -58,6 +59,11 @@ class Sending(Model):
     @property
     def is_routine(self) -> bool:
         return not (self.is_production and self.changes_data)
+
+    @property
+    def is_safe(self) -> bool:
+        """A prompt changes no data, but it costs money and shows its text to a provider."""
+        return not (self.changes_data or self.asks_a_model)
 
 
 class FileChange(Model):

@@ -123,6 +123,11 @@ class Request(Item):
         return "http"
 
     @property
+    def takes_credentials(self) -> bool:
+        """Whether auth and headers that are meant for an API apply to it."""
+        return True
+
+    @property
     def label(self) -> str:
         """What stands before it in a list: its method, or its protocol."""
         return self.method

@@ -38,9 +38,8 @@ class Step:
     @property
     def auth_source(self) -> Folder | Request | None:
         """The request itself, or the nearest folder, whose auth applies."""
-        return next(
-            (item for item in reversed(self.lineage) if item.auth and item.auth.type != "inherit"), None
-        )
+        items = reversed(self.lineage) if self.request.takes_credentials else ()
+        return next((item for item in items if item.auth and item.auth.type != "inherit"), None)
 
     @property
     def auth(self) -> Auth | None:
@@ -50,7 +49,7 @@ class Step:
     def headers(self) -> tuple[Entry, ...]:
         """The request's own, after those of its folders that no nearer one replaces."""
         headers = self.request.headers
-        for folder in reversed(self.ancestors):
+        for folder in reversed(self.ancestors) if self.request.takes_credentials else ():
             nearer = {header.name.lower() for header in headers if header.enabled}
             headers = (*(header for header in folder.headers if header.name.lower() not in nearer), *headers)
         return headers

@@ -80,13 +80,13 @@ class Authenticator:
     def identity(self, sent: Sent, auth: Auth | None) -> Identity | None:
         if provided := self.provided(sent, auth):
             return provided
-        if self._wanted and not (auth and auth.type == "none"):
+        if self._wanted and not _wants_none(sent, auth):
             self._warn_of_unused_sender(sent, self._wanted.rpartition("/")[2])
         return Identity(auth) if auth else None
 
     def provided(self, sent: Sent, auth: Auth | None) -> Identity | None:
         """The sender that it goes as, if a provider supplies its auth."""
-        if auth and auth.type == "none":
+        if _wants_none(sent, auth):
             return None
 
         manifest = self._surroundings.manifest
@@ -211,6 +211,10 @@ class Authenticator:
         if sender not in known:
             raise NotFoundError("sender", sender, known)
         sent.warnings.append(f'It was not sent as "{sender}", because its auth names no provider.')
+
+
+def _wants_none(sent: Sent, auth: Auth | None) -> bool:
+    return not sent.step.request.takes_credentials or (auth is not None and auth.type == "none")
 
 
 def _stands_apart(step: Step) -> bool:

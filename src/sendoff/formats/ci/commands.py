@@ -2,7 +2,7 @@
 
 import os
 import posixpath
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from glob import has_magic
 from pathlib import Path
 
@@ -39,9 +39,6 @@ class Command:
 
     splits_a_collection: bool = False
     """Whether shards would each take some of its top-level folders and requests."""
-
-    model_set_up: list[list[str]] = field(default_factory=list)
-    """The commands that give the job the models it asks."""
 
     junit_flags: str = JUNIT_FLAGS
 

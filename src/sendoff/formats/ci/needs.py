@@ -10,6 +10,8 @@ from sendoff.engine.session import Session
 from sendoff.engine.surroundings import CURRENT_SCOPE, ENV_PREFIX, Surroundings
 from sendoff.engine.variables import Scopes, Unavailable
 from sendoff.flows.program import Program, Programs
+from sendoff.formats.ci.models import models_asked_by, takes_a_key
+from sendoff.llm.keys import variable_for
 from sendoff.model import exact_json
 from sendoff.model.base import Model
 from sendoff.model.calls.mcp import McpCall
@@ -18,9 +20,10 @@ from sendoff.model.errors import SendoffError
 from sendoff.model.exact_json import Json
 from sendoff.model.flows.requests import folder_of, outside_steps
 from sendoff.model.flows.steps import ScriptStep, SubflowStep
+from sendoff.model.llm.setup import Chosen
 from sendoff.model.mcp.expansion import reference_to
 from sendoff.model.mentions.scripts import mentions_in_script
-from sendoff.model.templates import names_in
+from sendoff.model.templates import has_placeholder, names_in
 from sendoff.model.tree import Step
 from sendoff.safety.secrets import Secret, variables_for
 
@@ -48,6 +51,9 @@ class Needs:
         """Any that goes by trust, as scripts do."""
 
         self.has_database = False
+        self.models: dict[str, Chosen] = {}
+        """One for each provider. The first becomes the job's default, so that is the person's own."""
+
         self._session = session
         self._surroundings = Surroundings(session, environment)
         self._sender = sender
@@ -89,6 +95,9 @@ class Needs:
         self._note(_names_in(request.replace(auth=auth).model_dump(exclude=_NOT_TEMPLATES)), step, earned)
         if isinstance(request, McpCall):
             self._of_mcp_server(request, step, earned)
+        for name in models_asked_by(request):
+            self._of_model("")
+            self._of_model(self._surroundings.renderer(step, lenient=True).masked_text(name))
         if auth and auth.type == "login" and not is_login:
             with suppress(SendoffError):  # the run will say what is wrong with it
                 login = find_login(self._session, auth.options.get("collection"), auth.options.get("request"))
@@ -97,6 +106,15 @@ class Needs:
         earned.update(request.extract)
         for item in step.lineage:
             self._of_script(item.test_script, step, earned)
+
+    def _of_model(self, name: str) -> None:
+        if has_placeholder(name):  # only the run will know it
+            return
+        chosen = self._session.home.settings.ai.choose(name)
+        self.models.setdefault(provider := chosen.provider_name, chosen)
+        if takes_a_key(provider):
+            variable = variable_for(provider)
+            self.secrets[variable] = NeededSecret(name=variable, variable=f"{provider}'s key")
 
     def _of_mcp_server(self, call: McpCall, step: Step, earned: set[str]) -> None:
         with suppress(SendoffError):  # it is a URL, or else the run will say what is wrong

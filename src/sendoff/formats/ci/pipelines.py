@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 from sendoff import __version__
 from sendoff.formats.ci.commands import Command, place_of, repository_of
 from sendoff.formats.ci.job import Job, option, quoted
+from sendoff.formats.ci.models import command_to_add
 from sendoff.formats.ci.needs import NeededSecret
 from sendoff.formats.ci.systems import SYSTEMS
 from sendoff.model.base import Model
@@ -63,12 +64,15 @@ def pipeline_for(command: Command, wishes: Wishes, root: Path) -> Pipeline:
         *map(quoted, needs.process_variables),
         option("workspace", place_of(root)),
     ]
-    wanted = {"ai": command.model_set_up, "databases": needs.has_database}
+    wanted = {"ai": needs.models, "databases": needs.has_database}
     extras = ",".join(name for name, is_needed in wanted.items() if is_needed)
     job = Job(
         title=command.title,
         requirement=wishes.install or f"sendoff{f'[{extras}]' if extras else ''}=={__version__}",
-        preparations=[*([allowing] if needs.process_variables else []), *command.model_set_up],
+        preparations=[
+            *([allowing] if needs.process_variables else []),
+            *map(command_to_add, needs.models.values()),
+        ],
         command=[
             *command.words,
             *(["--trust-scripts"] if needs.has_scripts or needs.has_mcp_servers else []),
@@ -100,7 +104,7 @@ def _warnings(command: Command, wishes: Wishes, root: Path) -> Iterator[str]:
         yield f'In "{environment.name}", {name} is this machine. The job has to start that server itself.'
     if wishes.shards > 1 and command.splits_a_collection:
         yield "Each top-level folder or request may run alone, so none may rely on another, such as a login."
-    if command.model_set_up:
+    if command.needs.models:
         yield "It sets up the providers that you have here. The job has to be able to reach them."
     if not wishes.install:
         yield f"It installs sendoff {__version__} by name. If your index lacks it, give a URL or a wheel."

@@ -2,7 +2,7 @@
 
 from typing import Annotated, ClassVar, Literal
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from sendoff.model.base import Data, Text
 from sendoff.model.calls.base import Call, CallKeys
@@ -10,6 +10,13 @@ from sendoff.model.documents import DataEffect
 from sendoff.model.llm.answers import Prompt, Tool
 
 _OF_AN_ADDRESS = ("url", "path_params", "params", "headers", "cookies", "auth")
+
+
+def _as_format(written: object) -> object:
+    word = written.strip().lower() if isinstance(written, str) else None
+    if not (word in ("text", "json") or isinstance(written, dict)):
+        raise ValueError("write text, json, or a JSON Schema")
+    return word or written
 
 
 class PromptKeys(CallKeys):
@@ -25,7 +32,9 @@ class PromptKeys(CallKeys):
 
     system: Text = ""
     prompt: Text = ""
-    response_format: Literal["text", "json"] | dict[str, Data] = "text"
+    response_format: Annotated[Literal["text", "json"] | dict[str, Data], BeforeValidator(_as_format)] = (
+        "text"
+    )
     """Or a JSON Schema."""
 
     tools: tuple[Tool, ...] = ()
@@ -47,6 +56,10 @@ class PromptCall(PromptKeys, Call):
     @property
     def address(self) -> str:
         return self.model or "the default model"
+
+    @property
+    def takes_credentials(self) -> bool:
+        return False
 
     @property
     def effect(self) -> DataEffect:

@@ -122,7 +122,7 @@ def json_in(text: str) -> Json:
 
 def format_in(typed: str) -> Json:
     """A response format as someone typed it: a word, or a JSON Schema."""
-    return typed.strip().lower() if (schema := json_in(typed)) is None else schema
+    return typed if (schema := json_in(typed)) is None else schema
 
 
 def in_dollars(cost: float | None) -> str:

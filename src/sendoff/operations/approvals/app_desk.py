@@ -101,7 +101,7 @@ class AppDesk:
             return None
         if card.connection.id in self._allowed or card.run_id in self._allowed_runs:
             return Decision.COVERED
-        is_safe = isinstance(proposal, Sending) and not proposal.changes_data
+        is_safe = isinstance(proposal, Sending) and proposal.is_safe
         return Decision.SAFE if is_safe and self._home.settings.agents.lets_safe_methods_through else None
 
     def _tell(self) -> None:
