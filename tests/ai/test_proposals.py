@@ -8,8 +8,8 @@ import pytest
 
 from sendoff.ai.proposals import shelf
 from sendoff.model.errors import ConsentRequiredError, RefusedError, UsageError
-from tests.support.assist import READ_BOOK, check
-from tests.support.project import AGENT
+from tests.support.assist import READ_BOOK, break_reading, check
+from tests.support.project import AGENT, PERSON
 
 YES = {"id": "last", "confirm": True}
 
@@ -80,6 +80,28 @@ async def test_an_agent_cannot_try_a_fix_in_production_and_nothing_is_applied(pr
         await proposed.call("ai_attempt_fix", AGENT, **YES, environment="live")
 
     assert "$.id" not in proposed.read(READ_BOOK)
+
+
+@pytest.mark.parametrize("task", ["generate_flow", "triage_run"])
+async def test_production_is_settled_once_and_before_anything_is_applied(shop, api, task):
+    shop.write({"tests/reading.yaml": "tests: [{request: create}, {request: read}]"})
+    await shop.call("run_tests")
+    await break_reading(shop, api)
+    await shop.call("run_tests")
+    shop.write({"environments/live.yaml": {"production": True, "variables": {"baseUrl": api.url}}})
+    await shop.call("ai_run_task", task=task, item="Shop" if task == "generate_flow" else "run:last")
+    trying, questions = YES | {"items": [1], "environment": "live", "times": 2}, []
+
+    async def agree(question):
+        questions.append(question.kind)
+        return True
+
+    with pytest.raises(RefusedError, match="could change data"):
+        await shop.call("ai_attempt_fix", **trying)
+    assert (await shop.call("ai_proposals"))["items"][0]["applied"] == []
+
+    attempt = await shop.call("ai_attempt_fix", replace(PERSON, ask=agree), **trying)
+    assert (len(attempt["runIds"]), questions) == (2, ["production"])
 
 
 async def test_a_trial_that_runs_out_of_time_is_not_called_stable(proposed, api):

@@ -125,7 +125,7 @@ async def test_a_poor_answer_is_rejected_with_its_reason_and_the_groups_are_stil
 
         assert (result["rejected"]["code"], len(result["groups"])) == (code, 1), response
         assert reason in result["rejected"]["message"]
-        assert result.keys().isdisjoint({"findings", "proposal"})
+        assert ("findings" in result, [it["isAi"] for it in result["proposal"]["items"]]) == (False, [False])
 
 
 async def test_a_flow_of_only_invented_requests_gives_way_to_the_draft(shop, models):

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from tests.support.agents import local_client
 from tests.support.api import Reply
 from tests.support.assist import BOOK, READ_BOOK, badges_of, break_reading, cause, check, details_of, status
 from tests.support.project import AGENT
@@ -87,7 +88,8 @@ async def test_thirty_failures_with_three_causes_make_three_groups(project, api,
         "The field price is missing": ["price"] * 10,
     }
     assert "It seems to be $.unitPrice now." in [group["likelyCause"] for group in result["groups"]]
-    assert result.keys().isdisjoint({"model", "findings", "proposal", "rejected"})
+    assert result.keys().isdisjoint({"model", "findings", "rejected"})
+    assert [(it["isAi"], it["standing"]) for it in result["proposal"]["items"]] == [(False, "flagged")] * 6
 
 
 async def test_one_status_with_two_messages_is_two_causes_and_what_follows_from_one_joins_it(shop, api):
@@ -137,10 +139,34 @@ async def test_a_renamed_field_is_mended_where_its_check_is_written(shop, api, m
     assert shop.read(READ_BOOK) == before.replace("$.total,", "$.totalCents,")
 
 
+async def test_with_no_model_checks_and_extracts_follow_a_field_that_has_moved(shop, api):
+    shop.write({READ_BOOK: shop.read(READ_BOOK) + "extract: { total: $.total, title: $.title }\n"})
+    await break_reading(shop, api, Reply({"id": "b1", "title": "Emma", "state": "ready", "sum": 12}))
+    before = shop.read(READ_BOOK)
+
+    items = (await shop.call("ai_triage_run"))["proposal"]["items"]
+    attempt = await shop.call("ai_attempt_fix", id="last", items=[1, 2], times=1, confirm=True)
+
+    assert [(it["isTicked"], badges_of(it)["strength"]) for it in items] == [(False, "passed")] * 2
+    assert (attempt["verdict"], shop.read(READ_BOOK)) == ("stable", before.replace("$.total", "$.sum"))
+
+
+async def test_a_read_only_server_triages_by_rule_alone(shop, api, models):
+    await break_reading(shop, api)
+
+    async with local_client(shop, read_only=True) as client:
+        tools = {it.name: it.annotations.read_only_hint for it in (await client.list_tools()).tools}
+        result = (await client.call_tool("ai_triage_run", {})).structured_content
+
+    assert (tools["ai_triage_run"], tools["ai_analyze_flaky"], "ai_run_task" in tools) == (True, True, False)
+    assert result["groups"][0]["title"] == "The field total is missing"
+    assert (models.heard, (await shop.call("ai_proposals"))["total"]) == ([], 0)
+
+
 async def verdicts_on(shop, models, fixes):
     """Of the fixes, each that did not fail for the reason beside it."""
     models.will(json.dumps({"causes": [json.loads(cause(fix))["causes"][0] for fix, _ in fixes]}))
-    items = (await shop.call("ai_triage_run"))["proposal"]["items"]
+    items = [it for it in (await shop.call("ai_triage_run"))["proposal"]["items"] if it["isAi"]]
     return [
         (fix, details_of(item))
         for item, (fix, reason) in zip(items, fixes, strict=True)
@@ -215,4 +241,4 @@ async def test_a_fix_that_cannot_be_made_is_named_and_the_cause_is_kept(shop, ap
     result = await shop.call("ai_triage_run")
 
     assert result["notes"] == ["A suggestion was dropped. Dropping a check is no fix."]
-    assert (len(result["findings"]), "proposal" in result) == (1, False)
+    assert (len(result["findings"]), [it["isAi"] for it in result["proposal"]["items"]]) == (1, [False])

@@ -35,7 +35,9 @@ async def assist(session: Session, caller: Caller, task_id: TaskId, wish: Wish) 
     if wish.is_dry_run and wish.uses_model:
         return await errand.dry_run()
     if wish.uses_model and settings.is_set_up and task.groundwork.leaves_a_question:
-        return await errand.with_model()
+        if not caller.read_only:
+            return await errand.with_model()
+        task.groundwork.notes.append("No model was asked, since this server is read-only.")
     if task.info.needs_model:
         raise UsageError("no_model", f'"{task.info.title}" needs a model, and none is set up.', SET_UP_HINT)
     return await errand.finish(errand.start(), Harvest(), [])
@@ -113,7 +115,7 @@ class _Errand:
 
     async def finish(self, result: Assistance, harvest: Harvest, verified: list[Verified]) -> Assistance:
         notes = [*result.notes, *harvest.notes]
-        if all(it.has_failed for it in verified):
+        if all(it.has_failed for it in verified) and not self.caller.read_only:
             drafts, drafted = await self._verified(self.task.drafts())
             verified, notes = [*verified, *drafted], [*notes, *drafts.notes]
         return result.replace(
@@ -130,7 +132,7 @@ class _Errand:
             chosen = self.session.home.settings.ai.choose(prompt.model)
             name = f"{self.task.info.title}, with {chosen.name}"
             await self.caller.clear(
-                Sending(method="POST", url=chosen.provider.url, name=name, body=prompt.text)
+                Sending(method="LLM", url=chosen.provider.url, asks_a_model=True, name=name, body=prompt.text)
             )
 
     async def _verified(self, harvest: Harvest) -> tuple[Harvest, list[Verified]]:

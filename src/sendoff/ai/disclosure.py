@@ -10,6 +10,7 @@ from sendoff.engine.checks.value import type_of
 from sendoff.engine.response import NOT_JSON
 from sendoff.model import exact_json
 from sendoff.model.bodies import TextBody
+from sendoff.model.calls.base import Call
 from sendoff.model.comparison import Change
 from sendoff.model.documents import Check, Request
 from sendoff.model.entries import values_of
@@ -83,6 +84,8 @@ class Disclosure:
             text = exact_json.dumps(request.json_body)
         if isinstance(text, str) and self.has_shapes:
             lines.append(f"json: {self._body(text, longest)}")
+        if isinstance(request, Call) and self.has_shapes:
+            lines.append(f"sends: {self._data(request.own_keys(), longest)}")
         for name, source in request.extract.items():
             is_shown = self.has_shapes and source.startswith("$")
             lines.append(f"extracts {name} from {self.path(source)}" if is_shown else f"extracts {name}")

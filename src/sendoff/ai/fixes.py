@@ -63,7 +63,7 @@ def candidates_for(
             raise UsageError("invalid_fix", "Dropping a check is no fix.")
         old = subject.checks[fix.check - 1]
         alike = (it for it in patients if old in it.subject.checks)
-        candidates += [_replacement(it.subject, old, fix.becomes, it.record) for it in alike]
+        candidates += [replacement(it.subject, old, fix.becomes, it.record) for it in alike]
     if fix.set:
         edit = Revision(location=subject.location, step=subject.ref.step, keys=exact_json.dumps(fix.set))
         title = f"{subject.title}: set {', '.join(fix.set)}"
@@ -86,7 +86,7 @@ def _assignment(
     return Candidate(title, edit, Ref(kind="environment", environment_id=environment.id), tests=tests)
 
 
-def _replacement(subject: Subject, old: Check, new: Check, record: Record) -> Candidate:
+def replacement(subject: Subject, old: Check, new: Check, record: Record) -> Candidate:
     """It is made where the check is written, which for a step may be the saved request that it names."""
     owner = subject.owner_of(old)
     old_text, new_text = (exact_json.dumps(it.as_written()) for it in (old, new))

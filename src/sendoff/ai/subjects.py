@@ -12,7 +12,9 @@ from sendoff.model.errors import NotFoundError, UsageError
 from sendoff.model.flows.steps import FlowStep, HttpStep
 from sendoff.model.refs import Ref
 from sendoff.model.tree import PATH_SEPARATOR, Step
+from sendoff.safety.known_values import SHORTEST
 from sendoff.safety.redaction import MASK
+from sendoff.safety.secrets import supplied_variables
 from sendoff.workspace import items
 from sendoff.workspace.flow_requests import FlowRequests
 from sendoff.workspace.workspace import Workspace
@@ -106,6 +108,13 @@ def given_names(session: Session, step: Step) -> set[str]:
     )
     names = values_of(entry for layer in layers for entry in layer)
     return {*names, *(name for name, _ in session.declared_secrets())}
+
+
+def has_short_secret(session: Session) -> bool:
+    """One that is too short to be masked by its value, and so may be in what history kept of a request."""
+    declared = (session.secrets.find(name, owner, owner) for name, owner in session.declared_secrets())
+    values = [*supplied_variables().values(), *(secret.value for secret in declared if secret)]
+    return any(len(value.strip()) < SHORTEST for value in values)
 
 
 def plain_variables(session: Session, step: Step, environment: Environment | None) -> Mapping[str, str]:

@@ -160,7 +160,7 @@ def _of_proposal(proposal: Proposal) -> Iterator[Line]:
     if proposal.applied:
         yield [f"It is applied. Take it back with: sendoff ai undo {proposal.id}"]
     elif possible := [item.number for item in proposal.items if item.standing != "failed"]:
-        choice = "" if proposal.ticked else f" --item {possible[0]}"
+        choice = "" if proposal.ticked else "".join(f" --item {number}" for number in possible)
         yield [f"Nothing is changed yet. Apply it with: sendoff ai apply {proposal.id}{choice}"]
     else:
         yield ["No item passed verification, so none can be applied."]

@@ -23,7 +23,7 @@ def offered(tools: Iterable[Tool], *, minimal: bool, read_only: bool) -> list[mc
     def is_listed(tool: Tool) -> bool:
         if tool.name == GATEWAY:
             return minimal  # with every tool listed, it would only be a way round a client's own prompts
-        return (tool.is_minimal or not minimal) and (tool.is_read_only or not read_only)
+        return (tool.is_minimal or not minimal) and (tool.suits_read_only or not read_only)
 
     return [_described(tool, tool.is_read_only or read_only) for tool in tools if is_listed(tool)]
 

@@ -54,6 +54,10 @@ class Sized(Arguments):
         description="concise cuts texts at 2,000 characters and lists at 50; detailed at 20,000 and 500.",
     )
 
+    @property
+    def is_detailed(self) -> bool:
+        return self.response_format == "detailed"
+
 
 class Confirmable(Arguments):
     confirm: bool = Field(default=False, description="True once the user has agreed to the loss.")

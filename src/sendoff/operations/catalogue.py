@@ -35,6 +35,13 @@ class Tool:
     is_idempotent: bool = False
     """It is not read-only, but does no more for being repeated."""
 
+    holds_back: bool = False
+    """It is not read-only, but acts so on a read-only server."""
+
+    @property
+    def suits_read_only(self) -> bool:
+        return self.is_read_only or self.holds_back
+
 
 @cache
 def load_catalogue(cache_folder: Path) -> dict[str, Tool]:

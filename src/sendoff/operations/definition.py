@@ -33,6 +33,9 @@ class Effect(Flag):
     ASKS = auto()
     """It writes, but cannot be rehearsed whole, so it gets its own approval from a supervised caller."""
 
+    HOLDS_BACK = auto()
+    """For a read-only caller it leaves out all that would send or write, so such a caller may use it."""
+
     UNMASKED = auto()
     """Its result is not redacted. Only for person-only operations."""
 
@@ -90,6 +93,10 @@ class Operation(Generic[In, Out]):
     @property
     def is_tool(self) -> bool:
         return Effect.PERSON_ONLY not in self.effects
+
+    @property
+    def suits_read_only(self) -> bool:
+        return Effect.HOLDS_BACK in self.effects or not self.effects & CHANGES
 
     @property
     def is_rehearsed(self) -> bool:

@@ -143,7 +143,7 @@ def _admit(operation: Operation[In, Out], caller: Caller) -> None:
         raise RefusedError(
             "person_only", f"Only a person can use {operation.name}.", "Ask the user to do it."
         )
-    if caller.read_only and operation.effects & CHANGES:
+    if caller.read_only and not operation.suits_read_only:
         raise RefusedError(
             "read_only",
             f"{operation.name} sends requests or changes files, and this server is read-only.",

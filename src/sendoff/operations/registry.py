@@ -183,4 +183,5 @@ def _tool(operation: Operation[Any, Any], usage: Usage) -> Tool:
         is_read_only=not effects & CHANGES,
         is_destructive=bool(effects & (Effect.DESTROYS | Effect.SENDS)),
         reaches_out=Effect.SENDS in effects,
+        holds_back=Effect.HOLDS_BACK in effects,
     )

@@ -86,13 +86,13 @@ def for_call(data: dict[str, Json], arguments: Arguments, *, is_page: bool) -> d
 
 def _budget(arguments: Arguments, is_page: bool) -> Budget:
     if isinstance(arguments, Sized):
-        return DETAILED if arguments.response_format == "detailed" else CONCISE
+        return DETAILED if arguments.is_detailed else CONCISE
     return PAGE if is_page else UNSIZED
 
 
 def _advice(data: dict[str, Json], arguments: Arguments) -> str:
     ways = []
-    if isinstance(arguments, Sized) and arguments.response_format == "concise":
+    if isinstance(arguments, Sized) and not arguments.is_detailed:
         ways.append('pass response_format: "detailed"')
     if "historyId" in data:
         ways.append(f'call read_response with history_id "{data["historyId"]}" and a path or an offset')

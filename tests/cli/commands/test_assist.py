@@ -21,7 +21,7 @@ def test_with_no_model_triage_works_and_an_explanation_says_what_it_needs(ai):
 
     assert triage.code == 0
     assert "1. The field total is missing  1 failure\n   It seems to be $.totalCents now." in triage.out
-    assert "AI" not in triage.out
+    assert ("Drafted without AI" in triage.out, "AI:" in triage.out) == (True, False)
     assert (explanation.code, "sendoff model add" in explanation.err) == (2, True)
 
 

@@ -92,7 +92,7 @@ class Group:
         title, cause = _OF_KINDS[kind]
         if kind == "no response" and example.result.error:
             cause = example.result.error.message
-        if kind == "missing field" and (successor := _successor_of(about, example)):
+        if kind == "missing field" and (successor := successor_of(about, example)):
             cause = f"It seems to be {successor} now."
         return title.format(about), cause
 
@@ -124,7 +124,7 @@ def _of_status(status: int) -> str:
     return "The API answers with another status than the tests expect."
 
 
-def _successor_of(name: str, failure: Failure) -> str | None:
+def successor_of(name: str, failure: Failure) -> str | None:
     """The path of a new field that has the missing one's value, or that is the only new one."""
     added = [it for it in failure.changes if it.change == "added"]
     lost = {it.before for it in failure.changes if it.change == "removed" and field_of(it.path) == name}

@@ -1,6 +1,6 @@
 """Proposals, kept for a day in the user's own folder. So a cloned workspace cannot bring one along."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import timedelta
 from pathlib import Path
@@ -36,6 +36,9 @@ class Kept(Model):
 
     touched_at: str
     """When it was made or last applied, from which its day is counted."""
+
+    def tests_of(self, numbers: Iterable[int]) -> list[Ref]:
+        return [ref for number in numbers for ref in self.tests[number - 1]]
 
 
 class Proposals:

@@ -1,23 +1,30 @@
 """Running the tests that a fix is for, several times over, to see whether it holds."""
 
 import asyncio
-from collections.abc import AsyncIterator, Sequence
-from contextlib import suppress
+from collections.abc import AsyncIterator, Iterable, Sequence
+from contextlib import aclosing, suppress
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from sendoff.ai.proposals.edits import NewFile
 from sendoff.engine.options import SendOptions
+from sendoff.engine.pipeline import Pipeline
 from sendoff.engine.plan import Plan
 from sendoff.engine.runner import Runner
 from sendoff.engine.running import Listener, Running, wait_for_run
 from sendoff.engine.session import Session
 from sendoff.flows.starting import Launch, prepare
-from sendoff.model.caller import Caller
+from sendoff.model.caller import Caller, Question
+from sendoff.model.documents import Request
 from sendoff.model.proposals import Trial
 from sendoff.model.refs import Ref
 from sendoff.model.results import BAD_VERDICTS, Run, Verdict
 from sendoff.model.setups import FlowSetup
+from sendoff.model.tree import Step
 from sendoff.model.wording import counted
+from sendoff.workspace.flow_files import is_test_location
+from sendoff.workspace.flow_reading import read_flow_file
+from sendoff.workspace.flow_requests import FlowRequests
 
 Round = Literal["passed", "failed", "unverified"]
 
@@ -28,6 +35,13 @@ class Trier:
     caller: Caller
     options: SendOptions
     tests: Sequence[Ref]
+
+    async def admit(self, new_files: Sequence[NewFile]) -> None:
+        """Put the tests to the production guard before anything is applied. `new_files` add to them."""
+        async for runner in self._runners():
+            await runner.admit()
+        async with aclosing(Pipeline(self.session, self.caller, self.options)) as pipeline:
+            await pipeline.delivery.admit(step for file in new_files for step in self._steps_in(file))
 
     async def trial(self, times: int, listener: Listener) -> Trial:
         """A caller who cannot wait for all the rounds gets those that there was time for."""
@@ -42,6 +56,13 @@ class Trier:
         environment = self.options.environment
         return _judged(rounds, times, environment.name if environment else None)
 
+    def _steps_in(self, file: NewFile) -> Iterable[Step]:
+        workspace, content = self.session.workspace, file.content.encode()
+        if is_test_location(file.location):
+            flow_file = read_flow_file(content, file.location, workspace.limits)
+            return FlowRequests(workspace.collections).of(flow_file).values()
+        return [Step(workspace.store.files.parse(content, file.location, Request))]
+
     async def _runners(self) -> AsyncIterator[Running]:
         session, environment = self.session, self.options.environment
         collections = session.workspace.collections
@@ -52,6 +73,20 @@ class Trier:
         if saved := dict.fromkeys(ref for ref in self.tests if ref.kind == "request"):
             steps = [collections.step(collections.at(ref)) for ref in saved]
             yield Runner(session, self.caller, self.options, Plan("Trial of a fix", steps))
+
+
+def asked_once(caller: Caller) -> Caller:
+    """A person's answer about production then holds for every round."""
+    ask, answers = caller.ask, dict[Question, bool]()
+    if ask is None:
+        return caller
+
+    async def remembering(question: Question) -> bool:
+        if question not in answers:
+            answers[question] = await ask(question)
+        return answers[question]
+
+    return replace(caller, ask=remembering)
 
 
 def _judged(rounds: list[list[Run]], times: int, environment: str | None) -> Trial:

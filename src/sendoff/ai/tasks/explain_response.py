@@ -1,10 +1,12 @@
 """Explain a response."""
 
+from dataclasses import replace
+
 from sendoff.ai.disclosure import Disclosure
 from sendoff.ai.prompts import Section
 from sendoff.ai.replies import PoorAnswerError, Prose, Reply, Statement
 from sendoff.ai.stored import Stored, response_at
-from sendoff.ai.subjects import insist_on_kind
+from sendoff.ai.subjects import has_short_secret, insist_on_kind
 from sendoff.ai.tasks.task import Groundwork, Harvest, Task
 from sendoff.model.assist import TaskInfo
 from sendoff.model.refs import Ref
@@ -69,18 +71,22 @@ class ExplainResponse(Task[_Reply]):
             return []
         exchange = response.exchange
         failed = [check for check in exchange.checks if check.status in BAD_OUTCOMES] if exchange else []
-        # The address that was sent has values in it, where the saved one has their names.
-        if exchange and (disclosure.has_values or self._saved is None):
-            request = disclosure.sent(exchange.request)
-        else:
-            request = disclosure.request(self._saved) if self._saved else ""
         return [
-            Section("Request", request),
+            Section("Request", self._request(response, disclosure)),
             Section("Response", disclosure.response(response, 6000, with_headers=True)),
             Section(
                 "Failed checks", "\n".join(disclosure.value(it.message or "") or it.type for it in failed)
             ),
         ]
+
+    def _request(self, response: Stored, disclosure: Disclosure) -> str:
+        """What was sent has values in it, where the saved one has their names."""
+        may_show_values = disclosure.has_values and not has_short_secret(self.session)
+        if self._saved and not (response.exchange and may_show_values):
+            return disclosure.request(self._saved)
+        if disclosure.has_values and not may_show_values:
+            disclosure = replace(disclosure, level="metadata")
+        return disclosure.sent(response.exchange.request) if response.exchange else ""
 
     def harvest(self, reply: _Reply) -> Harvest:
         """Words cannot be verified, but the status shows whether the model read the response at all."""

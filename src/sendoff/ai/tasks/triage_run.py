@@ -7,6 +7,7 @@ from sendoff.ai.diagnosis.grouping import Group, grouped
 from sendoff.ai.disclosure import Disclosure
 from sendoff.ai.fixes import FIXES, Fix, Patient, candidates_for, described_test
 from sendoff.ai.prompts import CHECKS, Section
+from sendoff.ai.renamed_fields import following
 from sendoff.ai.replies import PoorAnswerError, Prose, Reply, Statement, Sureness
 from sendoff.ai.stored import responses_of
 from sendoff.ai.subjects import insist_on_kind
@@ -42,7 +43,7 @@ class TriageRun(Task[_Reply]):
         does="Groups a run's failures by their cause. A model then explains each, and suggests a fix.",
         item="A run. By default the newest that has a failure.",
         tier="large",
-        output="Groups with likely causes. With a model, also findings and a proposal.",
+        output="Groups with likely causes, and the fix for a renamed field. A model adds findings and fixes.",
         context=f"For up to {_MOST_GROUPS} groups, one test, its response, and what changed since it passed.",
         needs_model=False,
         proposes=True,
@@ -96,7 +97,8 @@ class TriageRun(Task[_Reply]):
                 continue
             told = cause.model_dump(include={"cause", "evidence", "confidence"})
             findings.append(Finding(**told, groups=numbers, bug_report=cause.bug_report or None))
-            if cause.fix and (patients := self._patients([self._groups[it - 1] for it in numbers])):
+            if cause.fix and (failures := _first_of_each_test([self._groups[it - 1] for it in numbers])):
+                patients = list(map(self._patient, failures))
                 with harvest.noting_a_bad_fix():
                     environment = self.groundwork.environment
                     harvest.candidates += candidates_for(cause.fix, patients, self.workspace, environment)
@@ -105,24 +107,37 @@ class TriageRun(Task[_Reply]):
         harvest.findings = findings
         return harvest
 
-    def _patients(self, groups: list[Group]) -> list[Patient]:
-        """Each test once, with its first failure. The one that the model saw comes first."""
-        first: dict[Ref, Failure] = {}
-        for failure in (groups[0].example, *(it for group in groups for it in group.failures)):
-            if failure.subject and len(first) < _MOST_PATIENTS:
-                first.setdefault(failure.subject.ref, failure)
-        return [Patient(it.subject, self._record_of(it)) for it in first.values() if it.subject]
+    def drafts(self) -> Harvest:
+        return Harvest(
+            candidates=[
+                candidate
+                for group in self._groups[:_MOST_GROUPS]
+                if group.symptom.kind == "missing field"
+                for failure in _first_of_each_test([group])
+                for candidate in following(group.symptom.about, failure, self._patient(failure))
+            ]
+        )
 
-    def _record_of(self, failure: Failure) -> Record:
+    def _patient(self, failure: Failure) -> Patient:
         assert failure.subject
         earlier = responses_of(self.session, failure.subject, failure.result.iteration)
         status = failure.result.status
-        return Record(
+        record = Record(
             wanted=[failure.response] if failure.response else [],
             good=[failure.last_passing] if failure.last_passing else [],
             bad=[it for it in earlier if it.is_error and it.status != status],
             has_moved_on=True,
         )
+        return Patient(failure.subject, record)
+
+
+def _first_of_each_test(groups: list[Group]) -> list[Failure]:
+    """Of those that are still in the workspace. The one that a model is shown comes first."""
+    first: dict[Ref, Failure] = {}
+    for failure in (groups[0].example, *(it for group in groups for it in group.failures)):
+        if failure.subject and len(first) < _MOST_PATIENTS:
+            first.setdefault(failure.subject.ref, failure)
+    return list(first.values())
 
 
 def _described(group: Group, disclosure: Disclosure) -> str:

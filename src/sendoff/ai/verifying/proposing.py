@@ -44,7 +44,7 @@ async def verify(prospect: Prospect) -> Verified:
 
     step = candidate.subject.step if candidate.subject else None
     replayer = Replayer(session, plain_variables(session, step, prospect.environment) if step else {})
-    if candidate.is_ai and prospect.changed:
+    if (candidate.is_ai or candidate.subject) and prospect.changed:
         badges.append(weigh(prospect, replayer))
     if isinstance(candidate.edit, NewFile):
         from sendoff.ai.verifying.mock import run_on_mock  # its server is slow to import

@@ -1,6 +1,6 @@
 """A changed check or a new wait, held against the responses that are stored, good and bad."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import aclosing
 
 from sendoff.ai.stored import Stored
@@ -20,6 +20,7 @@ from sendoff.model.proposals import Badge
 from sendoff.model.tree import Step
 from sendoff.model.wording import counted
 
+_IF_MEANT = "Apply it only if the API was meant to change."
 _ONLY_A_RUN = Remark("unverified", "It changes what is sent, so only a run can tell. Try it.")
 
 
@@ -35,7 +36,7 @@ async def replay(prospect: Prospect, replayer: Replayer) -> Badge:
         if isinstance(written, FlowStep) and written.until and "until" in keys:
             remarks += await _of_wait(written.until.condition, record, replayer)
         if "extract" in keys:
-            remarks += _of_extracts(step.request, record)
+            remarks += _of_extracts(prospect.old.extract if prospect.old else {}, written.extract, record)
         if keys - {"assertions", "until", "extract"}:
             remarks.append(_ONLY_A_RUN)
 
@@ -62,7 +63,7 @@ def _of_check(check: Check, gone: list[Check], record: Record, replayer: Replaye
     if failing:
         told = f'"{claim}" fails on {failing} of {counted(len(record.good), "response")} that passed.'
         if record.has_moved_on:
-            yield Remark("flagged", f"{told} Apply it only if the API was meant to change.")
+            yield Remark("flagged", f"{told} {_IF_MEANT}")
         else:
             yield Remark("failed" if gone else "flagged", told)
     elif gone and not record.good:
@@ -86,12 +87,16 @@ def _of_bad_responses(
             yield Remark("failed", f"A stored response with the status {response.status} would now pass.")
 
 
-def _of_extracts(sent: Request, record: Record) -> Iterator[Remark]:
-    for name, source in sent.extract.items():
+def _of_extracts(old: Mapping[str, str], new: Mapping[str, str], record: Record) -> Iterator[Remark]:
+    for name, source in sorted(new.items() - old.items()):
         if not (record.wanted and source.startswith("$")):
             yield Remark("unverified", f"Only a run can tell whether {name} is extracted.")
         elif not all(response.values_at(source) for response in record.wanted):
             yield Remark("failed", f"Nothing in the failing response matches {source}.")
+        elif not all(response.values_at(source) for response in record.good):
+            yield Remark("flagged", f"Nothing matches {source} in a response that passed. {_IF_MEANT}")
+        elif name in old:
+            yield Remark("flagged", f"{source} was there before too, so it may be another value than {name}.")
 
 
 async def _of_wait(condition: str, record: Record, replayer: Replayer) -> list[Remark]:

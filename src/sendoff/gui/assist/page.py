@@ -178,11 +178,13 @@ class AssistPage(Page):
         if result.rejected:
             self._banner.report(result.rejected)
         self._proposal = ProposalView(self._backend, result.proposal) if result.proposal else None
+        is_models = result.proposal and result.proposal.model  # a proposal follows the reasons for it
         parts: list[QWidget] = [
             *(cards.prose(note, "muted") for note in result.notes),
             *(cards.dry_run_cards(result.dry_run) if result.dry_run else ()),
             *cards.model_cards(result, self._backend),
-            *([self._proposal] if self._proposal else []),
+            *([self._proposal] if self._proposal and is_models else []),
             *cards.rule_cards(result, self._backend),
+            *([self._proposal] if self._proposal and not is_models else []),
         ]
         self._content.put(form(*parts))

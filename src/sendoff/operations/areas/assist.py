@@ -66,9 +66,12 @@ class Asking(Sized):
         description="full has masked values, metadata only shapes, and names only names. By default the "
         "user's level, beyond which an agent cannot go.",
     )
-    dry_run: bool = Field(
-        default=False, description='Only show what would be sent; whole, with response_format "detailed".'
-    )
+    dry_run: bool = Field(default=False, description="Only show what would be sent.")
+
+    @property
+    def is_detailed(self) -> bool:
+        """The point of a dry run is to see all of it."""
+        return self.dry_run or super().is_detailed
 
 
 class RunTask(Asking):
@@ -149,7 +152,7 @@ class TriageRun(Asking):
 
 
 @operation(
-    Effect.SENDS,
+    Effect.SENDS | Effect.HOLDS_BACK,
     usage=Usage(
         title="Triage a failed run",
         when="a run has many failures, and you want their few root causes.",
@@ -160,7 +163,8 @@ class TriageRun(Asking):
 )
 async def ai_triage_run(context: Context, arguments: TriageRun) -> Assistance:
     """Groups a run's failures by cause, across endpoints, each with a likely cause and what changed since it
-    passed. With a model it adds findings, and a proposal whose fixes were replayed on stored responses.
+    passed. It proposes the fix for a renamed field. A model adds findings and other fixes, all replayed on
+    stored responses.
     """
     return await _run(context, "triage_run", Ref(kind="run", run_id=arguments.run), arguments)
 
@@ -172,7 +176,7 @@ class AnalyzeFlaky(Asking):
 
 
 @operation(
-    Effect.SENDS,
+    Effect.SENDS | Effect.HOLDS_BACK,
     usage=Usage(
         title="Analyse a flaky test",
         when="to learn why one test passes and fails by turns.",

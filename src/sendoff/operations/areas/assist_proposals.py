@@ -1,12 +1,14 @@
 """Reading Assist's proposals, and applying, trying and undoing them."""
 
+from functools import partial
 from typing import Annotated
 
 from pydantic import Field
 
 from sendoff.ai.proposals import applying
+from sendoff.ai.proposals.edits import NewFile
 from sendoff.ai.proposals.shelf import Kept, Proposals
-from sendoff.ai.proposals.trying import Trier
+from sendoff.ai.proposals.trying import Trier, asked_once
 from sendoff.engine.options import SendOptions
 from sendoff.model.approval import FileChange, Writing
 from sendoff.model.base import Model
@@ -202,14 +204,15 @@ async def ai_attempt_fix(context: Context, arguments: AttemptFix) -> Attempt:
     name = kept.proposal.environment or "" if arguments.environment is None else arguments.environment
     environment = context.workspace.environment(name)
     refuse_locked_production(context.caller, environment)
-    if not _is_in_place(kept.proposal, arguments):
-        kept = await _apply(context, kept, list(arguments.items))
-
     options = SendOptions(environment=environment, allow_production=arguments.allow_production)
-    tests = [ref for number in kept.proposal.applied for ref in kept.tests[number - 1]]
-    trial = await Trier(context.session, context.caller, options, tests).trial(
-        arguments.times, context.listener
-    )
+    trier = partial(Trier, context.session, asked_once(context.caller), options)
+    if not _is_in_place(kept.proposal, arguments):
+        numbers = _preview(context, arguments).items
+        new_files = {it: edit for it in numbers if isinstance(edit := kept.edits[it - 1], NewFile)}
+        await trier(kept.tests_of(it for it in numbers if it not in new_files)).admit([*new_files.values()])
+        kept = await _apply(context, kept, numbers)
+
+    trial = await trier(kept.tests_of(kept.proposal.applied)).trial(arguments.times, context.listener)
     latest = proposals.find(kept.proposal.id)  # it may have been undone meanwhile
     proposals.save(latest.replace(proposal=latest.proposal.replace(trial=trial)))
     return Attempt(**dict(trial), id=kept.proposal.id, items=kept.proposal.applied)

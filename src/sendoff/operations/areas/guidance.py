@@ -49,7 +49,7 @@ async def search_tools(context: Context, arguments: SearchTools) -> Page[ToolMat
     cache, published = context.session.home.cache, published_tools(context.session)
     index = _index_with(cache, published.values()) if published else _index_of_tools(cache)
     ranked = index.ranked(arguments.query)
-    offered = [tool for tool in ranked if tool.is_read_only or not context.caller.read_only]
+    offered = [tool for tool in ranked if tool.suits_read_only or not context.caller.read_only]
     matches = [
         ToolMatch(
             name=tool.name,
