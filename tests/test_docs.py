@@ -36,7 +36,10 @@ def test_every_command_and_flag_is_described():
             yield from flags_and_names(child, f"{name} {child.name}")
 
     pages = ("cli", "running", "reports", "mcp", "testing", "flows", "openapi", "openapi/*", "protocols/*")
-    pages += ("load",)
+    pages += (
+        "load",
+        "evaluations",
+    )
     manual = "".join(read(path) for page in pages for path in REPOSITORY.glob(f"docs/{page}.md"))
 
     assert [word for word in flags_and_names(sendoff, "sendoff") if word not in manual] == []

@@ -168,6 +168,16 @@ async def planted(project, tattler, monkeypatch):
                 "environment": "Local",
                 "alert": {"webhook": "{{baseUrl}}/body?a={{fromKeyring}}"},
             },
+            "evaluations/support-answers.yaml": {
+                "name": "Support answers",
+                "cases": [{"id": "one"}],
+                "request": "Shop / body",
+                "evaluators": [
+                    {"type": "similarity", "path": "$.said", "expected": "{{fromKeyring}}"},
+                    {"type": "groundedness", "context": "{{fromVariable}}"},
+                    {"type": "llm-judge", "path": "$.said", "criteria": "{{fromKeyring}}"},
+                ],
+            },
             "presets/smoke-test.yaml": {"name": "Smoke test", "collection": "Shop"},
             **{f"collections/shop/{name}.yaml": carrying_secrets(name, path) for name, path in names.items()},
         }
@@ -223,6 +233,8 @@ def test_an_agent_that_calls_every_tool_sees_no_secret(planted, tattler, home):
         wire.call("save_request", collection="Shop", url="{{baseUrl}}", headers={"X-Api-Key": TYPED})
 
         wire.call("run_monitor", monitor="Orders work")
+        wire.call("run_evaluation", evaluation="Support answers", response_format="detailed")
+        assert "answer" in wire.call("eval_matrix", result="1")["structuredContent"]["result"]["case"]
 
         originals = [
             shutil.copytree(planted.root / name, planted.root / "original" / name)

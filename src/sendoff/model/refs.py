@@ -1,28 +1,34 @@
 """The one way to point at an item, in the app, the CLI and MCP alike."""
 
-from typing import Literal
+from typing import Annotated, Literal
+
+from pydantic import WithJsonSchema
 
 from sendoff.model.base import Model
 
+Kind = Literal[
+    "workspace",
+    "collection",
+    "folder",
+    "request",
+    "environment",
+    "history",
+    "run",
+    "dataset",
+    "preset",
+    "test",
+    "monitor",
+    "evaluation",
+    "api",
+    "mcp",
+    "capture",
+]
+
 
 class Ref(Model):
-    kind: Literal[
-        "workspace",
-        "collection",
-        "folder",
-        "request",
-        "environment",
-        "history",
-        "run",
-        "dataset",
-        "preset",
-        "test",
-        "monitor",
-        "evaluation",
-        "api",
-        "mcp",
-        "capture",
-    ]
+    kind: Annotated[Kind, WithJsonSchema({"type": "string"}, mode="serialization")]
+    """Listing the kinds in each result's schema would only fill an agent's context."""
+
     collection_id: str | None = None
     folder_id: str | None = None
     request_id: str | None = None

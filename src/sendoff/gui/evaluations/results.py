@@ -2,6 +2,7 @@
 
 from typing import cast, get_args
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
@@ -31,7 +32,7 @@ from sendoff.operations.areas.evaluation_results import (
 
 _NO_BASELINE, _PREVIOUS, _VARIANT = "none", "previous", "variant "
 _MOST_RUNS, _MOST_ROWS, _MOST_VARIANTS_IN_VIEW = 50, 500, 4
-_VARIANT_WIDTHS = (0, 140, 248, 104, 76, 92)
+_VARIANT_WIDTHS = (0, 168, 248, 104, 76, 92)
 
 
 class Results(QWidget):
@@ -87,9 +88,9 @@ class Results(QWidget):
         self.reload()
 
     def _lay_out(self) -> None:
-        self._search.setFixedHeight(ROW_HEIGHT)
         tools = top_aligned_row((self._run, 3), (self._baseline, 3), (self._filter, 2), (self._search, 2))
         tools.setSpacing(8)
+        tools.setAlignment(self._search, Qt.AlignmentFlag.AlignVCenter)
         cases = frame(column(self._grid, margins=(0, 0, 8, 0)))
         panes = side_by_side(cases, self._detail, (640, 340))
         parts = column(tools, self._banner, self._variants, panes, spacing=12, grows=panes)

@@ -43,7 +43,8 @@ async def search_workspace(context: Context, arguments: SearchWorkspace) -> Page
     """Finds items by name or content, best first, each with its ref, where it matched and an excerpt.
 
     It covers requests (URL, headers, body, docs, scripts, checks), folders, collections, examples,
-    environments, variable names, datasets, presets, tests and steps, monitors, endpoints, runs and history.
+    environments, variable names, datasets, presets, tests and steps, monitors, evaluations, endpoints, runs
+    and history.
     """
     collection = context.workspace.collections.find(arguments.collection) if arguments.collection else None
     query = Query(arguments.query, frozenset(arguments.kinds or get_args(Searchable)), collection)
