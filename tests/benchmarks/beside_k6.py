@@ -27,9 +27,11 @@ from tests.support.process import COMMAND
 SERVER = Path(__file__).with_name("load_server.mjs")
 ROUNDS, SECONDS, CONNECTIONS = 3, 5, 32
 LEAST_SHARE_OF_K6, MOST_GROWTH, TOLERANCE = 0.7, 1.05, 0.05
-KNOWN_DELAYS = {"p50": 50, "p90": 100, "p95": 200, "p99": 400}
-STALLED_AT_A_RATE = {"p90": 500, "p95": 750, "p99": 950}
-"""Of 5 s of arrivals, those of 1 s wait for anything from all of that second to none of it."""
+KNOWN_DELAYS = {"p50": 200, "p90": 400, "p95": 800, "p99": 1600}
+"""Long enough that 5% is more than the few milliseconds by which a busy machine delays the server itself."""
+
+STALLED_AT_A_RATE = {"p90": 1500, "p95": 1750, "p99": 1950}
+"""Of 5 s of arrivals, those of 2 s wait for anything from all of that time to none of it."""
 
 
 @contextmanager
@@ -105,7 +107,7 @@ def is_close(title: str, result: dict[str, Any], expected: dict[str, int]) -> bo
 
 def compare_delays(base_url: str) -> bool:
     delayed, _ = sendoff(base_url, "/delayed", "--vus", CONNECTIONS)
-    stalled, _ = sendoff(base_url, "/stalling", "--rate", 200, "--vus", 250)
+    stalled, _ = sendoff(base_url, "/stalling", "--rate", 200, "--vus", 450)
     unseen, _ = sendoff(base_url, "/stalling", "--vus", 4)
     print(f"A stall, with 4 users who wait for it: p99 {unseen['latency']['p99']:g} ms")
     are_close = is_close("Known delays", delayed, KNOWN_DELAYS)

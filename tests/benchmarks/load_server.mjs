@@ -1,7 +1,7 @@
 // A keep-alive server on loopback for the load benchmarks: node load_server.mjs PORT
 //   /items/ID  a small JSON object      /stats   how many requests came since it was last asked
-//   /delayed   60% in 50 ms, 32% in 100 ms, 6% in 200 ms and 2% in 400 ms
-//   /stalling  20 ms, but its 400th request begins a second in which nothing is answered
+//   /delayed   60% in 200 ms, 32% in 400 ms, 6% in 800 ms and 2% in 1,600 ms
+//   /stalling  20 ms, but its 400th request begins two seconds in which nothing is answered
 import { createServer } from "node:http";
 
 const counts = { all: 0, delayed: 0, stalling: 0 };
@@ -10,10 +10,10 @@ let stallEnds = 0;
 const delays = {
   delayed() {
     const place = (counts.delayed++ * 37) % 100;
-    return place < 60 ? 50 : place < 92 ? 100 : place < 98 ? 200 : 400;
+    return place < 60 ? 200 : place < 92 ? 400 : place < 98 ? 800 : 1600;
   },
   stalling() {
-    if (++counts.stalling === 400) stallEnds = performance.now() + 1000;
+    if (++counts.stalling === 400) stallEnds = performance.now() + 2000;
     return Math.max(stallEnds - performance.now(), 20);
   },
 };
