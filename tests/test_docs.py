@@ -35,12 +35,7 @@ def test_every_command_and_flag_is_described():
         for child in getattr(command, "commands", {}).values():
             yield from flags_and_names(child, f"{name} {child.name}")
 
-    pages = ("cli", "running", "reports", "mcp", "testing", "flows", "openapi", "openapi/*", "protocols/*")
-    pages += (
-        "load",
-        "evaluations",
-    )
-    manual = "".join(read(path) for page in pages for path in REPOSITORY.glob(f"docs/{page}.md"))
+    manual = "".join(read(path) for path in REPOSITORY.glob("docs/**/*.md") if path.name != "tools.md")
 
     assert [word for word in flags_and_names(sendoff, "sendoff") if word not in manual] == []
 
