@@ -63,7 +63,7 @@ def testing(session: Session, setup: FlowSetup) -> Command:
 
     words = [
         *("sendoff", "test"),
-        *(quoted(_from_the_root(session, _location_of(session, path))) for path in setup.paths),
+        *(quoted(from_the_root(session, _location_of(session, path))) for path in setup.paths),
         *_shared_options(session, setup, environment, "data"),
         *(option("tag", tag) for tag in setup.tags),
         *_options(name=setup.name, rows=setup.limit, concurrency=setup.concurrency),
@@ -108,7 +108,7 @@ def _shared_options(
     session: Session, setup: FlowSetup | RunSetup, environment: Environment | None, data_flag: str
 ) -> list[str]:
     is_file = bool(setup.data) and os.path.isfile(session.workspace.root / setup.data)  # noqa: PTH113
-    data = _from_the_root(session, setup.data) if is_file else setup.data
+    data = from_the_root(session, setup.data) if is_file else setup.data
     return [
         *where(session, environment),
         *_options(**{data_flag: data, "query": setup.query, "as": setup.sender}),
@@ -131,6 +131,6 @@ def _location_of(session: Session, path: str) -> str:
     return spelt if has_magic(spelt) or os.path.isdir(tests.root / spelt) else found[0]  # noqa: PTH112
 
 
-def _from_the_root(session: Session, location: str) -> str:
+def from_the_root(session: Session, location: str) -> str:
     path = posixpath.normpath(posixpath.join(place_of(session.workspace.root), location))
     return f"./{path}" if path.startswith(("-", "~")) else path
