@@ -83,6 +83,15 @@ async def test_a_saved_request_is_evaluated_and_an_error_or_an_empty_answer_neve
     assert json.loads(api.received[0].body)["model"] == "v2"
     assert (await run(project, tags=["Easy"]))["verdict"] == "CLEAN"
 
+    project.write({"datasets/asks.csv": b"q,model\nempty,v1\n"})
+    assert 'a column "model"' in (await failure(run(project))).message
+
+
+async def test_a_case_with_no_id_is_titled_by_what_tells_it_from_the_others(project, models):
+    write_capitals(project, cases=[{"area": "maps", "country": it, "capital": "?"} for it in CAPITALS])
+
+    assert [it["name"] for it in (await run(project))["results"]] == list(CAPITALS)
+
 
 async def test_no_more_answers_are_awaited_than_it_allows_and_a_long_run_can_be_polled_and_stopped(
     project, models
@@ -139,7 +148,7 @@ async def test_a_least_pass_rate_forgives_failures_but_not_what_could_not_be_che
         ("evaluators: [{type: similarty}]", 'Did you mean "similarity"?'),
         ("evaluators: [{type: similarity, expected: '{{aa}}'}]", "yaml:3: {{aa}} is not defined"),
         ("evaluators: [{type: llm-judge, criteria: b, judge: ollama/x}]", '"ollama/x" is not set up'),
-        ("evaluators: [{type: is-json}]", "asks for JSON"),
+        ("answer: $.json.a\nevaluators: [{type: is-json}]", "whole response"),
         ("evaluators: []", "no evaluators"),
         ("dataset: other.csv", "dataset or cases"),
         ("key: b", 'The key "b" is no column'),

@@ -5,6 +5,7 @@ import json
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from hashlib import sha256
+from itertools import islice
 from typing import NamedTuple
 
 from sendoff.engine.checks.answers.reading import passages_in
@@ -22,6 +23,7 @@ from sendoff.safety.redaction import Redactor
 
 _LONGEST_TITLE = 60
 _HASH_LENGTH = 12
+_ROWS_SAMPLED = 50
 
 
 class Case(NamedTuple):
@@ -48,7 +50,7 @@ def cases_in(dataset: Dataset, key_columns: Sequence[str], redactor: Redactor) -
         message = f'The key "{unknown}" is no column of the cases.'
         raise UsageError("invalid_evaluation", message, suggest(unknown, dataset.columns))
     naming = key_columns or _called(ID_COLUMN, dataset.columns)
-    tagging = _called(TAGS_COLUMN, dataset.columns)
+    tagging, telling = _called(TAGS_COLUMN, dataset.columns), _most_telling_first(dataset)
 
     keys, titles = Counter[str](), Counter[str]()
     for number, written in enumerate(dataset, start=1):
@@ -66,7 +68,7 @@ def cases_in(dataset: Dataset, key_columns: Sequence[str], redactor: Redactor) -
             message = f'Two cases are both known as "{key}". The second is case {number}.'
             raise UsageError("invalid_evaluation", message, f"Give each its own {', '.join(naming)}.")
 
-        words = given or next((redactor.field(name, cell) for name, cell in content.items()), key)
+        words = given or next((redactor.field(it, content[it]) for it in telling if it in content), key)
         title = shortened(" ".join(words.split()), _LONGEST_TITLE)
         tags = [redactor.values(tag) for name in tagging for tag in _tags_in(row.get(name, ""))]
         yield Case(_numbered(key, keys), _numbered(title, titles), number, tags, row)
@@ -74,6 +76,12 @@ def cases_in(dataset: Dataset, key_columns: Sequence[str], redactor: Redactor) -
 
 def _called(wanted: str, columns: Iterable[str]) -> list[str]:
     return [name for name in columns if name.strip().casefold() == wanted][:1]
+
+
+def _most_telling_first(dataset: Dataset) -> list[str]:
+    """Its columns. One that many cases share, such as a category, would make a poor title."""
+    sample = list(islice(dataset, _ROWS_SAMPLED))
+    return sorted(dataset.columns, key=lambda name: -len({row.get(name) for row in sample}))
 
 
 def _is_null(cell: str) -> bool:

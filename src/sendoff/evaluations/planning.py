@@ -62,6 +62,7 @@ async def plan_for(
     cases = await _chosen_cases(session, caller, evaluation, choices)
     _rehearse(session, file, Surroundings(session, environment), cases)
     contenders = contenders_of(session, evaluation, ref)
+    _refuse_a_clash_over_model(contenders, cases)
     if len(cases) * len(contenders) > (most := session.limits.evaluation_results):
         raise LimitError("The number of cases times variants", "evaluationResults", most)
     for check in filter(needs_judge, contenders[0].step.request.assertions):
@@ -89,6 +90,15 @@ async def _chosen_cases(
     raise UsageError("empty_run", "There is nothing to run.", hint)
 
 
+def _refuse_a_clash_over_model(contenders: list[Contender], cases: list[Case]) -> None:
+    """A request learns its model from the variable, so each variant would be sent the case's."""
+    first = contenders[0]
+    is_told = first.variant.model and first.step.request.protocol != "llm"
+    if is_told and any(MODEL_VARIABLE in case.row for case in cases):
+        message = f'The cases have a column "{MODEL_VARIABLE}", which would take the place of the models.'
+        raise UsageError("invalid_evaluation", message, "Rename the column, or list no models.")
+
+
 def _rehearse(session: Session, file: EvaluationFile, surroundings: Surroundings, cases: list[Case]) -> None:
     """Each prompt and evaluator has to work for some case. The others' faults are theirs alone."""
     evaluation = file.document
@@ -96,7 +106,9 @@ def _rehearse(session: Session, file: EvaluationFile, surroundings: Surroundings
         ("answer",): lambda _: jsonpath.validate(evaluation.answer or "$"),
         **{("prompts", n): partial(_fill_in, it) for n, it in enumerate(evaluation.prompts)},
         **{
-            ("evaluators", n): partial(_build, it) for n, it in enumerate(evaluation.evaluators) if it.enabled
+            ("evaluators", n): partial(_build, it, evaluation.answer)
+            for n, it in enumerate(evaluation.evaluators)
+            if it.enabled
         },
     }
 
@@ -119,8 +131,8 @@ def _fill_in(prompt: NamedPrompt, renderer: Renderer) -> None:
     renderer.masked_text(prompt.system + prompt.prompt)
 
 
-def _build(check: Check, renderer: Renderer) -> None:
+def _build(check: Check, answer_path: str, renderer: Renderer) -> None:
     options = options_of(check, renderer.masked_text)
-    if check.type in ("exists", "not-exists"):
-        options.setdefault("path", "$")  # it will be given the answer's
+    if answer_path and check.type in ("exists", "not-exists"):
+        options.setdefault("path", answer_path)
     CHECK_TYPES.build(check.type, options).verify()

@@ -30,7 +30,7 @@ EVALUATION = "evaluation"
 
 _STOPS_THE_RUN = frozenset((
     "daily_cap_reached", "model_quota_used", "no_model", "no_model_key", "model_key_refused",
-    "model_not_found", "not_local", "privacy_refused", "missing_extra",
+    "model_not_found", "not_local", "privacy_refused", "missing_extra", "denied", "no_answer",
 ))  # fmt: skip
 """These say nothing about a case, and every later one would meet them too."""
 

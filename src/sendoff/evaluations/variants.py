@@ -20,7 +20,6 @@ from sendoff.workspace.naming import distinct
 
 MODEL_VARIABLE = "model"
 
-_OF_STRUCTURE = ("json-schema", "snapshot")
 _OF_PASSAGES = ("context-precision", "context-recall")
 
 
@@ -29,7 +28,7 @@ class Contender:
     variant: Variant
     step: Step
     answer_path: str
-    """Empty where the whole body is the answer."""
+    """Empty where the answer is a prompt's text, or else the whole body."""
 
     evaluators: frozenset[str]
     """The names of those of its checks that count toward a score."""
@@ -78,7 +77,7 @@ def _with_model(session: Session, step: Step, model: str) -> tuple[Variant, Step
 def _contender(evaluation: Evaluation, variant: Variant, step: Step) -> Contender:
     request, names = step.request, list[str]()
     is_prompt = isinstance(request, PromptCall)
-    answer_path = evaluation.answer or ("$.text" if is_prompt else "")
+    answer_path = evaluation.answer
 
     def named(check: Check, name: str) -> Check:
         """A name that is the same for every case, which a claim with its variables filled in is not."""
@@ -86,7 +85,7 @@ def _contender(evaluation: Evaluation, variant: Variant, step: Step) -> Contende
         return check.replace(name=names[-1])
 
     written = (check for check in evaluation.evaluators if check.enabled)
-    evaluators = [named(_aimed(check, answer_path, step), _title_of(check)) for check in written]
+    evaluators = [named(_aimed(check, answer_path), _title_of(check)) for check in written]
     if not evaluators:
         raise UsageError("empty_run", "The evaluation has no evaluators.", "Add one, such as similarity.")
     scored = frozenset(names)
@@ -102,17 +101,14 @@ def _title_of(check: Check) -> str:
     return f"{check.type} {check.options.get('path', '')}".strip()
 
 
-def _aimed(check: Check, answer_path: str, step: Step) -> Check:
+def _aimed(check: Check, answer_path: str) -> Check:
     """With no path of its own, an evaluator looks at the answer and not at what is around it."""
-    kind, request = CHECK_TYPES.load(check.type), step.request
     if check.options.get("path") or not answer_path or check.type in _OF_PASSAGES:
         return check
-    if isinstance(request, PromptCall) and check.type in ("is-json", *_OF_STRUCTURE):
-        if request.response_format == "text":
-            message = f"The evaluator {check.type} needs a prompt that asks for JSON."
-            raise UsageError("invalid_evaluation", message, "Give the prompt responseFormat: json.")
-        check, answer_path = check.replace(type="exists") if check.type == "is-json" else check, "$.json"
-    elif not issubclass(kind, SelectionCheck | ScoredCheck):
+    if check.type == "is-json":
+        message = f"The evaluator is-json would look at the whole response, and not at {answer_path}."
+        raise UsageError("invalid_evaluation", message, "Use the check type or json-schema.")
+    if not issubclass(CHECK_TYPES.load(check.type), SelectionCheck | ScoredCheck):
         return check
     return Check.model_validate(check.as_written() | {"path": answer_path})
 

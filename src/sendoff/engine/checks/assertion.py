@@ -100,6 +100,11 @@ class Assertion(Model):
     def expectation(self) -> str:
         """What should be true of the subject, such as `is 200`."""
 
+    @property
+    def is_of_whole_body(self) -> bool:
+        """If so, on a prompt it is given the answer alone."""
+        return False
+
     @abstractmethod
     def examine(self, evidence: Evidence) -> Finding: ...
 

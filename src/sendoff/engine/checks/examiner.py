@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from sendoff.engine.checks import CHECK_TYPES
+from sendoff.engine.checks.answers.reading import AnswerView, is_answer_to_prompt
 from sendoff.engine.checks.assertion import Assertion, Evidence, Finding, VariableText
 from sendoff.engine.checks.judges import JUDGE_NOT_ASKED, Inquiry, Ruling
 from sendoff.engine.response import STRANGE_VALUE_ERRORS, View, strange_value
@@ -104,13 +105,13 @@ class Examiner:
         try:
             assertion = _build(check, render)
             assertion.verify()
-            finding = assertion.examine(evidence)
+            subject, finding = _examine(assertion, evidence)
         except SendoffError as error:
             return _could_not_run(check, error)
         except STRANGE_VALUE_ERRORS as error:
             return _could_not_run(check, strange_value(error))
 
-        claim = f"{assertion.subject} {assertion.expectation}"
+        claim = f"{subject} {assertion.expectation}"
         if self.for_agent and finding.rests_on_mask and evidence.response.hides_something:
             return _conclude(check, claim, "unverified", message=_HIDDEN)
         if finding.basis:
@@ -118,6 +119,16 @@ class Examiner:
         if finding.passed:
             return _conclude(check, claim, "passed")
         return _failed(check, claim, finding.actual)
+
+
+def _examine(assertion: Assertion, evidence: Evidence) -> tuple[str, Finding]:
+    """What was looked at, and what was found. A prompt's figures are no part of what its model said."""
+    if not (assertion.is_of_whole_body and is_answer_to_prompt(evidence.response)):
+        return assertion.subject, assertion.examine(evidence)
+    answer = AnswerView(evidence.response)
+    if not answer.text:  # as when it only called a tool
+        return "answer", Finding(False, "no text")
+    return "answer", assertion.examine(replace(evidence, response=answer))
 
 
 def _failed(check: Check, claim: str, actual: str) -> CheckResult:

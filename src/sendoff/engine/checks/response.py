@@ -136,6 +136,10 @@ class IsJson(Assertion):
     def expectation(self) -> str:
         return "is JSON"
 
+    @property
+    def is_of_whole_body(self) -> bool:
+        return True
+
     def examine(self, evidence: Evidence) -> Finding:
         if evidence.response.json is NOT_JSON:
             return Finding(False, show(evidence.response.text))

@@ -19,6 +19,10 @@ class SelectionCheck(Assertion):
     def subject(self) -> str:
         return self.path or "body"
 
+    @property
+    def is_of_whole_body(self) -> bool:
+        return not self.path
+
     def verify(self) -> None:
         if self.path:
             jsonpath.validate(self.path)

@@ -6,6 +6,7 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, model_validator
 
 from sendoff.engine import patterns
+from sendoff.engine.checks.answers.reading import AnswerView
 from sendoff.engine.checks.assertion import Count, Evidence, Finding, VariableText, refuse_empty, show
 from sendoff.engine.checks.selection import SelectionCheck
 from sendoff.model import exact_json
@@ -73,7 +74,9 @@ class Equals(SelectionCheck):
 
     def whole_body(self, evidence: Evidence) -> Json:
         text = evidence.response.text
-        return text if text == self.expected else super().whole_body(evidence)
+        is_trimmed = isinstance(evidence.response, AnswerView) and isinstance(self.expected, str)
+        is_same_text = text == (self.expected.strip() if is_trimmed else self.expected)
+        return self.expected if is_same_text else super().whole_body(evidence)
 
     def holds_for(self, value: Json, evidence: Evidence) -> bool:
         return is_expected(value, self.expected)
@@ -233,6 +236,10 @@ class Length(SelectionCheck):
     def expectation(self) -> str:
         bounds = (("", self.expected), ("at least ", self.min), ("at most ", self.max))
         return "has length " + " and ".join(f"{word}{bound}" for word, bound in bounds if bound is not None)
+
+    def whole_body(self, evidence: Evidence) -> Json:
+        response = evidence.response
+        return response.text if isinstance(response, AnswerView) else super().whole_body(evidence)
 
     def holds_for(self, value: Json, evidence: Evidence) -> bool:
         if not isinstance(value, str | list | dict):

@@ -10,9 +10,20 @@ from sendoff.model.exact_json import Json
 _KEYS_OF_AN_ANSWER = frozenset(("text", "toolCalls", "finishReason", "firstTokenMs"))
 
 
+class AnswerView(View):
+    """The response to a prompt, with the model's own words in the place of the body that holds them."""
+
+    def __init__(self, response: View) -> None:
+        super().__init__(response.status, response.headers, response.elapsed_ms, response.json["text"].strip)
+        self.is_masked = response.is_masked
+        if "json" in response.json:  # which may have been in a code fence
+            self.json = response.json["json"]
+
+
 def is_answer_to_prompt(response: View) -> bool:
-    """By its shape, so that a stored response and another step's are known too."""
-    return isinstance(response.json, dict) and response.json.keys() >= _KEYS_OF_AN_ANSWER
+    """By its shape, so that a stored response and another step's are known too. No other body is parsed."""
+    body = response.json if '"firstTokenMs"' in response.text else None
+    return isinstance(body, dict) and body.keys() >= _KEYS_OF_AN_ANSWER and isinstance(body["text"], str)
 
 
 def values_at(response: View, path: str) -> list[Json]:
@@ -31,7 +42,7 @@ def answer_in(response: View, path: str) -> str:
     """Several matches are the parts of one answer. It is empty where there is none."""
     if path:
         return "\n".join(passages_in(values_at(response, path)))
-    return (response.json["text"] if is_answer_to_prompt(response) else response.text).strip()
+    return (AnswerView(response) if is_answer_to_prompt(response) else response).text.strip()
 
 
 def passages_in(value: Json) -> list[str]:
