@@ -2,6 +2,8 @@
 
 import pytest
 
+from sendoff.model.errors import UsageError
+from sendoff.operations.areas.evaluation_results import export_eval_baseline
 from tests.engine.sending import failure
 from tests.support.evaluations import CAPITALS, answer_with, write_capitals
 from tests.support.project import AGENT
@@ -24,7 +26,7 @@ def titles(cases):
 async def test_cases_keep_their_identity_when_rows_move_and_each_change_is_told(project, run):
     await run(CAPITALS | {"Chad": "N'Djamena", "Fiji": "Suva"}, Peru="Cusco", Fiji="Suva")
     moved = {"Mali": "Bamako", "Fiji": "Suva", **dict(reversed(CAPITALS.items()))}
-    await run(moved, France="Paris, France", Fiji="Suva")
+    await run(moved, France="Paris, France", Fiji="Suva", Mali="Bamako")
 
     matrix = await project.call("eval_matrix", AGENT, baseline="previous")
     comparison = await project.call("eval_compare", AGENT)
@@ -37,7 +39,7 @@ async def test_cases_keep_their_identity_when_rows_move_and_each_change_is_told(
         ("France", "regressed"),
         ("Chad", "missing"),
     ]
-    assert (matrix["counts"]["regressed"], matrix["counts"]["failing"]) == (1, 1)
+    assert (matrix["counts"]["regressed"], matrix["counts"]["failing"]) == (1, 0)
     (regression,) = comparison["regressions"]
     assert (regression["outcome"], regression["scoreChange"]) == ("passed", -0.3333)
     assert (comparison["verdict"], comparison["passed"], comparison["compared"]) == ("FINDINGS", False, 4)
@@ -61,6 +63,47 @@ async def test_a_comparison_that_proves_nothing_is_never_green(project, run):
     assert [it["verdict"] for it in verdicts] == [*["UNVERIFIABLE"] * 3, "ERROR"]
     assert not any(it["passed"] for it in verdicts)
     assert "no case and variant in common" in verdicts[2]["reason"]
+
+
+async def test_only_a_failure_in_the_baseline_excuses_one(project, run):
+    await run(Kenya="")
+    await run(CAPITALS | {"Peru": "Lima City"}, Peru="Cusco", Kenya="Mombasa")
+
+    comparison = await project.call("eval_compare")
+
+    assert (comparison["verdict"], titles(comparison["newFailures"])) == ("FINDINGS", ["Peru", "Kenya"])
+    assert "lacks 1 result of the baseline" in comparison["reason"]
+    assert (await project.call("eval_compare", max_regressions=2))["passed"]
+
+
+async def test_evaluators_cannot_hide_a_loss_by_a_gain_or_by_going(project, run):
+    polite, right = {"type": "not-contains", "expected": "!"}, {"type": "contains", "expected": "{{capital}}"}
+    await run(keys={"evaluators": [polite, right]}, Peru="Lima!")
+    await run(keys={"evaluators": [polite, right]}, Peru="Cusco")
+    traded = await project.call("eval_compare")
+    await run(keys={"evaluators": [polite]})
+    fewer = await project.call("eval_compare")
+    await run()
+    others = await project.call("eval_compare")
+
+    assert titles(traded["regressions"]) == ["Peru"]
+    assert "Only the baseline was scored by contains." in fewer["reason"]
+    assert others["verdict"] == "UNVERIFIABLE"
+
+
+async def test_a_baseline_beside_its_evaluation_follows_a_rename_and_is_in_the_pipeline(project, run):
+    await run(**dict.fromkeys(CAPITALS, ""))
+    with pytest.raises(UsageError, match="none of its answers was checked"):
+        await project.run(export_eval_baseline)
+    await run()
+    await project.run(export_eval_baseline)
+    await project.call("rename_item", ref="evaluation:Capitals", name="Geography")
+
+    (listed,) = (await project.call("list_evaluations", AGENT))["items"]
+    pipeline = await project.call("ci_config", AGENT, evaluation="Geography")
+
+    assert listed["baseline"] == "evaluations/geography.baseline.json"
+    assert f"--baseline={listed['baseline']}" in pipeline["command"]
 
 
 async def test_a_new_model_is_held_to_the_one_that_it_replaced_or_to_another_variant(project, models, run):

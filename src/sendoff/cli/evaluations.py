@@ -52,7 +52,9 @@ def show_scores(scores: Sequence[MeanScore]) -> None:
 
 
 def show_comparison(comparison: EvalComparison, *, has_verdict: bool = True) -> None:
-    changed = [*comparison.regressions, *comparison.improvements, *comparison.missing, *comparison.new]
+    worse = [*comparison.regressions, *comparison.new_failures]
+    others = (*comparison.improvements, *comparison.missing, *comparison.new)
+    changed = list({(it.case, it.variant): it for it in (*worse, *others)}.values())
     rows = (
         (_change(it), it.title, it.variant, it.baseline_outcome or "", it.outcome or "", it.score_words)
         for it in changed[:MOST_FAILURES]

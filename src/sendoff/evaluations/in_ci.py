@@ -2,10 +2,11 @@
 
 from sendoff.engine.session import Session
 from sendoff.evaluations.variants import contenders_of
-from sendoff.formats.ci.commands import Command, where
-from sendoff.formats.ci.job import quoted
+from sendoff.formats.ci.commands import Command, from_the_root, where
+from sendoff.formats.ci.job import option, quoted
 from sendoff.formats.ci.needs import Needs
 from sendoff.model.refs import Ref
+from sendoff.workspace.evaluation_files import saved_baseline
 from sendoff.workspace.named_files import EvaluationFile
 
 
@@ -18,11 +19,7 @@ def evaluating(session: Session, file: EvaluationFile, environment_name: str | N
     needs.of_data(evaluation.dataset)
     needs.of_requests(steps)
 
-    return Command(
-        file.name,
-        ["sendoff", "eval", "run", quoted(file.location), *where(session, environment)],
-        environment,
-        needs,
-        parts=1,
-        junit_flags="--junit=",
-    )
+    words = ["sendoff", "eval", "run", quoted(file.location), *where(session, environment)]
+    if baseline := saved_baseline(session.workspace, file.location):
+        words.append(option("baseline", from_the_root(session, baseline)))
+    return Command(file.name, words, environment, needs, parts=1, junit_flags="--junit=")

@@ -8,6 +8,7 @@ from sendoff.model.caller import NetworkPolicy
 from sendoff.model.errors import Problem, SendoffError
 from sendoff.model.refs import Ref
 from sendoff.model.results import RunState, Verdict
+from sendoff.workspace.evaluation_files import saved_baseline
 from sendoff.workspace.named_files import EvaluationFile
 
 
@@ -32,6 +33,9 @@ class EvaluationSummary(Model):
     models: list[str] = []
     evaluators: list[str] = []
     last_run: LastRun | None = None
+    baseline: str | None = None
+    """The file beside it that a run was saved in."""
+
     problem: Problem | None = None
 
 
@@ -41,7 +45,8 @@ def described(session: Session, file: EvaluationFile) -> EvaluationSummary:
     runs = map(workspace.runs.get, workspace.evaluation_log.runs_of(file.location, limit=1))
     last = next((LastRun(**{key: getattr(run, key) for key in LastRun.model_fields}) for run in runs), None)
     ref = Ref(kind="evaluation", path=file.location)
-    summary = EvaluationSummary(name=file.name, path=file.location, ref=ref, last_run=last)
+    baseline = saved_baseline(workspace, file.location)
+    summary = EvaluationSummary(name=file.name, path=file.location, ref=ref, last_run=last, baseline=baseline)
     if isinstance(evaluation, Problem):
         return summary.replace(problem=evaluation)
 

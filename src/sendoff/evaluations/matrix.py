@@ -161,5 +161,7 @@ def _change(now: Cell | None, then: Cell | None, threshold: float) -> Change | N
         return "new" if now else "missing" if then else None
     if now.has_passed != then.has_passed:
         return "improved" if now.has_passed else "regressed"
+    if then.outcome is Outcome.FAILED and not set(now.failed) <= set(then.failed):
+        return "regressed"  # though one evaluator's gain may hide another's loss in the mean
     change = _score_change(now, then) or 0
     return "regressed" if change < -threshold else "improved" if change > threshold else "unchanged"

@@ -1,4 +1,4 @@
-"""Renaming and copying an evaluation's file."""
+"""Renaming and copying an evaluation's file, and the baseline that is kept beside it."""
 
 from collections.abc import Iterator
 from pathlib import PurePosixPath
@@ -17,6 +17,15 @@ def readable_evaluations(workspace: Workspace) -> Iterator[tuple[EvaluationFile,
             yield file, file.content
 
 
+def baseline_location(location: str) -> str:
+    return PurePosixPath(location).with_suffix(".baseline.json").as_posix()
+
+
+def saved_baseline(workspace: Workspace, location: str) -> str | None:
+    beside = baseline_location(location)
+    return beside if (workspace.root / beside).is_file() else None
+
+
 def refuse_taken_name(workspace: Workspace, name: str, own_location: str = "") -> None:
     if (namesake := workspace.evaluations.called(name)) and namesake.location != own_location:
         message = f'There is already an evaluation called "{namesake.name}".'
@@ -24,7 +33,7 @@ def refuse_taken_name(workspace: Workspace, name: str, own_location: str = "") -
 
 
 def rename(workspace: Workspace, file: EvaluationFile, name: str) -> EvaluationFile:
-    """Its file is named after it, and its runs follow."""
+    """Its file is named after it, and its runs and its baseline follow."""
     evaluations, store, document = workspace.evaluations, workspace.store, file.document
     refuse_taken_name(workspace, name, file.location)
     stays = PurePosixPath(file.location).stem == slug(name)
@@ -32,6 +41,10 @@ def rename(workspace: Workspace, file: EvaluationFile, name: str) -> EvaluationF
     with transaction(store, "the evaluation") as change:
         if not stays:
             change.move(store.path(file.location), store.path(location))
+            if (baseline := saved_baseline(workspace, file.location)) and not saved_baseline(
+                workspace, location
+            ):
+                change.move(store.path(baseline), store.path(baseline_location(location)))
         change.write(store.path(location), document.replace(name=name))
     workspace.evaluation_log.follow(file.location, location)
     return evaluations.find(location)

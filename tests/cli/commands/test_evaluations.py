@@ -34,7 +34,9 @@ def test_a_machine_with_no_history_is_gated_by_the_file_of_an_earlier_run(projec
     assert (unchanged.code, unchanged.data["failed"], unchanged.data["verdict"]) == (0, 1, "CLEAN")
 
     known["Kenya"] = "Mombasa"
-    assert sendoff("eval", "run", "Capitals", "-w", here, "--baseline", baseline, "--save", later).code == 1
+    worse = sendoff("eval", "run", "Capitals", "-w", here, "--baseline", baseline, "--save", baseline)
+    assert (worse.code, "does not replace it" in worse.err) == (1, True)
+    assert sendoff("eval", "export", "last", later, "-w", here).code == 0
     compared = sendoff("eval", "compare", later, "--baseline", baseline)
     assert (compared.code, "Kenya" in compared.out) == (1, True)
     assert sendoff("eval", "review", "1", "bad", "--note", "Curt", "-w", here).code == 0

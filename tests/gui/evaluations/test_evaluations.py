@@ -51,6 +51,12 @@ def test_one_is_made_in_its_form_run_held_to_the_run_before_and_reviewed(
         "evaluators": [{"type": "similarity", "expected": "{{capital}}"}],
     }
 
+    person.wait_for(lambda: person.find("Save as baseline").isEnabled())
+    person.click("Save as baseline")
+    person.sees("Wrote evaluations/capitals.baseline.json")
+    person.wait_for(lambda: person.find("Baseline").findText("Against the saved baseline") >= 0)
+    person.choose("Baseline", "Against the saved baseline")
+
     answer_with(models, Peru="Cusco")
     person.click("Run")
     person.sees("0.00 heuristic · ↓1.00")

@@ -117,10 +117,10 @@ def compare(workspace: str | None, as_json: bool, **given: Any) -> None:
 
 @eval_.command()
 @click.argument("run")
-@click.argument("path", metavar="FILE", type=_FILE)
+@click.argument("path", metavar="[FILE]", type=_FILE, required=False)
 @options.common
 def export(workspace: str | None, as_json: bool, **given: Any) -> None:
-    """Write an earlier run as a baseline's file."""
+    """Write an earlier run as a baseline's file, by default beside its evaluation."""
     from sendoff.cli.display import say
     from sendoff.cli.terminal import Terminal, finish
     from sendoff.operations.areas.evaluation_results import export_eval_baseline

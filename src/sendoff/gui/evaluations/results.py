@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from sendoff.gui import tasks
+from sendoff.gui import dialogs, tasks
 from sendoff.gui.actions import Command
 from sendoff.gui.backend import Backend
 from sendoff.gui.environments.grid import NOTHING, Cell, Grid, GridRow
@@ -14,7 +14,7 @@ from sendoff.gui.evaluations.detail import CellDetail
 from sendoff.gui.evaluations.section import ICON
 from sendoff.gui.look.tokens import OUTCOME_MARKS
 from sendoff.gui.runner.wording import standing_of, when_text
-from sendoff.gui.widgets.controls import FilterField
+from sendoff.gui.widgets.controls import Button, FilterField
 from sendoff.gui.widgets.layouts import PADDING, Switch, column, frame, side_by_side, top_aligned_row
 from sendoff.gui.widgets.notices import Banner, Placeholder
 from sendoff.gui.widgets.popups import Alternative, Choice
@@ -24,9 +24,11 @@ from sendoff.model.evaluations.matrix import VARIANT_HEADINGS, Filter, MatrixCel
 from sendoff.model.results import Run
 from sendoff.operations.areas.evaluation_results import (
     EvalMatrix,
+    ExportBaseline,
     ListEvaluationRuns,
     Matrix,
     eval_matrix,
+    export_eval_baseline,
     list_evaluation_runs,
 )
 
@@ -43,12 +45,13 @@ class Results(QWidget):
         self.path = path
         self._backend = backend
         self._runs = [run] if run else []
-        self._wanted_run = ""
+        self._wanted_run = self._saved = ""
         self._matrix = Matrix(items=[])
         self._is_reading = self._is_outdated = False
 
         self._run, self._baseline, self._filter = Choice("Run"), Choice("Baseline"), Choice("Show")
         self._search = FilterField("Filter the cases")
+        self._keep = Button("Save as baseline", kind="quiet", tooltip="Write this run to a file, for CI")
         self._variants, self._grid = Grid("Variants"), Grid("Cases by variants", is_by_cell=True)
         self._detail, self._banner, self._placeholder = (
             CellDetail(backend),
@@ -60,6 +63,7 @@ class Results(QWidget):
         for choice in (self._run, self._baseline, self._filter):
             choice.chosen.connect(self.reload)
         self._search.textChanged.connect(self.reload)
+        self._keep.clicked.connect(lambda: dialogs.attempt(self, self._save_as_baseline()))
         self._grid.selection_changed.connect(self._show_current_cell)
         self._detail.reviewed.connect(self.reload)
         backend.history_changed.connect(self.reload)
@@ -91,6 +95,7 @@ class Results(QWidget):
         tools = top_aligned_row((self._run, 3), (self._baseline, 3), (self._filter, 2), (self._search, 2))
         tools.setSpacing(8)
         tools.setAlignment(self._search, Qt.AlignmentFlag.AlignVCenter)
+        tools.addWidget(self._keep)
         cases = frame(column(self._grid, margins=(0, 0, 8, 0)))
         panes = side_by_side(cases, self._detail, (640, 340))
         parts = column(tools, self._banner, self._variants, panes, spacing=12, grows=panes)
@@ -102,7 +107,8 @@ class Results(QWidget):
     async def _read(self) -> None:
         if self.path:
             listing = ListEvaluationRuns(evaluation=self.path, limit=_MOST_RUNS)
-            self._runs = (await self._backend.run(list_evaluation_runs, listing)).items
+            found = await self._backend.run(list_evaluation_runs, listing)
+            self._runs, self._saved = found.items, found.baseline or ""
         if not self._runs:
             keys = Command.SEND.shortcut
             self._placeholder.say(ICON, "No runs yet", "Run it to see each case's answers.", keys=keys)
@@ -113,9 +119,21 @@ class Results(QWidget):
         self._wanted_run = "" if self._wanted_run == self._run.key else self._wanted_run
         run = next(run for run in self._runs if run.run_id == self._run.key)
         self._matrix = await self._backend.run(eval_matrix, self._question(run))
+        self._keep.setVisible(bool(self.path))
+        self._keep.setEnabled(run.state == "finished")
         self._offer_choices(run)
         self._show_matrix(run)
         self._switch.show_only(self._content)
+
+    async def _save_as_baseline(self) -> None:
+        wanted = ExportBaseline(run=self._run.key)
+        if self._saved:
+            options = [dialogs.CANCEL, dialogs.Option("Replace", "primary")]
+            message = f"This run takes the place of the one in {self._saved}."
+            await dialogs.Dialog(self, "Replace the baseline?", message, options).choice()
+        written = await self._backend.run(export_eval_baseline, wanted)
+        self._backend.remark(f"Wrote {written.path}. Commit it, for CI to use.")
+        self.reload()
 
     def _question(self, run: Run) -> EvalMatrix:
         chosen = self._baseline.key or _PREVIOUS
@@ -137,7 +155,8 @@ class Results(QWidget):
         variants = [Alternative(_VARIANT + it.name, f"Against {it.name}") for it in matrix.variants]
         others = (_alternative_for(run, "Against ") for run in self._runs if run.run_id != shown.run_id)
         usual = Alternative(_PREVIOUS, "Against the previous run"), Alternative(_NO_BASELINE, "No baseline")
-        _renew(self._baseline, [*usual, *(variants if len(variants) > 1 else ()), *others])
+        saved = [Alternative(self._saved, "Against the saved baseline")] if self._saved else []
+        _renew(self._baseline, [*usual, *saved, *(variants if len(variants) > 1 else ()), *others])
         counts = ((name, matrix.counts[name]) for name in get_args(Filter))
         _renew(
             self._filter, [Alternative(name, f"{name.capitalize()} ({count:,})") for name, count in counts]

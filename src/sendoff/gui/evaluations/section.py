@@ -77,6 +77,7 @@ class EvaluationsSection(QFrame):
             "Open": lambda: self._backend.go_to(item.ref),
             "Rename…": lambda: dialogs.attempt(self, organiser.rename(item)),
             "Duplicate": lambda: dialogs.attempt(self, organiser.duplicate(item)),
+            "Run in CI…": lambda: self._show_pipeline(evaluation.path),
             "Copy link": lambda: self._copy_link(item),
             DELETE: lambda: dialogs.attempt(self, organiser.delete(item)),
         }
@@ -92,6 +93,12 @@ class EvaluationsSection(QFrame):
             )
         tone = VERDICT_TONES[last.verdict]
         return Entry(evaluation.path, item.name, detail, ICON, tone, actions, _WORDS[last.verdict])
+
+    def _show_pipeline(self, path: str) -> None:
+        from sendoff.gui.deploying.pipeline import show_for
+        from sendoff.operations.areas.pipelines import CiConfig
+
+        dialogs.attempt(self, show_for(self.window(), self._backend, CiConfig(evaluation=path)))
 
     def _copy_link(self, item: Named) -> None:
         QApplication.clipboard().setText(link_to(item.ref, self._backend.workspace_id))

@@ -98,6 +98,9 @@ class EvalComparison(Model):
     """How many results both runs have."""
 
     regressions: list[ChangedCase] = []
+    new_failures: list[ChangedCase] = []
+    """They fail, and the baseline lacks them or could not check them. Each counts as a regression does."""
+
     improvements: list[ChangedCase] = []
     new: list[ChangedCase] = []
     missing: list[ChangedCase] = []

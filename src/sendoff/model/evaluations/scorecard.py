@@ -29,6 +29,9 @@ class Cell(Model):
     scores: dict[str, Score] = {}
     """By evaluator."""
 
+    failed: list[str] = []
+    """The names of the checks that it failed."""
+
     tags: list[str] = []
     result: str | None = None
     """Its id in history."""
@@ -58,6 +61,16 @@ class Scorecard(Model):
     variants: list[Variant]
     cells: list[Cell]
     """In the order of the dataset."""
+
+    @property
+    def evaluators(self) -> set[str]:
+        return {name for cell in self.cells for name in cell.scores}
+
+    @property
+    def flaw_as_baseline(self) -> str | None:
+        if not self.is_whole:
+            return "it did not reach its end"
+        return None if any(cell.was_checked for cell in self.cells) else "none of its answers was checked"
 
     @property
     def doubt(self) -> str | None:
@@ -93,6 +106,7 @@ class Scorekeeper:
             score=case.score,
             basis=case.basis,
             scores={check.name: check.score for check in result.checks if check.score is not None},
+            failed=[check.name for check in result.checks if check.status == "failed"],
             tags=case.tags,
             result=result.history_id,
             duration_ms=result.duration_ms if result.status else None,

@@ -14,6 +14,7 @@ from sendoff.evaluations.scorecards import (
     find_scorecard,
     finished_runs,
     run_named,
+    stored_scorecard,
     write_scorecard,
 )
 from sendoff.evaluations.trends import Point, Series, runs_up_to, trends_of
@@ -27,6 +28,7 @@ from sendoff.operations.arguments import AnyText, Arguments, Decoded, Name, Page
 from sendoff.operations.definition import Context, Effect, Usage, operation
 from sendoff.operations.evaluation_arguments import AgainstBaseline, EvaluationRun, Gate
 from sendoff.operations.paging import Page
+from sendoff.workspace.evaluation_files import baseline_location, saved_baseline
 
 __all__ = ["Point", "Series"]
 
@@ -126,7 +128,8 @@ class EvalCompare(Sized, Gate):
 )
 async def eval_compare(context: Context, arguments: EvalCompare) -> EvalComparison:
     """Holds a run to a baseline, by default the previous run, case by case. A case regressed if it stopped
-    passing or its score fell by more than threshold. passed is true only if something could be compared.
+    passing or its score fell by more than threshold. A failure that the baseline lacks counts too. passed is
+    true only if something could be compared.
     """
     return _compare(context, arguments, arguments.run, arguments.baseline)
 
@@ -154,7 +157,8 @@ def _compare(context: Context, gate: Gate, run: str | Path, baseline: str | Path
 
 class ExportBaseline(Arguments):
     run: EvaluationRun = LAST
-    path: Path
+    path: Path | None = None
+    """By default beside its evaluation."""
 
 
 class ExportedBaseline(Model):
@@ -165,23 +169,30 @@ class ExportedBaseline(Model):
 @operation(Effect.WRITES | Effect.PERSON_ONLY, example={"path": "baseline.json"})
 async def export_eval_baseline(context: Context, arguments: ExportBaseline) -> ExportedBaseline:
     """Writes a finished run's outcomes and scores, for a machine that has no history to compare with."""
-    card = find_scorecard(context.session, arguments.run)
-    if not card.is_whole:
-        raise UsageError("unfinished_run", f"{card.run_id} did not reach its end.", "Choose another run.")
-    write_scorecard(context.session, card, arguments.path)
-    return ExportedBaseline(run_id=card.run_id, path=str(arguments.path))
+    session, workspace = context.session, context.workspace
+    card = stored_scorecard(workspace, run := run_named(workspace, arguments.run))
+    if flaw := card.flaw_as_baseline:
+        raise UsageError("unfinished_run", f"{card.run_id} is no baseline: {flaw}.", "Choose another run.")
+    beside = baseline_location(workspace.runs.origin(run).evaluation)
+    write_scorecard(session, card, arguments.path or session.confine(beside))
+    return ExportedBaseline(run_id=card.run_id, path=str(arguments.path or beside))
 
 
 class ListEvaluationRuns(Paged):
     evaluation: Name
 
 
+class EvaluationRuns(Page[Run]):
+    baseline: str | None = None
+
+
 @operation(Effect.READS | Effect.PERSON_ONLY, example={"evaluation": "Support answers"})
-async def list_evaluation_runs(context: Context, arguments: ListEvaluationRuns) -> Page[Run]:
+async def list_evaluation_runs(context: Context, arguments: ListEvaluationRuns) -> EvaluationRuns:
     """Lists one evaluation's runs, newest first."""
     workspace = context.workspace
-    ids = workspace.evaluation_log.runs_of(workspace.evaluations.find(arguments.evaluation).location)
-    return Page[Run].of(ids, arguments, workspace.runs.get)
+    location = workspace.evaluations.find(arguments.evaluation).location
+    runs = EvaluationRuns.of(workspace.evaluation_log.runs_of(location), arguments, workspace.runs.get)
+    return runs.replace(baseline=saved_baseline(workspace, location))
 
 
 class ScoreTrend(Sized):

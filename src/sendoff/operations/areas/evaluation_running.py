@@ -17,6 +17,7 @@ from sendoff.evaluations.runner import EvaluationRunner
 from sendoff.evaluations.scorecards import PREVIOUS, find_scorecard, scorecard_from, write_scorecard
 from sendoff.model.errors import NotFoundError
 from sendoff.model.evaluations.scorecard import Scorecard
+from sendoff.model.results import Verdict
 from sendoff.model.setups import MOST_LANES
 from sendoff.operations.areas.evaluations import NamesEvaluation
 from sendoff.operations.arguments import AllowProduction, Decoded, EnvironmentName, Name, Sized
@@ -73,11 +74,28 @@ async def run_evaluation_from_terminal(
     session, options = context.session, SendOptions(trust_scripts=arguments.trust_scripts)
     report, card = await _run(context, arguments, arguments.baseline_file or arguments.baseline, options)
     files = report_files(arguments, lambda: stored_report(session, context.workspace.runs.get(card.run_id)))
-    if arguments.save and card.is_whole:
-        files.append((arguments.save, partial(write_scorecard, session, card)))
+    if objection := _objection_to_saving(arguments, card, report.verdict):
+        report = report.replace(warnings=[*report.warnings, objection])
     elif arguments.save:
-        report = report.replace(warnings=[*report.warnings, "An unfinished run is not saved as a baseline."])
+        files.append((arguments.save, partial(write_scorecard, session, card)))
     return with_files(report, files)
+
+
+def _objection_to_saving(
+    arguments: RunEvaluationFromTerminal, card: Scorecard, verdict: Verdict
+) -> str | None:
+    if arguments.save is None:
+        return None
+    if flaw := card.flaw_as_baseline:
+        return f"The run is not saved as a baseline: {flaw}."
+    is_in_its_place = (
+        arguments.baseline_file and arguments.baseline_file.resolve() == arguments.save.resolve()
+    )
+    if is_in_its_place and verdict is not Verdict.CLEAN:  # or else a second try would pass
+        return (
+            "A run that fails its baseline does not replace it. To accept the run, use `sendoff eval export`."
+        )
+    return None
 
 
 async def _run(
