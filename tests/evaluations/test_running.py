@@ -7,9 +7,11 @@ from dataclasses import replace
 
 import pytest
 
+from sendoff.model.approval import Decision
 from sendoff.model.errors import SendoffError
 from tests.engine.sending import failure
 from tests.support.api import Reply
+from tests.support.desk import Overseer
 from tests.support.evaluations import CAPITALS, PATH, answer_with, write_capitals
 from tests.support.models import Refuses, Says
 from tests.support.project import AGENT
@@ -85,6 +87,20 @@ async def test_a_saved_request_is_evaluated_and_an_error_or_an_empty_answer_neve
 
     project.write({"datasets/asks.csv": b"q,model\nempty,v1\n"})
     assert 'a column "model"' in (await failure(run(project))).message
+
+
+async def test_one_card_can_allow_a_run_with_its_judges_and_one_denial_ends_it(project, models):
+    write_capitals(project, evaluators=[{"type": "llm-judge", "criteria": "It is right"}], concurrency=1)
+    models.respond = lambda heard: '{"reason": "So it is.", "score": 1}' if heard.system else "Paris"
+    trusting, wary = (
+        Overseer(project, Decision.ALLOWED_RUN),
+        Overseer(project, Decision.ALLOWED, Decision.DENIED),
+    )
+
+    allowed, denied = await run(project, trusting.agent()), await run(project, wary.agent())
+
+    assert (allowed["verdict"], len(trusting.cards)) == ("CLEAN", 1)
+    assert (denied["state"], denied["verdict"], len(wary.cards)) == ("interrupted", "ERROR", 2)
 
 
 async def test_a_case_with_no_id_is_titled_by_what_tells_it_from_the_others(project, models):

@@ -4,10 +4,12 @@ import threading
 
 import pytest
 import yaml
+from PySide6.QtCore import QPoint
 
 from sendoff.gui.actions import Command
 from tests.gui.camera import Camera
 from tests.gui.person import Launch, Person
+from tests.gui.response.reading import right_click
 from tests.support.evaluations import answer_with, write_capitals
 from tests.support.models import Heard, ModelServer, Says
 from tests.support.project import Project
@@ -69,6 +71,15 @@ def test_one_is_made_in_its_form_run_held_to_the_run_before_and_reviewed(
     person.open_tab(SECTIONS, "Trends")
     bars = person.find("Mean scores of similarity").accessibleDescription().splitlines()
     assert [bar.partition(": ")[2][:4] for bar in bars] == ["1.00", "0.00"]
+
+    menu = right_click(person, person.find(LIST), QPoint(20, 20))
+    menu.close()
+    next(action for action in menu.actions() if action.text() == "Run in CI…").trigger()
+    person.click("Write the file")
+    person.sees("Commit it to start the pipeline.")
+    assert "--baseline=evaluations/capitals.baseline.json" in shop.read(
+        ".github/workflows/sendoff-capitals.yml"
+    )
 
 
 def test_a_run_shows_its_progress_can_be_stopped_and_opens_from_the_runs_area(
