@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import pytest
 
-from sendoff.load.crew import worker_command
 from sendoff.model.caller import NetworkPolicy
 from sendoff.model.errors import SendoffError
 from sendoff.safety import network
@@ -93,10 +92,3 @@ async def test_a_refused_test_sends_nothing(project, api, monkeypatch, caller, a
 
     assert raised.value.problem.code == code
     assert api.received == (await project.call("load_history"))["items"] == []
-
-
-def test_a_bundle_starts_its_workers_as_one_of_its_own_commands(monkeypatch):
-    monkeypatch.setattr("sys.frozen", True, raising=False)
-    monkeypatch.setattr("sys.executable", "Sendoff.exe")
-
-    assert worker_command() == ["Sendoff.exe", "load", "worker"]

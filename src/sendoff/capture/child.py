@@ -12,7 +12,9 @@ from subprocess import PIPE
 from typing import Self
 
 from sendoff.capture import wire
+from sendoff.engine.extras import how_to_install
 from sendoff.model.errors import SendoffError, UsageError
+from sendoff.processes import NO_WINDOW, is_bundle
 
 HOST = "127.0.0.1"
 
@@ -39,8 +41,8 @@ def find_mitmdump() -> str | None:
 
 def missing() -> UsageError:
     hint = "Install mitmproxy 12 so that mitmdump is on the PATH, as `uv tool install mitmproxy` does."
-    if sys.version_info >= (3, 12):
-        hint = "Run: pip install 'sendoff[capture]'"
+    if sys.version_info >= (3, 12) and not is_bundle():
+        hint = how_to_install("capture")
     return UsageError("missing_extra", "Capturing needs mitmproxy, which is not installed.", hint)
 
 
@@ -73,6 +75,7 @@ class Child:
                 env=environment,
                 limit=longest_line,
                 start_new_session=True,  # Ctrl+C is for Sendoff, which then collects what is under way
+                creationflags=NO_WINDOW,
             )
         except OSError as error:
             raise _not_started(f"{program}: {error.strerror}") from None

@@ -32,6 +32,7 @@ from sendoff.cli.commands import (
     certificates,
     collection_edits,
     comparing,
+    completion,
     connect,
     cookies,
     datasets,
@@ -124,6 +125,7 @@ for _command in (
     collection_edits.tidy,
     certificates.certificate,
     comparing.compare,
+    completion.completion,
     connect.connect,
     cookies.cookie,
     datasets.dataset,
@@ -205,6 +207,11 @@ for _command in (*api_changes.COMMANDS, *api_trials.COMMANDS):
 
 def main() -> NoReturn:
     _prepare_process()
+    if completion.VARIABLE in os.environ:
+        from sendoff.cli.completion import prepare
+
+        prepare(sendoff)
+
     arguments = sys.argv[1:]
     try:
         sys.exit(sendoff.main(arguments, prog_name="sendoff", standalone_mode=False))
@@ -269,7 +276,8 @@ def _output_is_full() -> SendoffError:
 def _drop_unwritten_output() -> None:
     """Python would try to write it once more as it exits, and report that in its own way."""
     try:
-        sys.stdout.flush()
+        if sys.stdout:  # the windowed executable on Windows has none
+            sys.stdout.flush()
     except OSError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 

@@ -4,6 +4,7 @@ from importlib import import_module
 from types import ModuleType
 
 from sendoff.model.errors import UsageError
+from sendoff.processes import is_bundle
 
 
 def import_extra(module: str, extra: str, needed_for: str) -> ModuleType:
@@ -12,4 +13,10 @@ def import_extra(module: str, extra: str, needed_for: str) -> ModuleType:
         return import_module(module)
     except ImportError:
         message = f"{needed_for} needs a library that is not installed."
-        raise UsageError("missing_extra", message, f"Run: pip install 'sendoff[{extra}]'") from None
+        raise UsageError("missing_extra", message, how_to_install(extra)) from None
+
+
+def how_to_install(extra: str) -> str:
+    if is_bundle():
+        return "This copy of Sendoff came with it, and so is damaged. Install Sendoff again."
+    return f"Run: pip install 'sendoff[{extra}]'"

@@ -6,7 +6,6 @@ A process can also be ended at any moment, and gives all of its memory back.
 
 import asyncio
 import json
-import sys
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -15,6 +14,7 @@ from sendoff.model.content import Content
 from sendoff.model.errors import SendoffError, UsageError
 from sendoff.model.exact_json import Location
 from sendoff.model.settings import MEGABYTE, Limits
+from sendoff.processes import module_command
 
 _LONGEST_REPORT = 64 * MEGABYTE
 
@@ -30,7 +30,7 @@ class Filtered(NamedTuple):
 
 async def filter_json(content: Content, path: str, limits: Limits) -> Filtered:
     process = await asyncio.create_subprocess_exec(
-        *(sys.executable, "-P", "-m", "sendoff.engine.filter_worker"),
+        *module_command("sendoff.engine.filter_worker"),
         stdin=asyncio.subprocess.PIPE,
         stdout=asyncio.subprocess.PIPE,
         stderr=asyncio.subprocess.DEVNULL,

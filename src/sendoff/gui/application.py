@@ -7,12 +7,14 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QEvent, QTimer, Signal
+from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from sendoff.gui import dialogs
 from sendoff.gui.look import theme
 from sendoff.gui.window import Window
+from sendoff.model import links
 from sendoff.model.errors import Problem, unexpected
 from sendoff.model.refs import Ref
 from sendoff.operations.start import chosen_theme
@@ -20,13 +22,25 @@ from sendoff.operations.start import chosen_theme
 _SIGNAL_CHECK_MS = 200
 
 
+class Application(QApplication):
+    link_opened = Signal(str)
+
+    def event(self, event: QEvent) -> bool:
+        """macOS passes a link as an event, where other systems start a process with it."""
+        if isinstance(event, QFileOpenEvent) and links.is_link(address := _address_in(event)):
+            self.link_opened.emit(address)
+            return True
+        return super().event(event)
+
+
 def run_application(root: Path | None, ref: Ref | None) -> None:
-    application = QApplication(["sendoff"])
+    application = Application(["sendoff"])
     application.setApplicationName("Sendoff")
     application.setDesktopFileName("sendoff")
     theme.install(application, chosen_theme())
 
     window = Window(root, ref)
+    application.link_opened.connect(window.follow_link)
     window.show()
     sys.excepthook = lambda _kind, error, _traceback: _report_fault(window, error)
     try:
@@ -34,6 +48,10 @@ def run_application(root: Path | None, ref: Ref | None) -> None:
             application.exec()
     finally:
         window.shut_down()
+
+
+def _address_in(event: QFileOpenEvent) -> str:
+    return event.url().toEncoded().toStdString()
 
 
 def _report_fault(window: Window, error: BaseException) -> None:

@@ -3,19 +3,19 @@
 import re
 import shutil
 import subprocess
-import sys
 from pathlib import Path
 
 import platformdirs
 
 from sendoff.model.errors import SendoffError
+from sendoff.processes import lasting_command
 
-_FILE_NAME = "sendoff.desktop"
+_FILE_NAME = "sendoff-links.desktop"  # as sendoff.desktop, it would hide a package's entry from the menu
 _LINK_TYPE = "x-scheme-handler/sendoff"
 _ENTRY = """[Desktop Entry]
 Type=Application
 Name=Sendoff
-Exec={python} -P -m sendoff open -- %u
+Exec={command} open -- %u
 MimeType={link_type};
 NoDisplay=true
 """
@@ -29,11 +29,10 @@ def register_links() -> Path:
         raise SendoffError("no_desktop", "There is no xdg-mime here to register links with.", hint)
 
     entry = platformdirs.user_data_path("applications") / _FILE_NAME
+    command = " ".join(map(_quoted, lasting_command()))
     try:
         entry.parent.mkdir(parents=True, exist_ok=True)
-        entry.write_text(
-            _ENTRY.format(python=_quoted(sys.executable), link_type=_LINK_TYPE), encoding="utf-8"
-        )
+        entry.write_text(_ENTRY.format(command=command, link_type=_LINK_TYPE), encoding="utf-8")
         subprocess.run([xdg_mime, "default", _FILE_NAME, _LINK_TYPE], check=True, stdin=subprocess.DEVNULL)
     except (OSError, subprocess.CalledProcessError) as error:
         hint = f"Check that you may write to {entry.parent}."

@@ -56,6 +56,11 @@ _FOR_PLATFORM = {
 }
 
 
+def system_libraries() -> list[Library]:
+    """What a Linux package has to depend on, for a window on any desktop."""
+    return [*_FOR_EVERY_PLATFORM, *_FOR_PLATFORM["xcb"], *_FOR_PLATFORM["wayland"]]
+
+
 def has_display() -> bool:
     return not _is_linux() or bool(_platforms())
 

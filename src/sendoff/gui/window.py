@@ -20,12 +20,14 @@ from sendoff.gui.shell.start import StartScreen, shortened
 from sendoff.gui.shell.workbench import Workbench
 from sendoff.gui.tasks import CancelledError, Task
 from sendoff.gui.widgets.focus import move_focus_as_laid_out
+from sendoff.model import links
 from sendoff.model.errors import Problem, SendoffError
 from sendoff.model.refs import Ref
 from sendoff.operations import opening, start
 from sendoff.operations.dispatcher import Dispatcher
 
 _SIZE = QSize(1360, 820)
+_RETRY_MS = 50
 
 
 class Window(QMainWindow):
@@ -73,6 +75,12 @@ class Window(QMainWindow):
             partial(workbench.backend.close, workbench.memory.unwritten()) if workbench else None
         )
         self._sample.close()
+
+    def follow_link(self, text: str) -> None:
+        if self._is_entering:  # a link that started the app comes while the last workspace is opening
+            QTimer.singleShot(_RETRY_MS, self, partial(self.follow_link, text))
+        else:
+            self._attempt(self._follow(text))
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
@@ -145,6 +153,13 @@ class Window(QMainWindow):
         self.activateWindow()
         if ref and self._workbench:
             self._workbench.backend.go_to(ref)
+
+    async def _follow(self, text: str) -> None:
+        link = links.read_link(text)
+        root = self._workbench.backend.root if self._workbench else None
+        if link.workspace_id or root is None:
+            root = start.workspace_with_id(link.workspace_id, preferred=root)
+        await self._open(root, link.ref)
 
     async def _browse(self) -> None:
         await self._open(await dialogs.choose_folder(self, "Open a workspace"))

@@ -11,6 +11,7 @@ from contextlib import suppress
 from sendoff.load.briefing import Briefing
 from sendoff.load.messages import LENGTH, Batch, Word, framed
 from sendoff.model.errors import Problem, SendoffError
+from sendoff.processes import NO_WINDOW, own_command
 from sendoff.safety.secrets import confidential_variables
 
 _SECONDS_TO_LEAVE = 1
@@ -23,12 +24,6 @@ _DIED = Problem(
 
 def cores() -> int:
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-
-
-def worker_command() -> list[str]:
-    """In a bundle, the executable is Sendoff itself and no Python."""
-    program = [] if getattr(sys, "frozen", False) else ["-P", "-m", "sendoff"]
-    return [sys.executable, *program, "load", "worker"]
 
 
 class Crew:
@@ -88,13 +83,14 @@ async def _start() -> asyncio.subprocess.Process:
     secrets = confidential_variables()
     try:
         return await asyncio.create_subprocess_exec(
-            *worker_command(),
+            *own_command(),
+            *("load", "worker"),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=None if os.environ.get("SENDOFF_DEBUG") else subprocess.DEVNULL,
             env={name: value for name, value in os.environ.items() if name not in secrets},
             start_new_session=True,
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+            creationflags=NO_WINDOW,
         )
     except OSError as error:
         message = f"A worker process could not be started: {error.strerror}."

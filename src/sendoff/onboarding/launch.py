@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from sendoff.processes import is_bundle, lasting_command
 from sendoff.safety.secrets import confidential_variables
 
 _INSTALLATION = ("PYTHON_KEYRING_BACKEND", "SSL_CERT_FILE", "SSL_CERT_DIR")
@@ -49,7 +50,7 @@ def launch_for(
     allow_production: bool = False,
 ) -> Launch:
     """`readable_variables` are those that the workspace may read as `{{$env.NAME}}`."""
-    command, *arguments = own_command()
+    command, *arguments = _command_for_clients()
     arguments += ["mcp-server", "-w", str(workspace)] if workspace else ["mcp-server"]
     if minimal:
         arguments += ["--profile", "minimal"]
@@ -62,15 +63,13 @@ def launch_for(
     )
 
 
-def own_command() -> list[str]:
+def _command_for_clients() -> list[str]:
     """What started this process, in a form that works in any folder and with any PATH."""
     script = Path(sys.argv[0]).absolute()
     if sys.platform == "win32":
         script = script.with_suffix(".exe")
-    if script.stem == "sendoff" and script.is_file() and os.access(script, os.X_OK):
-        return [str(script)]
-    # A venv's Python is a link, and resolving it would leave the venv. -P ignores the client's own folder.
-    return [sys.executable, "-P", "-m", "sendoff"]
+    is_command = script.stem == "sendoff" and script.is_file() and os.access(script, os.X_OK)
+    return [str(script)] if is_command and not is_bundle() else lasting_command()
 
 
 def _settled_variables() -> dict[str, str]:

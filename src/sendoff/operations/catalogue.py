@@ -11,10 +11,13 @@ from typing import Any
 
 import sendoff
 from sendoff.model.errors import SendoffError
+from sendoff.processes import app_image
 from sendoff.workspace import disk
 
 GATEWAY = "call_tool"
 """The tool that calls another. The dispatcher steps through it, so the other's own gates apply."""
+
+_CODE = (".py", ".pyc")  # a bundle has only the compiled files
 
 
 @dataclass(frozen=True)
@@ -46,7 +49,7 @@ class Tool:
 @cache
 def load_catalogue(cache_folder: Path) -> dict[str, Tool]:
     source = Path(sendoff.__file__).parent
-    file = cache_folder / f"tools-{_digest(str(source))}.json"
+    file = cache_folder / f"tools-{_digest(app_image() or str(source))}.json"
     fingerprint = _fingerprint(source)
     try:
         tools = [Tool(**fields) for fields in json.loads(file.read_bytes())[fingerprint]]
@@ -65,7 +68,7 @@ def _fingerprint(source: Path) -> str:
     stamps = [sendoff.__version__]
     for folder, subfolders, names in os.walk(source):
         subfolders[:] = [name for name in subfolders if name != "__pycache__"]
-        statuses = (Path(folder, name).stat() for name in names if name.endswith(".py"))
+        statuses = (Path(folder, name).stat() for name in names if name.endswith(_CODE))
         stamps += (f"{status.st_mtime_ns} {status.st_size}" for status in statuses)
     return _digest(" ".join(sorted(stamps)))
 

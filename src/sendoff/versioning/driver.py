@@ -1,11 +1,11 @@
 """The merge by field as a git merge driver, which sees one file at a time."""
 
 import shlex
-import sys
 from pathlib import Path
 
 from sendoff.model.settings import Limits
 from sendoff.model.versions import Side
+from sendoff.processes import lasting_command
 from sendoff.versioning.contents import ContentMerger
 from sendoff.versioning.disputes import Dispute, Referee, Versions
 from sendoff.versioning.fields import label_of
@@ -31,8 +31,8 @@ _PATTERNS = (
 
 def install_driver(repository: Repository, file: Path) -> None:
     """The attributes are to be committed. The command is in this clone's config, which git never shares."""
-    # Without -P, a folder called sendoff in the repository would be run in place of Sendoff.
-    command = f"{shlex.quote(Path(sys.executable).as_posix())} -P -m sendoff git merge-driver -- %O %A %B %P"
+    program, *arguments = lasting_command()
+    command = f"{shlex.join([Path(program).as_posix(), *arguments])} git merge-driver -- %O %A %B %P"
     repository.git.output("config", "merge.sendoff.name", "Sendoff's merge by field")
     repository.git.output("config", "merge.sendoff.driver", command)
 

@@ -15,6 +15,7 @@ from time import monotonic
 from typing import NamedTuple, TypeVar, cast
 
 from sendoff.model.errors import SendoffError
+from sendoff.processes import NO_WINDOW
 from sendoff.safety.secrets import confidential_variables
 from sendoff.versioning.failures import failure, git_is_missing, too_slow
 
@@ -158,7 +159,9 @@ def _end(process: "subprocess.Popen[bytes]") -> None:
     """Gently at first, so that git removes its lock files."""
     if sys.platform == "win32":
         command = ["taskkill", "/F", "/T", "/PID", str(process.pid)]
-        subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=False)
+        subprocess.run(
+            command, stdin=subprocess.DEVNULL, capture_output=True, check=False, creationflags=NO_WINDOW
+        )
     else:
         for manner in (signal.SIGTERM, signal.SIGKILL):
             with suppress(ProcessLookupError, PermissionError, subprocess.TimeoutExpired):

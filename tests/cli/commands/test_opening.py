@@ -45,5 +45,5 @@ def test_links_are_registered_with_the_desktop(tmp_path: Path):
 
     assert sendoff("open", "--register", HOME=str(tmp_path), **folders).code == 0
 
-    assert "x-scheme-handler/sendoff=sendoff.desktop" in (tmp_path / "config/mimeapps.list").read_text()
-    assert "-m sendoff open -- %u" in (tmp_path / "data/applications/sendoff.desktop").read_text()
+    assert "x-scheme-handler/sendoff=sendoff-links.desktop" in (tmp_path / "config/mimeapps.list").read_text()
+    assert "-m sendoff open -- %u" in (tmp_path / "data/applications/sendoff-links.desktop").read_text()

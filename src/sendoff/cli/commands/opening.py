@@ -21,6 +21,7 @@ def open_(item: str | None, prints_link: bool, register: bool, workspace: str | 
     """Bring the app to an item, and start it if need be.
 
     REF is a name, a path such as "Shop / Health", an id, a ref as JSON, or a sendoff://open link.
+    Without one, it only opens the app.
     """
     from sendoff.cli.display import say
     from sendoff.cli.terminal import Terminal, finish
@@ -35,7 +36,10 @@ def open_(item: str | None, prints_link: bool, register: bool, workspace: str | 
         say(f"Links now open in Sendoff, through {register_links()}")
         return
     if item is None:
-        raise click.UsageError("Name the item to open.")
+        if prints_link or as_json:
+            raise click.UsageError("Name the item to open.")
+        show_in_app(find_workspace(workspace))  # a desktop's menu runs the command for links, with no link
+        return
 
     if links.is_link(item) and workspace is None and (workspace_id := links.read_link(item).workspace_id):
         workspace = str(workspace_with_id(workspace_id, preferred=find_workspace(None)))

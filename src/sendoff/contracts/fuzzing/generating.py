@@ -7,17 +7,18 @@ the same values every time: Hypothesis also draws on the constants of whatever m
 import asyncio
 import json
 import os
-import sys
 from collections.abc import AsyncGenerator
 from contextlib import suppress
 from decimal import Decimal
 from importlib.util import find_spec
 from pathlib import Path
 
+from sendoff.engine.extras import how_to_install
 from sendoff.model.errors import SendoffError, UsageError
 from sendoff.model.exact_json import Json
 from sendoff.model.settings import MEGABYTE
 from sendoff.openapi.dialect import Schema
+from sendoff.processes import module_command
 from sendoff.safety.secrets import confidential_variables
 
 MOST_BOUNDARY_CASES = 1000
@@ -34,7 +35,7 @@ class Generator:
     def __init__(self, cache: Path, seed: int, random_cases: int) -> None:
         if find_spec("schemathesis") is None:
             message = "Fuzzing needs Schemathesis, which is not installed."
-            raise UsageError("missing_extra", message, "Run: pip install 'sendoff[fuzz]'")
+            raise UsageError("missing_extra", message, how_to_install("fuzz"))
         self._folder = cache / "fuzzing"
         self._order = {"seed": seed, "random_cases": random_cases, "most_boundaries": MOST_BOUNDARY_CASES}
         self._process: asyncio.subprocess.Process | None = None
@@ -73,7 +74,7 @@ class Generator:
             if name not in secrets and not name.startswith("SCHEMATHESIS_")
         }
         return await asyncio.create_subprocess_exec(
-            *(sys.executable, "-P", "-m", f"{__package__}.worker"),
+            *module_command(f"{__package__}.worker"),
             stdin=asyncio.subprocess.PIPE,
             stdout=asyncio.subprocess.PIPE,
             stderr=asyncio.subprocess.DEVNULL,

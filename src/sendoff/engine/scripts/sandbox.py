@@ -3,7 +3,6 @@
 import asyncio
 import json
 import os
-import sys
 from collections.abc import Awaitable
 from contextlib import suppress
 from dataclasses import asdict
@@ -14,6 +13,7 @@ from typing import NamedTuple, Protocol
 
 from sendoff.model.errors import SendoffError, unexpected
 from sendoff.model.exact_json import Json
+from sendoff.processes import bare_command
 
 _HERE = Path(__file__).parent
 _PASSED_ON = ("SYSTEMROOT", "TZ", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH")
@@ -86,7 +86,8 @@ async def _start() -> asyncio.subprocess.Process:
         )
 
     process = await asyncio.create_subprocess_exec(
-        *(sys.executable, "-I", "-S", _HERE / "worker.py", Path(engine.origin).parent),
+        *bare_command(f"{__package__}.worker"),
+        Path(engine.origin).parent,
         stdin=asyncio.subprocess.PIPE,
         stdout=asyncio.subprocess.PIPE,
         stderr=asyncio.subprocess.DEVNULL,

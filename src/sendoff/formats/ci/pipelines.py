@@ -64,7 +64,7 @@ def pipeline_for(command: Command, wishes: Wishes, root: Path) -> Pipeline:
         *map(quoted, needs.process_variables),
         option("workspace", place_of(root)),
     ]
-    wanted = {"ai": needs.models, "databases": needs.has_database}
+    wanted = {"ai": needs.models, "databases": needs.has_database, "load": command.is_load_test}
     extras = ",".join(name for name, is_needed in wanted.items() if is_needed)
     job = Job(
         title=command.title,
@@ -104,10 +104,15 @@ def _warnings(command: Command, wishes: Wishes, root: Path) -> Iterator[str]:
         yield f'In "{environment.name}", {name} is this machine. The job has to start that server itself.'
     if wishes.shards > 1 and command.splits_a_collection:
         yield "Each top-level folder or request may run alone, so none may rely on another, such as a login."
+    if command.is_load_test:
+        yield "It loads only local and private hosts, unless you add --allow-remote to its command."
     if command.needs.models:
         yield "It sets up the providers that you have here. The job has to be able to reach them."
     if not wishes.install:
-        yield f"It installs sendoff {__version__} by name. If your index lacks it, give a URL or a wheel."
+        yield (
+            f"It installs sendoff {__version__} by name, and that is not on PyPI. "
+            "Unless your own index has it, give a git URL or a wheel."
+        )
 
 
 def _local_variables(environment: Environment) -> Iterator[str]:

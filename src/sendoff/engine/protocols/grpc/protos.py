@@ -3,7 +3,6 @@
 import asyncio
 import re
 import subprocess
-import sys
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
@@ -19,6 +18,7 @@ from sendoff.engine.protocols.http.payloads import LocateFile
 from sendoff.model.calls.grpc import GrpcCall
 from sendoff.model.errors import BrokenFileError, RefusedError, UsageError
 from sendoff.model.settings import Limits
+from sendoff.processes import module_command
 from sendoff.workspace import disk
 from sendoff.workspace.files import decoded
 
@@ -104,7 +104,7 @@ def _compile(sources: tuple[_Source, ...]) -> Catalog:
             copy.parent.mkdir(parents=True, exist_ok=True)
             copy.write_bytes(source.text.encode())
 
-        protoc = (sys.executable, "-P", "-m", "grpc_tools.protoc", "-I.", "--include_imports", "-o.compiled")
+        protoc = (*module_command("grpc_tools.protoc"), "-I.", "--include_imports", "-o.compiled")
         done = subprocess.run(
             (*protoc, *(source.name for source in sources)),
             cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, check=False,

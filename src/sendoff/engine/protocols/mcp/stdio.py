@@ -16,6 +16,7 @@ from sendoff.engine.protocols.mcp import warden
 from sendoff.engine.protocols.mcp.link import Link, Streams
 from sendoff.model.errors import UsageError
 from sendoff.model.mcp.servers import McpServer
+from sendoff.processes import bare_command
 
 _LONGEST_LINE = 16 * 1024
 _KEPT_LINES = 200
@@ -66,7 +67,7 @@ class StdioLink(Link):
         words = [self._program, *self._server.args]
         if sys.platform != "win32":
             orders = [str(os.getpid()), str(self._message_bytes)]
-            words = [sys.executable, "-I", "-S", warden.__file__, *orders, *words]
+            words = [*bare_command(warden.__name__), *orders, *words]
         return StdioServerParameters(command=words[0], args=words[1:], env=self._server.env, cwd=self._folder)
 
     def _find_program(self) -> str:
