@@ -82,6 +82,11 @@ def test_a_busy_or_lagging_worker_is_named_as_the_bottleneck(strain, is_bottlene
     assert any("bottleneck" in caution for caution in cautions_about(figures)) == is_bottleneck
 
 
+def test_a_stall_that_the_percentiles_hide_is_pointed_out():
+    assert "A request waited" in cautions_about(judged(batch([5] * 500 + [4000]))[0])[0]
+    assert cautions_about(judged(batch([3000] * 500 + [4000]))[0]) == []
+
+
 def test_the_series_of_a_long_test_stays_small_and_loses_neither_requests_nor_a_spike():
     series = Series()
     for second in range(1, 5001):

@@ -68,7 +68,7 @@ class CollectionUser(User):
             self.in_flight -= 1
 
         if unusual:  # such as a redirect or an error, which is for the pipeline to follow and to judge
-            self.waiting_since = began
+            self.waited = perf_counter() - began
             return await self._send(step, turn, unusual)
         self.meter.note_request(label, began, (perf_counter() - began) * 1000)
         self.meter.count("checks passed", began, prepared.checks)

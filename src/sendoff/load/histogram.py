@@ -12,13 +12,14 @@ _DIGITS = 3
 
 class Distribution:
     def __init__(self) -> None:
-        self.count = self.failed = 0
+        self.count = self.failed = self.overdue = 0
         self._histogram = HdrHistogram(1, _LONGEST, _DIGITS)
         self._total_ms = 0.0
 
     def add(self, samples: Samples) -> None:
         self.count += samples.count
         self.failed += samples.failed
+        self.overdue += samples.overdue
         for milliseconds, count in samples.rounded.items():
             self._histogram.record_value(min(round(milliseconds * _MICROSECONDS), _LONGEST), count)
             self._total_ms += milliseconds * count

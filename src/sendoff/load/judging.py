@@ -8,6 +8,7 @@ from sendoff.model.results import Totals, Verdict
 from sendoff.model.wording import counted, duration_text
 
 _TOLERABLE_DROPS = 0.01
+_STALL_MS, _STALL_SHARE, _STALL_FACTOR = 1000, 0.1, 10
 
 
 def judge_rule(rule: Threshold, ledger: Ledger, *, has_arrivals: bool) -> ThresholdResult:
@@ -55,7 +56,20 @@ def cautions_about(figures: LoadFigures) -> list[str]:
             f"The rate was not kept up with {counted(figures.shape.users, 'user')}, so "
             f"{counted(arrivals.dropped, 'arrival')} never started. Allow more users, or lower the rate."
         )
+    if stall_ms := _hidden_stall(figures):
+        cautions.append(
+            f"A request waited {duration_text(stall_ms)}, and its user sent nothing meanwhile, so the "
+            "percentiles and the share of errors hardly show it. At a fixed rate they would."
+        )
     return cautions
+
+
+def _hidden_stall(figures: LoadFigures) -> float | None:
+    """A wait that took up much of the test, and that few of its requests stand for."""
+    if figures.shape.rate or not (latency := figures.latency):
+        return None
+    least = max(_STALL_MS, _STALL_SHARE * figures.seconds * 1000, _STALL_FACTOR * latency.p99)
+    return latency.max if latency.max >= least else None
 
 
 def _measure(rule: Threshold, ledger: Ledger) -> float | None:
@@ -69,7 +83,7 @@ def _measure(rule: Threshold, ledger: Ledger) -> float | None:
         return float(getattr(latency, rule.metric)) if latency else None
     return {
         "errors": 100 * measured.failed / measured.count,
-        "rps": ledger.rate_of(measured.count),
+        "rps": ledger.rate_of(measured),
         "requests": measured.count,
         "failed": measured.failed,
     }[rule.metric]

@@ -40,15 +40,17 @@ class Ledger:
         self._named = {rule.scope.casefold() for rule in shape.rules}
         self._examples: dict[tuple[str, str], str] = {}
         self._series = Series()
+        self._ends_at = shape.seconds
         self._at = self._measured = self._strained = self._busy = self._lag = 0.0
 
     @property
     def seconds(self) -> float:
         """The time in which the requests that count were started."""
-        return max(min(self._at, self._shape.seconds) - self._shape.warm_up, 0)
+        return max(min(self._at, self._ends_at) - self._shape.warm_up, 0)
 
-    def rate_of(self, count: int) -> float:
-        return round(count / self.seconds, 2) if self.seconds else 0
+    def rate_of(self, measured: Distribution) -> float:
+        """Only what also ended in that time, or a server that falls behind would seem to keep up."""
+        return round((measured.count - measured.overdue) / self.seconds, 2) if self.seconds else 0
 
     def add(self, batches: Sequence[Batch]) -> None:
         """One from each worker, for the same second."""
@@ -62,6 +64,7 @@ class Ledger:
             self.counts.update(batch.counts, warm_up=batch.warm_up.count)
             self.errors.update(batch.errors)
             self._examples = batch.examples | self._examples
+            self._ends_at = min(self._ends_at, batch.ends_at)
 
         seconds = max(*(batch.at for batch in batches), self._at) - self._at
         self._at += seconds
@@ -99,7 +102,7 @@ class Ledger:
             requests=total.count,
             failed=total.failed,
             error_percent=round(100 * total.failed / total.count, 6) if total.count else 0,
-            rps=self.rate_of(total.count),
+            rps=self.rate_of(total),
             latency=total.latency(),
             errors=self._error_counts(),
             steps=self._step_figures(has_times=is_final or len(self.steps) <= _MOST_LIVE_STEPS),
@@ -127,7 +130,7 @@ class Ledger:
                 name=label,
                 requests=(step := self.steps[label]).count,
                 failed=step.failed,
-                rps=self.rate_of(step.count),
+                rps=self.rate_of(step),
                 latency=step.latency() if has_times else None,
             )
             for label in in_order

@@ -5,6 +5,7 @@ import struct
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from math import inf
 
 from sendoff.model.errors import Problem
 
@@ -25,6 +26,8 @@ class Samples:
     """Milliseconds, until `compact` moves them to `rounded`."""
 
     rounded: Counter[float] = field(default_factory=Counter)
+    overdue: int = 0
+    """Those that ended after the test did, and so are no part of its throughput."""
 
     def compact(self) -> None:
         """To three digits, which leaves the calling process far fewer to add up."""
@@ -37,6 +40,9 @@ class Batch:
     """What one worker has seen since its last batch."""
 
     at: float = 0
+    ends_at: float = inf
+    """Seconds from the start, like `at`. A stop brings it forward."""
+
     users: int = 0
     """The most that were at work at once."""
 

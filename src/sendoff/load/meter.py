@@ -60,6 +60,7 @@ class Meter:
     ) -> None:
         samples = self.batch.steps[label] if began >= self.counts_from else self.batch.warm_up
         samples.count += 1
+        samples.overdue += self.is_over()
         if milliseconds is not None:
             samples.times.append(milliseconds)
         if failure:
@@ -71,11 +72,15 @@ class Meter:
             self.batch.errors[failure.kind, label] += 1
             self.batch.examples.setdefault((failure.kind, label), failure.example)
 
-    def note_iteration(self, began: float, *, has_failed: bool) -> None:
-        if began >= self.counts_from:
-            samples = self.batch.iterations
-            samples.count += 1
-            samples.failed += has_failed
+    def note_iteration(self, began: float, *, has_failed: bool, is_whole: bool) -> None:
+        """One that the end cut short has no time, and counts only if it had failed by then."""
+        if began < self.counts_from or not (is_whole or has_failed):
+            return
+        samples = self.batch.iterations
+        samples.count += 1
+        samples.failed += has_failed
+        samples.overdue += self.is_over()
+        if is_whole:
             samples.times.append((perf_counter() - began) * 1000)
 
     def count(self, name: str, began: float, amount: int = 1) -> None:
@@ -97,7 +102,7 @@ class Meter:
 
     def take_batch(self) -> Batch:
         batch, self.batch = self.batch, Batch(users=self._active_users)
-        batch.at = perf_counter() - self.began
+        batch.at, batch.ends_at = perf_counter() - self.began, self.ends - self.began
         batch.busy_seconds, self._worked = process_time() - self._worked, process_time()
         batch.lag_ms, self._lags = sum(self._lags) / max(len(self._lags), 1), []
         for samples in (*batch.steps.values(), batch.warm_up, batch.iterations):

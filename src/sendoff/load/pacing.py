@@ -84,9 +84,9 @@ class Pacer:
             for turn in self._turns:
                 number = turn.number - 1
                 due = meter.began + arrival_time(self._shape, number)
-                if due >= meter.ends:
+                await asyncio.sleep(max(min(due, meter.ends) - perf_counter(), 0))
+                if due >= meter.ends:  # only now, or a low rate would be worked out over too short a time
                     return
-                await asyncio.sleep(max(due - perf_counter(), 0))
                 has_to_wait = idle.empty()
                 user = await idle.get()
                 waited_until = perf_counter() if has_to_wait else waited_until

@@ -50,8 +50,8 @@ class User(ABC):
         self.has_failed = False
         """In this iteration."""
 
-        self.waiting_since: float | None = None
-        """When its next request was meant to leave, or did leave, if that is before the pipeline gets it."""
+        self.waited = 0.0
+        """Seconds that its next request has spent already: in the queue, or on its way."""
 
         self._one_aside_at_a_time = asyncio.Lock()
         self.session = session = stage.briefing.session_of_user(stage.provisions.session)
@@ -62,10 +62,13 @@ class User(ABC):
 
     async def iterate(self, turn: Turn, due: float | None = None) -> None:
         """At a fixed rate, the time since it was `due` counts as latency of the first request."""
-        began = due or perf_counter()
-        self.has_failed, self.waiting_since = False, due
-        if await self._go_through(turn):
-            self.meter.note_iteration(began, has_failed=self.has_failed)
+        now, is_whole = perf_counter(), False
+        began = due or now
+        self.has_failed, self.waited = False, max(now - began, 0)
+        try:
+            is_whole = await self._go_through(turn)
+        finally:
+            self.meter.note_iteration(began, has_failed=self.has_failed, is_whole=is_whole)
 
     @abstractmethod
     async def _go_through(self, turn: Turn) -> bool:
@@ -89,8 +92,8 @@ class User(ABC):
 
     def set_out(self) -> float:
         """The time from which a request that starts now is measured."""
-        now, since, self.waiting_since = perf_counter(), self.waiting_since, None
-        return now if since is None else min(now, since)
+        waited, self.waited = self.waited, 0
+        return perf_counter() - waited
 
     def note(self, label: str, began: float, milliseconds: float, failure: Failure | None) -> None:
         """For a request that got no answer."""

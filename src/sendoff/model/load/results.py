@@ -44,7 +44,7 @@ class StepFigures(Model):
 
 
 class IterationFigures(Model):
-    """Whole passes through the target, by one user each. One that the end cut short is left out."""
+    """Passes through the target, by one user each. One that the end cut short counts only if it failed."""
 
     runs: int = 0
     failed: int = 0
