@@ -60,14 +60,15 @@ async def test_a_collection_runs_on_a_master_with_two_workers(project, api, tmp_
             "collections/shop/_collection.yaml": {"name": ODD, "variables": {"baseUrl": api.url}},
             "collections/shop/1.yaml": create,
             "collections/shop/2.yaml": read,
-            "people.csv": '\ufeffwho;age\r\n"Zoë ""Z""";7\r\n',
+            "people.csv": '\ufeffsep=;\r\nwho;age\r\n"Zoë ""Z""";7\r\n',
         }
     )
-    (tmp_path / "people.csv").write_bytes((project.root / "people.csv").read_bytes())
+    project.write({"collections/shop/3.yaml": {"name": "Broken", "url": "{{baseUrl}}/gone"}})
     ids = count(1)
     api.on("/orders", lambda _: Reply({"order": {"id": next(ids), "state": "new"}}))
     api.on("/gone", Reply(status=404))
-    shape = {"vus": 2, "duration": 1, "think_time": 0.05, "thresholds": ["errors<1%", "Read:requests>99999"]}
+    rules = ["p95<60s", "Read:errors<1%", "Read:requests>99999"]
+    shape = {"vus": 2, "duration": 1, "think_time": 0.05, "thresholds": rules}
 
     written, source = await export(project, tmp_path, collection="shop", data="people.csv", shape=shape)
     done = run_on_master_and_workers({"SENDOFF_SECRET_KEY": "on-the-workers"})
@@ -76,8 +77,9 @@ async def test_a_collection_runs_on_a_master_with_two_workers(project, api, tmp_
     assert "only-on-this-machine" not in source
     entries = json.loads(done.stdout)
     assert sum(entry["num_requests"] for entry in entries) == len(api.received) > 0, done.stderr
-    assert sum(entry["num_failures"] for entry in entries) == 0, done.stderr
-    assert (done.returncode, done.stderr.count("Not met")) == (1, 1)
+    assert [entry["name"] for entry in entries if entry["num_failures"]] == ["Broken"], done.stderr
+    assert (done.returncode, done.stderr.count("Not met")) == (1, 2)
+    assert "Not met: failed==0 in the other steps" in done.stderr
     assert "Not met: Read:requests>99999" in done.stderr
 
     creations = [seen for seen in api.received if seen.path == "/orders"]

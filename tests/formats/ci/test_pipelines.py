@@ -125,6 +125,22 @@ async def test_a_collection_a_preset_and_a_past_run_can_be_run_too(flows, monkey
     )
 
 
+async def test_a_load_preset_is_run_as_a_load_test_and_its_thresholds_are_the_cases(flows, monkeypatch):
+    project = flows.project
+    monkeypatch.setenv("SENDOFF_SECRET_APIKEY", "a-key-of-this-machine")
+    load = {"vus": 1, "iterations": 3, "duration": "2m", "thresholds": ["p95<60s"]}
+    await project.call("save_preset", name="Busy", collection="Shop", environment="Staging", load=load)
+
+    pipeline = await project.call("ci_config", preset="Busy")
+    run(script_in(pipeline), project.root.parent)
+
+    assert flows.paths == ["/ping"] * 3
+    assert "sendoff[load]" in pipeline["content"]
+    report = (project.root.parent / "sendoff-results/junit.xml").read_text()
+    assert '<testcase name="p95&lt;60s"' in report
+    assert 'tests="2" failures="0"' in report
+
+
 async def test_only_the_secrets_that_the_run_has_to_be_given_are_listed(flows):
     log_in = {"url": "{{baseUrl}}", "json": {"password": "{{password}}"}, "extract": {"token": "$.token"}}
     headers = [

@@ -60,7 +60,7 @@ _scenario = options.combined(
 @click.option("--allow-remote", is_flag=True, help="Also load hosts outside private networks.")
 @click.option("--trust-scripts", is_flag=True, help="Let its scripts read secrets, for this test.")
 @click.option("--workers", type=click.IntRange(1, 256), metavar="N", help="Processes. By default one a core.")
-@click.option("--report", type=_FILE, help="Write an HTML report.")
+@click.option("--report", type=_FILE, help="Write an HTML report, or JUnit to a .xml file.")
 @options.allow_production
 @options.network
 @options.common
@@ -152,7 +152,7 @@ def history(target: str, limit: int, workspace: str | None, as_json: bool) -> No
 
 @load.command()
 @click.argument("run_id", metavar="[ID]", default="last")
-@click.option("--report", type=_FILE, help="Write its HTML report too.")
+@click.option("--report", type=_FILE, help="Write its report too: HTML, or JUnit to a .xml file.")
 @options.common
 def show(run_id: str, report: Path | None, workspace: str | None, as_json: bool) -> None:
     """Show a load test's figures. By default, the newest."""

@@ -41,6 +41,7 @@ class Command:
     """Whether shards would each take some of its top-level folders and requests."""
 
     junit_flags: str = JUNIT_FLAGS
+    is_load_test: bool = False
 
 
 def testing(session: Session, setup: FlowSetup) -> Command:
@@ -93,6 +94,15 @@ def running(session: Session, setup: RunSetup, title: str, naming: list[str], st
         return Command(title, words, environment, needs, setup.iterations)
     tops = {step.lineage[1].id for step in steps}
     return Command(title, words, environment, needs, len(tops), splits_a_collection=True)
+
+
+def loading(session: Session, setup: RunSetup, preset: str, steps: list[Step]) -> Command:
+    environment = session.workspace.environment(setup.environment)
+    needs = Needs(session, environment, setup.sender)
+    needs.of_data(setup.data)
+    needs.of_requests(steps)
+    words = ["sendoff", "load", option("preset", preset), *where(session, environment)]
+    return Command(preset, words, environment, needs, parts=1, junit_flags="--report=", is_load_test=True)
 
 
 def where(session: Session, environment: Environment | None) -> list[str]:

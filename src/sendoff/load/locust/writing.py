@@ -1,8 +1,8 @@
 """A whole scenario as a locustfile: its steps in order, its data, its load and its thresholds."""
 
+import json
 import re
 from collections.abc import Iterator
-from pathlib import PurePath
 from typing import NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
@@ -28,7 +28,6 @@ from sendoff.model.templates import has_placeholder
 from sendoff.model.tree import Step
 from sendoff.safety.secrets import PREFIX, key_for
 
-_DATA_FORMATS = (".csv", ".tsv", ".json", ".jsonl")
 _FIGURES = {
     "min": "min_response_time",
     "mean": "avg_response_time",
@@ -40,7 +39,6 @@ _FIGURES = {
 }
 _MODULES = (
     "base64",
-    "csv",
     "functools",
     "itertools",
     "json",
@@ -65,6 +63,8 @@ class Locustfile(NamedTuple):
     variables: list[str]
     """The environment variables that it reads."""
 
+    rows: Dataset | None
+
 
 class _Method(NamedTuple):
     name: str
@@ -73,7 +73,7 @@ class _Method(NamedTuple):
 
 
 async def write_locustfile(
-    session: Session, caller: Caller, setup: LoadSetup, choices: PersonalChoices
+    session: Session, caller: Caller, setup: LoadSetup, choices: PersonalChoices, rows_file: str
 ) -> Locustfile:
     scenario = scenario_of(session, setup, choices)
     check_scopes(setup.shape, scenario)
@@ -92,9 +92,10 @@ async def write_locustfile(
         message = f'No request of "{scenario.title}" can be written for Locust.'
         raise UsageError("nothing_to_export", message, " ".join(translator.notes))
 
-    notes = [*translator.notes, *_notes_on(setup, translator.expressions, rows)]
+    notes = [*translator.notes, *_notes_on(setup, translator.expressions, rows_file if rows else "")]
     title, notes = session.redactor.values(scenario.title), list(map(session.redactor.values, notes))
     variables = list(translator.expressions.variables)
+    rules = [(rule, figure) for rule in setup.shape.rules if (figure := _figure_of(rule))]
     source = _template().render(
         title=title,
         notes=notes,
@@ -103,12 +104,19 @@ async def write_locustfile(
         methods=methods,
         shape=setup.shape,
         is_flow=program is not None,
-        data=rows and rows.name,
-        rules=[(rule, figure) for rule in setup.shape.rules if (figure := _figure_of(rule))],
+        data=rows and rows_file,
+        rules=rules,
+        excused=sorted({rule.scope.casefold() for rule, _ in rules if rule.is_about_failures}),
     )
     imports = (line for use, line in _IMPORTS.items() if re.search(rf"(?<![\w.]){re.escape(use)}", source))
     source = source.replace("\nIMPORTS\n", "\n" + "\n".join(imports) + "\n", 1)
-    return Locustfile(session.redactor.values(source), list(dict.fromkeys(notes)), variables)
+    return Locustfile(session.redactor.values(source), list(dict.fromkeys(notes)), variables, rows)
+
+
+def row_lines(rows: Dataset) -> Iterator[str]:
+    """Sendoff has read the data already, so the locustfile need know nothing of its format."""
+    for row in rows:
+        yield json.dumps({name: exact_json.text_of(cell) for name, cell in row.items()}) + "\n"
 
 
 def _template() -> Template:
@@ -205,7 +213,7 @@ def _figure_of(rule: Threshold) -> str | None:
     return _FIGURES.get(rule.metric)
 
 
-def _notes_on(setup: LoadSetup, expressions: Expressions, rows: Dataset | None) -> Iterator[str]:
+def _notes_on(setup: LoadSetup, expressions: Expressions, rows_file: str) -> Iterator[str]:
     shape = setup.shape
     if shape.rate:
         yield "Locust paces its users to the rate. It does not count queueing, so a stall shows far less."
@@ -218,7 +226,5 @@ def _notes_on(setup: LoadSetup, expressions: Expressions, rows: Dataset | None) 
             yield f"The threshold {rule.text} is left out, because Locust has no such figure."
     for name in expressions.samples:
         yield f"{{{{{name}}}}} is one of a few values that were made up for this file."
-    if rows and PurePath(rows.name).suffix.lower() in _DATA_FORMATS:
-        yield f"Each worker reads all rows from ./{rows.name}, or from the file in SENDOFF_DATA."
-    elif rows:
-        yield f"{rows.name} is not read. Save its rows as CSV or JSON, and name that in SENDOFF_DATA."
+    if rows_file:
+        yield f"Its data is copied, unmasked, to {rows_file}. Each worker needs it in its folder."

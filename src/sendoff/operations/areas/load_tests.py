@@ -173,10 +173,11 @@ class WrittenFile(Model):
 
 @operation(Effect.WRITES | Effect.PERSON_ONLY, example={"path": "load.html"})
 async def save_load_report(context: Context, arguments: SaveLoadReport) -> WrittenFile:
-    """Writes a load test as one HTML file that needs nothing else."""
-    from sendoff.load.report import render
+    """Writes a load test as one HTML file that needs nothing else, or as JUnit if the path ends in .xml."""
+    from sendoff.load import junit, report
 
     path = arguments.path.expanduser()
+    render = junit.render if path.suffix.lower() == ".xml" else report.render
     save(path, render(LoadTests(context.workspace).get(arguments.run_id)))
     return WrittenFile(path=str(path))
 
@@ -208,16 +209,28 @@ async def save_load_preset(context: Context, arguments: SaveLoadPreset) -> Prese
 class ExportLocustfile(Confirmable, PersonsLoadTest):
     path: Path
 
+    @property
+    def rows_path(self) -> Path:
+        return self.path.with_name(f"{self.path.stem}.rows.jsonl")
+
+
+def _would_replace(_: Context, arguments: ExportLocustfile) -> str | None:
+    present = [str(path) for path in (arguments.path, arguments.rows_path) if os.path.isfile(path)]  # noqa: PTH113
+    return f"replace {' and '.join(present)}" if present else None
+
 
 @operation(
     Effect.WRITES | Effect.DESTROYS | Effect.PERSON_ONLY,
-    consent=lambda _, arguments: f"replace {arguments.path}" if os.path.isfile(arguments.path) else None,  # noqa: PTH113
+    consent=_would_replace,
     example={"setup": _HEALTH, "path": "locustfile.py"},
 )
 async def export_locustfile(context: Context, arguments: ExportLocustfile) -> WrittenFile:
     """Writes the same scenario for Locust. The notes name all that could not be carried over."""
-    from sendoff.load.locust.writing import write_locustfile
+    from sendoff.load.locust.writing import row_lines, write_locustfile
 
-    written = await write_locustfile(context.session, context.caller, arguments.setup, arguments.choices)
+    setup, choices, rows_path = arguments.setup, arguments.choices, arguments.rows_path
+    written = await write_locustfile(context.session, context.caller, setup, choices, rows_path.name)
+    if written.rows:
+        save(rows_path, row_lines(written.rows), is_private=True)
     save(arguments.path, [written.source])
     return WrittenFile(path=str(arguments.path), notes=written.notes, environment_variables=written.variables)

@@ -4,10 +4,11 @@ from pathlib import Path
 
 from pydantic import Field
 
-from sendoff.formats.ci.commands import Command, repository_of, running, testing
+from sendoff.formats.ci.commands import Command, loading, repository_of, running, testing
 from sendoff.formats.ci.job import option, quoted
 from sendoff.formats.ci.pipelines import Pipeline, Wishes, pipeline_for
 from sendoff.model.errors import UsageError
+from sendoff.model.load.results import is_load_test
 from sendoff.model.pipelines import MOST_SHARDS, System
 from sendoff.model.setups import FlowSetup, RunSetup
 from sendoff.operations.arguments import AnyText, Arguments, Confirmable, EnvironmentName
@@ -123,6 +124,8 @@ def _command(context: Context, arguments: CiConfig) -> Command:
         raise UsageError("empty_run", f'"{place.name}" has no requests.', "Add one, or choose another.")
     if arguments.preset:
         preset = context.workspace.presets.find(arguments.preset)
+        if preset.document.load:
+            return loading(context.session, setup, preset.name, steps)
         return running(context.session, setup, preset.name, [option("preset", preset.name)], steps)
 
     naming = [quoted(_name_of(collection, collections.outline()))]
@@ -168,5 +171,8 @@ def _past_setup(workspace: Workspace, run_id: str) -> FlowSetup | RunSetup:
     origin = runs.latest_repeatable() if run_id == "last" else runs.origin(runs.get(run_id))
     if origin and (setup := origin.tests or origin.setup):
         return setup
+    if is_load_test(run_id):
+        hint = "Save it as a preset with `sendoff load save`, and name that."
+        raise UsageError("not_repeatable", "A pipeline takes a load test from a preset.", hint)
     hint = "A run of a Postman file, or one with values of its own, is not kept. Name what to run instead."
     raise UsageError("not_repeatable", "No such run that can be repeated is on record.", hint)
