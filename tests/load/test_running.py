@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import shutil
 import threading
 import time
 from collections import defaultdict
@@ -143,6 +144,23 @@ async def test_each_user_logs_in_and_runs_the_whole_flow_once_a_person_has_allow
     assert [(it.kind, it.step, it.count) for it in result.errors] == [("check_failed", "Even", 3)]
 
 
+async def test_an_answer_after_the_end_is_no_throughput_and_a_failure_in_a_cut_iteration_counts(project, api):
+    api.on("/", lambda _: time.sleep(0.7) or Reply(status=503))
+    project.write({f"collections/shop/{name}.yaml": {"url": api.url} for name in ("first", "second")})
+    shape = {"vus": 1, "duration": 0.6, "thresholds": ["rps>0", "iteration:failed==1"]}
+
+    result = await load(project, collection="shop", shape=shape)
+
+    assert (result.requests, result.rps, result.iteration.latency) == (1, 0, None)
+    assert [threshold.passed for threshold in result.thresholds] == [False, True]
+    for tool, argument in (("get_trace", "of"), ("compare_runs", "run_id"), ("ci_config", "run_id")):
+        with pytest.raises(SendoffError, match="load test"):
+            await project.call(tool, **{argument: result.run_id})
+    assert result.run_id in json.dumps(await project.call("what_needs_attention"))
+    shutil.rmtree(project.root / "collections/shop")
+    assert result.run_id not in json.dumps(await project.call("what_needs_attention"))
+
+
 async def test_a_stall_shows_in_every_arrival_that_had_to_wait_for_it(project, api):
     api.on("/", lambda _: time.sleep(0.5 if len(api.received) == 1 else 0) or Reply())
 
@@ -160,6 +178,12 @@ async def test_arrivals_that_find_no_user_are_dropped_and_the_warm_up_is_left_ou
 
     assert (len(api.received), result.warm_up_requests, result.requests) == (1, 1, 0)
     assert (result.arrivals.dropped, result.verdict, result.exit_code) == (30, "ERROR", 3)
+
+
+async def test_a_low_rate_is_measured_over_the_whole_duration(project, api):
+    result = await load(project, request={"url": api.url}, shape={"vus": 1, "rate": 1, "duration": 0.4})
+
+    assert (result.requests, result.seconds) == (1, 0.4)
 
 
 async def test_a_test_in_which_nothing_can_be_sent_ends_early_with_the_cause(project, api):

@@ -13,13 +13,16 @@ from sendoff.insight.drift_attention import drift_findings
 from sendoff.insight.failures import requests_by_id
 from sendoff.insight.flakiness import find_flaky
 from sendoff.model.attention import Finding, Level
-from sendoff.model.errors import Problem
+from sendoff.model.errors import Problem, SendoffError
 from sendoff.model.flows.passes import BAD_STATUSES
+from sendoff.model.load.results import is_load_test
 from sendoff.model.refs import Ref
 from sendoff.model.results import BAD_VERDICTS, Run
 from sendoff.model.wording import counted
 from sendoff.monitors.figures import summary_of
+from sendoff.workspace import items
 from sendoff.workspace.figures import Send
+from sendoff.workspace.load_tests import LoadTests
 from sendoff.workspace.mcp_files import OWN_FILE
 from sendoff.workspace.outline import Node
 from sendoff.workspace.workspace import Workspace
@@ -128,6 +131,8 @@ def _still_stands(workspace: Workspace, run: Run, collection_names: set[str]) ->
     origin = workspace.runs.origin(run)
     if origin.is_a_monitors:  # it is listed as its monitor
         return False
+    if is_load_test(run.run_id):
+        return _has_its_target(workspace, run)
     if origin.evaluation:
         return workspace.evaluation_log.runs_of(origin.evaluation, limit=1) == [run.run_id] and (
             (workspace.root / origin.evaluation).is_file()
@@ -141,6 +146,15 @@ def _still_stands(workspace: Workspace, run: Run, collection_names: set[str]) ->
         and past.runs_of(path, limit=1, environment=environment) == [run.run_id]
         for path in past.paths(run.run_id, BAD_STATUSES)
     )
+
+
+def _has_its_target(workspace: Workspace, load_test: Run) -> bool:
+    """One of a URL was a probe, which nobody is expected to repeat."""
+    try:
+        subject = LoadTests(workspace).get(load_test.run_id).subject
+        return bool(subject and items.at(workspace, subject))
+    except SendoffError:
+        return False
 
 
 def _flaky_tests(scene: _Scene) -> Iterator[Finding]:

@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 
 from sendoff.engine.session import Session
 from sendoff.model.errors import NotFoundError, UsageError
+from sendoff.model.load.results import is_load_test
 from sendoff.model.refs import Ref
 from sendoff.model.results import BAD_OUTCOMES, BAD_VERDICTS, Outcome, RequestResult, Run
 from sendoff.model.traces import Trace, TraceHead, TraceKind, TraceSpan, span_id_of, trace_id_of
@@ -81,6 +82,8 @@ def find_trace(session: Session, name: str) -> StoredTrace:
     courses = Courses(session.workspace.database)
     if name in ("", "last"):
         key = next(iter(courses.newest_keys("", 1)), None)
+    elif is_load_test(name):
+        raise UsageError("no_trace", "A load test has no trace.", f"Its figures: sendoff load show {name}")
     elif name.startswith(_KEY_PREFIXES["run"]):
         key = session.workspace.runs.get(name).run_id
     else:

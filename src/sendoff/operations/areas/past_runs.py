@@ -36,10 +36,12 @@ class ListedRun(Run):
     caller: str
     """Who started it: app, cli, or an agent's name."""
 
-    kind: Literal["collection", "tests", "evaluation"]
+    kind: Literal["collection", "tests", "evaluation", "load"]
 
     @classmethod
     def of(cls, run: Run, origin: RunOrigin) -> Self:
+        if is_load_test(run.run_id):
+            return cls(**dict(run), caller=origin.caller, kind="load")
         if origin.evaluation:
             return cls(**dict(run), caller=origin.caller, kind="evaluation")
         return cls(**dict(run), caller=origin.caller, kind="tests" if origin.tests else "collection")
@@ -169,8 +171,15 @@ async def run_breakdown(context: Context, arguments: NamesRunOrLast) -> RunBreak
     that both passed and failed or needed a retry, the checks that failed most, and evaluators' mean scores.
     """
     runs = context.workspace.runs
-    run = runs.get(arguments.run_id)
+    run = _with_results(runs.get(arguments.run_id))
     return RunBreakdown(**dict(run), **dict(Census(runs.all_results(run.run_id)).breakdown()))
+
+
+def _with_results(run: Run) -> Run:
+    if is_load_test(run.run_id):
+        hint = "get_run has its figures, and load_history its change since the one before."
+        raise UsageError("wrong_kind", f"{run.run_id} is a load test, which keeps no single results.", hint)
+    return run
 
 
 class CompareRuns(NamesRunOrLast):
@@ -196,8 +205,8 @@ async def compare_runs(context: Context, arguments: CompareRuns) -> Comparison:
     removed. passed is true only when the runs could be compared and nothing regressed.
     """
     runs = context.workspace.runs
-    run = runs.get(arguments.run_id)
-    base = runs.get(arguments.base_run_id) if arguments.base_run_id else runs.before(run)
+    run = _with_results(runs.get(arguments.run_id))
+    base = _with_results(runs.get(arguments.base_run_id)) if arguments.base_run_id else runs.before(run)
     if base is None:
         return without_base(run)
     return compare(base, runs.all_results(base.run_id), run, runs.all_results(run.run_id))
