@@ -49,6 +49,21 @@ def test_a_request_is_loaded_stopped_kept_saved_and_exported(
     assert person.find("Duration").text() == "4m"
 
 
+def test_a_url_takes_a_method_and_a_body(shop: Project, launch: Launch, tmp_path):
+    person = launch(shop.root)
+    person.command(Command.SHOW_RUNS)
+    person.pick_from_menu("New run", "Load test of a URL…")
+    person.type("URL", "http://127.0.0.1:9/orders")
+    person.choose("Method", "PUT")
+    person.click("Headers and body")
+    person.type("Body", "seven")
+    person.pick_from_menu("Share", "Export for Locust…")
+    person.pick_file(tmp_path / "locustfile.py")
+    person.sees("Saved locustfile.py")
+
+    assert all(part in (tmp_path / "locustfile.py").read_text() for part in ("'PUT'", "data=('seven')"))
+
+
 @pytest.mark.screens
 def test_screens(showcase: Project, launch: Launch, camera: Camera):
     load = {"vus": 4, "duration": 1.5, "warmUp": 0.5, "rampUp": 2, "thresholds": ["p95<500", "rps>9000"]}

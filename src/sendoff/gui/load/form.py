@@ -5,14 +5,13 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from sendoff.gui.backend import Backend
+from sendoff.gui.load.address import AddressFields
 from sendoff.gui.runner.data import DataChooser
 from sendoff.gui.runner.options import NumberField, side_by_side_fields
 from sendoff.gui.widgets.controls import Label, Tick, text_field
 from sendoff.gui.widgets.fold import Fold
 from sendoff.gui.widgets.layouts import column, form, frame, labelled, row, ticked
 from sendoff.gui.widgets.popups import Alternative, Choice
-from sendoff.model.documents import Request
-from sendoff.model.errors import UsageError
 from sendoff.model.load.setup import LoadSetup, PersonalChoices
 from sendoff.model.load.shape import USUAL_USERS, USUAL_USERS_AT_A_RATE, LoadShape, seconds_text, shape_from
 from sendoff.model.load.thresholds import rules_in
@@ -37,7 +36,7 @@ class LoadForm(QWidget):
         self._backend = backend
         self._target = target
         self._chosen_files: set[str] = set()
-        self._url = text_field("URL", "http://localhost:8080/orders")
+        self._address = None if target else AddressFields()
         self._model = Choice("Load", _MODELS)
         self._users = NumberField("Virtual users", 1)
         self._rate = text_field("Iterations a second", "100")
@@ -68,11 +67,9 @@ class LoadForm(QWidget):
     @property
     def setup(self) -> LoadSetup:
         """Raises if the form does not describe a test."""
-        url, key = self._url.text().strip(), self._environment.key
-        if self._target is None and not url:
-            hint = "For a saved request, a collection or a flow, choose Load test in its menu."
-            raise UsageError("invalid_arguments", "Enter the URL to load.", hint)
-        return (self._target or LoadSetup(request=Request(url=url))).replace(
+        key = self._environment.key
+        return (self._target or LoadSetup()).replace(
+            request=self._address.request if self._address else None,
             shape=self._shape,
             environment={_ACTIVE: None, _NO_ENVIRONMENT: ""}.get(key, key),
             data=self.data.data,
@@ -124,7 +121,7 @@ class LoadForm(QWidget):
         )
 
     def _lay_out(self) -> None:
-        address = [] if self._target else [labelled("URL", self._url)]
+        address = [self._address] if self._address else []
         amounts = frame(row(labelled("Virtual users", self._users), self._rate_field, spacing=12))
         about = Label(_ABOUT_THRESHOLDS, tone="muted", role="note", wraps=True)
         fields = frame(
@@ -142,7 +139,7 @@ class LoadForm(QWidget):
         )
         fields.setMaximumWidth(_WIDEST)
         self.setLayout(column(form(fields)))
-        self.setFocusProxy(self._users if self._target else self._url)
+        self.setFocusProxy(self._address or self._users)
 
     def _environments(self) -> list[Alternative]:
         active, known = self._backend.environment, self._backend.environments

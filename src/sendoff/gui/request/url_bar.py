@@ -23,7 +23,7 @@ from sendoff.model.calls.base import Call
 from sendoff.model.calls.converting import in_place_of
 from sendoff.model.documents import Request
 
-_METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS")
+METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS")
 _OTHER = "Other…"
 _USE = Option("Use it", "primary")
 
@@ -54,7 +54,7 @@ class UrlBar(QFrame):
         self._is_sending = False
         self._before_typing = self._as_typed = draft.query
 
-        methods = [Alternative(name, name, method_tone(name)) for name in _METHODS]
+        methods = [Alternative(name, name, method_tone(name)) for name in METHODS]
         protocols = [Alternative(label, it.title, method_tone(label)) for label, it in PROTOCOLS.items()]
         self._method = Choice("Method", [*methods, Alternative(_OTHER, _OTHER, "muted"), *protocols], "quiet")
         self._method.setFont(theme.data_font(12, QFont.Weight.Bold))
