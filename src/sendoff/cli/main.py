@@ -1,4 +1,4 @@
-"""The `sendoff` command: its subcommands, and the one place where a failure becomes a message."""
+"""The `sendoff` command: its own flags, and the one place where a failure becomes a message."""
 
 import atexit
 import errno
@@ -15,84 +15,19 @@ import click
 
 from sendoff import __version__
 from sendoff.cli import options
-from sendoff.cli.commands import (
-    agent_info,
-    agents,
-    allow,
-    api_changes,
-    api_generating,
-    api_publishing,
-    api_trials,
-    apis,
-    arazzo,
-    assist,
-    auth,
-    call,
-    capture,
-    certificates,
-    collection_edits,
-    comparing,
-    completion,
-    connect,
-    cookies,
-    datasets,
-    demo,
-    deploying,
-    doctor,
-    drift,
-    environments,
-    evaluations,
-    examples,
-    exporting,
-    figures,
-    flow_edits,
-    flow_results,
-    flows,
-    git,
-    graphql,
-    grpc,
-    history,
-    importing,
-    init,
-    items,
-    load,
-    mcp,
-    mcp_calls,
-    mcp_mocks,
-    mcp_server,
-    mcp_servers,
-    mcp_testing,
-    models,
-    monitors,
-    opening,
-    past_runs,
-    pipelines,
-    presets,
-    report,
-    run_collection,
-    sandboxes,
-    scenarios,
-    searching,
-    secrets,
-    security,
-    send,
-    serving,
-    settings,
-    snippet,
-    testing,
-    traces,
-    trash,
-    trust,
-    values,
-    variables,
-)
+from sendoff.cli.command_table import CommandTable
+from sendoff.cli.commands import completion, mcp_server, opening
 from sendoff.cli.envelope import print_envelope
 from sendoff.model.errors import ExitCode, SendoffError, UsageError, unexpected
 
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
 
 
-@click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    commands=CommandTable(),
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 @click.option("-w", "--workspace", metavar="DIR", help=options.WORKSPACE_HELP)
 @click.option("--mcp-server", "serves", is_flag=True, help="Serve agents over stdio. It takes these flags:")
 @mcp_server.flags
@@ -110,99 +45,6 @@ def sendoff(context: click.Context, /, workspace: str | None, serves: bool, **fl
         from sendoff.operations.opening import find_workspace
 
         opening.show_in_app(find_workspace(workspace))
-
-
-for _command in (
-    agent_info.agent_info,
-    agents.agents,
-    assist.ai,
-    allow.allow,
-    apis.api,
-    auth.auth,
-    call.call,
-    capture.capture,
-    collection_edits.replace,
-    collection_edits.tidy,
-    certificates.certificate,
-    comparing.compare,
-    completion.completion,
-    connect.connect,
-    cookies.cookie,
-    datasets.dataset,
-    demo.demo,
-    deploying.exposed,
-    doctor.doctor,
-    drift.drift,
-    environments.environment,
-    evaluations.eval_,
-    examples.example,
-    figures.activity,
-    figures.attention,
-    figures.failures,
-    figures.health,
-    figures.timing,
-    flows.flow,
-    git.git,
-    graphql.graphql,
-    grpc.grpc,
-    history.history,
-    importing.import_,
-    exporting.export,
-    init.init,
-    items.item,
-    load.load,
-    mcp.mcp,
-    mcp_server.mcp_server,
-    models.model,
-    monitors.monitor,
-    opening.open_,
-    past_runs.runs,
-    pipelines.ci,
-    presets.preset,
-    report.report,
-    run_collection.run_collection,
-    sandboxes.mock,
-    sandboxes.sandbox,
-    searching.search,
-    secrets.secret,
-    security.security,
-    send.send,
-    serving.serve,
-    settings.settings,
-    snippet.snippet,
-    testing.lint,
-    testing.test,
-    traces.trace,
-    trash.trash,
-    trust.trust,
-    values.value,
-    variables.variable,
-):
-    sendoff.add_command(_command)
-
-for _command in (*flow_edits.COMMANDS, *flow_results.COMMANDS):
-    flows.flow.add_command(_command)
-
-for _command in (arazzo.import_arazzo, arazzo.export_arazzo):
-    apis.api.add_command(_command)
-
-for _command in (api_publishing.publish, api_publishing.unpublish, api_publishing.tools):
-    apis.api.add_command(_command)
-
-for _command in (mcp_testing.test, mcp_mocks.mock):
-    mcp.mcp.add_command(_command)
-
-for _command in (*mcp_servers.COMMANDS, *mcp_calls.COMMANDS):
-    mcp.mcp.add_command(_command)
-
-for _command in scenarios.COMMANDS:
-    sandboxes.sandbox.add_command(_command)
-
-for _command in api_generating.COMMANDS:
-    apis.api.add_command(_command)
-
-for _command in (*api_changes.COMMANDS, *api_trials.COMMANDS):
-    apis.api.add_command(_command)
 
 
 def main() -> NoReturn:

@@ -67,3 +67,6 @@ def _show_catalogue(catalogue: "Catalogue") -> None:
         show_table(("Left out", "Why"), missing)
         say()
     say(catalogue.summary)
+
+
+COMMANDS = (publish, unpublish, tools)

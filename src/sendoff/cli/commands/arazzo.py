@@ -63,3 +63,6 @@ def export_arazzo(workspace: str | None, as_json: bool, **given: Any) -> None:
 
     saved = Terminal.on(workspace).run_given(save_arazzo, given | {"within": str(Path.cwd())})
     finish(saved, show, as_json=as_json, warnings=saved.notes)
+
+
+COMMANDS = (import_arazzo, export_arazzo)

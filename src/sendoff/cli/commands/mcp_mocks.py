@@ -93,3 +93,6 @@ def record(called: str | None, as_json: bool, **flags: Any) -> None:
     terminal, given = open_for(flags, needs_workspace=True)
     recorded = terminal.run_given(record_as_person, given | {"name": called})
     finish(recorded, show_recorded, as_json=as_json, warnings=recorded.notes)
+
+
+COMMANDS = (mock,)

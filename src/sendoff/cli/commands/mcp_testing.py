@@ -70,3 +70,6 @@ def test(as_json: bool, update_snapshot: bool, save_tests: bool, report_dir: Pat
     if save_tests:
         files += (it.path or "" for it in terminal.run_given(testing.save_mcp_finding, server).tests)
     finish(Tested(**dict(report), files=files), show_auto_test, as_json=as_json, warnings=report.warnings)
+
+
+COMMANDS = (test,)
