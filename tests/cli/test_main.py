@@ -91,11 +91,18 @@ def test_no_room_for_the_output_is_said_on_stderr(api, flags):
 
 
 async def test_state_that_cannot_be_read_is_not_passed_off_as_empty(sample):
-    (sample.root / ".sendoff/state.sqlite").write_text("not a database" * 100)
+    for command, code in ((["history"], 0), (["send", "Health"], 3), (["send", "Health", "-e", "Local"], 0)):
+        (sample.root / ".sendoff/state.sqlite").write_text("not a database" * 100)
 
-    for command in (["history"], ["send", "Health"]):
-        assert "Move that file away" in sendoff(*command, "-w", sample.root).err
-    assert sendoff("send", "Health", "-e", "Local", "-w", sample.root).code == 0
+        done = sendoff(*command, "-w", sample.root)
+
+        assert (done.code, done.err.count("state.sqlite was damaged, and is set aside")) == (code, 1)
+
+
+async def test_a_tool_that_counts_its_warnings_can_be_called(sample):
+    done = sendoff("call", "lint_tests", "-w", sample.root)
+
+    assert (done.data["warnings"], done.envelope["warnings"]) == (0, [])
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")

@@ -207,3 +207,14 @@ def test_a_draft_waits_for_its_broken_file_and_says_so(
 
     shop.write({"collections/shop/ping.yaml": "url: first"})
     person.sees("edited")
+
+
+def test_damaged_local_state_is_set_aside_and_the_workspace_opens(shop, launch):
+    shop.write({".sendoff/state.sqlite": b"not a database" * 100, "collections/shop/ping.yaml": "url: /ping"})
+
+    person = launch(shop.root)
+
+    person.sees("state.sqlite was damaged, and is set aside")
+    person.find("Address")
+    person.click("Dismiss")
+    assert "is set aside" not in person.everything_shown()

@@ -92,4 +92,4 @@ async def test_nor_does_the_run_of_a_deleted_collection(shop):
 async def test_damaged_history_is_a_problem_and_hides_no_other(shop):
     shop.write({".sendoff/state.sqlite": b"not a database" * 100, "environments/typo.yaml": "nme: x"})
 
-    assert [it["place"] for it in await findings(shop)] == ["Local state", "typo"]
+    assert [it["place"] for it in await findings(shop)] == ["typo", "Local state"]

@@ -6,7 +6,7 @@ from statistics import fmean, median_low
 
 import pytest
 
-from sendoff.model.errors import NotFoundError, SendoffError, StorageError
+from sendoff.model.errors import NotFoundError, SendoffError
 from sendoff.model.figures import RECENT_SENDS
 from sendoff.operations.areas.history import clear_history
 from sendoff.workspace.history import Record, timestamp
@@ -288,5 +288,4 @@ async def test_clearing_history_clears_the_figures(shop):
 async def test_damaged_history_is_not_taken_for_an_empty_one(project, tool):
     project.write({".sendoff/state.sqlite": b"not a database" * 100})
 
-    with pytest.raises(StorageError):
-        await project.call(tool)
+    assert "state.sqlite was damaged" in (await project.call(tool))["notices"][0]

@@ -35,7 +35,7 @@ async def problem_of(asking):
 
 
 def ledger_of(asker):
-    return Ledger(asker.session.home, asker.session.workspace.root)
+    return Ledger(asker.session.home, asker.session.workspace)
 
 
 @each_dialect

@@ -6,7 +6,7 @@ from contextlib import closing, suppress
 from sendoff.model.caller import Caller
 from sendoff.model.errors import SendoffError
 from sendoff.operations.areas.access import list_agent_calls
-from sendoff.workspace.database import MIGRATIONS
+from sendoff.workspace.migrations import MIGRATIONS
 from tests.support.process import sendoff
 
 AGENT = Caller("agent", "agent Cursor")

@@ -4,7 +4,7 @@ from contextlib import closing
 import pytest
 
 from sendoff.model.errors import StorageError, UsageError
-from sendoff.workspace.database import Database
+from sendoff.workspace.database import Database, Layout
 
 FIRST = "CREATE TABLE notes (text TEXT)"
 SECOND = "ALTER TABLE notes ADD COLUMN stars INTEGER DEFAULT 5"
@@ -12,7 +12,10 @@ SECOND = "ALTER TABLE notes ADD COLUMN stars INTEGER DEFAULT 5"
 
 @pytest.fixture
 def path(tmp_path):
-    with closing(Database(tmp_path / "state.sqlite", [FIRST])) as database, database.transaction() as writing:
+    with (
+        closing(Database(tmp_path / "state.sqlite", Layout([FIRST], "Notes"))) as database,
+        database.transaction() as writing,
+    ):
         writing.execute("INSERT INTO notes VALUES ('kept')")
     return tmp_path / "state.sqlite"
 
@@ -26,7 +29,7 @@ def contents(path):
 def test_a_migration_keeps_the_rows_and_backs_up_first(path):
     assert not list(path.parent.glob("*.backup"))
 
-    Database(path, [FIRST, SECOND]).close()
+    Database(path, Layout([FIRST, SECOND], "Notes")).close()
 
     assert contents(path) == (2, [("kept", 5)])
     assert contents(path.with_name("state.v1.backup")) == (1, [("kept",)])
@@ -34,23 +37,14 @@ def test_a_migration_keeps_the_rows_and_backs_up_first(path):
 
 def test_a_migration_that_fails_changes_nothing(path):
     with pytest.raises(StorageError):
-        Database(path, [FIRST, "DELETE FROM notes; DROP TABLE missing"])
+        Database(path, Layout([FIRST, "DELETE FROM notes; DROP TABLE missing"], "Notes"))
     assert contents(path) == (1, [("kept",)])
 
 
 def test_a_database_from_a_newer_version_is_refused(path):
     with pytest.raises(UsageError, match="newer Sendoff"):
-        Database(path, [])
+        Database(path, Layout([], "Notes"))
     assert contents(path) == (1, [("kept",)])
-
-
-def test_a_damaged_file_is_left_alone_and_work_goes_on_in_memory(path):
-    path.write_bytes(b"not a database" * 100)
-
-    with closing(Database(path, [FIRST])) as database:
-        assert database.rows("SELECT * FROM notes") == []
-        assert "Move that file away" in database.warning
-    assert path.read_bytes() == b"not a database" * 100
 
 
 def test_a_transaction_that_fails_is_undone(path):
@@ -59,6 +53,6 @@ def test_a_transaction_that_fails_is_undone(path):
             writing.execute("DELETE FROM notes")
             writing.execute("DELETE FROM missing")
 
-    with closing(Database(path, [FIRST])) as database, pytest.raises(StorageError):
+    with closing(Database(path, Layout([FIRST], "Notes"))) as database, pytest.raises(StorageError):
         delete_then_fail(database)
     assert contents(path) == (1, [("kept",)])

@@ -4,7 +4,8 @@ import sqlite3
 from contextlib import closing, suppress
 
 from sendoff.model.errors import SendoffError
-from sendoff.workspace.database import MIGRATIONS, Database
+from sendoff.workspace.database import Database, Layout
+from sendoff.workspace.migrations import MIGRATIONS
 from tests.engine.sending import refusing, save_requests
 from tests.support.api import Reply
 from tests.support.project import AGENT
@@ -50,7 +51,7 @@ async def test_the_migration_fills_in_what_a_send_would_have_noted(project, api,
     await project.close()
 
     new, old = project.root / ".sendoff/state.sqlite", tmp_path / "old.sqlite"
-    Database(old, BEFORE).close()
+    Database(old, Layout(BEFORE, "Sends")).close()
     with closing(sqlite3.connect(old)) as connection, connection:
         columns = ", ".join(row[1] for row in connection.execute("PRAGMA table_info(history)"))
         connection.execute("ATTACH ? AS new", [str(new)])

@@ -51,6 +51,7 @@ class Terminal:
 
         context = click.get_current_context()
         self._runner = context.with_resource(asyncio.Runner(loop_factory=loop_factory))
+        context.call_on_close(lambda: show_warnings(dispatcher.take_notices()))
         context.call_on_close(lambda: self._runner.run(dispatcher.close()))
 
     @classmethod

@@ -13,7 +13,7 @@ from sendoff.drift.routes import Route
 from sendoff.drift.shapes import Shape
 from sendoff.model.drift import LEDGER_FILE, RISKS, Baseline, DriftEvent, Risk
 from sendoff.model.traffic import Recording
-from sendoff.workspace.database import Database
+from sendoff.workspace.database import Layout
 from sendoff.workspace.workspace import Workspace
 
 _MIGRATIONS = (
@@ -58,6 +58,7 @@ _MIGRATIONS = (
     CREATE INDEX seen_by_upstream ON seen (upstream)
     """,
 )
+_LAYOUT = Layout(_MIGRATIONS, "Drift's findings, and the baselines that have no file,")
 _SHAPES = TypeAdapter(Shape)
 _RUNS = TypeAdapter(Runs)
 _CLOCK_SLACK_SECONDS = 2
@@ -95,7 +96,7 @@ class Tally(NamedTuple):
 class Ledger:
     def __init__(self, workspace: Workspace) -> None:
         self._limits = workspace.limits
-        self._database = Database(workspace.store.local_path(LEDGER_FILE), _MIGRATIONS)
+        self._database = workspace.open_database(LEDGER_FILE, _LAYOUT)
         self._rows = self._database.rows
         self._database.insist_on_file()  # or what was found before would seem never to have been
 

@@ -75,6 +75,9 @@ class Backend(QObject):
     destination_wanted = Signal(object)
     remarked = Signal(object)
 
+    noticed = Signal(str)
+    """Local state was damaged and has been set aside."""
+
     moved = Signal(object, object)
     """Carries an item's old ref and its new one."""
 
@@ -132,6 +135,9 @@ class Backend(QObject):
                     if error.problem.code == "declined":
                         raise CancelledError from error
                     raise
+                finally:
+                    if notices := self._dispatcher.take_notices():
+                        self.engine.post_to_window(partial(self._give_notice, notices))
 
         return self.engine.submit(work)
 
@@ -215,6 +221,10 @@ class Backend(QObject):
         if self.environment_id == before != active:  # a choice that was made meanwhile is newer than this
             self.environment_id = active
             self.environment_switched.emit()
+
+    def _give_notice(self, notices: list[str]) -> None:
+        if isValid(self):
+            self.noticed.emit(" ".join(notices))
 
     def _follow_removal(self, refs: list[Ref]) -> None:
         if self.environment and self.environment.ref in refs:

@@ -20,11 +20,12 @@ from sendoff.model.refs import Ref
 from sendoff.model.results import BAD_VERDICTS, Run
 from sendoff.model.wording import counted
 from sendoff.monitors.figures import summary_of
-from sendoff.workspace import items
+from sendoff.workspace import damage, items
 from sendoff.workspace.figures import Send
 from sendoff.workspace.load_tests import LoadTests
 from sendoff.workspace.mcp_files import OWN_FILE
 from sendoff.workspace.outline import Node
+from sendoff.workspace.store import LOCAL_FOLDER
 from sendoff.workspace.workspace import Workspace
 
 _WORKSPACE = Ref(kind="workspace")
@@ -58,6 +59,19 @@ def _lost_state(scene: _Scene) -> Iterator[Finding]:
         yield Finding(
             level="error", kind="workspace", place="Local state", message=warning, hint=hint, ref=_WORKSPACE
         )
+
+
+def _damaged_state(scene: _Scene) -> Iterator[Finding]:
+    for folder in (scene.session.workspace.root / LOCAL_FOLDER, scene.session.home.root):
+        for file in damage.damaged_in(folder):
+            yield Finding(
+                level="warning",
+                kind="workspace",
+                place="Local state",
+                message=f"A damaged {file.name} was set aside, and a new one begun.",
+                hint=f"Delete {file.parent} once you need nothing from it.",
+                ref=_WORKSPACE,
+            )
 
 
 def _monitors(scene: _Scene) -> Iterator[Finding]:
@@ -289,5 +303,6 @@ _SOURCES: tuple[Callable[[_Scene], Iterator[Finding]], ...] = (
     _broken_files,
     _mcp_servers,
     _empty_secrets,
+    _damaged_state,
 )
 """Most severe first. Another kind of trouble is one more function here."""

@@ -128,7 +128,7 @@ class Asker:
     async def _counted(self, attempt: "Attempt", key: str) -> Answer:
         from sendoff.llm.prices import cost_of
 
-        ledger = Ledger(self.session.home, self.session.workspace.root)
+        ledger = Ledger(self.session.home, self.session.workspace)
         entry = ledger.reserve(attempt.draft, self.task, _surface_of(self.caller), attempt.settings)
         outcome = "cancelled"
         try:

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from datetime import datetime, timedelta
-from pathlib import Path
 from sqlite3 import Row
 from statistics import median
 from typing import Literal, NamedTuple
@@ -13,9 +12,10 @@ from sendoff.model.errors import RefusedError, StorageError
 from sendoff.model.llm.answers import Draft, Tokens, in_dollars
 from sendoff.model.llm.setup import AiSettings
 from sendoff.model.llm.usage import Allowance, ModelCall, Used
-from sendoff.workspace.database import Database
+from sendoff.workspace.database import Database, Layout
 from sendoff.workspace.history import timestamp
 from sendoff.workspace.home import Home
+from sendoff.workspace.workspace import Workspace
 
 ANSWERED = "answered"
 KEPT_DAYS = 366
@@ -40,6 +40,7 @@ _MIGRATIONS = (
     CREATE INDEX calls_by_day ON calls (day, input_tokens, output_tokens, cost);
     """,
 )
+_LAYOUT = Layout(_MIGRATIONS, "The record of models' use, and today's count against the caps,")
 _RAISE_IT = (
     "A person can raise it in the app's Settings, or with `sendoff model set`. It starts anew at midnight."
 )
@@ -53,9 +54,10 @@ class Spent(NamedTuple):
 
 
 class Ledger:
-    def __init__(self, home: Home, workspace: Path) -> None:
+    def __init__(self, home: Home, workspace: Workspace) -> None:
         self._path = home.root / "models.db"
-        self._workspace = str(workspace)
+        self._workspace = str(workspace.root)
+        self._notices = workspace.notices
 
     def reserve(self, draft: Draft, task: str, surface: str, settings: AiSettings) -> int:
         """Enter a call before it is made, so that those in flight count against each other."""
@@ -110,7 +112,7 @@ class Ledger:
 
     @contextmanager
     def _opened(self) -> Iterator[Database]:
-        with closing(Database(self._path, _MIGRATIONS)) as database:
+        with closing(Database(self._path, _LAYOUT, self._notices)) as database:
             if database.warning:  # a cap that nothing is counted against is none
                 hint = f"Check that {self._path} can be written, or move it away."
                 raise StorageError("database_failed", "The use of models cannot be counted.", hint)

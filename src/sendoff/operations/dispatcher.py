@@ -95,13 +95,17 @@ class Dispatcher:
 
         result = await self.run(operation, arguments, caller, listener)
         data = result.model_dump(mode="json", exclude_none=True)
-        is_page = isinstance(result, Page)
+        is_page, notices = isinstance(result, Page), self.take_notices()
         return ToolResult(
-            truncation.for_call(data, arguments, is_page=is_page),
+            truncation.for_call(data, arguments, is_page=is_page) | ({"notices": notices} if notices else {}),
             getattr(result, "exit_code", ExitCode.PASSED),
             is_page,
             getattr(result, "is_error", False),
         )
+
+    def take_notices(self) -> list[str]:
+        """What the user has yet to be told about local state. A tool's result takes these along."""
+        return self.session.workspace.take_notices()
 
     async def close(self) -> None:
         await self.session.close()

@@ -2,222 +2,57 @@
 
 import sqlite3
 from array import array
-from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, TypeVar
 
 from sendoff.model.errors import SendoffError, StorageError, UsageError
 from sendoff.model.origins import origin_after
-from sendoff.workspace import disk
+from sendoff.workspace import damage, disk
+from sendoff.workspace.migrations import MIGRATIONS
 
-MIGRATIONS: tuple[str, ...] = (
-    """
-    CREATE TABLE history (
-        position INTEGER PRIMARY KEY AUTOINCREMENT,
-        history_id TEXT NOT NULL UNIQUE,
-        time TEXT NOT NULL,
-        kind TEXT NOT NULL,
-        name TEXT NOT NULL,
-        method TEXT NOT NULL,
-        url TEXT NOT NULL,
-        status INTEGER,
-        outcome TEXT NOT NULL,
-        duration_ms REAL NOT NULL,
-        body_bytes INTEGER NOT NULL,
-        environment TEXT,
-        caller TEXT NOT NULL,
-        run_id TEXT,
-        request_id TEXT,
-        exchange TEXT NOT NULL
-    );
-    CREATE INDEX history_by_request ON history (request_id);
-    CREATE TABLE runs (run_id TEXT PRIMARY KEY, time TEXT NOT NULL, run TEXT NOT NULL);
-    CREATE TABLE run_results (
-        run_id TEXT NOT NULL REFERENCES runs ON DELETE CASCADE,
-        outcome TEXT NOT NULL,
-        result TEXT NOT NULL
-    );
-    CREATE INDEX run_results_by_run ON run_results (run_id);
-    CREATE TABLE remembered (
-        shelf TEXT NOT NULL,
-        environment_id TEXT NOT NULL,
-        name TEXT NOT NULL,
-        content TEXT NOT NULL,
-        PRIMARY KEY (shelf, environment_id, name)
-    );
-    CREATE TABLE audit (
-        time TEXT NOT NULL,
-        caller TEXT NOT NULL,
-        operation TEXT NOT NULL,
-        outcome TEXT NOT NULL,
-        duration_ms REAL NOT NULL
-    );
-    """,
-    "ALTER TABLE runs ADD COLUMN origin TEXT NOT NULL DEFAULT '{}'",
-    """
-    ALTER TABLE audit ADD COLUMN subject TEXT NOT NULL DEFAULT '';
-    ALTER TABLE audit ADD COLUMN decisions TEXT NOT NULL DEFAULT '';
-    ALTER TABLE audit ADD COLUMN ref TEXT;
-    ALTER TABLE audit ADD COLUMN is_agent AS (caller LIKE 'agent%');
-    CREATE INDEX audit_of_agents ON audit (is_agent) WHERE is_agent = 1;
-    """,
-    """
-    CREATE TABLE measurements (
-        position INTEGER PRIMARY KEY REFERENCES history ON DELETE CASCADE,
-        request_id TEXT,
-        kind TEXT NOT NULL,
-        environment TEXT,
-        status INTEGER,
-        day TEXT NOT NULL,
-        has_failed INTEGER NOT NULL,
-        response_ms REAL,
-        dns_ms REAL, connect_ms REAL, tls_ms REAL, send_ms REAL, wait_ms REAL, download_ms REAL,
-        error TEXT,
-        hint TEXT,
-        failed_check TEXT
-    );
-    INSERT INTO measurements SELECT
-        position, request_id, kind, environment, status, date(time, 'localtime'),
-        outcome IN ('failed', 'error') OR ifnull(status, 0) >= 400 AND NOT EXISTS (
-            SELECT 1 FROM json_each(exchange, '$.checks') WHERE json_extract(value, '$.passed')
-        ),
-        iif(status, duration_ms, NULL),
-        json_extract(exchange, '$.timing.dnsMs'), json_extract(exchange, '$.timing.connectMs'),
-        json_extract(exchange, '$.timing.tlsMs'), json_extract(exchange, '$.timing.sendMs'),
-        json_extract(exchange, '$.timing.waitMs'), json_extract(exchange, '$.timing.downloadMs'),
-        ifnull(
-            json_extract(exchange, '$.error.message'), json_extract(exchange, '$.scriptErrors[0].message')
-        ),
-        ifnull(json_extract(exchange, '$.error.hint'), json_extract(exchange, '$.scriptErrors[0].hint')),
-        iif(outcome IN ('failed', 'error'), (
-            SELECT json_extract(value, '$.name') FROM json_each(exchange, '$.checks')
-            WHERE json_extract(value, '$.status') IN ('failed', 'error')
-        ), NULL)
-    FROM history
-    WHERE outcome != 'skipped' AND ifnull(json_extract(exchange, '$.error.code'), '') NOT IN (
-        'path_refused', 'private_network_blocked', 'production_refused', 'production_write_refused',
-        'secret_origin_refused'
-    );
-    CREATE INDEX measurements_by_request ON measurements (request_id, position, has_failed, day, response_ms);
-    CREATE INDEX measurements_by_kind ON measurements (day, kind);
-    CREATE INDEX measurements_by_speed ON measurements (day, response_ms);
-    CREATE INDEX measurements_of_failures ON measurements (position, day) WHERE has_failed;
-    CREATE TRIGGER measurements_follow_request AFTER UPDATE OF request_id ON history BEGIN
-        UPDATE measurements SET request_id = new.request_id WHERE position = new.position;
-    END;
+T = TypeVar("T")
 
-    CREATE TABLE certificates (
-        origin TEXT PRIMARY KEY NOT NULL,
-        time TEXT NOT NULL,
-        certificate TEXT NOT NULL,
-        distrust TEXT,
-        history_id TEXT REFERENCES history (history_id) ON DELETE SET NULL
-    );
-    CREATE INDEX certificates_by_send ON certificates (history_id);
-    INSERT OR IGNORE INTO certificates SELECT
-        origin_after(
-            ifnull(json_extract(exchange, '$.redirects[#-1].url'), url),
-            ifnull(json_extract(exchange, '$.redirects[#-1].location'), '')
-        ),
-        time, json_extract(exchange, '$.certificate'), NULL, history_id
-    FROM history WHERE json_extract(exchange, '$.certificate') IS NOT NULL ORDER BY position DESC;
-    """,
-    """
-    ALTER TABLE run_results ADD COLUMN path TEXT;
-    ALTER TABLE run_results ADD COLUMN step TEXT;
-    ALTER TABLE run_results ADD COLUMN iteration INTEGER;
-    CREATE TABLE flow_passes (
-        run_id TEXT NOT NULL REFERENCES runs ON DELETE CASCADE,
-        path TEXT NOT NULL,
-        iteration INTEGER NOT NULL,
-        status TEXT NOT NULL,
-        record TEXT NOT NULL
-    );
-    CREATE INDEX flow_passes_by_run ON flow_passes (run_id, iteration);
-    CREATE INDEX flow_passes_by_file ON flow_passes (path);
-    CREATE INDEX run_results_by_pass ON run_results (path, run_id, iteration) WHERE path IS NOT NULL;
-    """,
-    """
-    CREATE TABLE monitor_slots (path TEXT NOT NULL, slot INTEGER NOT NULL, PRIMARY KEY (path, slot));
-    CREATE TABLE monitor_results (
-        path TEXT NOT NULL,
-        time TEXT NOT NULL,
-        day TEXT NOT NULL,
-        status TEXT NOT NULL,
-        p95_ms REAL,
-        result TEXT NOT NULL
-    );
-    CREATE INDEX monitor_results_by_file ON monitor_results (path);
-    CREATE INDEX monitor_results_by_day ON monitor_results (path, day, status, p95_ms);
-    """,
-    """
-    CREATE TABLE flow_counts (
-        run_id TEXT NOT NULL REFERENCES runs ON DELETE CASCADE,
-        path TEXT NOT NULL,
-        status TEXT NOT NULL,
-        passes INTEGER NOT NULL,
-        PRIMARY KEY (run_id, path, status)
-    );
-    INSERT INTO flow_counts
-        SELECT run_id, path, status, count(*) FROM flow_passes GROUP BY 1, 2, 3 ORDER BY min(rowid);
-    CREATE TRIGGER count_pass AFTER INSERT ON flow_passes BEGIN
-        INSERT INTO flow_counts VALUES (new.run_id, new.path, new.status, 1)
-        ON CONFLICT (run_id, path, status) DO UPDATE SET passes = passes + 1;
-    END;
-    CREATE TRIGGER follow_pass AFTER UPDATE OF path ON flow_passes BEGIN
-        UPDATE OR IGNORE flow_counts SET path = new.path WHERE run_id = old.run_id AND path = old.path;
-    END;
-    CREATE INDEX flow_counts_by_file ON flow_counts (path);
-    CREATE INDEX flow_passes_by_pass ON flow_passes (run_id, path, iteration, status);
-    CREATE INDEX troubled_steps ON run_results (path, run_id, step, iteration, outcome)
-        WHERE step != '' AND (outcome IN ('failed', 'error') OR json_extract(result, '$.step.attempts') > 1);
-    """,
-    """
-    CREATE TABLE load_tests (
-        run_id TEXT NOT NULL UNIQUE REFERENCES runs ON DELETE CASCADE,
-        subject TEXT NOT NULL,
-        conditions TEXT NOT NULL,
-        figures TEXT NOT NULL
-    );
-    CREATE INDEX load_tests_by_subject ON load_tests (subject, conditions);
-    """,
-    """
-    CREATE TABLE courses (
-        position INTEGER PRIMARY KEY REFERENCES history ON DELETE CASCADE,
-        trace_key TEXT NOT NULL,
-        course TEXT NOT NULL
-    );
-    CREATE INDEX courses_by_trace ON courses (trace_key);
-    """,
-    """
-    CREATE TABLE reviews (
-        run_id TEXT NOT NULL REFERENCES runs ON DELETE CASCADE,
-        result TEXT NOT NULL,
-        is_agent INTEGER NOT NULL,
-        review TEXT NOT NULL,
-        PRIMARY KEY (run_id, result, is_agent)
-    );
-    """,
+
+class Layout(NamedTuple):
+    """What one kind of database is."""
+
+    migrations: Sequence[str]
+    contents: str
+    """What a person loses with it, in words that can begin a sentence."""
+
+    pragmas: Sequence[str] = ()
+    rescued_table: str | None = None
+    """A small one that is carried over from a damaged file, where it can still be read."""
+
+
+STATE = Layout(
+    MIGRATIONS,
+    "History and runs, and perhaps current values, cookies and the choice of environment,",
+    rescued_table="remembered",
 )
-"""Each script takes the schema from the version that is its index to the next. Only ever append."""
+
+
+class _DamagedError(StorageError):
+    pass
 
 
 class Database:
-    """Opens `path`; where that cannot be done, works in memory and says why in `warning`."""
+    """Opens `path`; where that cannot be done, works in memory and says why in `warning`.
 
-    def __init__(self, path: Path, migrations: Sequence[str] = MIGRATIONS) -> None:
+    A damaged file is set aside as soon as any process finds it so. Each that had it open then moves on to
+    the new one, and adds to its `notices`.
+    """
+
+    def __init__(self, path: Path, layout: Layout = STATE, notices: list[str] | None = None) -> None:
         self._path = path
+        self._layout = layout
+        self._notices = [] if notices is None else notices
+        self._identity: int | None = None
         self._failure: StorageError | None = None
         self.warning: str | None = None
-        try:
-            with self._translated(), disk.locked(path.with_suffix(".lock")):
-                self._connection = _connect(path, migrations)
-        except StorageError as error:
-            self._failure = error
-            self.warning = f"History and current values are not being kept. {error} {error.problem.hint}"
-            with self._translated():
-                self._connection = _connect(None, migrations)
+        self._open()
 
     def insist_on_file(self) -> None:
         """For a question that the stand-in in memory would answer wrongly, such as what was sent before."""
@@ -225,22 +60,99 @@ class Database:
             raise self._failure
 
     def rows(self, query: str, parameters: Sequence[object] = ()) -> list[Any]:
-        with self._translated():
-            return self._connection.execute(query, parameters).fetchall()
+        return self._ask(lambda connection: connection.execute(query, parameters).fetchall())
 
     def numbers(self, query: str, parameters: Sequence[object] = ()) -> Sequence[int]:
         """One column of integers, in a small part of the memory that `rows` would take."""
-        with self._translated():
-            return array("q", (row[0] for row in self._connection.execute(query, parameters)))
+        return self._ask(
+            lambda connection: array("q", (it[0] for it in connection.execute(query, parameters)))
+        )
 
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
-        with self._translated(), self._connection:
-            self._connection.execute("BEGIN IMMEDIATE")
-            yield self._connection
+        with self._mending() as connection, connection:
+            connection.execute("BEGIN IMMEDIATE")
+            yield connection
 
     def close(self) -> None:
+        self._identity = None
         self._connection.close()
+
+    def _ask(self, question: Callable[[sqlite3.Connection], T]) -> T:
+        with self._translated():
+            if self._connection.in_transaction:  # which has to fail as a whole
+                return question(self._connection)
+        with suppress(_DamagedError), self._mending() as connection:
+            return question(connection)
+        with self._translated():
+            return question(self._connection)
+
+    @contextmanager
+    def _mending(self) -> Iterator[sqlite3.Connection]:
+        """Gives the connection to the file that is there now, and replaces that if it proves damaged."""
+        is_gone = self._identity is not None and self._identity != damage.identity_of(self._path)
+        if is_gone and self._path.parent.is_dir():
+            self._connection.close()
+            self._open()
+        try:
+            with self._translated():
+                yield self._connection
+        except _DamagedError:
+            rescued = self._rescue()
+            self._connection.close()
+            self._open(is_damaged=True, rescued=rescued)
+            raise
+
+    def _open(self, *, is_damaged: bool = False, rescued: Sequence[sqlite3.Row] = ()) -> None:
+        before = self._identity
+        try:
+            with self._translated(), disk.locked(self._path.with_suffix(".lock")):
+                # Another process may have been first, and then what is there now is its new file.
+                if is_damaged and damage.identity_of(self._path) == before:
+                    self._start_anew(rescued)
+                else:
+                    self._tell_if_set_aside(before)
+                    self._connect_or_start_anew()
+                self._identity = damage.identity_of(self._path)
+        except StorageError as error:
+            self._identity, self._failure = None, error
+            self.warning = f"History and current values are not being kept. {error} {error.problem.hint}"
+            with self._translated():
+                self._connection = _connect(None, self._layout)
+
+    def _connect_or_start_anew(self) -> None:
+        try:
+            with self._translated():
+                self._connection = _connect(self._path, self._layout)
+        except _DamagedError:
+            self._start_anew(())
+
+    def _start_anew(self, rescued: Sequence[sqlite3.Row]) -> None:
+        self._tell(damage.set_aside(self._path))
+        self._connection = _connect(self._path, self._layout)
+        for row in rescued:
+            values = ", ".join("?" * len(row))
+            self._connection.execute(
+                f"INSERT OR IGNORE INTO {self._layout.rescued_table} VALUES ({values})", row
+            )
+
+    def _rescue(self) -> list[sqlite3.Row]:
+        with suppress(sqlite3.Error):
+            if table := self._layout.rescued_table:
+                return self._connection.execute(f"SELECT * FROM {table}").fetchall()
+        return []
+
+    def _tell_if_set_aside(self, identity: int | None) -> None:
+        for file in damage.damaged_in(self._path.parent) if identity is not None else ():
+            if damage.identity_of(file) == identity:
+                self._tell(file)
+
+    def _tell(self, kept: Path) -> None:
+        notice = (
+            f"{self._path.name} was damaged, and is set aside as {kept}. {self._layout.contents} start anew."
+        )
+        if notice not in self._notices:
+            self._notices.append(notice)
 
     @contextmanager
     def _translated(self) -> Iterator[None]:
@@ -254,12 +166,15 @@ def _storage_error(path: Path, error: sqlite3.Error) -> SendoffError:
     name = getattr(error, "sqlite_errorname", "")
     if name in ("SQLITE_FULL", "SQLITE_IOERR_SHMSIZE", "SQLITE_IOERR_WRITE"):
         return disk.disk_full(path)
-    is_damaged = name in ("SQLITE_CORRUPT", "SQLITE_NOTADB")
-    hint = "Move that file away; a new one will be made." if is_damaged else "Check the folder's permissions."
-    return StorageError("database_failed", f"Could not use {path}: {error}.", hint)
+    # Python's own error for a cell that is no longer text has no name, and quotes the cell.
+    if name.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")) or str(error).startswith("Could not decode"):
+        return _DamagedError("database_damaged", f"{path} was damaged.", "Try again, with the new one.")
+    return StorageError(
+        "database_failed", f"Could not use {path}: {error}.", "Check the folder's permissions."
+    )
 
 
-def _connect(path: Path | None, migrations: Sequence[str]) -> sqlite3.Connection:
+def _connect(path: Path | None, layout: Layout) -> sqlite3.Connection:
     connection = sqlite3.connect(
         path or ":memory:", timeout=disk.LOCK_WAIT_SECONDS, isolation_level=None, check_same_thread=False
     )
@@ -267,9 +182,9 @@ def _connect(path: Path | None, migrations: Sequence[str]) -> sqlite3.Connection
         connection.row_factory = sqlite3.Row
         connection.create_function("casefold", 1, str.casefold)  # SQLite's lower() knows only ASCII
         connection.create_function("origin_after", 2, origin_after)
-        for pragma in ("journal_mode = WAL", "synchronous = NORMAL", "foreign_keys = ON"):
+        for pragma in ("journal_mode = WAL", "synchronous = NORMAL", "foreign_keys = ON", *layout.pragmas):
             connection.execute(f"PRAGMA {pragma}")
-        _migrate(connection, path, migrations)
+        _migrate(connection, path, layout.migrations)
     except BaseException:
         connection.close()
         raise

@@ -5,7 +5,7 @@ import re
 from typing import TYPE_CHECKING
 
 from sendoff.model.errors import UsageError
-from sendoff.workspace.database import Database
+from sendoff.workspace.database import Database, Layout
 
 if TYPE_CHECKING:
     from sendoff.workspace.workspace import Workspace
@@ -31,13 +31,12 @@ _MIGRATIONS = (
     CREATE TABLE hits (rule TEXT PRIMARY KEY, count INTEGER NOT NULL)
     """,
 )
+_LAYOUT = Layout(_MIGRATIONS, "The captured exchanges", pragmas=["secure_delete = ON"])
 _ID = re.compile(r"c?(\d{1,17})", re.ASCII)
 
 
 def traffic_database(workspace: "Workspace") -> Database:
-    database = Database(workspace.store.local_path("traffic.sqlite"), _MIGRATIONS)
-    database.rows("PRAGMA secure_delete = ON")
-    return database
+    return workspace.open_database("traffic.sqlite", _LAYOUT)
 
 
 def id_at(position: int) -> str:

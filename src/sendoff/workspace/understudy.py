@@ -5,7 +5,7 @@ import os
 import shutil
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from typing import NamedTuple
 from sendoff.workspace import disk
 from sendoff.workspace.database import Database
 from sendoff.workspace.store import LOCAL_FOLDER, Store
-from sendoff.workspace.workspace import Workspace
+from sendoff.workspace.workspace import STATE_FILE, Workspace
 
 _TRASH = Path(LOCAL_FOLDER, "trash")
 # These are listed, and so needed whole. Anything else comes a file at a time: a dataset may be huge, and the
@@ -43,7 +43,10 @@ class Understudy(Workspace):
 
     @cached_property
     def database(self) -> Database:
-        return _ForgetfulDatabase(self._original.store.local_path("state.sqlite"))
+        database = _ForgetfulDatabase(
+            self._original.store.local_path(STATE_FILE), notices=self._original.notices
+        )
+        return self._closing.enter_context(closing(database))
 
     def differences(self) -> list[Difference]:
         """The tracked files that are no longer as the original has them."""

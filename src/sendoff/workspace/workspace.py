@@ -1,12 +1,13 @@
 """A workspace: a folder of plain files, and the local state beside them."""
 
 from collections.abc import Callable
+from contextlib import ExitStack, closing
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, TypeVar, cast
 
 from sendoff.model.documents import FORMAT, Environment, Manifest, new_id
-from sendoff.model.errors import BrokenFileError, NotFoundError, UsageError, suggest
+from sendoff.model.errors import BrokenFileError, NotFoundError, StorageError, UsageError, suggest
 from sendoff.model.evaluations.document import Evaluation
 from sendoff.model.monitors import Monitor
 from sendoff.model.settings import Limits
@@ -15,7 +16,7 @@ from sendoff.workspace import disk
 from sendoff.workspace.audit import Audit
 from sendoff.workspace.certificates import Certificates
 from sendoff.workspace.collections import Collections
-from sendoff.workspace.database import Database
+from sendoff.workspace.database import STATE, Database, Layout
 from sendoff.workspace.environments import Environments
 from sendoff.workspace.evaluation_log import EvaluationLog
 from sendoff.workspace.files import read_json
@@ -35,6 +36,7 @@ if TYPE_CHECKING:
     from sendoff.workspace.mcp_files import McpFiles
 
 MANIFEST = "workspace.json"
+STATE_FILE = "state.sqlite"
 
 T = TypeVar("T")
 
@@ -50,6 +52,10 @@ class Workspace:
         self.monitors = NamedFiles(self.store, "monitor", Monitor)
         self.evaluations = NamedFiles(self.store, "evaluation", Evaluation)
         self.trash = Trash(self.store)
+        self.notices: list[str] = []
+        """What became of damaged local state, until a front end has told the user."""
+
+        self._closing = ExitStack()
         self._kept: dict[object, object] = {}
         self.store.settle()
         self.manifest()
@@ -93,7 +99,17 @@ class Workspace:
 
     @cached_property
     def database(self) -> Database:
-        return Database(self.store.local_path("state.sqlite"))
+        return self.open_database(STATE_FILE, STATE)
+
+    def open_database(self, name: str, layout: Layout) -> Database:
+        """One of local state, which is closed with the workspace."""
+        database = Database(self.store.local_path(name), layout, self.notices)
+        return self._closing.enter_context(closing(database))
+
+    def take_notices(self) -> list[str]:
+        taken = self.notices.copy()
+        del self.notices[: len(taken)]
+        return taken
 
     @cached_property
     def history(self) -> History:
@@ -154,13 +170,20 @@ class Workspace:
         """The named environment. None means the active one, and an empty name means none at all."""
         if name is not None:
             return self.environments.find(name) if name else None
-        if self.environments.files():
-            self.database.insist_on_file()  # or the request would quietly go without its environment
         active = self.active_environment_id()
+        if active is None and self.environments.files():
+            self._insist_on_the_choice()
         try:
             return self.environments.find(active) if active else None
         except NotFoundError:
             return None  # its file was deleted, or is on another branch
+
+    def _insist_on_the_choice(self) -> None:
+        """Where the choice of environment may have been lost, a request must not quietly go without one."""
+        self.database.insist_on_file()
+        if any(notice.startswith(STATE_FILE) for notice in self.notices):
+            hint = "No environment is active now. Choose one or name one, and try again."
+            raise StorageError("database_damaged", " ".join(self.take_notices()), hint)
 
     def kept(self, make: Callable[["Workspace"], T]) -> T:
         """The one object that `make` gives for this workspace, such as a cache. It goes at `close`."""
@@ -171,8 +194,7 @@ class Workspace:
     def close(self) -> None:
         self._kept.clear()
         self.collections.close()
-        if "database" in vars(self):
-            self.database.close()
+        self._closing.close()
 
 
 def locate(given: str | None, home: Home) -> Path | None:

@@ -5,8 +5,9 @@ from sendoff.model.refs import Ref
 from sendoff.model.results import Run
 from sendoff.operations.areas.past_runs import open_run
 from sendoff.operations.areas.running import run_from_app
-from sendoff.workspace.database import MIGRATIONS, Database
+from sendoff.workspace.database import Database, Layout
 from sendoff.workspace.history import timestamp
+from sendoff.workspace.migrations import MIGRATIONS
 from tests.engine.sending import save_requests
 from tests.support.api import Reply
 from tests.support.project import AGENT
@@ -112,7 +113,7 @@ async def test_a_run_from_before_origins_were_kept_is_still_listed(project):
     ref = Ref(kind="run", run_id="old")
     run = Run(run_id="old", name="Shop", state="finished", verdict="CLEAN", started_at=timestamp(), ref=ref)
     (project.root / ".sendoff").mkdir()
-    former = Database(project.root / ".sendoff/state.sqlite", MIGRATIONS[:1])
+    former = Database(project.root / ".sendoff/state.sqlite", Layout(MIGRATIONS[:1], "Runs"))
     with closing(former), former.transaction() as connection:
         connection.execute("INSERT INTO runs VALUES ('old', ?, ?)", [run.started_at, run.model_dump_json()])
 

@@ -34,5 +34,7 @@ def call(context: click.Context, /, tool: str, arguments: str, workspace: str | 
 
     terminal = Terminal.on(workspace)
     result = terminal.wait_for(terminal.dispatcher.call(tool, given, terminal.caller))
-    print_envelope("call", result.exit_code, result.data, warnings=result.data.get("warnings", ()))
+    said = result.data.get("warnings")  # a linter has a count there
+    warnings = [*result.data.get("notices", ()), *(said if isinstance(said, list) else ())]
+    print_envelope("call", result.exit_code, result.data, warnings=warnings)
     context.exit(result.exit_code)

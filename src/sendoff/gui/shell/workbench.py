@@ -35,7 +35,7 @@ from sendoff.gui.shell.vacancy import Vacancy
 from sendoff.gui.tests_area.commands import bind_test_commands, panel_of_tests
 from sendoff.gui.tree.panel import CollectionsPanel
 from sendoff.gui.widgets.layouts import column
-from sendoff.gui.widgets.notices import Banner
+from sendoff.gui.widgets.notices import Banner, LastingNotice
 from sendoff.gui.widgets.panel import Panel
 from sendoff.model.errors import SendoffError
 from sendoff.model.refs import Ref
@@ -63,8 +63,10 @@ class Workbench(QWidget):
         self._layout = Layout(backend.arrangement, self._rail, self._documents, self._drawer, self._info)
         self._header = Header(backend, actions)
         self._banner = Banner(margins=(8, 8, 8, 8))
+        self._notice = LastingNotice()
         status_bar = StatusBar(actions, self._drawer, backend.agents)
-        self.setLayout(column(self._header, self._banner, self._layout, status_bar, grows=self._layout))
+        parts = self._header, self._banner, self._notice, self._layout, status_bar
+        self.setLayout(column(*parts, grows=self._layout))
 
         self._toast = Toast(self)
         self.finder = Finder(self, self._command_offers)
@@ -143,6 +145,7 @@ class Workbench(QWidget):
 
     def _connect(self) -> None:
         self.backend.remarked.connect(self._toast.say)
+        self.backend.noticed.connect(self._notice.warn)
         self.backend.agents.changed.connect(self._prepare_card)
         self._drawer.activity.settings_wanted.connect(self._open_agent_settings)
         self.backend.refreshed.connect(self._banner.hide)

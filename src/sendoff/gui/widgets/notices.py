@@ -71,6 +71,15 @@ class Banner(QWidget):
         self.setVisible(bool(text))
 
 
+class LastingNotice(Banner):
+    """Stays until the person has dismissed it."""
+
+    def __init__(self) -> None:
+        dismiss = Button("Dismiss", kind="quiet")
+        super().__init__((8, 8, 8, 8), dismiss)
+        dismiss.clicked.connect(self.hide)
+
+
 class ConflictNotice(Banner):
     """Says that a file changed under unsaved edits, and asks which of the two should stay."""
 

@@ -118,7 +118,7 @@ class PromptUsage(Model):
 )
 async def llm_usage(context: Context, arguments: Days) -> PromptUsage:
     """Gives calls, tokens, US dollars and the median time of this workspace's prompts, for each model."""
-    ledger = Ledger(context.session.home, context.workspace.root)
+    ledger = Ledger(context.session.home, context.workspace)
     return PromptUsage(days=arguments.days, models=ledger.used("model", arguments.days, PROMPT))
 
 
@@ -147,7 +147,7 @@ async def ai_usage(context: Context, arguments: Days) -> AiUsage:
 
     Those are of this workspace. `today` is of all the user's, as the caps are.
     """
-    ledger, days = Ledger(context.session.home, context.workspace.root), arguments.days
+    ledger, days = Ledger(context.session.home, context.workspace), arguments.days
     return AiUsage(
         days=days,
         today=ledger.allowance(context.session.home.settings.ai),
