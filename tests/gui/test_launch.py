@@ -35,6 +35,7 @@ def test_without_a_display_it_points_to_the_terminal():
     ("platform", "libraries", "packages"),
     [
         ("offscreen", ["libEGL.so.1"], ["libegl1", "libglvnd-egl"]),
+        ("offscreen", ["libgssapi_krb5.so.2"], ["libgssapi-krb5-2", "krb5-libs"]),
         (
             "xcb",
             ["libxcb-icccm.so.4", "libxcb-keysyms.so.1"],

@@ -6,7 +6,14 @@ from contextlib import suppress
 from pkgutil import resolve_name
 
 import click
-from click.shell_completion import BashComplete, CompletionItem, FishComplete, add_completion_class
+from click.shell_completion import (
+    BashComplete,
+    CompletionItem,
+    FishComplete,
+    ShellComplete,
+    ZshComplete,
+    add_completion_class,
+)
 
 from sendoff.model.errors import SendoffError
 
@@ -71,7 +78,21 @@ class _Bash(BashComplete):
         return [CompletionItem(_SPECIAL_IN_BASH.sub(r"\\\\\g<0>", item.value), item.type) for item in items]
 
 
-class _Fish(FishComplete):
+class _WholeWords(ShellComplete):
+    """For a shell that replaces all of `--flag=value`, of which click would give only the value."""
+
+    def get_completions(self, args: list[str], incomplete: str) -> list[CompletionItem]:
+        items = super().get_completions(args, incomplete)
+        if flag := re.match(r"--[\w-]+=", incomplete):
+            return [CompletionItem(flag[0] + item.value) for item in items if item.type == "plain"]
+        return items
+
+
+class _Zsh(_WholeWords, ZshComplete):
+    pass
+
+
+class _Fish(_WholeWords, FishComplete):
     """click's script would cut a name or a description at its first comma."""
 
     source_template = FishComplete.source_template.replace("string split", "string split --max 1")
@@ -79,8 +100,8 @@ class _Fish(FishComplete):
 
 def prepare(command: click.Command) -> None:
     """It is called only for completion, so no other start pays for it."""
-    add_completion_class(_Bash)
-    add_completion_class(_Fish)
+    for shell in (_Bash, _Zsh, _Fish):
+        add_completion_class(shell)
     _offer_names(command, ())
 
 

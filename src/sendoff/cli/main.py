@@ -118,8 +118,7 @@ def _output_is_full() -> SendoffError:
 def _drop_unwritten_output() -> None:
     """Python would try to write it once more as it exits, and report that in its own way."""
     try:
-        if sys.stdout:  # the windowed executable on Windows has none
-            sys.stdout.flush()
+        sys.stdout.flush()
     except OSError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 

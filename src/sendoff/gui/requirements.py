@@ -22,10 +22,12 @@ _FOR_EVERY_PLATFORM = (
     Library("libEGL.so.1", "libegl1", "libglvnd-egl"),
     Library("libGL.so.1", "libgl1", "libglvnd-glx"),
     Library("libX11.so.6", "libx11-6", "libX11"),
+    Library("libbrotlidec.so.1", "libbrotli1", "libbrotli"),
     Library("libdbus-1.so.3", "libdbus-1-3", "dbus-libs"),
     Library("libfontconfig.so.1", "libfontconfig1", "fontconfig"),
     Library("libfreetype.so.6", "libfreetype6", "freetype"),
     Library("libglib-2.0.so.0", "libglib2.0-0", "glib2"),
+    Library("libgssapi_krb5.so.2", "libgssapi-krb5-2", "krb5-libs"),
     Library("libgthread-2.0.so.0", "libglib2.0-0", "glib2"),
     Library("libxkbcommon.so.0", "libxkbcommon0", "libxkbcommon"),
     Library("libzstd.so.1", "libzstd1", "libzstd"),
@@ -89,9 +91,10 @@ def _platforms() -> list[str]:
 
 
 def _obstacle_to(platform: str) -> SendoffError | None:
-    plugin = _plugin_for(platform)
-    if plugin and (complaint := _loader_complaint(str(plugin))):
-        return _missing_libraries(platform, complaint)
+    for pattern in (f"plugins/platforms/libq{platform}*.so", "lib/libQt6Network.so.6"):
+        file = _file_of_qt(pattern)
+        if file and (complaint := _loader_complaint(str(file))):
+            return _missing_libraries(platform, complaint)
 
     if platform == "xcb" and not _x_server_answers():
         message = f'The display "{os.environ.get("DISPLAY", "")}" does not answer.'
@@ -99,13 +102,12 @@ def _obstacle_to(platform: str) -> SendoffError | None:
     return None
 
 
-def _plugin_for(platform: str) -> Path | None:
+def _file_of_qt(pattern: str) -> Path | None:
     """None for a Qt that came from the system, whose package manager has seen to its libraries."""
     package = find_spec("PySide6")
     if package is None or package.origin is None:
         return None
-    plugins = Path(package.origin).parent / "Qt" / "plugins" / "platforms"
-    return min(plugins.glob(f"libq{platform}*.so"), default=None)
+    return min((Path(package.origin).parent / "Qt").glob(pattern), default=None)
 
 
 def _loader_complaint(file: str) -> str | None:

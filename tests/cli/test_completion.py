@@ -1,0 +1,72 @@
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.support import needs
+from tests.support.process import sendoff
+from tests.support.project import Project
+
+
+@pytest.fixture
+def shop(project: Project) -> Project:
+    project.write(
+        {
+            "collections/shop/_collection.yaml": "\ufeffname: Shop\r\n",
+            "collections/odd/_collection.yaml": "name: Sale $(date), it's *",
+            "collections/lines/_collection.yaml": 'name: "Split\\nplain,injected"',
+            "collections/broken/_collection.yaml": "name: [",
+            "collections/plain/health.yaml": "url: x",
+            "environments/staging.YML": "name: Staging",
+            "tests/orders/refund.yaml": "url: x",
+        }
+    )
+    return project
+
+
+def offered(line: str) -> list[str]:
+    """As fish asks, which quotes for itself."""
+    asking = {"COMP_WORDS": f"sendoff {line}", "COMP_CWORD": line.rpartition(" ")[2]}
+    done = sendoff(_SENDOFF_COMPLETE="fish_complete", **asking)
+    assert (done.code, done.err) == (0, "")
+    return [item.partition("\t")[0].removeprefix("plain,") for item in done.out.splitlines()]
+
+
+@pytest.mark.parametrize(
+    ("typed", "expected"),
+    [
+        ("run-collection ", ["Sale $(date), it's *", "Shop", "broken", "plain"]),
+        ("run-collection ./", ["file,./"]),
+        ("send -e st", ["Staging"]),
+        ("send --environment=st", ["--environment=Staging"]),
+        ("test ord", ["orders/refund.yaml"]),
+        ("call send_req", ["send_request"]),
+    ],
+)
+def test_names_are_offered_and_the_workspace_is_left_alone(shop: Project, typed: str, expected: list[str]):
+    before = sorted(shop.root.rglob("*"))
+
+    assert offered(f"-w '{shop.root}' {typed}") == expected
+    assert sorted(shop.root.rglob("*")) == before
+
+
+def test_a_workspace_that_is_not_there_offers_only_files():
+    assert offered("run-collection -w nowhere S") == ["file,S"]
+
+
+def test_bash_gets_a_name_as_one_word_that_runs_nothing(shop: Project):
+    needs(shutil.which("bash") and sys.platform == "linux", "bash 4.4 or later")
+    script = """
+        eval "$(sendoff completion bash)"
+        COMP_WORDS=(sendoff search --collection = Sa) COMP_CWORD=4
+        _sendoff_completion sendoff
+        eval "printf '[%s]' ${COMPREPLY[*]}"
+    """
+    path = os.pathsep.join((str(Path(sys.executable).parent), os.environ["PATH"]))
+
+    printed = subprocess.check_output(["bash", "-c", script], cwd=shop.root, env=os.environ | {"PATH": path})
+
+    assert printed == b"[Sale $(date), it's *]"
