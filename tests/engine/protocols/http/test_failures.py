@@ -33,8 +33,6 @@ async def test_a_host_that_is_not_found_is_looked_up_again_next_time(project, ap
         b"SSH-2.0-OpenSSH_9.6\r\n",
         b"\x00\xff\x01\r\n\r\n",
         b"HTTP/1.1 200 OK\r\nContent-Le",
-        b"HTTP/1.1 200 OK\r\nContent-Length: 100\r\n\r\nhalf",
-        b"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n4\r\nhalf\r\n",
     ],
 )
 async def test_a_server_that_hangs_up_or_is_not_http_gives_no_response(project, listen, answer):

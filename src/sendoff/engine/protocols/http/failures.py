@@ -10,6 +10,7 @@ import httpx
 import socksio
 
 from sendoff.model.errors import NetworkError, SendoffError, UsageError
+from sendoff.model.wording import counted
 
 _EXPIRED, _WRONG_NAME, _WRONG_ADDRESS = 10, 62, 64  # OpenSSL's X509_V_ERR codes
 
@@ -23,6 +24,28 @@ def explain_failure(error: Exception, server: str, proxy: str = "") -> SendoffEr
     if proxy and isinstance(error, httpx.ConnectError | httpx.ProxyError | socksio.SOCKSError):
         return _proxy_failure(error, server)
     return _connection_failure(error, server) or _http_failure(error, server)
+
+
+def broken_body(server: str, status: int, headers: httpx.Headers, arrived: int) -> NetworkError:
+    """For a response that began well."""
+    length = headers.get("content-length", "")
+    if "transfer-encoding" in headers:
+        cause = "its chunks broke off or were malformed"
+    elif length.isdecimal():
+        cause = f"its body broke off short of the Content-Length of {length}"
+    else:
+        cause = "its body broke off"
+    message = f"{server} answered {status}, but {cause}, after {counted(arrived, 'byte')}."
+    return NetworkError(
+        "connection_lost", message, "Check the log of the server, and of any proxy before it."
+    )
+
+
+def overlong_body(server: str, status: int, length: int) -> NetworkError:
+    message = f"{server} answered {status}, but sent more than its Content-Length of {length}."
+    return NetworkError(
+        "bad_length", message, "The server may be counting characters where it should count bytes."
+    )
 
 
 def is_tls_failure(error: Exception) -> bool:

@@ -17,6 +17,13 @@ def use_asyncio_sockets(transport: httpx.AsyncHTTPTransport) -> httpx.AsyncHTTPT
     return transport
 
 
+def surplus_of(response: httpx.Response) -> bytes:
+    """What had come beyond the end of an HTTP/1 response once that was read. Only httpcore's parser knows."""
+    stream: Any = response.stream
+    surplus: bytes = stream._httpcore_stream._stream._connection._h11_state.trailing_data[0]
+    return surplus
+
+
 class _Backend(httpcore.AsyncNetworkBackend):
     async def connect_tcp(
         self,
@@ -75,6 +82,7 @@ class _Stream(httpcore.AsyncNetworkStream):
             raise ssl.SSLEOFError from error
 
     def get_extra_info(self, info: str) -> Any:
-        if info == "is_readable":  # of an idle connection, this asks whether the server has closed it
-            return self._reader.at_eof() or self._writer.is_closing()
+        if info == "is_readable":  # of an idle connection: has the server closed it, or sent more?
+            has_more = bool(self._reader._buffer)  # type: ignore[attr-defined]
+            return has_more or self._reader.at_eof() or self._writer.is_closing()
         return self._writer.get_extra_info(info)

@@ -9,12 +9,13 @@ from typing import NamedTuple
 
 import aiohttp
 import httpx
+from aiohttp.http import HttpProcessingError
 from multidict import CIMultiDict
 from yarl import URL
 
 from sendoff.engine.protocols.http import tls
 from sendoff.engine.protocols.http.compression import decompress, decompress_stream
-from sendoff.engine.protocols.http.failures import explain_failure
+from sendoff.engine.protocols.http.failures import broken_body, explain_failure
 from sendoff.engine.protocols.http.framing import frame
 from sendoff.engine.protocols.http.outgoing import Outgoing
 from sendoff.engine.protocols.http.routes import Route
@@ -30,6 +31,7 @@ Response = aiohttp.ClientResponse
 _LONGEST_HEADER = 100 * 1024  # as in httpcore
 _ACTED_ON = frozenset({"transfer-encoding", "expect", "upgrade"})  # aiohttp does more than send these
 _SENT_WITHOUT_LENGTH = frozenset({"GET", "HEAD", "OPTIONS", "TRACE"})  # it adds one to any other
+_BROKEN = (aiohttp.ClientError, HttpProcessingError)  # a bad chunk is no ClientError
 _NO_TIMEOUT = aiohttp.ClientTimeout(total=None, sock_connect=None)
 
 
@@ -65,11 +67,14 @@ class Wire:
             if response.status != status or "Set-Cookie" in response.headers:
                 return response
             try:
-                while await response.content.readany():
-                    pass
+                if response.content.is_eof():
+                    return None
+                with _noticing_bad_chunks(response):
+                    while await response.content.readany():
+                        pass
             finally:
                 response.release()
-        except (aiohttp.ClientError, OSError) as error:
+        except (*_BROKEN, OSError) as error:
             raise self._explain(error) from None
         return None
 
@@ -194,19 +199,46 @@ class SwiftTransport(Transport):
         )
         codings = headers.get_list("content-encoding", split_commas=True)
         if httpx.codes.is_success(arrival.status) and is_event_stream(content_type_of(arrival.headers)):
-            await wire.trip.stream.follow(arrival, decompress_stream(response.content.iter_any(), codings))
+            await wire.trip.stream.follow(
+                arrival, decompress_stream(response.content.iter_any(), codings, self._limits)
+            )
             return arrival
 
-        while chunk := await response.content.readany():
-            arrival.body.append(chunk)
+        try:
+            with _noticing_bad_chunks(response):
+                while chunk := await response.content.readany():
+                    arrival.body.append(chunk)
+        except _BROKEN as error:
+            raise broken_body(wire.trip.shown_as, arrival.status, headers, arrival.body.size) from error
         return replace(arrival, body=await decompress(arrival.body, codings, self._limits))
+
+
+@contextmanager
+def _noticing_bad_chunks(response: Response) -> Iterator[None]:
+    """At a malformed chunk aiohttp closes the connection, but leaves whoever reads the body waiting."""
+    protocol = response.connection.protocol if response.connection else None
+    if protocol is None:  # the body is whole already
+        yield
+        return
+
+    def wake_reader(_: object = None) -> None:
+        error = protocol.exception()
+        if isinstance(error, HttpProcessingError) and not response.content.is_eof():
+            response.content.set_exception(error)
+
+    wake_reader()
+    with ExitStack() as watching:
+        if closed := protocol.closed:
+            closed.add_done_callback(wake_reader)
+            watching.callback(closed.remove_done_callback, wake_reader)
+        yield
 
 
 @contextmanager
 def _translated() -> Iterator[None]:
     try:
         yield
-    except aiohttp.ClientError as error:
+    except _BROKEN as error:
         translation = _as_from_httpx(error)
         raise translation from translation.__cause__
 

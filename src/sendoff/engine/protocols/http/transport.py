@@ -16,12 +16,12 @@ import socksio
 
 from sendoff.engine.protocols.http import tls
 from sendoff.engine.protocols.http.compression import decompress, decompress_stream
-from sendoff.engine.protocols.http.failures import explain_failure, is_tls_failure
+from sendoff.engine.protocols.http.failures import broken_body, explain_failure, is_tls_failure, overlong_body
 from sendoff.engine.protocols.http.framing import frame
 from sendoff.engine.protocols.http.outgoing import Outgoing
 from sendoff.engine.protocols.http.pools import Pools
 from sendoff.engine.protocols.http.routes import Route, Router
-from sendoff.engine.protocols.http.sockets import use_asyncio_sockets
+from sendoff.engine.protocols.http.sockets import surplus_of, use_asyncio_sockets
 from sendoff.engine.protocols.http.stopwatch import Stopwatch
 from sendoff.engine.protocols.http.streams import Stream
 from sendoff.engine.response import Spool, content_type_of
@@ -229,18 +229,25 @@ class Transport:
                     certificate=_certificate(response, route),
                     sent_headers=as_text(request.headers),
                 )
-                return await self._download(response, arrival, trip.stream)
+                return await self._download(response, arrival, trip)
             finally:
                 await response.aclose()
 
-    async def _download(self, response: httpx.Response, arrival: Arrival, stream: Stream) -> Arrival:
+    async def _download(self, response: httpx.Response, arrival: Arrival, trip: Trip) -> Arrival:
         codings = response.headers.get_list("content-encoding", split_commas=True)
         if response.is_success and is_event_stream(content_type_of(arrival.headers)):
-            await stream.follow(arrival, decompress_stream(response.aiter_raw(), codings))
+            await trip.stream.follow(arrival, decompress_stream(response.aiter_raw(), codings, self._limits))
             return arrival
 
-        async for chunk in response.aiter_raw():
-            arrival.body.append(chunk)
+        try:
+            async for chunk in response.aiter_raw():
+                arrival.body.append(chunk)
+        except (httpx.RemoteProtocolError, httpx.ReadError) as error:
+            raise broken_body(trip.shown_as, arrival.status, response.headers, arrival.body.size) from error
+        if arrival.http_version != "HTTP/2" and (surplus := surplus_of(response)):
+            await response.extensions["network_stream"].aclose()  # or it would begin the next response
+            if surplus.strip() and response.headers.get("content-length") == str(arrival.body.size):
+                raise overlong_body(trip.shown_as, arrival.status, arrival.body.size)
         if not codings:
             return arrival
         return replace(arrival, body=await decompress(arrival.body, codings, self._limits))
