@@ -1,12 +1,12 @@
 """Variables that stand in for what other tools write inside a template: a response's value, or a formula."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from sendoff.formats.parts import variable_name
 from sendoff.model.templates import placeholder_for
-from sendoff.workspace.naming import distinct
+from sendoff.workspace.naming import folded_name
 
 WHOLE_BODY = "regex:(?s).*"
 NEEDS_ORDER = "These use a value that another request now extracts, so that one has to be sent first"
@@ -18,7 +18,8 @@ class StandIns:
         self.extracts: defaultdict[str, dict[str, str]] = defaultdict(dict)
         """The `extract` that each request needs, by whatever the source knows the request by."""
 
-        self._taken = list(taken)
+        self._taken = set(map(folded_name, taken))
+        self._repeats = Counter[str]()
         self._names: dict[tuple[str, str], str] = {}
         self._lines: dict[str, None] = {}
 
@@ -42,7 +43,11 @@ class StandIns:
 
     def _name(self, key: tuple[str, str], wanted: str) -> str:
         if key not in self._names:
-            self._taken.append(name := distinct(wanted, self._taken, ""))
+            name = wanted
+            while folded_name(name) in self._taken:
+                self._repeats[wanted] += 1
+                name = f"{wanted}{self._repeats[wanted] + 1}"
+            self._taken.add(folded_name(name))
             self._names[key] = name
         return self._names[key]
 

@@ -71,8 +71,9 @@ _HEADER = re.compile(
     r"""|res\.getHeader\(["'](?P<asked>[\w-]+)["']\)"""
 )
 _STATUS = ("res.status", "res.getStatus()")
-_JS_NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?", re.ASCII)
-_FREE_NAME = re.compile(r"""(?:"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')|(?<![.\w$])(?P<name>[A-Za-z_]\w*)""")
+_JS_NUMBER = re.compile(r"[-+]?(?:\d++\.?\d*|\.\d+)(?:[eE][-+]?\d+)?", re.ASCII)
+_FREE_NAME = re.compile(r"""(?:"(?:\\.|[^"\\])*"?|'(?:\\.|[^'\\])*'?)|(?<![.\w$])(?P<name>[A-Za-z_]\w*)""")
+_INTERPOLATION = re.compile(r"\$\{((?:(?!\$\{)[^}])*+)\}")
 _LARGEST_EXACT = 2**53 - 1
 
 
@@ -204,7 +205,7 @@ def _argument(operand: str, variables: Container[str]) -> str:
     if operand == "undefined" or not isinstance(value, str):
         return operand if operand == "undefined" else exact_json.dumps(value)
     if "${" in value or "\\" in value:
-        filled = re.sub(r"\$\{([^}]*)\}", lambda it: f"${{{_expression(it[1], variables)}}}", value)
+        filled = _INTERPOLATION.sub(lambda it: f"${{{_expression(it[1], variables)}}}", value)
         return f"bru.interpolate(`{filled}`)" if has_placeholder(value) else f"`{filled}`"
     return f"typed({_string(value)})" if PLACEHOLDER.fullmatch(operand) else _filled_in(value)
 

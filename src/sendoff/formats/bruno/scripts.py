@@ -39,7 +39,7 @@ _UNSUPPORTED = re.compile(
     rf"(?<![.\w$])(?:{'|'.join(map(re.escape, UNSUPPORTED_CALLS))}"
     r"|fetch(?=\()|Intl(?=\.)|process(?=\.\w)|crypto\.subtle)\b"
 )
-_NOT_CODE = re.compile(r"^\s*//.*|\{\{process\.env", re.MULTILINE)
+_NOT_CODE = re.compile(r"^[ \t]*//.*|\{\{process\.env", re.MULTILINE)
 _LOADS_SHIM = re.compile(rf'\Aconst \{{[^}}]*\}} = require\("\./{re.escape(SHIM)}"\).*\n*')
 _NEEDS_OWN_SCOPE = re.compile(r"\b(?:return\b|const |let |var |function\s+\w|class )")
 _SETS = re.compile(r"""\bbru\.(?:set|delete)\w*Var\(\s*(?:["'`](?P<name>[\w.-]+)["'`]\s*[,)])?""")

@@ -13,12 +13,11 @@ _INDENT = re.compile(r"^  ", re.MULTILINE)
 _VALUE_INDENT = re.compile(r"^ {1,4}", re.MULTILINE)
 _BLOCK_START = re.compile(r"(?P<name>[\w-]+(?::[\w-]+)*):?[ \t]*(?P<bracket>\{(?!\{)|\[)[ \t]*")
 _QUOTED = r'"(?:\\.|[^"\\])*+"'
-_ANNOTATION = re.compile(
-    rf"@(?P<name>[^\s():]+)(?:\((?P<argument>'''.*?'''|'[^']*'|{_QUOTED}|[^)]*)\))?[ \t]*\n\s*", re.DOTALL
-)
+_ARGUMENT = rf"'''(?:(?!'''(?!')).)*+'''|'[^']*'|{_QUOTED}|[^)\n]*"
+_ANNOTATION = re.compile(rf"@(?P<name>[^\s():]+)(?:\((?P<argument>{_ARGUMENT})\))?[ \t]*\n\s*", re.DOTALL)
 _KEY = re.compile(r'(?P<off>~?)(?:"(?P<quoted>(?:\\"|[^"\n])*+)"[ \t]*|(?P<bare>[^:\n]*+)):[ \t]*')
 _LONG_VALUE = re.compile(
-    r"'''(?P<text>.*?)'''[ \t]*(?P<type>@contentType\([^)]*\))?[ \t]*(?=\n|\Z)", re.DOTALL
+    r"'''(?P<text>.*?)'''[ \t]*(?P<type>@contentType\([^()\n]*\))?[ \t]*(?=\n|\Z)", re.DOTALL
 )
 _LIST_VALUE = re.compile(r"\[\n(?P<items>(?:[^\n:\]]*\n)*?)[ \t]*\]")
 _LINE = re.compile(r".*")
@@ -92,6 +91,9 @@ class _Cursor:
         self._block = block
         self._text = block.content
         self._position = 0
+        self._may_have_long_values = True
+        self._counted = 0, block.line
+        """A position and its line, from which counting goes on."""
 
     def entries(self) -> Iterator[None]:
         """Stops at the start of each, for the caller to read it."""
@@ -134,10 +136,12 @@ class _Cursor:
         return block
 
     def _value(self) -> str:
-        if long := self._take(_LONG_VALUE):
+        if self._may_have_long_values and (long := self._take(_LONG_VALUE)):
             return f"{_VALUE_INDENT.sub('', long['text']).strip()} {long['type'] or ''}".rstrip()
         if self._text.startswith("'''\n", self._position):
             raise self._error("A value that starts with ''' is never closed.")
+        if self._text.startswith("'''", self._position):
+            self._may_have_long_values = False  # the rest has just been searched for an end, in vain
         if listed := self._take(_LIST_VALUE):
             return dedent(listed["items"]).strip()
         line = self._take(_LINE)
@@ -158,7 +162,9 @@ class _Cursor:
 
     @property
     def _line(self) -> int:
-        return self._block.line + self._text.count("\n", 0, self._position)
+        start, line = self._counted
+        self._counted = self._position, line + self._text.count("\n", start, self._position)
+        return self._counted[1]
 
     def _error(self, cause: str, hint: str = "") -> BrokenFileError:
         return BrokenFileError(self._block.file, self._line, cause, hint)

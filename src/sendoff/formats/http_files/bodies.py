@@ -17,9 +17,9 @@ from sendoff.model.calls.outbound import Outbound
 from sendoff.model.entries import Entry
 from sendoff.model.errors import SendoffError
 from sendoff.model.settings import MEGABYTE
-from sendoff.model.templates import has_placeholder, literal
+from sendoff.model.templates import PLACEHOLDER, has_placeholder, literal
 
-_FROM_A_FILE = re.compile(r"<(@\w*)?\s+(.+?)\s*")
+_FROM_A_FILE = re.compile(r"<(@\w*)?\s++(.*\S)\s*")
 _JSON_AT_THE_END = re.compile(r'\n[ \t]*(\{\s*+["}].*)', re.DOTALL)
 _LONGEST_COPIED = MEGABYTE
 
@@ -97,7 +97,7 @@ class Bodies:
             return FormBody(
                 type="form", fields=tuple(Entry(name=name, value=value) for name, _, value in pairs)
             )
-        pieces = re.split(r"(\{\{.*?\}\})", "&".join(map("".join, pairs)))
+        pieces = re.split(f"({PLACEHOLDER.pattern})", "&".join(map("".join, pairs)))
         pieces[::2] = (quote(piece, safe="%+&=:/?@!$'()*,;[]") for piece in pieces[::2])
         return typed_body(FORM, "".join(pieces))
 

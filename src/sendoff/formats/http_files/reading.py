@@ -62,10 +62,10 @@ class _Converter:
         )
 
         requests: list[tuple[Block, Request]] = []
-        current: dict[str, str] = {}
+        redefined: dict[str, str] = {}
         for block in self._blocks:
-            current |= block.variables
-            redefined = {name: value for name, value in current.items() if value != self._variables[name]}
+            latest = (redefined | block.variables).items()
+            redefined = {name: value for name, value in latest if value != self._variables[name]}
             if request := self._request(block, redefined):
                 requests.append((block, request))
         if not requests:

@@ -21,7 +21,7 @@ from sendoff.model.settings import HttpSettings
 
 # A script of Postman's has a `request` of its own, so these cannot be globals.
 _JETBRAINS_NAMES = "const { client, request, response, jsonPath } = jetbrains;"
-_WORD = re.compile(r"(?:\{\{.*?\}\}|\S)+")
+_WORD = re.compile(r"(?:\{\{[^{}]*\}\}|\S)+")
 _TIMEOUT = re.compile(r"(\d{1,9})\s*(ms|s|m)?")
 _WITHOUT_EFFECT = ("name", "no-log", "no-auto-encoding", "connection-timeout")
 

@@ -22,7 +22,7 @@ COMPARISONS: dict[str, Callable[[float, float], bool]] = {
 
 _ALIASES = {"avg": "mean", "med": "p50", "median": "p50", "error_rate": "errors", "throughput": "rps"}
 _METRICS = ("p50", "p90", "p95", "p99", *TIMES, "errors", "rps", *COUNTS)
-_RULE = re.compile(r"(?:(.+):)?\s*([^:<>=]*?)\s*(<=|>=|==|<|>|=)\s*([^<>=]*)", re.DOTALL)
+_RULE = re.compile(r"(?:(.+):)?([^:<>=]*+)(<=|>=|==|<|>|=)\s*+([^<>=]*+)", re.DOTALL)
 _PERCENTILE = re.compile(r"p\(?(\d{1,2}(?:\.\d{1,3})?)\)?", re.ASCII)
 _AMOUNT = re.compile(r"(\d{1,12}(?:\.\d+)?|\.\d+)\s*([a-z%/]*)", re.ASCII)
 _UP_TO_A_COMMA = re.compile(r"[^<>=]*(?:[<>=][^,]*)?")
@@ -63,11 +63,11 @@ def rules_in(line: str) -> list[str]:
 
 def read_threshold(written: str) -> Threshold:
     text = written.strip()
-    if not (match := _RULE.fullmatch(text)) or not match[2]:
+    if not (match := _RULE.fullmatch(text)) or not match[2].strip():
         raise _unreadable(text, "needs a metric, one of < <= > >= ==, and a number")
 
     comparison = "==" if match[3] == "=" else match[3]
-    rule = Threshold(text, (match[1] or "").strip(), _metric(match[2], text), comparison, 0)
+    rule = Threshold(text, (match[1] or "").strip(), _metric(match[2].strip(), text), comparison, 0)
     if rule.scope and rule.metric == "dropped":
         raise _unreadable(text, "names a step, but arrivals are dropped before any step")
     return rule._replace(limit=_limit(match[4].lower(), rule))

@@ -6,14 +6,14 @@ from sendoff.formats.snippets.reading import bash, cmd, curl, httpie, powershell
 from sendoff.formats.snippets.reading.command import Command
 from sendoff.formats.snippets.reading.draft import Draft, Snippet, unreadable
 
-_FENCED = re.compile(r"\A\s*```[\w-]*[ \t]*\n(.*)\n\s*```\s*\Z", re.DOTALL)
+_FENCED = re.compile(r"\A\s*```[\w-]*[ \t]*\n(.*)\n[^\S\n]*```\s*\Z", re.DOTALL)
 _PROMPT = re.compile(r"\A\s*(?:[$%>] +|(?:PS )?[A-Z]:\\[^>\n]*> *|PS> *)")
 _COMMENT_LINE = re.compile(r"(?m)^[ \t]*(?:#|//).*")
 _PROGRAM = re.compile(
     r"""(?ix) (?<![\w.$-]) (?:
         (?P<powershell>
             Invoke-WebRequest | Invoke-RestMethod | iwr | irm
-          | (?:curl|wget) (?= .* \s (?-i:-Uri|-Method|-Headers|-Body) \s )  # aliases in Windows PowerShell
+          | (?:curl|wget) (?= .{0,500} \s (?-i:-Uri|-Method|-Headers|-Body) \s )  # PowerShell 5's aliases
         ) (?=\s)
       | (?P<shell> curl (?:\.exe)? | https? | xhs? ) (?=\s)
       | (?:(?:window|globalThis)\.)? (?P<fetch> fetch ) \s* \(

@@ -56,7 +56,7 @@ class _Script(Scanner):
         """Where a shell would quietly send half of the request, say what is missing instead."""
         if separator == "&" and self.sees(r"[\w%.\[\]-]+="):
             raise self.error("An unquoted & ends the command", "Put the URL or the data in quotes.")
-        if separator == "\n" and self.sees(r"\s*--?[A-Za-z]"):
+        if separator == "\n" and self.sees(r"[^\S\n]*--?[A-Za-z]"):
             raise self.error("A line begins with a flag", "End the line before it with a backslash.")
 
     def _add_word(self, command: Command, word: str) -> None:

@@ -66,12 +66,11 @@ class Draft:
     auth: Auth | None = None
     body: str | FileBody | FormBody | MultipartBody | None = None
     settings: HttpSettings = field(default_factory=HttpSettings)
-    notes: list[str] = field(default_factory=list)
+    _notes: dict[str, None] = field(default_factory=dict)
     _expanded: int = 0
 
     def note(self, text: str) -> None:
-        if text not in self.notes:
-            self.notes.append(text)
+        self._notes[text] = None
 
     def ignore(self, flag: str) -> None:
         self.note(f"{flag} was ignored.")
@@ -127,7 +126,8 @@ class Draft:
             body=self._typed_body(),
             settings=self.settings,
         )
-        return Snippet(self._with_braces_kept(request), self.format, self.notes)
+        request = self._with_braces_kept(request)
+        return Snippet(request, self.format, list(self._notes))
 
     def _typed_body(self) -> Body | None:
         if not isinstance(self.body, str) or not self.body:

@@ -13,7 +13,7 @@ from sendoff.model.exact_json import Json
 _BLANKS = r"(?:[^\S\n]|`[^\S\n]*\n|<#(?s:.*?)#>|#.*)*+"
 _BREAKS = r"(?:[\s;]|`\n|<#(?s:.*?)#>|#.*)*+"
 _BESIDE_THE_POINT = r"(?i)try\s*\{|if\s*\([^\n{]*\{\s*throw\b[^\n}]*\}"
-_VARIABLE = r"\$(?:\{([^}]+)\}|((?i:env:)?\w+))"
+_VARIABLE = r"\$(?:\{([^{}]+)\}|((?i:env:)?\w+))"
 _SINGLE = "'\u2018\u2019\u201a\u201b"  # PowerShell takes typographic quotes for straight ones
 _DOUBLE = '"\u201c\u201d\u201e'
 _ESCAPES = dict(zip("0abefnrtv", "\0\a\b\x1b\f\n\r\t\v", strict=True))
@@ -50,8 +50,9 @@ class Script(Scanner):
         self._calls: list[Call] = []
 
     def calls(self) -> list[Call]:
+        last_call = max((it.start() for it in re.finditer(r"(?i)Invoke-(?:Web|Rest)", self.text)), default=-1)
         while self.take(_BREAKS) and not self.is_done:
-            if self._calls and not re.search(r"(?i)Invoke-(?:Web|Rest)", self.text[self.position :]):
+            if self._calls and self.position > last_call:
                 break  # what is done with the response is of no interest
             self._statement()
         return self._calls
