@@ -53,6 +53,7 @@ _COMMANDS = {
     "preset": "presets:preset",
     "replace": "collection_edits:replace",
     "report": "report:report",
+    "request": "requests:request",
     "run-collection": "run_collection:run_collection",
     "runs": "past_runs:runs",
     "sandbox": "sandboxes:sandbox",
@@ -74,7 +75,7 @@ _COMMANDS = {
 }
 _MORE_OF_A_GROUP = {
     "api": ("api_changes", "api_generating", "api_publishing", "api_trials", "arazzo"),
-    "flow": ("flow_edits", "flow_results"),
+    "flow": ("deploying", "flow_edits", "flow_results"),
     "mcp": ("mcp_calls", "mcp_mocks", "mcp_servers", "mcp_testing"),
     "sandbox": ("scenarios",),
 }

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from sendoff.cli import options
-from sendoff.cli.commands.flows import flow
 
 if TYPE_CHECKING:
     from sendoff.cli.display import Styled
@@ -49,7 +48,7 @@ def _hook_text(hook: "HookedFlow | None") -> "Styled":
     return (hook.problem.message, "red") if hook.problem else hook.summary
 
 
-@flow.command()
+@click.command()
 @click.argument("file")
 @click.option("--tool", metavar="NAME", help="By default as it is, or from the file's name.")
 @click.option("--description", metavar="TEXT", help="What an agent is told that it does.")
@@ -81,7 +80,7 @@ def expose(workspace: str | None, as_json: bool, inputs: tuple[str, ...], **give
     )
 
 
-@flow.command()
+@click.command()
 @click.argument("file")
 @click.option("--path", metavar="PATH", help="By default /hooks/ and the file's name.")
 @click.option("--secret", metavar="VARIABLE", help='The name of the variable that holds it; "" is for none.')
@@ -104,7 +103,7 @@ def webhook(workspace: str | None, as_json: bool, secret: str | None, **given: A
     finish(Terminal.on(workspace).run_given(flow_webhook_set, given), show, as_json=as_json)
 
 
-@flow.command()
+@click.command()
 @click.argument("file")
 @options.common
 def status(file: str, workspace: str | None, as_json: bool) -> None:
@@ -121,3 +120,6 @@ def status(file: str, workspace: str | None, as_json: bool) -> None:
         say("CI        ", ", ".join(found.ci_files) or _NOTHING)
 
     finish(Terminal.on(workspace).run_given(flow_deploy_status, {"file": file}), show, as_json=as_json)
+
+
+COMMANDS = (expose, webhook, status)
