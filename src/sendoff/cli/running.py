@@ -83,6 +83,8 @@ def run_to_the_end(
         console.show_warnings(text for text in report.warnings if text != report.reason or not shows_run)
     if shows_run:
         progress.show_end(report)
+    elif presentation.shows_warnings and report.exit_code != ExitCode.PASSED:
+        console.show_warnings([f"The verdict is {report.verdict}. Add cli to the reporters to see why."])
     return report
 
 

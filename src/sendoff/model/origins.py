@@ -15,6 +15,7 @@ _OVER_HTTP = {"ws": "http", "wss": "https", "grpc": "http", "grpcs": "https"}
 UNVERIFIED = "unverified+"
 """Prefixes an origin that is reached without the usual certificate check, and so could be anyone."""
 
+_PROXY_SCHEMES = ("http://", "https://", "socks5://", "socks5h://")
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*://", re.IGNORECASE)
 _HOST = re.compile(r"(?:[\w-]{1,63}\.)*[\w-]{1,63}\.?|[0-9a-f]*:[0-9a-f:.]+")
 _PATTERN = re.compile(
@@ -60,6 +61,17 @@ def origin_of(url: str) -> str | None:
     host = f"[{host}]" if ":" in host else host
     is_default = port is None or port == DEFAULT_PORTS.get(parts.scheme)
     return f"{parts.scheme}://{host}" if is_default else f"{parts.scheme}://{host}:{port}"
+
+
+def is_proxy_address(url: str) -> bool:
+    origin = origin_of(url)
+    return url.lower().startswith(_PROXY_SCHEMES) and origin is not None and not origin.endswith(":0")
+
+
+def invalid_proxy() -> UsageError:
+    """The address is not quoted, since it may hold a password."""
+    hint = "Write settings.proxy or HTTP_PROXY like http://host:3128; https:// and socks5:// work too."
+    return UsageError("invalid_proxy", "The proxy's address is not valid.", hint)
 
 
 def origin_after(url: str, location: str) -> str | None:

@@ -40,6 +40,13 @@ def test_a_deletion_is_listed_and_undone_until_the_trash_is_emptied(project: Pro
     assert run(project, "trash", "empty", "--yes").out == "Deleted 1 item for good.\n"
 
 
+def test_a_production_environment_is_deleted_only_after_a_yes(project: Project):
+    project.write({"environments/live.yaml": "name: Live\nproduction: true\n"})
+
+    assert "lift the production guard" in run(project, "item", "delete", "Live").err
+    assert run(project, "item", "delete", "Live", "--yes").out.startswith('Deleted the environment "Live"')
+
+
 def test_a_kind_tells_apart_two_items_of_one_name(project: Project):
     project.write(
         {"collections/shop/orders.yaml": "url: x\n", "collections/shop/all/_folder.yaml": "name: orders"}

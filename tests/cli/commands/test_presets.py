@@ -45,3 +45,16 @@ def test_a_run_takes_a_collection_or_a_preset(run, arguments):
 
     assert done.code == 2
     assert "preset" in done.err
+
+
+def test_a_data_file_that_is_not_there_is_refused(run, project):
+    done = run("preset", "save", "Rows", "api", "-d", "datasets/row.csv")
+
+    assert "There is no data file datasets/row.csv" in done.err
+    assert not (project.root / "presets").exists()
+
+
+def test_a_run_that_fails_with_no_console_report_says_so(run, project):
+    project.write({"collections/api/a.yaml": "url: '{{undefined}}'"})
+
+    assert "The verdict is ERROR" in run("run-collection", "api", "--request", "a", "-r", "junit").err

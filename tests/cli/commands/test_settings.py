@@ -7,7 +7,7 @@ import pytest
 from pydantic.alias_generators import to_camel
 
 from sendoff.model.errors import SendoffError
-from sendoff.model.settings import HttpSettings
+from sendoff.model.settings import HttpSettings, Limits
 from sendoff.operations.areas.settings import change_setting
 from tests.support.api import Api, Reply
 from tests.support.process import sendoff
@@ -43,6 +43,35 @@ def test_a_mistake_is_named(project: Project, words: tuple[str, ...], complaint:
 
     assert done.code == 2
     assert complaint in done.err
+
+
+async def test_the_theme_and_a_limit_are_set_and_unset(project: Project):
+    await project.run(change_setting, key="theme", value="dark")
+    await project.run(change_setting, key="limits.historyDays", value="7")
+
+    listed = sendoff("settings", "list", "-w", project.root).out.splitlines()[1:]
+    assert [line.split() for line in listed] == [["theme", "dark", "you"], ["limits.historyDays", "7", "you"]]
+    assert (await project.run(change_setting, key="limits.historyDays")).limits == Limits()
+
+
+@pytest.mark.parametrize(
+    ("change", "complaint"),
+    [
+        ({"key": "proxy", "value": "not a url"}, "address is not valid"),
+        ({"key": "proxy", "value": "ftp://proxy.test", "is_shared": True}, "address is not valid"),
+        ({"key": "theme", "value": "pink"}, "'light' or 'dark'"),
+        ({"key": "limits.redirects", "value": "many"}, "redirects"),
+        ({"key": "limits.redirects", "value": "50", "is_shared": True}, "a workspace has none"),
+    ],
+)
+async def test_a_value_that_could_not_work_is_refused(project: Project, change: dict, complaint: str):
+    with pytest.raises(SendoffError, match=complaint):
+        await project.run(change_setting, **change)
+
+
+@pytest.mark.parametrize("proxy", ["proxy.test:3128", "socks5h://[::1]:1080", "{{proxyUrl}}", ""])
+async def test_a_proxy_may_lack_its_scheme_be_a_variable_or_be_none(project: Project, proxy: str):
+    assert (await project.run(change_setting, key="proxy", value=proxy, is_shared=True)).shared.proxy == proxy
 
 
 async def test_a_running_server_follows_a_change_but_cannot_make_one(project: Project, api: Api):

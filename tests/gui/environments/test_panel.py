@@ -61,6 +61,8 @@ def test_deletions_close_the_tab_and_are_undone(person: Person, shop: Project):
     lists(person, "Live, production")
     assert person.tabs() == ["Ping"]
     person.press("Del")
+    person.sees("no longer guarded")
+    person.answer("Delete")
     person.sees("No environments yet")
 
     person.click("Undo")

@@ -100,14 +100,15 @@ def move(name: str, collection: str, folder: str, before: str, workspace: str | 
 
 @item.command()
 @click.argument("name", metavar="ITEM")
+@options.yes
 @options.common
-def delete(name: str, workspace: str | None, as_json: bool) -> None:
-    """Move an item or an environment to the trash."""
+def delete(name: str, confirm: bool, workspace: str | None, as_json: bool) -> None:
+    """Move an item or an environment to the trash. It asks only about a production environment."""
     from sendoff.cli.display import say
     from sendoff.cli.terminal import Terminal, finish
-    from sendoff.operations.areas.trash import delete_item
+    from sendoff.operations.areas.trash import trash_item
 
-    gone = Terminal.on(workspace).run_given(delete_item, {"ref": name, "confirm": True})
+    gone = Terminal.on(workspace).run_given(trash_item, {"ref": name, "confirm": confirm})
     text = f'Deleted the {gone.kind} "{gone.name}". To undo that: sendoff trash restore {gone.trash_id}'
     finish(gone, lambda _: say(text), as_json=as_json)
 

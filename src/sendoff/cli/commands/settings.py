@@ -15,7 +15,7 @@ _shared = click.option("--shared", is_flag=True, help="For the workspace, and no
 
 @click.group()
 def settings() -> None:
-    """See and change how requests travel: timeout, proxy, certificates.
+    """See and change the timeout, proxy, certificates, theme and limits.
 
     Your own settings apply in every workspace, unless the workspace has the same one.
     """
@@ -38,7 +38,7 @@ def list_(workspace: str | None, as_json: bool) -> None:
 @_shared
 @options.common
 def set_(key: str, value: str, shared: bool, workspace: str | None, as_json: bool) -> None:
-    """Set one, such as `timeout 10s`. Write a list as JSON."""
+    """Set one, such as `timeout 10s`, `theme dark` or `limits.redirects 50`. Write a list as JSON."""
     _change(key, value, shared, workspace, as_json)
 
 
@@ -72,10 +72,12 @@ def _show(shown: "Settings") -> None:
     from sendoff.cli.display import say, show_table
     from sendoff.model.exact_json import text_of
 
+    own = shown.own.as_written() | shown.model_dump(include={"theme"}, exclude_defaults=True)
+    own |= {f"limits.{key}": value for key, value in shown.limits.as_written().items()}
     rows = [
         (key, text_of(value), owner)
-        for owner, http in (("you", shown.own), ("the workspace", shown.shared))
-        for key, value in http.as_written().items()
+        for owner, values in (("you", own), ("the workspace", shown.shared.as_written()))
+        for key, value in values.items()
     ]
     if rows:
         show_table(("Setting", "Value", "Set by"), rows)

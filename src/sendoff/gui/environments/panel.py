@@ -176,6 +176,11 @@ class EnvironmentsPanel(Panel):
         await self._backend.refresh()
 
     async def _delete(self, environment: EnvironmentSummary) -> None:
+        if environment.production:
+            message = f'Without "{environment.name}", the addresses that it names are no longer guarded.'
+            choices = [dialogs.CANCEL, dialogs.Option("Delete", "danger")]
+            await dialogs.Dialog(self, "Delete a production environment?", message, choices).choice()
+
         backend = self._backend
         deleted = await backend.run(delete_items, DeleteItems(refs=[environment.ref]))
         self._deletions += deleted.trash_ids

@@ -135,8 +135,10 @@ def _refuse_unfit_data(context: Context, setup: RunSetup) -> None:
         raise RefusedError("secret_refused", message, "Leave it out. Name a database as env:NAME.")
     if setup.query and not setup.data:
         raise UsageError("invalid_arguments", "A query needs data to run on.", "Name the database too.")
-    if setup.data and not setup.data.startswith(PREFIX):
-        context.session.confine(setup.data)
+    is_file = setup.data and not setup.data.startswith(PREFIX)
+    if is_file and not context.session.confine(setup.data).is_file():
+        hint = "Give its path from the workspace's root, such as datasets/orders.csv."
+        raise UsageError("not_found", f"There is no data file {setup.data}.", hint)
 
 
 class DeletePreset(Confirmable, NamesPreset):

@@ -6,10 +6,12 @@ from pydantic import ValidationError
 from pydantic.alias_generators import to_camel, to_snake
 
 from sendoff.model import exact_json
-from sendoff.model.base import Model, Text
+from sendoff.model.base import Document, Model, Text
 from sendoff.model.errors import NotFoundError, RefusedError, UsageError
+from sendoff.model.origins import invalid_proxy, is_proxy_address, with_scheme
 from sendoff.model.revisions import combine_or_refuse
-from sendoff.model.settings import HttpSettings, RedactionRules, Theme
+from sendoff.model.settings import HttpSettings, Limits, RedactionRules, Theme, UserSettings
+from sendoff.model.templates import PLACEHOLDER
 from sendoff.model.validation import explain
 from sendoff.operations.areas.secrets import Permit, permit
 from sendoff.operations.arguments import Arguments
@@ -18,6 +20,7 @@ from sendoff.safety.placeholders import Placeholders
 
 _FOR_THE_EDITOR = Effect.PERSON_ONLY | Effect.UNMASKED
 _LISTS = ("ca_files", "client_certificates")
+_LIMIT = "limits."
 
 
 class Settings(Model):
@@ -25,6 +28,7 @@ class Settings(Model):
     own: HttpSettings = HttpSettings()
     """For every workspace of this person."""
 
+    limits: Limits = Limits()
     workspace_name: Text = ""
     shared: HttpSettings = HttpSettings()
     """For everybody who has this workspace. They win over a person's own."""
@@ -40,6 +44,7 @@ def _stored(context: Context) -> Settings:
     return Settings(
         theme=own.theme,
         own=own.http,
+        limits=own.limits,
         workspace_name=manifest.name,
         shared=manifest.settings,
         redact=manifest.redact,
@@ -99,9 +104,13 @@ class ChangeSetting(Arguments):
 
 @operation(Effect.WRITES | Effect.PERSON_ONLY, example={"key": "timeout", "value": "10s"})
 async def change_setting(context: Context, arguments: ChangeSetting) -> Settings:
-    """Sets one connection setting, for this person or for the workspace."""
-    stored, field = _stored(context), _field_called(arguments.key)
-    change = {field: _value_of(field, arguments.value)}
+    """Sets one connection setting, for this person or for the workspace; or their theme, or a limit."""
+    if arguments.key == "theme" or arguments.key.startswith(_LIMIT):
+        _change_personal(context, arguments)
+        return _without_passphrases(context, _stored(context))
+
+    stored, field = _stored(context), _field_called(HttpSettings, arguments.key)
+    change = {field: _value_of(HttpSettings, field, arguments.value)}
     if arguments.is_shared:
         wanted = stored.replace(shared=stored.shared.replace(**change))
     else:
@@ -109,19 +118,34 @@ async def change_setting(context: Context, arguments: ChangeSetting) -> Settings
     return _without_passphrases(context, await _save(context, stored, wanted))
 
 
-def _field_called(key: str) -> str:
-    fields = {to_snake(field): field for field in HttpSettings.model_fields}  # to_snake splits "http2"
+def _change_personal(context: Context, change: ChangeSetting) -> None:
+    if change.is_shared:
+        message = f"Each person has their own {change.key}, and a workspace has none."
+        raise UsageError("invalid_arguments", message, "Leave --shared out.")
+
+    home = context.session.home
+    if change.key == "theme":
+        theme = _value_of(UserSettings, "theme", change.value)
+        home.edit_settings(lambda own: own.replace(theme=theme))
+    else:
+        field = _field_called(Limits, change.key.removeprefix(_LIMIT))
+        limit = {field: _value_of(Limits, field, change.value)}
+        home.edit_settings(lambda own: own.replace(limits=own.limits.replace(**limit)))
+
+
+def _field_called(model: type[Document], key: str) -> str:
+    fields = {to_snake(field): field for field in model.model_fields}  # to_snake splits "http2"
     if to_snake(key) not in fields:
-        raise NotFoundError("setting", key, map(to_camel, HttpSettings.model_fields))
+        raise NotFoundError("setting", key, map(to_camel, model.model_fields))
     return fields[to_snake(key)]
 
 
-def _value_of(field: str, text: str | None) -> object:
+def _value_of(model: type[Document], field: str, text: str | None) -> object:
     try:
         value = exact_json.loads(text) if text and field in _LISTS else text
-        return getattr(HttpSettings.model_validate({to_camel(field): value}), field)
+        return getattr(model.model_validate({to_camel(field): value}), field)
     except ValidationError as error:
-        complaint = explain(error, HttpSettings, noun="setting")
+        complaint = explain(error, model, noun="setting")
         raise UsageError("invalid_arguments", complaint.message, complaint.hint) from None
     except ValueError as error:
         raise UsageError(
@@ -131,6 +155,13 @@ def _value_of(field: str, text: str | None) -> object:
 
 async def _save(context: Context, stored: Settings, wanted: Settings) -> Settings:
     """Only a file with a change in it is written."""
+    for before, after in ((stored.own.proxy, wanted.own.proxy), (stored.shared.proxy, wanted.shared.proxy)):
+        if (
+            after
+            and after != before
+            and not (PLACEHOLDER.search(after) or is_proxy_address(with_scheme(after)))
+        ):
+            raise invalid_proxy()
     if wanted.shared != stored.shared:
         _refuse_credentials(context, wanted.shared)
 

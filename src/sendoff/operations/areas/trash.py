@@ -116,6 +116,23 @@ async def delete_item(context: Context, arguments: DeleteItem) -> DeletedItem:
     return _delete(context, arguments)
 
 
+def _guard_that_is_lifted(context: Context, arguments: DeleteItem) -> str | None:
+    item = arguments.find(context)
+    if isinstance(item, EnvironmentFile) and item.environment.production:
+        return f'delete "{item.environment.name}", and so lift the production guard from its origins'
+    return None
+
+
+@operation(
+    Effect.WRITES | Effect.DESTROYS | Effect.PERSON_ONLY,
+    consent=_guard_that_is_lifted,
+    example={"ref": {"kind": "environment", "environmentId": "Local"}},
+)
+async def trash_item(context: Context, arguments: DeleteItem) -> DeletedItem:
+    """As delete_item, for a person, who can restore it and so is asked only about production."""
+    return _delete(context, arguments)
+
+
 class DeleteItems(Arguments):
     refs: list[Ref]
 

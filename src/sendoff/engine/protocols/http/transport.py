@@ -26,9 +26,9 @@ from sendoff.engine.protocols.http.stopwatch import Stopwatch
 from sendoff.engine.protocols.http.streams import Stream
 from sendoff.engine.response import Spool, content_type_of
 from sendoff.model.caller import NetworkPolicy
-from sendoff.model.errors import NetworkError, UsageError
+from sendoff.model.errors import NetworkError
 from sendoff.model.event_stream import is_event_stream
-from sendoff.model.origins import DEFAULT_PORTS, SECURE_SCHEMES, origin_of, over_http
+from sendoff.model.origins import DEFAULT_PORTS, SECURE_SCHEMES, invalid_proxy, is_proxy_address, over_http
 from sendoff.model.results import Certificate
 from sendoff.model.settings import HttpSettings, Limits
 from sendoff.safety import network
@@ -38,7 +38,6 @@ DEFAULT_TIMEOUT_MS = 30_000
 _ADDRESS_LIFETIME_SECONDS = 30
 _PATIENCE_PER_ADDRESS_SECONDS = 3
 _MOST_POOLS = 64
-_PROXY_SCHEMES = ("http", "https", "socks5", "socks5h")
 _FAILURES = (
     httpx.HTTPError,
     httpx.InvalidURL,
@@ -275,11 +274,9 @@ class Transport:
 
 def _proxy_url(address: str) -> httpx.URL:
     with suppress(httpx.InvalidURL):
-        url = httpx.URL(address)
-        if url.scheme in _PROXY_SCHEMES and url.port != 0 and origin_of(address):
-            return url
-    hint = "Write settings.proxy or HTTP_PROXY like http://host:3128; https:// and socks5:// work too."
-    raise UsageError("invalid_proxy", "The proxy's address is not valid.", hint)
+        if is_proxy_address(address):
+            return httpx.URL(address)
+    raise invalid_proxy()
 
 
 async def _look_up(host: str) -> list[str]:
