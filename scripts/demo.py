@@ -4,5 +4,5 @@ import sys
 
 import environment
 
-environment.prepare()
+environment.prepare("[load]")  # for the sample's load test
 environment.run("sendoff", "demo", *sys.argv[1:])

@@ -14,7 +14,6 @@ from keyring.backends.fail import Keyring as NoKeyring
 
 from sendoff.demo import server as demo_server
 from sendoff.demo import workspace as demo_workspace
-from sendoff.model.settings import Limits
 from sendoff.operations.catalogue import load_catalogue
 from tests.support import REPOSITORY, qt_loads
 from tests.support.api import Api
@@ -22,6 +21,7 @@ from tests.support.file_keyring import FileKeyring
 from tests.support.git import Team
 from tests.support.models import ModelServer
 from tests.support.project import Project
+from tests.support.sample import prepare_shop
 from tests.support.sandboxes import UNTIL_THE_TEST_ENDS
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -141,7 +141,7 @@ async def sample(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> AsyncIterat
     for name, value in demo_workspace.SECRET_VARIABLES.items():
         monkeypatch.setenv(name, value)
     with demo_server.serving(port=0) as base_url:
-        demo_workspace.prepare(tmp_path / "sample", base_url, Limits())
+        prepare_shop(tmp_path / "sample", base_url)
         made = Project(tmp_path / "sample")
         yield made
         await made.close()

@@ -1,9 +1,14 @@
 """`sendoff demo`."""
 
+import shlex
 import sys
 
 import pytest
+from click.testing import CliRunner
 
+from sendoff.cli.main import sendoff as command
+from sendoff.demo import server, workspace
+from sendoff.model.settings import Limits
 from tests.support.process import sendoff
 
 
@@ -13,6 +18,22 @@ def test_it_runs_clean_without_a_keyring():
 
     assert done.code == 0
     assert done.out.endswith("Verdict   CLEAN\n")
+    assert done.err.endswith("For more to try, run `sendoff demo --serve`.\n")
+
+
+@pytest.mark.usefixtures("no_keyring")
+def test_each_thing_that_it_suggests_passes(tmp_path, monkeypatch):
+    for name, value in workspace.SECRET_VARIABLES.items():
+        monkeypatch.setenv(name, value)
+
+    with server.serving(port=0) as base_url:
+        workspace.prepare(tmp_path / "demo", base_url, Limits())
+        monkeypatch.chdir(tmp_path / "demo")
+        for line in ("lint --strict", *workspace.THINGS_TO_TRY):
+            briefly = "--iterations 2 --workers 1 -t p95<60s" if line.startswith("load") else ""
+            done = CliRunner().invoke(command, shlex.split(f"{line} {briefly}"), catch_exceptions=False)
+
+            assert (done.exit_code, "UNVERIFIABLE" in done.output) == (0, False), done.output
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")

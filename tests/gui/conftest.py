@@ -13,11 +13,11 @@ from sendoff.demo import server as demo_server
 from sendoff.demo import workspace as demo_workspace
 from sendoff.gui.look import theme
 from sendoff.gui.window import Window
-from sendoff.model.settings import Limits
 from tests.gui.camera import Camera
 from tests.gui.person import Launch, OpenRequest, Person
 from tests.support.api import Api
 from tests.support.project import Project
+from tests.support.sample import prepare_shop
 
 _SCREENSHOTS = os.environ.get("SENDOFF_SCREENSHOTS")  # read now, since no test sees such variables
 
@@ -88,7 +88,7 @@ def showcase(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> Iterator[Projec
     for name, value in demo_workspace.SECRET_VARIABLES.items():
         monkeypatch.setenv(name, value)
     with demo_server.serving(port=0) as base_url:
-        demo_workspace.prepare(tmp_path / "sample", base_url, Limits())
+        prepare_shop(tmp_path / "sample", base_url)
         project = Project(tmp_path / "sample")
         shared = "secrets: [password]\nvariables:\n  username: demo\n  baseUrl: https://"
         project.write(

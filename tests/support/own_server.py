@@ -5,8 +5,8 @@ import subprocess
 from pathlib import Path
 
 from sendoff.demo import workspace as demo_workspace
-from sendoff.model.settings import Limits
 from tests.support.process import COMMAND
+from tests.support.sample import prepare_shop
 
 NAME = "sendoff"
 BREAKAGES = ("crash", "hang", "server_error", "malformed_result", "output_departs", "unusable_schema")
@@ -24,7 +24,7 @@ def can_cut_off_the_network() -> bool:
 
 def prepare(folder: Path, *, is_cut_off: bool, base_url: str = "http://127.0.0.1:9") -> dict[str, object]:
     """Lays out the demo's workspace and a home in `folder`, and gives an mcp.json that serves it."""
-    demo_workspace.prepare(folder / "workspace", base_url, Limits())
+    prepare_shop(folder / "workspace", base_url)
     (folder / "user").mkdir()
     variables = {
         **demo_workspace.SECRET_VARIABLES,

@@ -6,11 +6,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 from urllib.parse import urlsplit
+
+import yaml
 
 from sendoff.demo import graphql, mcp
 from sendoff.demo.shop import Reply, Shop, refusal
+from sendoff.model.exact_json import Json
 
+_DOCUMENT = Path(__file__).parent / "sample/specs/shop.yaml"
 _USUAL_PORT = 8642
 _LONGEST_BODY = 1024 * 1024
 
@@ -68,12 +73,18 @@ class _Handler(BaseHTTPRequestHandler):
             return graphql.answer(body)
         if path == graphql.PATH and self.headers.get("Upgrade", "").lower() == "websocket":
             return Reply(HTTPStatus.SWITCHING_PROTOCOLS, None)
+        if (method, path) == ("GET", "/openapi.json"):
+            return Reply(HTTPStatus.OK, _document(f"http://{self.headers['Host']}"))
         if (method, path) == ("POST", mcp.PATH):
             return mcp.answer(body)
         return self.server.shop.answer(method, path, authorization, body)
 
     def log_message(self, format: str, *args: object) -> None:  # noqa: A002
         pass
+
+
+def _document(base_url: str) -> Json:
+    return yaml.safe_load(_DOCUMENT.read_bytes()) | {"servers": [{"url": base_url}]}
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""What the demo API does: a login, and orders that only a logged-in user may see."""
+"""What the demo API does: a login, orders that only a logged-in user may see, and a help desk."""
 
 import secrets
 from dataclasses import dataclass, field
@@ -14,6 +14,12 @@ PASSWORD = "open-sesame"
 PRICES_IN_CENTS = {"A-1": 1250, "B-2": 499, "C-3": 8900}
 MOST_OF_ONE_KIND = 1000
 
+_POLICIES = {
+    "return": "Returns are free for 30 days after delivery.",
+    "shipping": "Shipping takes 2 working days.",
+    "cancel": "You can cancel an order until it has been shipped.",
+}
+
 
 class Reply(NamedTuple):
     status: HTTPStatus
@@ -24,6 +30,11 @@ class Reply(NamedTuple):
 
 def refusal(status: HTTPStatus, message: str) -> Reply:
     return Reply(status, {"error": message})
+
+
+def _help_with(question: str) -> str:
+    known = (policy for topic, policy in _POLICIES.items() if topic in question.lower())
+    return next(known, "I cannot help with that.")
 
 
 @dataclass
@@ -41,10 +52,17 @@ class Shop:
                 return Reply(HTTPStatus.OK, prices, is_stream=True)
             case "POST", ["login"]:
                 return self._log_in(body)
+            case "POST", ["help"]:
+                return Reply(HTTPStatus.OK, {"answer": _help_with(str(body.get("question")))})
             case "POST", ["alerts"]:  # where the sample's monitor reports
                 return Reply(HTTPStatus.OK, {"heard": body.get("event")})
             case _, ["orders", *_] if authorization.removeprefix("Bearer ") not in self._tokens:
                 return refusal(HTTPStatus.UNAUTHORIZED, "Log in first, and send the token as a bearer token.")
+            case _:
+                return self._answer_on_orders(method, path, body)
+
+    def _answer_on_orders(self, method: str, path: str, body: dict[str, Json]) -> Reply:
+        match method, path.strip("/").split("/"):
             case "GET", ["orders"]:
                 return Reply(HTTPStatus.OK, {"items": [*self._orders.values()], "total": len(self._orders)})
             case "POST", ["orders"]:

@@ -7,7 +7,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from sendoff.engine.session import Session
 from sendoff.model.documents import FORMAT, Manifest
@@ -87,9 +87,14 @@ def sample_folder() -> Path:
     return Home().root / "demo"
 
 
+class Demo(NamedTuple):
+    root: Path
+    base_url: str
+
+
 @contextmanager
-def running_demo(*, keep: bool) -> Iterator[Path]:
-    """Serve the demo API, and yield its workspace: with `keep` the user's own copy, or else a fresh one."""
+def running_demo(*, keep: bool) -> Iterator[Demo]:
+    """Serve the demo API. With `keep` its workspace is the user's own copy, and otherwise a fresh one."""
     from sendoff.demo import server, workspace
 
     home = Home()
@@ -97,7 +102,7 @@ def running_demo(*, keep: bool) -> Iterator[Path]:
     os.environ.update(workspace.SECRET_VARIABLES)
     with server.serving() as base_url:
         workspace.prepare(root, base_url, home.settings.limits)
-        yield root
+        yield Demo(root, base_url)
 
 
 def _temporary_folder() -> Path:
