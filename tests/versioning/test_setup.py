@@ -22,7 +22,20 @@ async def test_from_a_plain_folder_to_a_first_push(team):
         assert (await shop.run(git_set_remote, url=url)).remote_url == url
     await shop.call("git_sync", confirm=True)
 
-    assert set(git(team.remote, "ls-tree", "-r", "--name-only", "main").split()) == {*SHOP, "workspace.json"}
+    assert set(git(team.remote, "ls-tree", "-r", "--name-only", "main").split()) == {
+        *SHOP,
+        "workspace.json",
+        ".gitignore",
+    }
+
+
+async def test_a_new_repository_keeps_a_gitignore_that_is_there(team):
+    shop = team.workspace("shop")
+    shop.write({".gitignore": "notes/\n"})
+
+    await shop.run(git_init)
+
+    assert shop.read(".gitignore") == "notes/\n"
 
 
 async def test_discarding_all_before_the_first_commit_leaves_a_workspace(team):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from http import HTTPStatus
 from pathlib import Path
 from pkgutil import resolve_name
 
@@ -67,6 +68,7 @@ class Verifier:
                 sent.add_check(*examiner.advised_by(sent.rulings.get(place)).run(check))
         if is_bound and all(check.type != _FITS_DOCUMENT.type for check in checks):
             self._compare_with_document(sent, examiner)
+        _warn_of_passing_error(sent, real.status)
 
     def extract(self, sent: Sent, real: View) -> None:
         redactor, limits = self.session.redactor, self.session.limits
@@ -120,6 +122,19 @@ class Verifier:
 
         # When nothing was found the old value goes too, or later requests could pass on stale data.
         self.surroundings.assign("extracted", sent.step, name, value)
+
+
+def _warn_of_passing_error(sent: Sent, status: int) -> None:
+    """An API that was just imported passes like this before anyone has logged in, with 401 throughout."""
+    if (
+        status >= HTTPStatus.BAD_REQUEST
+        and sent.checks
+        and all(check.passed and check.type == _FITS_DOCUMENT.type for check in sent.checks)
+    ):
+        sent.warnings.append(
+            f"A {status} passed, since the OpenAPI document declares it and nothing else was checked. "
+            "To demand success, add the check {type: status, expected: 2xx}."
+        )
 
 
 def _is_for_another_service(step: Step, asked: Asked) -> bool:

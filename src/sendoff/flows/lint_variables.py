@@ -145,7 +145,8 @@ def _of_built_in(name: str, node: Node, place: Location) -> Flaw | None:
 
 def _undefined(name: str, place: Location, known: set[str]) -> Flaw:
     likely = nearest(name, sorted(known))
-    hint = f"Did you mean {{{{{likely}}}}}?" if likely else "If it is an input of the run, give it a default."
+    otherwise = "Give an input a default, or name the data that has such a column."
+    hint = f"Did you mean {{{{{likely}}}}}?" if likely else otherwise
     return Flaw("undefined-variable", place, f"No step and no environment defines {{{{{name}}}}}.", hint)
 
 

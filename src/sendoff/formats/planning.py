@@ -80,7 +80,7 @@ class _Planner:
             self._add_globals(imported.globals)
 
         plan.secrets = self._cleaner.shared_secrets
-        lacking = "It has no value for these secrets. A person supplies them with `sendoff secret set`"
+        lacking = "These secrets need a value, from `sendoff secret set` or from a login's extract"
         shared = "The workspace already has these secrets, and the new requests use them too"
         plan.notes += [
             *self._cleaner.notes(),

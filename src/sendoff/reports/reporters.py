@@ -38,6 +38,11 @@ def reporter_named(name: str) -> Reporter | None:
     return next((found for key, found in REPORTERS.items() if name in (key, *found.other_names)), None)
 
 
+def reporter_for(path: str) -> Reporter | None:
+    """The one that a file's ending suggests."""
+    return next((found for found in REPORTERS.values() if path.lower().endswith(found.suffix)), None)
+
+
 def masked_report(session: Session, run: Run, results: Sequence[RequestResult]) -> Report:
     """Masked once more, since a later request may have made secret what an earlier one showed."""
     mask = _Mask(session)
@@ -72,6 +77,10 @@ class _Mask:
         return None
 
 
-def write_report(reporter: Reporter, report: Report, path: Path) -> None:
+def rendered(reporter: Reporter, report: Report) -> Iterable[str]:
     render: Callable[[Report], Iterable[str]] = import_module(f"{__package__}.{reporter.module}").render
-    save(path, render(report))
+    return render(report)
+
+
+def write_report(reporter: Reporter, report: Report, path: Path) -> None:
+    save(path, rendered(reporter, report))

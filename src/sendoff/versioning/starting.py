@@ -1,5 +1,6 @@
 """The two ways to get a repository: start one, or clone one."""
 
+import os
 import re
 import shutil
 from pathlib import Path
@@ -11,6 +12,8 @@ from sendoff.versioning.process import Git
 from sendoff.versioning.repository import Repository
 from sendoff.workspace import disk
 from sendoff.workspace.workspace import MANIFEST, Workspace
+
+_REPORTS = "# Where reports go by default\n/newman/\n/build/reports/\n/report.html\n"
 
 
 def start_repository(git: Git, limits: Limits) -> bool:
@@ -24,6 +27,13 @@ def start_repository(git: Git, limits: Limits) -> bool:
         git.output("init", "--quiet", f"--initial-branch={branch}")
         return True
     return False
+
+
+def ignore_reports(workspace: Workspace) -> None:
+    """So that a first commit does not take them along. What Newman's flags export has real secrets in it."""
+    file = workspace.root / ".gitignore"
+    if not os.path.lexists(file):
+        disk.write_atomically(file, _REPORTS.encode())
 
 
 def folder_name_for(url: str) -> str:

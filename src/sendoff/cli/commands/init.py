@@ -21,12 +21,8 @@ def init(folder: Path, name: str, as_json: bool) -> None:
 
     def show(project: Project) -> None:
         say("Made the workspace ", (project.name, "bold"), f" in {project.path}.")
-        say(
-            (
-                "Next, `sendoff import FILE` brings in a Postman collection, and `sendoff` opens the app.",
-                "dim",
-            )
-        )
+        say(("Next, `sendoff import FILE` brings in OpenAPI or another tool's collection.", "dim"))
+        say(("`sendoff` opens the app.", "dim"))
 
     project = Terminal(create_workspace(folder, name)).run(get_active_project, Arguments())
     finish(project, show, as_json=as_json)

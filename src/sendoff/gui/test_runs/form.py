@@ -31,6 +31,7 @@ from sendoff.operations.areas.flow_terminal import MatrixOfPerson, PlannedFile, 
 from sendoff.reports.steps import short_path
 
 _ENVIRONMENTS_NOTE = "With none ticked, it is the suite's or the active one. Two or more are compared."
+_NO_ENVIRONMENTS_NOTE = "The workspace has none."
 
 
 class SetupForm(QWidget):
@@ -50,6 +51,7 @@ class SetupForm(QWidget):
         self._tags = text_field("Tags", "smoke, orders")
         self._name = text_field("Name contains", "checkout")
         self._environments = Slot()
+        self._about_environments = Label(_NO_ENVIRONMENTS_NOTE, tone="muted", role="note", wraps=True)
         self._inputs = BulkEditableTable(Variables(self), Wording("input", "Name", "Value"), "Inputs")
         self._data = DataChooser(backend, self._chosen_files)
         self._concurrency = NumberField("At once", 1, MOST_LANES)
@@ -107,9 +109,7 @@ class SetupForm(QWidget):
     def _lay_out(self) -> None:
         self._concurrency.setPlaceholderText("8")
         self._rows.setPlaceholderText("All")
-        explained = column(
-            self._environments, Label(_ENVIRONMENTS_NOTE, tone="muted", role="note", wraps=True)
-        )
+        explained = column(self._environments, self._about_environments)
         fields = form(
             side_by_side_fields(self._tags, self._name),
             labelled("Environments", frame(explained)),
@@ -139,6 +139,7 @@ class SetupForm(QWidget):
         for key in chosen & self._ticks.keys():
             self._ticks[key].setChecked(True)
         self._environments.put(frame(column(*map(ticked, self._ticks.values()))))
+        self._about_environments.setText(_ENVIRONMENTS_NOTE if offered else _NO_ENVIRONMENTS_NOTE)
 
     async def _read_plan(self) -> None:
         """The chosen data is not read for this, since its preview has counted its rows."""

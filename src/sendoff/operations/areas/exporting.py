@@ -1,6 +1,6 @@
 """Taking a collection, a run or history out in another tool's format."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -12,6 +12,7 @@ from sendoff.model.errors import UsageError
 from sendoff.operations.arguments import AnyText, Arguments, CollectionName, Decoded, Name
 from sendoff.operations.definition import Context, Effect, Usage, operation
 from sendoff.operations.export_outputs import ExportReport, ReadsText, ToAnywhere, ToTextOrWorkspace, as_text
+from sendoff.reports.reporters import REPORTERS, rendered, reporter_for, stored_report
 
 _WRITES_FILES = Effect.WRITES | Effect.DESTROYS
 _FOR_A_PERSON = _WRITES_FILES | Effect.PERSON_ONLY | Effect.UNMASKED
@@ -53,7 +54,9 @@ class ExportCollection(ToTextOrWorkspace, NamesPlace):
         return self.export_as(context, self.format or format_for(self.output))
 
 
-def _replaced_by_tool(context: Context, arguments: "ExportCollection | ExportHar") -> str | None:
+def _replaced_by_tool(
+    context: Context, arguments: "ExportCollection | ExportHar | ExportRunReport"
+) -> str | None:
     return arguments.loss(context, arguments.exported(context)) if arguments.output else None
 
 
@@ -126,6 +129,35 @@ class ExportHar(ToTextOrWorkspace, NamesSends):
 )
 async def export_har(context: Context, arguments: ExportHar) -> ExportReport:
     """Gives a run, or entries of history, as HAR 1.2 with timings, masked: as text, or in a file."""
+    return arguments.deliver(context, arguments.exported(context))
+
+
+class ExportRunReport(ToTextOrWorkspace):
+    run_id: Name = Field(default="last", description='A runId, or "last" for the newest run.')
+    format: Literal["junit", "json", "markdown", "html"] | None = Field(
+        default=None, description="By default as output ends, or junit."
+    )
+
+    def exported(self, context: Context) -> Exported:
+        reporter = REPORTERS[self.format] if self.format else reporter_for(self.output) or REPORTERS["junit"]
+        report = stored_report(context.session, context.workspace.runs.get(self.run_id))
+        text = "".join(rendered(reporter, report))
+        return Exported({f"report{reporter.suffix}": text.encode(errors="backslashreplace")})
+
+
+@operation(
+    _WRITES_FILES,
+    consent=_replaced_by_tool,
+    usage=Usage(
+        title="Write a run's report",
+        when="CI, a pull request or a reader needs a run as JUnit XML, Markdown, HTML or JSON.",
+        when_not="to see how a run went; use get_run. For a pipeline, use ci_config.",
+        keywords="junit xml artifact",
+    ),
+    example={"format": "junit", "output": "build/reports/junit.xml"},
+)
+async def export_report(context: Context, arguments: ExportRunReport) -> ExportReport:
+    """Gives a stored run's report, masked: as text, or in a file."""
     return arguments.deliver(context, arguments.exported(context))
 
 

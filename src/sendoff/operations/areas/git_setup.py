@@ -12,7 +12,7 @@ from sendoff.operations.git_access import Access, git_for
 from sendoff.versioning import branches, remotes
 from sendoff.versioning.driver import ATTRIBUTES, install_driver
 from sendoff.versioning.repository import Repository
-from sendoff.versioning.starting import start_repository
+from sendoff.versioning.starting import ignore_reports, start_repository
 
 _CHANGES = Effect.WRITES | Effect.PERSON_ONLY
 _REACHES_OUT = _CHANGES | Effect.SENDS
@@ -37,6 +37,8 @@ async def git_init(context: Context, arguments: Arguments) -> Arranged:
     """Makes the workspace's folder a git repository, unless it is in one."""
     git = git_for(context)
     is_new = await git.in_background(lambda: start_repository(git, context.session.limits))
+    if is_new:
+        ignore_reports(context.workspace)
 
     def tell(repository: Repository) -> str:
         if is_new:

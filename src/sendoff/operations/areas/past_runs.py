@@ -17,7 +17,14 @@ from sendoff.operations.definition import Context, Effect, Usage, operation
 from sendoff.operations.paging import Page
 from sendoff.reports.breakdown import Breakdown, Census
 from sendoff.reports.comparison import Comparison, compare, without_base
-from sendoff.reports.reporters import REPORTERS, Reporter, reporter_named, stored_report, write_report
+from sendoff.reports.reporters import (
+    REPORTERS,
+    Reporter,
+    reporter_for,
+    reporter_named,
+    stored_report,
+    write_report,
+)
 from sendoff.reports.saving import destination
 from sendoff.workspace.load_tests import LoadTests
 
@@ -239,8 +246,7 @@ def _reporter_for(arguments: SaveReport) -> Reporter:
             return reporter
         raise NotFoundError("report format", arguments.format, REPORTERS)
 
-    by_suffix = {reporter.suffix: reporter for reporter in REPORTERS.values()}
-    if reporter := by_suffix.get(arguments.path.suffix.lower()):
+    if reporter := reporter_for(arguments.path.name):
         return reporter
-    hint = f"End it in one of {', '.join(by_suffix)}, or name the format."
+    hint = f"End it in one of {', '.join(it.suffix for it in REPORTERS.values())}, or name the format."
     raise UsageError("invalid_arguments", f"{arguments.path.name} does not say which report it is for.", hint)
