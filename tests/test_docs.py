@@ -2,6 +2,7 @@
 
 import re
 import runpy
+from functools import cache
 
 import click
 import pytest
@@ -9,8 +10,7 @@ import pytest
 from sendoff.cli.main import sendoff
 from sendoff.model.settings import Limits
 from tests.support import REPOSITORY
-
-PAGES = [*REPOSITORY.glob("*.md"), *REPOSITORY.glob("docs/**/*.md")]
+from tests.support.manual import PAGES, name_of
 
 
 def read(name):
@@ -27,21 +27,39 @@ def test_every_limit_is_in_the_table():
 
 
 def test_every_command_and_flag_is_described():
-    def flags_and_names(command, name):
-        yield name
-        yield from (
-            max(option.opts, key=len) for option in command.params if isinstance(option, click.Option)
-        )
+    def undescribed(command, name):
+        if not command.help:
+            yield name
+        flags = (it for it in command.params if isinstance(it, click.Option))
+        yield from (f"{name} {flag.opts[-1]}" for flag in flags if not (flag.help or flag.hidden))
         for child in getattr(command, "commands", {}).values():
-            yield from flags_and_names(child, f"{name} {child.name}")
+            yield from undescribed(child, f"{name} {child.name}")
 
-    manual = "".join(read(path) for path in REPOSITORY.glob("docs/**/*.md") if path.name != "tools.md")
-
-    assert [word for word in flags_and_names(sendoff, "sendoff") if word not in manual] == []
+    assert list(undescribed(sendoff, "sendoff")) == []
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@cache
+def anchors_of(page):
+    """As GitHub makes them of headings."""
+    headings = re.findall(r"(?m)^#+ (.+)", read(page))
+    return {"", *(re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings)}
+
+
+def links_in(page):
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", read(page)):
+        yield (page.parent / path).resolve() if path else page, anchor
+
+
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", read(page))
+    assert [
+        (target, anchor)
+        for target, anchor in links_in(page)
+        if not target.exists() or (anchor and anchor not in anchors_of(target))
+    ] == []
 
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+def test_every_page_is_linked_from_another():
+    linked = {target for page in PAGES for target, _ in links_in(page) if target != page}
+
+    assert [name_of(page) for page in PAGES if page not in linked and page.parent != REPOSITORY] == []

@@ -102,8 +102,8 @@ def set_(prices: tuple[tuple[str, float, float], ...], as_json: bool, **choices:
 @click.option("-m", "--model", default="", metavar="MODEL", help="As provider/model.")
 @click.option("--system", default="", metavar="TEXT", help="Instructions, or @FILE.")
 @click.option("--format", "answer_format", default="text", help="text, json, or a JSON Schema or its @FILE.")
-@click.option("--temperature", type=click.FloatRange(0, 2), metavar="N")
-@click.option("--max-tokens", type=click.IntRange(1), metavar="N")
+@click.option("--temperature", type=click.FloatRange(0, 2), metavar="N", help="By default the model's own.")
+@click.option("--max-tokens", type=click.IntRange(1), metavar="N", help="The longest answer.")
 @options.environment
 @click.option("--var", "variables", type=options.Pair("="), multiple=True, help="A value for this prompt.")
 @click.option("--timeout", "timeout_ms", type=click.IntRange(0), metavar="MS", help="By default 300000.")

@@ -54,6 +54,7 @@ def parse(text: str, workspace: str | None, as_json: bool) -> None:
     "--language",
     type=click.Choice(["curl", "python", "fetch", "powershell"], case_sensitive=False),
     default="curl",
+    help="What the code is written in.",
     show_default=True,
 )
 @click.option("--keep-variables", is_flag=True, help="Leave secrets as {{variables}}.")

@@ -133,5 +133,6 @@ def check_table() -> str:
     rows = ["| Type | Passes when | Example |", "| --- | --- | --- |"]
     for name in CHECK_TYPES.names:
         check = CHECK_TYPES.load(name)
-        rows.append(f"| `{name}` | {inspect.getdoc(check)} | `{check.example}` |")
+        passes_when = " ".join((inspect.getdoc(check) or "").split())
+        rows.append(f"| `{name}` | {passes_when} | `{check.example}` |")
     return "\n".join(rows)
