@@ -2,14 +2,12 @@
 
 from typing import TypeVar
 
-from pydantic import ValidationError
-
 from sendoff.engine.session import Session
 from sendoff.llm import keys
 from sendoff.model.errors import NotFoundError, UsageError
 from sendoff.model.exact_json import Json
 from sendoff.model.llm.setup import PRESETS, AiSettings, Dialect, Provider, ProviderStatus, Setup
-from sendoff.model.validation import explain
+from sendoff.model.validation import refusing_invalid
 
 M = TypeVar("M", Provider, AiSettings)
 
@@ -74,11 +72,8 @@ def _changed(settings: AiSettings, changes: dict[str, Json]) -> AiSettings:
 
 
 def _validated(model: type[M], written: dict[str, Json]) -> M:
-    try:
+    with refusing_invalid(model):
         return model.model_validate(written)
-    except ValidationError as error:
-        complaint = explain(error, model)
-        raise UsageError("invalid_arguments", complaint.message, complaint.hint) from None
 
 
 def _provider(settings: AiSettings, name: str) -> Provider:

@@ -1,12 +1,13 @@
 """Turn pydantic's errors into one sentence that names the key, and the likely key for an unknown one."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple, get_args
 
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
-from sendoff.model.errors import suggest
+from sendoff.model.errors import UsageError, suggest
 from sendoff.model.exact_json import Location
 
 _MOST_COMPLAINTS = 20
@@ -17,6 +18,18 @@ class Complaint(NamedTuple):
     message: str
     hint: str
     is_unknown_key: bool = False
+
+
+@contextmanager
+def refusing_invalid(
+    model: type[BaseModel], *, code: str = "invalid_arguments", noun: str = "key", whole: str = "The content"
+) -> Iterator[None]:
+    """Around the validation of what was typed, so that a bad value is the user's mistake and not a fault."""
+    try:
+        yield
+    except ValidationError as error:
+        complaint = explain(error, model, noun, whole)
+        raise UsageError(code, complaint.message, complaint.hint) from None
 
 
 def explain(

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Annotated, TypeVar
 
-from pydantic import Field, ValidationError
+from pydantic import Field
 
 from sendoff.engine.options import SendOptions
 from sendoff.engine.sent import Sent
@@ -18,7 +18,7 @@ from sendoff.model.refs import Ref
 from sendoff.model.results import CheckResult, Exchange, Outcome, Verdict, exit_code_of
 from sendoff.model.settings import HttpSettings
 from sendoff.model.tree import Step
-from sendoff.model.validation import explain
+from sendoff.model.validation import refusing_invalid
 from sendoff.operations.arguments import (
     AllowProduction,
     AnyText,
@@ -128,11 +128,8 @@ class CallResult(Model):
 
 
 def call_from(kind: type[C], written: dict[str, Json], changes: dict[str, Json]) -> C:
-    try:
+    with refusing_invalid(kind, noun="argument", whole="The call"):
         return kind.model_validate(written | {key: it for key, it in changes.items() if it is not None})
-    except ValidationError as error:
-        complaint = explain(error, kind, noun="argument", whole="The call")
-        raise UsageError("invalid_arguments", complaint.message, complaint.hint) from None
 
 
 async def send_call(

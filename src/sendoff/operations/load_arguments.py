@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Annotated
 
-from pydantic import Field, ValidationError, WithJsonSchema
+from pydantic import Field, WithJsonSchema
 
 from sendoff.model.calls.grpc import GrpcCall
 from sendoff.model.documents import Request
@@ -12,7 +12,7 @@ from sendoff.model.exact_json import Json
 from sendoff.model.load.setup import LoadSetup
 from sendoff.model.load.shape import LoadShape, shape_from
 from sendoff.model.refs import Ref
-from sendoff.model.validation import explain
+from sendoff.model.validation import refusing_invalid
 from sendoff.operations.arguments import (
     AllowProduction,
     AnyText,
@@ -103,11 +103,8 @@ class LoadChoices(Arguments):
             return given.as_request()
         if self.grpc is None:
             return None
-        try:
+        with refusing_invalid(GrpcCall):
             call = GrpcCall.model_validate(self.grpc)
-        except ValidationError as error:
-            complaint = explain(error, GrpcCall)
-            raise UsageError("invalid_arguments", complaint.message, complaint.hint) from None
         if not (call.url and call.method):
             hint = "Give the target as host:port, and the method as package.Service/Method."
             raise UsageError("invalid_arguments", "A gRPC call needs a target and a method.", hint)

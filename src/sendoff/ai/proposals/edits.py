@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal, TypeVar
 
-from pydantic import Field, ValidationError
+from pydantic import Field
 
 from sendoff.model import exact_json
 from sendoff.model.base import Model
@@ -11,7 +11,7 @@ from sendoff.model.entries import values_of, with_values
 from sendoff.model.errors import UsageError
 from sendoff.model.flows.files import Flow
 from sendoff.model.flows.steps import FlowStep
-from sendoff.model.validation import explain
+from sendoff.model.validation import refusing_invalid
 from sendoff.workspace.flow_reading import read_flow_file
 from sendoff.workspace.workspace import Workspace
 
@@ -56,12 +56,9 @@ class Revision(Model):
         return files.render(document, self.location, content)
 
     def _revised(self, target: Target) -> Target:
-        try:
+        with refusing_invalid(type(target), code="invalid_fix"):
             given = type(target).model_validate(target.as_written() | exact_json.loads(self.keys))
             checks = self._with_new_check(list(given.assertions))
-        except ValidationError as error:
-            complaint = explain(error, type(target))
-            raise UsageError("invalid_fix", complaint.message, complaint.hint) from None
 
         if any(getattr(given, key, None) != getattr(target, key, None) for key in _IDENTITY):
             raise UsageError("invalid_fix", "A fix may not rename a test, or put another in its place.")

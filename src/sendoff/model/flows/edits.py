@@ -5,15 +5,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import count
 from typing import TypeVar
 
-from pydantic import ValidationError
-
 from sendoff.model.errors import UsageError, suggest
 from sendoff.model.exact_json import Json
 from sendoff.model.flows.files import Flow
 from sendoff.model.flows.graph import Graph, Node
 from sendoff.model.flows.step_types import STEP_TYPES, kind_of
 from sendoff.model.flows.steps import ConditionStep, FlowStep
-from sendoff.model.validation import explain
+from sendoff.model.validation import refusing_invalid
 
 F = TypeVar("F", bound=Flow)
 
@@ -27,11 +25,8 @@ def read_step(written: Json) -> FlowStep:
     kind = kind_of(written)
     if kind not in STEP_TYPES:
         raise UsageError("invalid_step", f'There is no step type "{kind}".', suggest(kind, STEP_TYPES))
-    try:
+    with refusing_invalid(STEP_TYPES[kind], code="invalid_step", whole="The step"):
         return STEP_TYPES[kind].model_validate(written, by_name=False)
-    except ValidationError as error:
-        complaint = explain(error, STEP_TYPES[kind], whole="The step")
-        raise UsageError("invalid_step", complaint.message, complaint.hint) from None
 
 
 def add_steps(flow: F, steps: Sequence[FlowStep], after: str | None = None, *, chain: bool = True) -> F:

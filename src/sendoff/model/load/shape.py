@@ -4,13 +4,13 @@ import re
 from collections.abc import Mapping
 from typing import Annotated, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, ValidationError, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from sendoff.model.base import Document, Names
 from sendoff.model.errors import UsageError
 from sendoff.model.exact_json import Json
 from sendoff.model.load.thresholds import Threshold, read_threshold
-from sendoff.model.validation import explain
+from sendoff.model.validation import refusing_invalid
 from sendoff.model.wording import counted
 
 USUAL_USERS = 10
@@ -110,8 +110,5 @@ def shape_from(written: Mapping[str, Json]) -> LoadShape:
     for rule in [rules] if isinstance(rules, str) else rules:
         if isinstance(rule, str) and rule.strip():
             read_threshold(rule)  # whose own error says more than pydantic's would
-    try:
+    with refusing_invalid(LoadShape, noun="choice", whole="The load"):
         return LoadShape.model_validate(dict(written))
-    except ValidationError as error:
-        complaint = explain(error, LoadShape, "choice", "The load")
-        raise UsageError("invalid_arguments", complaint.message, complaint.hint) from None

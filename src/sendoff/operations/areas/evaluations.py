@@ -2,13 +2,13 @@
 
 from typing import Annotated
 
-from pydantic import Field, ValidationError
+from pydantic import Field
 
 from sendoff.evaluations.listing import EvaluationSummary, described, summary_of
-from sendoff.model.errors import RefusedError, UsageError
+from sendoff.model.errors import RefusedError
 from sendoff.model.evaluations.document import Evaluation
 from sendoff.model.revisions import combine_or_refuse
-from sendoff.model.validation import explain
+from sendoff.model.validation import refusing_invalid
 from sendoff.operations.arguments import AnyText, Arguments, Confirmable, Name, NewName, Paged, Sized
 from sendoff.operations.definition import Context, Effect, Usage, operation
 from sendoff.operations.paging import Page
@@ -168,11 +168,8 @@ async def edit_evaluation(context: Context, arguments: EditEvaluation) -> Evalua
             draft = combine_or_refuse(
                 arguments.base, draft, workspace.evaluations.find(arguments.path).document
             )
-        try:
+        with refusing_invalid(Evaluation, whole="The evaluation"):
             Evaluation.model_validate(draft.as_written())
-        except ValidationError as error:
-            complaint = explain(error, Evaluation, whole="The evaluation")
-            raise UsageError("invalid_arguments", complaint.message, complaint.hint) from None
         if draft.name != arguments.base.name:
             refuse_taken_name(workspace, draft.name, arguments.path)
         return workspace.evaluations.save(draft, arguments.path).document

@@ -3,18 +3,16 @@
 import json
 from pathlib import Path
 
-from pydantic import ValidationError
-
 from sendoff.engine.mcp_servers import saving
 from sendoff.engine.mcp_servers.clearance import Clearance, fingerprint
 from sendoff.engine.mcp_servers.literals import masked
 from sendoff.model.base import Model
-from sendoff.model.errors import Problem, UsageError
+from sendoff.model.errors import Problem
 from sendoff.model.exact_json import Json
 from sendoff.model.mcp.reviews import ServerForReview
 from sendoff.model.mcp.servers import McpServer, Transport
 from sendoff.model.refs import Ref
-from sendoff.model.validation import explain
+from sendoff.model.validation import refusing_invalid
 from sendoff.operations.arguments import Arguments, Name, Paged
 from sendoff.operations.definition import Context, Effect, Usage, operation
 from sendoff.operations.paging import Page
@@ -115,11 +113,8 @@ class SavedMcpServer(McpServerSummary):
 )
 async def save_mcp_server(context: Context, arguments: SaveMcpServer) -> SavedMcpServer:
     """Adds a server to mcp.json, or changes one, and trusts it as it was typed."""
-    try:
+    with refusing_invalid(McpServer, whole="The server"):
         server = McpServer.model_validate(arguments.entry)
-    except ValidationError as error:
-        complaint = explain(error, McpServer, whole="The server")
-        raise UsageError("invalid_arguments", complaint.message, complaint.hint) from None
 
     former = context.session.mcp_files.find(arguments.replaces) if arguments.replaces else None
     saved = saving.save_server(context.session, arguments.name, server, former, arguments.typed_in)

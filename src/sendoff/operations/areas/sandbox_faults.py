@@ -2,14 +2,13 @@
 
 from typing import Annotated
 
-from pydantic import Field, ValidationError
+from pydantic import Field
 
-from sendoff.model.errors import UsageError
 from sendoff.model.exact_json import Json
 from sendoff.model.faults import Fault, FaultKind
 from sendoff.model.sandbox import Deliveries, Requests, Status
 from sendoff.model.scenarios import Ending, Matcher
-from sendoff.model.validation import explain
+from sendoff.model.validation import refusing_invalid
 from sendoff.operations.arguments import AnyText, Decoded, Name, Sized
 from sendoff.operations.definition import Context, Effect, Usage, operation
 from sendoff.operations.sandbox_arguments import NamesSandbox
@@ -46,11 +45,8 @@ class ArmFault(NamesRoute):
     applied: bool = Field(default=False, description="Carry the request out, and fail only its answer.")
 
     def fault(self) -> Fault:
-        try:
+        with refusing_invalid(Fault, noun="argument", whole="The fault"):
             return Fault.model_validate(self.model_dump(exclude={"sandbox"}, exclude_defaults=True))
-        except ValidationError as error:
-            complaint = explain(error, Fault, noun="argument", whole="The fault")
-            raise UsageError("invalid_arguments", complaint.message, complaint.hint) from None
 
 
 @operation(

@@ -6,8 +6,6 @@ from contextlib import aclosing, asynccontextmanager
 from functools import partial
 from importlib import import_module
 
-from pydantic import ValidationError
-
 from sendoff.engine.extras import import_extra
 from sendoff.engine.protocols.errand import Errand
 from sendoff.engine.protocols.http.payloads import LocateFile, Payload
@@ -23,7 +21,7 @@ from sendoff.model.calls.outbound import JSON_TEXTS, Outbound
 from sendoff.model.documents import Request
 from sendoff.model.errors import NetworkError, UsageError
 from sendoff.model.exact_json import Json
-from sendoff.model.validation import explain
+from sendoff.model.validation import refusing_invalid
 from sendoff.safety.recoding import refuse_unmaskable
 
 _LINES = {"websocket": "WebSocketLine", "socketio": "SocketIoLine", "mqtt": "MqttLine", "kafka": "KafkaLine"}
@@ -114,11 +112,8 @@ def _line_for(mode: Mode) -> type[Line]:
 
 
 def _read(written: dict[str, Json]) -> Outbound:
-    try:
+    with refusing_invalid(Outbound, code="invalid_message", whole="The message"):
         return Outbound.model_validate(written)
-    except ValidationError as error:
-        complaint = explain(error, Outbound, whole="The message")
-        raise UsageError("invalid_message", complaint.message, complaint.hint) from None
 
 
 def _refuse(complaint: str | None, hint: str) -> None:
