@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar
 import click
 
 from sendoff.cli import options
-from sendoff.cli.commands.send import ADDRESS
 
 if TYPE_CHECKING:
     from sendoff.cli.terminal import Terminal
@@ -65,9 +64,7 @@ class Choices:
         from sendoff.model.caller import NetworkPolicy
 
         network = NetworkPolicy(self.block_private_networks, self.allowed_hosts)
-        if needs_workspace or self.has_workspace:
-            return Terminal.on(self.workspace, network)
-        return Terminal.on_none(network)
+        return Terminal.on_any(self.workspace, network, needs_one=needs_workspace or bool(self.environment))
 
     def given(self, **own: object) -> dict[str, object]:
         return {
@@ -96,7 +93,9 @@ def arguments_from(model: type[A], given: dict[str, object]) -> A:
 
 def address_or_saved(target: str, key: str = "url") -> dict[str, str]:
     """The argument that names an address, or else a saved call by its name, its path or its id."""
-    return {key if ADDRESS.match(target) else "request": target}
+    from sendoff.model.targets import is_address
+
+    return {key if is_address(target) else "request": target}
 
 
 def text_in(word: str | None) -> str | None:

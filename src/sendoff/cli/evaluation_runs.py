@@ -8,8 +8,9 @@ import click
 from sendoff.cli.display import remark, say
 from sendoff.cli.evaluations import show_comparison, show_scores, show_variants
 from sendoff.cli.exchanges import mark
+from sendoff.cli.figures import styled_verdict
 from sendoff.cli.running import Presentation, run_to_the_end
-from sendoff.cli.runs import MOST_FAILURES, styled_verdict
+from sendoff.cli.runs import MOST_FAILURES
 from sendoff.cli.terminal import Terminal, locate_file
 from sendoff.model.caller import NetworkPolicy
 from sendoff.model.events import RequestFinished, RunEvent, RunStarted

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from sendoff.cli.display import Styled, say, show_table
 from sendoff.cli.exchanges import mark
-from sendoff.cli.runs import MOST_FAILURES, styled_verdict
+from sendoff.cli.figures import styled_verdict
+from sendoff.cli.runs import MOST_FAILURES
 from sendoff.evaluations.listing import EvaluationSummary
 from sendoff.evaluations.reviewing import ReviewedResult
 from sendoff.model.evaluations.matrix import VARIANT_HEADINGS, EvalComparison, MatrixCell, VariantFigures

@@ -11,7 +11,12 @@ from sendoff.model.results import Timing, Verdict
 from sendoff.model.wording import counted, duration_text
 from sendoff.operations.paging import Page
 
-_VERDICT_STYLES = {Verdict.CLEAN: "bold green", Verdict.UNVERIFIABLE: "bold yellow"}
+_VERDICT_COLOURS = {
+    Verdict.CLEAN: "green",
+    Verdict.FINDINGS: "red",
+    Verdict.UNVERIFIABLE: "yellow",
+    Verdict.ERROR: "red",
+}
 _STATE_STYLES = {"failing": "red", "broken": "red", "passing": "green"}
 _LONGEST_BAR = 30
 
@@ -20,8 +25,12 @@ def local_time(time: str) -> str:
     return f"{datetime.fromisoformat(time).astimezone():%Y-%m-%d %H:%M}"
 
 
+def styled_verdict(verdict: Verdict) -> Styled:
+    return verdict, f"bold {_VERDICT_COLOURS[verdict]}"
+
+
 def show_verdict(verdict: Verdict, reason: str) -> None:
-    say((verdict, _VERDICT_STYLES.get(verdict, "bold red")), f" {reason}")
+    say(styled_verdict(verdict), f" {reason}")
 
 
 def show_findings(found: Findings) -> None:

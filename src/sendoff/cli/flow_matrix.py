@@ -4,12 +4,13 @@ from collections.abc import Iterator
 
 from sendoff.cli.display import Line, Styled, say, show_table, write
 from sendoff.cli.exchanges import mark
+from sendoff.cli.figures import styled_verdict
 from sendoff.cli.flow_progress import STOPPING
-from sendoff.cli.runs import ConsoleReporter, styled_verdict
+from sendoff.cli.runs import ConsoleReporter
 from sendoff.model.events import RunEvent, RunFinished, RunStarted
 from sendoff.model.flows.matrix import Matrix, MatrixValue, StepCell
 from sendoff.model.results import Run
-from sendoff.model.wording import duration_text
+from sendoff.model.wording import cut_after, duration_text
 from sendoff.reports.steps import short_path
 
 _LONGEST_VALUE = 40
@@ -63,12 +64,8 @@ def _cell(cell: StepCell, is_ascii: bool) -> Styled:
 def _value_row(value: MatrixValue, has_files: bool) -> Line:
     name = (f"{short_path(value.path)}: " if has_files else "") + ("output " * value.is_output) + value.name
     texts = (cell.value and " ".join(cell.value.split()) for cell in value.cells)
-    cells = (("not set", "dim") if text is None else _shortened(text) for text in texts)
+    cells = (("not set", "dim") if text is None else cut_after(text, _LONGEST_VALUE) for text in texts)
     return [name, *cells, _DIFFERENCES[value.differs]]
-
-
-def _shortened(text: str) -> str:
-    return text if len(text) <= _LONGEST_VALUE else f"{text[:_LONGEST_VALUE]}…"
 
 
 def _summary(matrix: Matrix) -> Iterator[Line]:

@@ -5,13 +5,12 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 
 from sendoff.cli.display import Styled, remark, say, show_table
+from sendoff.cli.figures import styled_verdict
 from sendoff.model.events import LoadMeasured, RunEvent
 from sendoff.model.load.results import Latency, LoadResult, PastLoadTest, rate_text, share_text
-from sendoff.model.results import Verdict
 from sendoff.model.wording import counted, duration_text
 
 _TIMES = ("p50", "p90", "p95", "p99", "max")
-_VERDICT_STYLES = {Verdict.CLEAN: "bold green", Verdict.UNVERIFIABLE: "bold yellow"}
 _LINES_IN_A_LOG = 20
 
 
@@ -60,7 +59,11 @@ def show_result(result: LoadResult) -> None:
     for threshold in result.thresholds:
         mark = ("✓ ", "green") if threshold.passed else ("✗ ", "red")
         say(mark, threshold.rule, (f"  {threshold.found}", "dim"))
-    say(_styled(result.verdict), f"  {result.reason}" if result.reason else "", (f"  {result.run_id}", "dim"))
+    say(
+        styled_verdict(result.verdict),
+        f"  {result.reason}" if result.reason else "",
+        (f"  {result.run_id}", "dim"),
+    )
 
 
 def show_history(tests: Sequence[PastLoadTest]) -> None:
@@ -77,7 +80,7 @@ def show_history(tests: Sequence[PastLoadTest]) -> None:
             share_text(test.error_percent),
             *_times(test.latency, ("p50", "p95", "p99")),
             test.change.summary if test.change else "",
-            _styled(test.verdict) if test.state == "finished" else test.state,
+            styled_verdict(test.verdict) if test.state == "finished" else test.state,
         )
         for test in tests
     )
@@ -98,7 +101,3 @@ def _step_rows(result: LoadResult) -> Iterator[Sequence[Styled]]:
 
 def _times(latency: Latency | None, names: Sequence[str]) -> list[str]:
     return [duration_text(getattr(latency, name)) if latency else "—" for name in names]
-
-
-def _styled(verdict: Verdict) -> Styled:
-    return verdict, _VERDICT_STYLES.get(verdict, "bold red")

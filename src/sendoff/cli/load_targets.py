@@ -7,16 +7,15 @@ from typing import Any, NamedTuple
 import click
 
 from sendoff.cli import flow_paths
-from sendoff.cli.commands.send import ADDRESS
 from sendoff.cli.terminal import Terminal, is_file, locate_file
 from sendoff.model.caller import NetworkPolicy
 from sendoff.model.exact_json import Json
 from sendoff.model.load.setup import PersonalChoices
 from sendoff.model.settings import HttpSettings
+from sendoff.model.targets import is_address
 from sendoff.operations.areas.load_tests import PersonsLoadTest
 from sendoff.operations.arguments import parse_arguments
 from sendoff.operations.load_arguments import LoadChoices, target_named
-from sendoff.operations.opening import is_inside_workspace
 
 _FLOW_SUFFIXES = (".yaml", ".yml", ".json")
 
@@ -69,12 +68,11 @@ def _aim(flags: Mapping[str, Any]) -> _Aim:
     if not before and target.lower().endswith(_FLOW_SUFFIXES) and is_file(Path(target)):
         located = flow_paths.locate([target], workspace, network, needs_workspace=bool(flags["environment"]))
         return _Aim(located.terminal, {"test_file": located.paths[0]}, located.folder)
-    if not (flags["grpc"] or ADDRESS.match(target)):
+    if not (flags["grpc"] or is_address(target)):
         terminal = Terminal.on(workspace, network)
         return _Aim(terminal, target_named(terminal.dispatcher.session.workspace, before, target))
 
-    wants_workspace = workspace or flags["environment"] or flags["protos"] or is_inside_workspace()
-    terminal = Terminal.on(workspace, network) if wants_workspace else Terminal.on_none(network)
+    terminal = Terminal.on_any(workspace, network, needs_one=bool(flags["environment"] or flags["protos"]))
     if not flags["grpc"]:
         return _Aim(terminal, {"url": target, "method": before or flags["method"]})
     call = {"target": target, "method": flags["grpc"], "message": flags["body"], "protos": [*flags["protos"]]}

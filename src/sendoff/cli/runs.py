@@ -7,8 +7,9 @@ from datetime import datetime
 from sendoff.cli import display
 from sendoff.cli.display import Line, Styled
 from sendoff.cli.exchanges import LOG_STYLES, mark, status_style
+from sendoff.cli.figures import styled_verdict
 from sendoff.model.events import RequestFinished, RunEvent, RunStarted
-from sendoff.model.results import CheckResult, Exchange, Header, Outcome, RequestResult, Run, Verdict
+from sendoff.model.results import CheckResult, Exchange, Header, Outcome, RequestResult, Run
 from sendoff.model.wording import counted, duration_text, size_text
 from sendoff.reports.report import Failure, RunReport, summary_of, title_of
 from sendoff.reports.steps import remarks_on, was_retried
@@ -16,12 +17,6 @@ from sendoff.reports.steps import remarks_on, was_retried
 MOST_FAILURES = 50
 _LONGEST_BODY = 2048
 _INDENT = "      "
-_VERDICT_COLOURS = {
-    Verdict.CLEAN: "green",
-    Verdict.FINDINGS: "red",
-    Verdict.UNVERIFIABLE: "yellow",
-    Verdict.ERROR: "red",
-}
 
 
 @dataclass(frozen=True)
@@ -184,7 +179,3 @@ def summary_lines(report: RunReport, **first: str) -> Iterator[Line]:
         styled_verdict(report.verdict),
         f"  {report.reason}" if report.reason else "",
     ]
-
-
-def styled_verdict(verdict: Verdict) -> Styled:
-    return verdict, f"bold {_VERDICT_COLOURS[verdict]}"

@@ -10,11 +10,11 @@ import click
 
 from sendoff.cli.display import Styled, remark, say, show_table
 from sendoff.cli.envelope import command_name, print_envelope
+from sendoff.cli.figures import styled_verdict
 from sendoff.cli.terminal import Terminal, finish
 from sendoff.model.caller import NetworkPolicy
 from sendoff.model.errors import ExitCode, UsageError
 from sendoff.model.exact_json import Json
-from sendoff.model.results import Verdict
 from sendoff.model.sandbox import Checked, Deliveries, Delivery, Requests, Status, Stored, Verification
 from sendoff.model.wording import counted, duration_text
 from sendoff.operations import opening
@@ -23,12 +23,11 @@ from sendoff.operations.areas.scenarios import ScenarioRuns, Scenarios
 from sendoff.operations.definition import In, Operation, Out
 
 _MARKS: dict[str, Styled] = {"passed": ("✓", "green"), "failed": ("✗", "red"), "error": ("✗", "red")}
-_VERDICT_STYLES = {Verdict.CLEAN: "bold green", Verdict.UNVERIFIABLE: "bold yellow"}
 
 
 def terminal_for(workspace: str | None) -> Terminal:
     """A sandbox belongs to its user, so it can be reached from outside any workspace."""
-    return Terminal.on(workspace) if workspace or opening.is_inside_workspace() else Terminal.on_none()
+    return Terminal.on_any(workspace)
 
 
 def report(
@@ -155,12 +154,13 @@ def show_scenarios(found: Scenarios) -> None:
 
 def show_runs(checked: ScenarioRuns) -> None:
     for run in checked.runs:
-        say(_verdict(run.verdict), f" {run.scenario}")
+        say(styled_verdict(run.verdict), f" {run.scenario}")
         _show_checks([*run.steps, *run.checks])
         if run.reason and not run.steps:
             say(f"  {run.reason}")
     say(
-        _verdict(checked.verdict), f" {checked.reason or counted(len(checked.runs), 'scenario') + ' passed.'}"
+        styled_verdict(checked.verdict),
+        f" {checked.reason or counted(len(checked.runs), 'scenario') + ' passed.'}",
     )
 
 
@@ -172,7 +172,7 @@ def show_verification(verification: Verification) -> None:
             f"It differs in {', '.join(near.differs)}."
         )
     say(
-        _verdict(verification.verdict),
+        styled_verdict(verification.verdict),
         f" {verification.reason or f'The client copes with {verification.mode}.'}",
     )
 
@@ -180,7 +180,3 @@ def show_verification(verification: Verification) -> None:
 def _show_checks(checks: Iterable[Checked]) -> None:
     for check in checks:
         say("  ", _MARKS.get(check.status, ("?", "yellow")), f" {check.name}  ", (check.message, "dim"))
-
-
-def _verdict(verdict: Verdict) -> Styled:
-    return verdict.value, _VERDICT_STYLES.get(verdict, "bold red")

@@ -68,6 +68,15 @@ class Terminal:
         return cls(opening.open_temporary_workspace(), network)
 
     @classmethod
+    def on_any(
+        cls, workspace: str | None, network: NetworkPolicy | None = None, *, needs_one: bool = False
+    ) -> Self:
+        """The workspace that is named, or around. It falls back on the last one only if it `needs_one`."""
+        if workspace or needs_one or opening.is_inside_workspace():
+            return cls.on(workspace, network)
+        return cls.on_none(network)
+
+    @classmethod
     def on_mcp_servers(cls, workspace: str | None, network: NetworkPolicy | None = None) -> Self:
         """Outside a workspace, the servers are those of the current folder and not of the last one opened."""
         if workspace or opening.is_inside_workspace():

@@ -70,7 +70,6 @@ def check(
     from sendoff.cli.terminal import Terminal, finish
     from sendoff.model.caller import NetworkPolicy
     from sendoff.model.certificates import CertificateCheck
-    from sendoff.operations import opening
     from sendoff.operations.areas.certificates import check_certificate
 
     def show(found: CertificateCheck) -> None:
@@ -82,8 +81,7 @@ def check(
 
     network = NetworkPolicy(block_private_networks, allowed_hosts)
     names_an_item = given["collection"] or given["environment"] or "{{" in str(given["host"])
-    uses_workspace = workspace or names_an_item or opening.is_inside_workspace()
-    terminal = Terminal.on(workspace, network) if uses_workspace else Terminal.on_none(network)
+    terminal = Terminal.on_any(workspace, network, needs_one=bool(names_an_item))
     finish(terminal.run_given(check_certificate, given), show, as_json=as_json)
 
 

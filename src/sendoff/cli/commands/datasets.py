@@ -55,7 +55,6 @@ def show_(source: str, query: str, limit: int, workspace: str | None, as_json: b
     from sendoff.cli.terminal import Terminal, finish, is_file
     from sendoff.model.wording import counted
     from sendoff.operations.areas.datasets import DatasetRows, ReadDatasetFile, read_dataset_file
-    from sendoff.operations.opening import is_inside_workspace
 
     def show(page: DatasetRows) -> None:
         names = [column.name for column in page.columns]
@@ -63,6 +62,5 @@ def show_(source: str, query: str, limit: int, workspace: str | None, as_json: b
         remark(f"{len(page.items)} of {counted(page.total or 0, 'row')}")
 
     arguments = ReadDatasetFile(path=source, query=query, limit=limit)
-    wants_workspace = workspace or is_inside_workspace() or not is_file(Path(source))
-    terminal = Terminal.on(workspace) if wants_workspace else Terminal.on_none()
+    terminal = Terminal.on_any(workspace, needs_one=not is_file(Path(source)))
     finish(terminal.run(read_dataset_file, arguments), show, as_json=as_json)

@@ -125,13 +125,11 @@ def ask(
     from sendoff.cli.terminal import Terminal, finish
     from sendoff.model.caller import NetworkPolicy
     from sendoff.operations.areas.models import AskInTerminal, ask_in_terminal
-    from sendoff.operations.opening import is_inside_workspace
 
     given |= {name: text_in(given[name]) for name in ("prompt", "system", "answer_format")}
     arguments = arguments_from(AskInTerminal, given | {"variables": dict(given["variables"])})
     network = NetworkPolicy(block_private_networks, allowed_hosts)
-    has_workspace = workspace or arguments.environment or is_inside_workspace()
-    terminal = Terminal.on(workspace, network) if has_workspace else Terminal.on_none(network)
+    terminal = Terminal.on_any(workspace, network, needs_one=bool(arguments.environment))
 
     with Typewriter(is_live=sys.stdout.isatty() and not as_json) as typewriter:
         answer = terminal.run(ask_in_terminal, arguments, typewriter.hear)

@@ -1,15 +1,11 @@
 """`sendoff send`."""
 
-import re
 from pathlib import Path
 
 import click
 
 from sendoff.cli import options
 from sendoff.cli.commands.snippet import snippet_text
-
-# A bare `users.list` is more likely a saved request than a host, so a host needs a port or a path.
-ADDRESS = re.compile(r"\w+://|\{\{|localhost(?:[:/]|$)|[\w-]+(?:\.[\w-]+)+[:/]|\d+(?:\.\d+){3}$")
 
 
 @click.command()
@@ -77,8 +73,8 @@ def send(
     from sendoff.model.caller import NetworkPolicy
     from sendoff.model.entries import Entry
     from sendoff.model.settings import HttpSettings
+    from sendoff.model.targets import is_address
     from sendoff.operations.areas.sending import SendFromTerminal, send_from_terminal
-    from sendoff.operations.opening import is_inside_workspace
 
     if endpoint and (second or snippet is not None):
         raise click.UsageError("With --endpoint, name at most its API.")
@@ -108,9 +104,8 @@ def send(
     if endpoint:
         terminal = Terminal.on(workspace, network)
         arguments = arguments.model_copy(update={"collection": first or ""})
-    elif target is None or ADDRESS.match(target):
-        wants_workspace = workspace or environment or is_inside_workspace()
-        terminal = Terminal.on(workspace, network) if wants_workspace else Terminal.on_none(network)
+    elif target is None or is_address(target):
+        terminal = Terminal.on_any(workspace, network, needs_one=bool(environment))
         arguments = arguments.model_copy(update={"url": target, "method": before or method})
     else:
         terminal = Terminal.on(workspace, network)

@@ -38,10 +38,9 @@ def parse(text: str, workspace: str | None, as_json: bool) -> None:
     """Show the request that a cURL, fetch, PowerShell or HTTPie snippet makes. Nothing is run or sent."""
     from sendoff.cli.terminal import Terminal, finish
     from sendoff.operations.areas.snippets import ParseRequestSnippet, parse_request_snippet
-    from sendoff.operations.opening import is_inside_workspace
 
     arguments = ParseRequestSnippet(snippet=snippet_text(text))
-    terminal = Terminal.on(workspace) if workspace or is_inside_workspace() else Terminal.on_none()
+    terminal = Terminal.on_any(workspace)
     parsed = terminal.run(parse_request_snippet, arguments)
     finish(parsed, _show_request, as_json=as_json, warnings=parsed.notes)
 
