@@ -10,12 +10,11 @@ from urllib.parse import unquote, unquote_plus
 
 from sendoff.capture.issued import Issued, issued_by
 from sendoff.capture.marks import MARK, Marker
-from sendoff.formats.har.credentials import unescaped_json
 from sendoff.formats.parts import FORM, variable_name
 from sendoff.model.capture import Captured, header_in
 from sendoff.model.results import Header
 from sendoff.safety.names import split_scheme
-from sendoff.safety.placeholders import WORD
+from sendoff.safety.placeholders import WORD, unescaped_json
 
 _JSON_TOKEN = re.compile(r'"(?P<text>(?:[^"\\]++|\\.)*+)"(?P<colon>\s*:)?|-?\d[\d.eE+-]*')
 _FIELD = re.compile(r"([^&=]+)=([^&]+)")

@@ -9,9 +9,9 @@ import re
 import secrets
 from urllib.parse import unquote
 
-from sendoff.formats.har.credentials import unescaped_json
 from sendoff.formats.parts import variable_name
 from sendoff.model.capture import Captured
+from sendoff.safety.placeholders import unescaped_json
 from sendoff.safety.redaction import MASK, Redactor
 from sendoff.safety.secrets import key_for
 

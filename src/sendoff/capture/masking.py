@@ -6,6 +6,7 @@ from itertools import islice
 
 from sendoff.capture.marks import MARK, Marker, unmarked
 from sendoff.formats.har import credentials
+from sendoff.formats.har.credentials import COOKIE_PAIR
 from sendoff.model import exact_json, jsonpath
 from sendoff.model.capture import Captured
 from sendoff.model.results import Header
@@ -14,7 +15,6 @@ from sendoff.safety.names import split_scheme
 from sendoff.safety.redaction import MASK, Redactor
 
 _REMEMBERED = 256
-_COOKIE = re.compile(r"(?<![^;\s])([^=;\s]++)=([^;\n]+)")
 _MOST_IN_ONE_EXCHANGE = 5000
 
 
@@ -137,7 +137,7 @@ class _Texts:
         name, value = header.name, header.value
         if name.lower() in ("cookie", "set-cookie") and "=" in value:
             only_first = int(name.lower() == "set-cookie")  # the rest are its attributes
-            lines = (_COOKIE.sub(self._cookie, line, count=only_first) for line in value.split("\n"))
+            lines = (COOKIE_PAIR.sub(self._cookie, line, count=only_first) for line in value.split("\n"))
             value = self.without_known("\n".join(lines))
         elif name in self._redactor.names:
             value = self._field(name, value)

@@ -11,7 +11,7 @@ from sendoff.model.flows.history import StepAccount, Track
 from sendoff.model.flows.passes import PassStatus
 from sendoff.model.flows.timeline import Span
 from sendoff.model.results import BAD_OUTCOMES
-from sendoff.model.wording import counted, duration_text
+from sendoff.model.wording import counted, cut_after, duration_text
 from sendoff.operations.areas.flow_history import FileRuns, Flakiness
 from sendoff.operations.areas.flow_scaling import ScaleResult
 from sendoff.operations.areas.flow_timelines import RunTimeline
@@ -162,4 +162,4 @@ def _when(time: str) -> str:
 
 def _brief(text: str) -> str:
     line = " ".join(text[: 10 * _LONGEST_TEXT].split())
-    return line if len(line) <= _LONGEST_TEXT else f"{line[:_LONGEST_TEXT]}…"
+    return cut_after(line, _LONGEST_TEXT)

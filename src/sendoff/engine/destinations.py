@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from sendoff.engine.protocols.http.outgoing import Outgoing
 
 _SECRET_ADDRESS = "the address in a secret"
-_ROUTING_HEADERS = ("host", "x-forwarded-host")
+ROUTING_HEADERS = ("host", "x-forwarded-host")
 
 
 def destinations_of(
@@ -27,7 +27,7 @@ def destinations_of(
 
     origins = [origin]
     for name, value in headers:
-        if name.lower() in _ROUTING_HEADERS:
+        if name.lower() in ROUTING_HEADERS:
             origins.append(_origin(f"{scheme}://{value}", f"The {name} header"))
     if scheme in SECURE_SCHEMES and (overrides.verify_tls is False or overrides.ca_files):
         origins.append(UNVERIFIED + origin)

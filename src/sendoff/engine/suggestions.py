@@ -8,7 +8,7 @@ from sendoff.engine.checks.value import type_of
 from sendoff.model import exact_json
 from sendoff.model.documents import Check
 from sendoff.model.exact_json import Json, Location
-from sendoff.model.locations import path_to
+from sendoff.model.locations import last_key, path_to
 from sendoff.model.results import Exchange
 from sendoff.model.settings import MEGABYTE
 from sendoff.model.templates import has_placeholder
@@ -37,7 +37,7 @@ def for_field(
         checks.insert(0, _check("length", path, expected=length))
     elif not isinstance(value, dict | list) and _is_plain(location, value, stored, redactor):
         checks.insert(0, _check("equals", path, expected=value))
-    return Suggested(checks, _variable_name(_last_key(location)), path)
+    return Suggested(checks, _variable_name(last_key(location)), path)
 
 
 def for_text(text: str, stored: Exchange | None, redactor: Redactor) -> Suggested | None:
@@ -89,10 +89,6 @@ def _can_be_written(text: str, masked: str | None = None) -> bool:
 
 def _check(kind: str, path: str, **options: Json) -> Check:
     return Check.model_validate({"type": kind, "path": path, **options})
-
-
-def _last_key(location: Location) -> str:
-    return next((key for key in reversed(location) if isinstance(key, str)), "")
 
 
 def _variable_name(text: str) -> str:

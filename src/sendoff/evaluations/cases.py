@@ -18,7 +18,7 @@ from sendoff.model.caller import NetworkPolicy
 from sendoff.model.errors import UsageError, suggest
 from sendoff.model.evaluations.document import ID_COLUMN, TAGS_COLUMN, Evaluation
 from sendoff.model.flows.steps import DataSource
-from sendoff.model.wording import shortened
+from sendoff.model.wording import comma_separated, shortened
 from sendoff.safety.redaction import Redactor
 
 _LONGEST_TITLE = 60
@@ -101,4 +101,4 @@ def _numbered(name: str, seen: Counter[str]) -> str:
 
 
 def _tags_in(cell: str) -> list[str]:
-    return [tag.strip() for part in passages_in(cell) for tag in part.split(",") if tag.strip()]
+    return list(comma_separated(*passages_in(cell)))

@@ -4,11 +4,11 @@ An input outranks every variable, and whoever calls may be a stranger. So one th
 cannot stand in for the workspace's own configuration, nor choose where a request goes.
 """
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from sendoff.engine.destinations import ROUTING_HEADERS
 from sendoff.engine.surroundings import CURRENT_SCOPE, Surroundings
 from sendoff.engine.variables import Unavailable
 from sendoff.flows.program import Program
@@ -16,12 +16,9 @@ from sendoff.model import exact_json
 from sendoff.model.entries import values_of
 from sendoff.model.errors import UsageError
 from sendoff.model.flows.steps import SetStep, SubflowStep
-from sendoff.model.templates import PLACEHOLDER, is_variable_name, names_in
+from sendoff.model.templates import is_variable_name, names_in, origin_as_written
 from sendoff.model.tree import Step
 from sendoff.safety.secrets import Secret
-
-_BEFORE_THE_PATH = re.compile(rf"(?:{PLACEHOLDER.pattern}|://|[^/?#])*")
-_ROUTING_HEADERS = ("host", "x-forwarded-host")
 
 
 class Admitted(NamedTuple):
@@ -69,8 +66,7 @@ def _addressing(reached: list[Program], steps: list[Step], surroundings: Surroun
     names: set[str] = set()
     pending = [address for step in steps for address in _addresses(step, surroundings)]
     for template in pending:
-        start = _BEFORE_THE_PATH.match(template)
-        for name in set(names_in(start[0] if start else "")) - names:
+        for name in set(names_in(origin_as_written(template))) - names:
             names.add(name)
             pending += templates[name]
     return names
@@ -79,7 +75,7 @@ def _addressing(reached: list[Program], steps: list[Step], surroundings: Surroun
 def _addresses(step: Step, surroundings: Surroundings) -> Iterator[str]:
     request = surroundings.inherit(step)
     yield from (request.url, request.settings.proxy or "")
-    yield from (entry.value for entry in request.headers if entry.name.lower() in _ROUTING_HEADERS)
+    yield from (entry.value for entry in request.headers if entry.name.lower() in ROUTING_HEADERS)
     options = request.auth.options if request.auth else {}
     yield from (str(value) for key, value in options.items() if key.lower().endswith("url"))
 

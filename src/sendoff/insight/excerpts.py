@@ -18,12 +18,11 @@ from sendoff.model.templates import PLACEHOLDER
 from sendoff.model.tree import PATH_SEPARATOR
 from sendoff.safety.fields import credential_fields
 from sendoff.safety.names import split_scheme
-from sendoff.safety.redaction import MASK, Redactor
+from sendoff.safety.redaction import COOKIE_VALUE, MASK, Redactor
 
 Span = tuple[int, int]
 
 _BEFORE, _AFTER, _LONGEST_MATCH = 40, 80, 200
-_COOKIE_VALUE = re.compile(r"(?<==)[^;]+")
 _IN_A_SCRIPT = re.compile(
     r"""(?:\bset\w*\(\s*['"`](?P<set>[\w.-]{1,80})['"`]\s*,|\b(?P<name>[\w-]{1,80})['"]?\s?[:=])\s*"""
     r"""(?P<quote>['"`])(?P<value>(?:\\.|(?!(?P=quote)|\$\{).)*+)(?P=quote)"""
@@ -101,7 +100,7 @@ def _candidates(text: Text, redactor: Redactor) -> Iterator[Span]:
     value, names = text.value, redactor.names
     if text.role not in ("selector", "pointer") and (text.holds_credential or text.label in names):
         if text.label.lower() == "cookie" and "=" in value:
-            yield from (match.span() for match in _COOKIE_VALUE.finditer(value))
+            yield from (match.span() for match in COOKIE_VALUE.finditer(value))
         else:
             yield len(split_scheme(value)[0]), len(value)
 

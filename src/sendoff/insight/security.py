@@ -1,6 +1,5 @@
 """What in a workspace's files could give a credential away."""
 
-import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from ipaddress import ip_address
@@ -21,7 +20,7 @@ from sendoff.model.flows.files import Flow, Suite
 from sendoff.model.flows.graph import Graph
 from sendoff.model.flows.requests import folder_of, request_of, step_of
 from sendoff.model.origins import SECURE_SCHEMES, origin_of, over_http
-from sendoff.model.templates import PLACEHOLDER, placeholder_for
+from sendoff.model.templates import origin_as_written, placeholder_for
 from sendoff.model.tree import Step
 from sendoff.model.wording import counted
 from sendoff.safety.names import is_literal
@@ -32,7 +31,6 @@ from sendoff.workspace.outline import Node
 Rule = Literal["typed_credential", "tls_unverified", "plain_http", "secret_in_url"]
 Fix = Literal["protect", "verify_tls"]
 
-_UP_TO_THE_PATH = re.compile(rf"(?:{PLACEHOLDER.pattern}|://|[^/?#])*")
 _ADVICE: dict[Rule, str] = {
     "typed_credential": "Make it a secret, and change it if the file has been shared or committed.",
     "tls_unverified": "Turn the check back on, and name a private authority in caFiles.",
@@ -177,7 +175,7 @@ class SecurityReview:
 
         groups: dict[tuple[object, ...], list[tuple[Source, Step]]] = {}
         for source, step in requests:
-            host, above = _host_as_written(step.request.url), step.ancestors
+            host, above = origin_as_written(step.request.url.strip()), step.ancestors
             scopes = [above[0].id, *(it.variables for it in above if it.variables), step.request.vars]
             groups.setdefault((host, *scopes) if "{{" in host else (host,), []).append((source, step))
         return [(str(key[0]), group) for key, group in groups.items()]
@@ -235,14 +233,11 @@ def is_typed(value: str) -> bool:
     return is_literal(value) and value != MASK
 
 
-def _host_as_written(url: str) -> str:
-    match = _UP_TO_THE_PATH.match(url.strip())
-    return match[0] if match else ""
-
-
 def _is_in_request_line(text: Text, position: int) -> bool:
     """A host may well be a secret, and a password before it goes in a header."""
-    return text.part == "params" or (text.part == "url" and position >= len(_host_as_written(text.value)))
+    if text.part == "url":
+        return position >= len(origin_as_written(text.value.strip()))
+    return text.part == "params"
 
 
 def _is_in_the_clear(view: Surroundings, step: Step, host: str) -> bool | None:

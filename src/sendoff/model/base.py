@@ -86,9 +86,10 @@ Data = Annotated[Json, BeforeValidator(as_data)]
 """Any JSON value."""
 
 
-def _as_list(written: Json) -> Json:
+def as_list(written: Json) -> Json:
+    """One value alone may be written without a list around it."""
     return written if isinstance(written, list | tuple) else [written]
 
 
-Names = Annotated[tuple[Text, ...], BeforeValidator(_as_list, json_schema_input_type=list[str] | str)]
+Names = Annotated[tuple[Text, ...], BeforeValidator(as_list, json_schema_input_type=list[str] | str)]
 """A list of texts, or one alone."""

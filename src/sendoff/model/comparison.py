@@ -13,7 +13,7 @@ from sendoff.model.exact_json import Json, Location
 from sendoff.model.locations import path_to
 from sendoff.model.refs import Ref
 from sendoff.model.results import Exchange, Outcome, Verdict
-from sendoff.model.wording import counted, duration_text, size_text
+from sendoff.model.wording import counted, cut_after, duration_text, size_text
 
 MOST_CHANGES = 500
 MOST_LINES = 2000
@@ -201,7 +201,7 @@ def _line_changes(before: str, after: str, notes: list[str]) -> list[str]:
         for kind, old_from, old_to, new_from, new_to in hunk:
             lines += [(" " if kind == "equal" else "-") + line for line in old[old_from:old_to]]
             lines += ["+" + line for line in new[new_from:new_to] if kind != "equal"]
-    return [_shortened(line, 4 * _LONGEST_VALUE) for line in lines]
+    return [cut_after(line, 4 * _LONGEST_VALUE) for line in lines]
 
 
 def _written(value: Json) -> str | None:
@@ -217,10 +217,6 @@ def _change(path: str, before: str | None, after: str | None) -> Change:
     return Change(
         path=path,
         change="added" if before is None else "removed" if after is None else "changed",
-        before=before and _shortened(before, _LONGEST_VALUE),
-        after=after and _shortened(after, _LONGEST_VALUE),
+        before=before and cut_after(before, _LONGEST_VALUE),
+        after=after and cut_after(after, _LONGEST_VALUE),
     )
-
-
-def _shortened(text: str, most: int) -> str:
-    return text if len(text) <= most else text[:most] + "…"

@@ -16,6 +16,8 @@ def _placeholder_pattern(depth: int) -> str:
 PLACEHOLDER = re.compile(_placeholder_pattern(depth=3))
 """One variable. Its name may itself be built from variables, as in `{{url_{{region}}}}`."""
 
+_UP_TO_THE_PATH = re.compile(rf"(?:{PLACEHOLDER.pattern}|://|[^/?#])*")
+
 
 def name_in(placeholder: str) -> str:
     return placeholder[2:-2].strip()
@@ -57,3 +59,9 @@ def spelt_by(template: str) -> str:
 def is_variable_name(name: str) -> bool:
     """Whether a person may define it. Names that start with `$` are Sendoff's own."""
     return bool(re.fullmatch(rf"(?!\$){_NAME_CHARACTER}+", name)) and name == name.strip()
+
+
+def origin_as_written(url: str) -> str:
+    """The start of an address, which decides where it leads, with its variables still in it."""
+    match = _UP_TO_THE_PATH.match(url)
+    return match[0] if match else ""

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from sendoff.model.exact_json import Json, text_of
 
-_SEPARATORS = {"spaceDelimited": " ", "pipeDelimited": "|", "tabDelimited": "\t"}
+SEPARATORS = {"spaceDelimited": " ", "pipeDelimited": "|", "tabDelimited": "\t"}
 
 
 def pairs(name: str, value: Json, style: str, *, explode: bool) -> list[tuple[str, str]]:
@@ -17,7 +17,7 @@ def pairs(name: str, value: Json, style: str, *, explode: bool) -> list[tuple[st
         return [(key, _text(item)) for key, item in value.items()]
     if explode and isinstance(value, list):
         return [(name, _text(item)) for item in value]
-    return [(name, _SEPARATORS.get(style, ",").join(_words(value, str, explode=False)))]
+    return [(name, SEPARATORS.get(style, ",").join(_words(value, str, explode=False)))]
 
 
 def joined(name: str, value: Json, style: str, *, explode: bool, encode: Callable[[str], str] = str) -> str:

@@ -7,7 +7,7 @@ from pydantic import AliasChoices, BeforeValidator, Field
 from sendoff.engine.options import SendOptions
 from sendoff.flows.focusing import Focus
 from sendoff.flows.starting import Launch
-from sendoff.model.exact_json import Json
+from sendoff.model.base import as_list
 from sendoff.model.setups import MOST_LANES, FlowSetup
 from sendoff.operations.arguments import (
     AllowProduction,
@@ -20,16 +20,10 @@ from sendoff.operations.arguments import (
 )
 from sendoff.operations.run_arguments import DataName, shard_in
 
-
-def _as_list(given: Json) -> Json:
-    return given if isinstance(given, list | tuple) else [given]
-
-
-Names = Annotated[tuple[Name, ...], BeforeValidator(_as_list), Decoded]
+Names = Annotated[tuple[Name, ...], BeforeValidator(as_list), Decoded]
 """A list, or one name alone."""
 
 FlowPath = Annotated[Name, Field(description='The test file, by its path such as "orders/create.yaml".')]
-StepName = Annotated[Name, Field(description="The step's id or name.")]
 FILE_OR_PATH = AliasChoices("file", "path")
 RowNumber = Annotated[int | None, Field(ge=1, description="A data row's number, from 1.")]
 

@@ -156,7 +156,7 @@ class Placeholders:
 
         def swap_inside(text: str) -> str:
             has_fields = text.lstrip().startswith(("{", "[")) or text == getattr(call, "query", None)
-            return self._text(text, where, _unescape_json) if has_fields else text
+            return self._text(text, where, unescaped_json) if has_fields else text
 
         written = call.model_dump(include={*call.own_fields(), *call.unsent}, exclude_defaults=True)
         swapped = exact_json.map_strings(self._data(written, "", where), swap_inside)
@@ -172,16 +172,16 @@ class Placeholders:
     def _body(self, body: Body | None, where: str) -> Body | None:
         match body:
             case str():
-                return self._text(body, where, _unescape_json)
+                return self._text(body, where, unescaped_json)
             case TextBody():
-                return body.replace(text=self._text(body.text, where, _unescape_json))
+                return body.replace(text=self._text(body.text, where, unescaped_json))
             case FormBody():
                 return body.replace(fields=self._entries(body.fields, where))
             case MultipartBody():
                 return body.replace(parts=self._entries(body.parts, where))
             case GraphqlBody():
                 query, variables = (
-                    self._text(it, where, _unescape_json) for it in (body.query, body.variables)
+                    self._text(it, where, unescaped_json) for it in (body.query, body.variables)
                 )
                 return body.replace(query=query, variables=variables)
             case _:
@@ -211,7 +211,7 @@ def _variable_name(field_name: str) -> str:
     return words[0].lower() + "".join(word.capitalize() for word in words[1:])
 
 
-def _unescape_json(text: str) -> str:
+def unescaped_json(text: str) -> str:
     with suppress(ValueError):
         return str(json.loads(f'"{text}"'))
     return text

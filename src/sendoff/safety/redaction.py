@@ -20,7 +20,7 @@ MASK = "***"
 
 _RECENT_VALUES = 64
 _PROCESS_VARIABLE = re.compile(r"\$\{\w+\}")  # as mcp.json has them
-_COOKIE_VALUE = re.compile(r"(?<==)[^;]+")
+COOKIE_VALUE = re.compile(r"(?<==)[^;]+")
 
 
 class Listed(NamedTuple):
@@ -110,7 +110,7 @@ class Redactor:
         value = self.values(value)
         if name.lower() in ("cookie", "set-cookie") and "=" in value:
             only_first = name.lower() == "set-cookie"  # the rest are its attributes
-            return _COOKIE_VALUE.sub(lambda match: _masked(match[0]), value, count=int(only_first))
+            return COOKIE_VALUE.sub(lambda match: _masked(match[0]), value, count=int(only_first))
         return _masked(value)
 
     def body(self, text: str) -> str:

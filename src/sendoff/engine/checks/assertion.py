@@ -11,20 +11,17 @@ from pydantic import BeforeValidator, Field
 from sendoff.engine.checks.judges import Inquiry, Ruling
 from sendoff.engine.response import View
 from sendoff.model import exact_json
-from sendoff.model.base import Model, Text, as_text
+from sendoff.model.base import Model, Text, as_list, as_text
 from sendoff.model.errors import UsageError
 from sendoff.model.exact_json import Json
 from sendoff.model.results import Certificate
 from sendoff.model.scores import Basis
 from sendoff.model.settings import Limits
+from sendoff.model.wording import cut_after
 from sendoff.safety.redaction import Redactor
 
 _LONGEST_SHOWN = 300
 _MOST_LISTED = 5
-
-
-def as_list(value: object) -> object:
-    return value if isinstance(value, list | tuple) else [value]
 
 
 Count = Annotated[int, Field(ge=0), BeforeValidator(as_text)]  # by way of text, so that `true` is not 1
@@ -124,7 +121,7 @@ def certain(passed: bool, actual: str, *, rests_on_mask: bool = False) -> Findin
 def show(value: Json) -> str:
     """A value as JSON, so that "1" and 1 look different, and cut to a readable length."""
     text = value if isinstance(value, VariableText) else exact_json.dumps(value)
-    shown = text if len(text) <= _LONGEST_SHOWN else f"{text[:_LONGEST_SHOWN]}…"
+    shown = cut_after(text, _LONGEST_SHOWN)
     return shown.encode(errors="backslashreplace").decode()  # JSON can hold half a surrogate pair
 
 

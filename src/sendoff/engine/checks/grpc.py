@@ -4,8 +4,8 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from sendoff.engine.checks.assertion import Assertion, Evidence, Finding, as_list
-from sendoff.model.base import Text
+from sendoff.engine.checks.assertion import Assertion, Evidence, Finding
+from sendoff.model.base import Text, as_list
 from sendoff.model.errors import suggest
 from sendoff.model.grpc import NAMES_BY_NUMBER, STATUS_HEADER
 

@@ -6,9 +6,9 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from sendoff.engine.checks.assertion import Assertion, Evidence, Finding, as_list, refuse_empty, show
+from sendoff.engine.checks.assertion import Assertion, Evidence, Finding, refuse_empty, show
 from sendoff.engine.response import NOT_JSON, View
-from sendoff.model.base import Text
+from sendoff.model.base import Text, as_list
 from sendoff.model.settings import Milliseconds
 from sendoff.safety.redaction import MASK
 

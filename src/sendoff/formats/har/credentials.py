@@ -7,7 +7,6 @@ name. So every message is searched first, and then each value is replaced wherev
 import json
 import re
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from urllib.parse import quote, quote_plus, unquote
 
 from sendoff.formats.har import schema
@@ -15,6 +14,7 @@ from sendoff.formats.parts import variable_name
 from sendoff.model.templates import literal, placeholder_for
 from sendoff.safety.fields import credential_fields
 from sendoff.safety.names import CredentialNames, split_scheme
+from sendoff.safety.placeholders import unescaped_json
 from sendoff.safety.redaction import MASK
 from sendoff.workspace.naming import distinct
 
@@ -32,7 +32,7 @@ _IN_A_QUERY = re.compile(r"(?:^|[?&#;])([\w.-]{1,80})=([^&#;\s\"'<>\\]+)")
 _ONLY_IN_A_QUERY = ("code", "key", "state")
 _IN_A_PAGE = re.compile(r"""\bname=["']([\w.-]{1,80})["'][^<>]{0,200}?\b(?:value|content)=["']([^"'<>]+)""")
 _JWT = re.compile(r"(?<![\w-])eyJ[\w-]{8,}+\.[\w-]{2,}+\.[\w.-]*[\w-]")
-_COOKIE = re.compile(r"(?<![^;\s])([^=;\s]++)=([^;\n]+)")
+COOKIE_PAIR = re.compile(r"(?<![^;\s])([^=;\s]++)=([^;\n]+)")
 
 # What could not be ordinary text, a path or an address, and so is safe to replace everywhere.
 DISTINCTIVE = re.compile(r"(?!https?[:%]|(?:/[a-z0-9._-]+)+/?$)(?:(?=.*\d)(?=.*[^\W\d_])\S{8,}|[^\s/]{16,})")
@@ -83,12 +83,6 @@ class Credentials:
         return placeholder_for(self._by_value[value])
 
 
-def unescaped_json(text: str) -> str:
-    with suppress(ValueError):
-        return str(json.loads(f'"{text}"'))
-    return text
-
-
 def spellings_of(value: str) -> set[str]:
     spellings = {value}
     for plain in {value, unquote(value), unescaped_json(value)}:
@@ -120,9 +114,9 @@ def is_data(content_type: str) -> bool:
 
 def found_in_header(name: str, text: str) -> Iterator[tuple[str, str]]:
     if name.lower() == "cookie":
-        yield from ((f"{cookie} cookie", value) for cookie, value in _COOKIE.findall(text))
+        yield from ((f"{cookie} cookie", value) for cookie, value in COOKIE_PAIR.findall(text))
     elif name.lower() == "set-cookie":  # Firefox joins them with line breaks
-        firsts = filter(None, map(_COOKIE.match, text.split("\n")))
+        firsts = filter(None, map(COOKIE_PAIR.match, text.split("\n")))
         yield from ((f"{cookie[1]} cookie", cookie[2]) for cookie in firsts)
     elif name in _NAMES:
         scheme, credential = split_scheme(text)

@@ -6,7 +6,7 @@ from typing import Protocol
 from urllib.parse import unquote, unquote_plus
 
 from sendoff.formats.har import schema
-from sendoff.formats.har.credentials import Credentials, Decode, is_data, unescaped_json
+from sendoff.formats.har.credentials import Credentials, Decode, is_data
 from sendoff.formats.imported import Imported
 from sendoff.formats.loose import parse
 from sendoff.formats.parts import FORM, header_value, typed_body, variable_name, with_content_type
@@ -19,6 +19,7 @@ from sendoff.model.errors import BrokenFileError
 from sendoff.model.settings import MEGABYTE, HttpSettings
 from sendoff.model.templates import placeholder_for
 from sendoff.model.tree import Branch, Leaf
+from sendoff.safety.placeholders import unescaped_json
 from sendoff.workspace.naming import distinct
 
 _LONGEST_EXAMPLE = 64 * 1024

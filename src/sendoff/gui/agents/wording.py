@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from sendoff.gui.look.tokens import method_tone
 from sendoff.gui.widgets.sheet import Fact
 from sendoff.model.approval import Card, FileChange, Sending, Widening, Writing
-from sendoff.model.wording import counted
+from sendoff.model.wording import counted, cut_after
 
 _INVISIBLE = ("Cc", "Cf", "Zl", "Zp")
 _FILES_NAMED = 4
@@ -54,14 +54,10 @@ def wording_of(card: Card) -> Wording:
     # A long text would push the rest out of sight, so it is given whole where it can be scrolled.
     long = [text for text in (title, *(fact.value for fact in facts)) if len(text) > _LONGEST_LINE]
     return wording._replace(
-        title=_shortened(title),
-        facts=[fact._replace(value=_shortened(fact.value)) for fact in facts],
+        title=cut_after(title, _LONGEST_LINE),
+        facts=[fact._replace(value=cut_after(fact.value, _LONGEST_LINE)) for fact in facts],
         details="\n\n".join(filter(None, (*long, details))),
     )
-
-
-def _shortened(text: str) -> str:
-    return text if len(text) <= _LONGEST_LINE else f"{text[:_LONGEST_LINE]}…"
 
 
 def _cautions(cautions: dict[str, bool]) -> str:

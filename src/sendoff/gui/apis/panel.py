@@ -8,7 +8,6 @@ from sendoff.gui.backend import Backend
 from sendoff.gui.runner.entries import Action, Entry, EntryList
 from sendoff.gui.widgets.controls import IconButton
 from sendoff.gui.widgets.panel import Panel
-from sendoff.model.errors import Problem
 from sendoff.model.wording import counted
 from sendoff.operations.areas.apis import ApiSummary, list_providers
 from sendoff.operations.arguments import Paged
@@ -37,7 +36,7 @@ class ApisPanel(Panel):
             self._show()
 
         if self.isVisible():
-            tasks.start(self, read(), self._report)
+            tasks.start(self, read(), self.show_problem)
 
     def _show(self) -> None:
         words = self.filter.text().casefold().split()
@@ -65,7 +64,3 @@ class ApisPanel(Panel):
         actions["Bind to a collection…"] = lambda: dialogs.attempt(self, bind(self, backend, api))
         detail = " · ".join(filter(None, (counted(api.endpoints or 0, "endpoint"), api.version)))
         return Entry(key, api.name, detail, ICON if api.is_provider else "file-text", "muted", actions)
-
-    def _report(self, problem: Problem) -> None:
-        self.placeholder.report(problem)
-        self.set_empty(True)

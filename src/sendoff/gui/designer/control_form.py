@@ -7,7 +7,12 @@ from itertools import permutations
 from PySide6.QtWidgets import QMenu, QWidget
 
 from sendoff.gui.designer.draft import Change
-from sendoff.gui.designer.fields import abreast, duration_to_type, explained, line_field, tags_in, tick_field
+from sendoff.gui.designer.fields import (
+    abreast,
+    explained,
+    line_field,
+    tick_field,
+)
 from sendoff.gui.designer.step_draft import StepDraft
 from sendoff.gui.look import theme
 from sendoff.gui.request.checks import text_to_type, value_typed_as
@@ -19,6 +24,7 @@ from sendoff.gui.widgets.tables import ROW_HEIGHT
 from sendoff.model.exact_json import Json
 from sendoff.model.flows.edits import connect, disconnect
 from sendoff.model.flows.steps import ConditionStep, WaitStep
+from sendoff.model.wording import comma_separated, duration_to_type
 
 _EXAMPLE_ITEMS = '{{ids}}, ["a", "b"] or a dataset'
 
@@ -64,7 +70,9 @@ def control_form(draft: StepDraft) -> QWidget:
         if step.until:
             polling.unfold()
 
-    tags = line("tags", "Tags", "smoke, orders", ", ".join(step.tags), lambda text: list(tags_in(text)))
+    tags = line(
+        "tags", "Tags", "smoke, orders", ", ".join(step.tags), lambda text: list(comma_separated(text))
+    )
     naming = abreast(line("id", "Id", draft.node.key), line("parallel", "Parallel group", "reads"))
     return form(*fields, naming, tags, line("description", "Description", "What it proves"))
 

@@ -79,13 +79,3 @@ def abreast(*fields: QWidget) -> QWidget:
     layout = top_aligned_row(*((field, 1) for field in fields))
     layout.setSpacing(12)
     return frame(layout)
-
-
-def tags_in(text: str) -> tuple[str, ...]:
-    return tuple(filter(None, map(str.strip, text.split(","))))
-
-
-def duration_to_type(milliseconds: int | None) -> str:
-    if milliseconds is None:
-        return ""
-    return f"{milliseconds}ms" if milliseconds % 1000 else f"{milliseconds // 1000}s"

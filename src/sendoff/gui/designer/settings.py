@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from sendoff.gui import tasks
 from sendoff.gui.backend import Backend
 from sendoff.gui.designer.draft import FlowDraft
-from sendoff.gui.designer.fields import duration_to_type, explained, line_field, values_field
+from sendoff.gui.designer.fields import explained, line_field, values_field
 from sendoff.gui.folder.editor import readable
 from sendoff.gui.request.auth import AuthSection
 from sendoff.gui.request.credentials import CredentialOffer
@@ -25,6 +25,7 @@ from sendoff.model.flows.annotations import set_output
 from sendoff.model.flows.files import Defaults
 from sendoff.model.flows.requests import folder_of
 from sendoff.model.flows.steps import DataSource
+from sendoff.model.wording import duration_to_type
 from sendoff.operations.areas.flow_designing import DescribeStep, describe_step
 from sendoff.operations.inheritance import Inheritance
 

@@ -8,7 +8,6 @@ from sendoff.gui import tasks
 from sendoff.gui.designer.fields import (
     choice_field,
     code_field,
-    duration_to_type,
     explained,
     line_field,
     values_field,
@@ -20,6 +19,7 @@ from sendoff.gui.widgets.controls import Button
 from sendoff.gui.widgets.layouts import PADDING, STRETCH, column, form, frame, labelled, row
 from sendoff.model.calls import CALL_TYPES
 from sendoff.model.refs import Ref
+from sendoff.model.wording import duration_to_type
 from sendoff.operations.areas.flow_running import ListTests, list_tests
 
 _SCOPES = {

@@ -6,7 +6,6 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from sendoff.gui import dialogs
 from sendoff.gui.backend import Backend
-from sendoff.gui.designer.fields import tags_in
 from sendoff.gui.editing.draft import Draft
 from sendoff.gui.evaluations.cases import Cases
 from sendoff.gui.evaluations.rows import prompt_table
@@ -23,6 +22,7 @@ from sendoff.model.documents import Check
 from sendoff.model.evaluations.document import Evaluation
 from sendoff.model.exact_json import text_of
 from sendoff.model.tree import PATH_SEPARATOR
+from sendoff.model.wording import comma_separated
 
 _OWN_PROMPTS = Alternative("\0prompts", "Prompts written here")
 _ACTIVE = Alternative("\0active", "Whichever is active", "muted")
@@ -125,7 +125,7 @@ class EvaluationForm(QWidget):
         self._environment.select(evaluation.environment or _ACTIVE.key)
 
     def _take_text(self, key: str, text: str) -> None:
-        typed = tags_in(text) if key in _LISTS else value_typed_as(text) if key in _NUMBERS else text
+        typed = comma_separated(text) if key in _LISTS else value_typed_as(text) if key in _NUMBERS else text
         changed = with_typed(self._draft.value, key, typed if text else None, self._fields[key])
         self._draft.edit(**{key: getattr(changed, key)})
 

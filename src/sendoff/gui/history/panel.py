@@ -15,7 +15,6 @@ from sendoff.gui.widgets.menus import passing_menu
 from sendoff.gui.widgets.panel import Panel
 from sendoff.gui.widgets.popups import Alternative, Choice
 from sendoff.gui.widgets.rows import SUBJECT, show_as_rows
-from sendoff.model.errors import Problem
 from sendoff.model.results import HistoryEntry
 from sendoff.operations.areas.history import HistoryList, clear_history, history_list
 from sendoff.operations.arguments import Confirmable
@@ -61,7 +60,7 @@ class HistoryPanel(Panel):
 
     def _reload(self) -> None:
         if self.isVisible():
-            tasks.start(self, self._load_newest(self._query), self._report)
+            tasks.start(self, self._load_newest(self._query), self.show_problem)
 
     async def _load_newest(self, query: HistoryList) -> None:
         page = await self._backend.run(history_list, query)
@@ -89,7 +88,7 @@ class HistoryPanel(Panel):
         bar = self._list.verticalScrollBar()
         if self._next_cursor and position >= bar.maximum() - bar.pageStep():
             cursor, self._next_cursor = self._next_cursor, None
-            tasks.start(self, load_older(cursor), self._report)
+            tasks.start(self, load_older(cursor), self.show_problem)
 
     def _append(self, entries: list[HistoryEntry], next_cursor: str | None) -> None:
         for entry in entries:
@@ -116,10 +115,6 @@ class HistoryPanel(Panel):
     async def _clear(self) -> None:
         await self._backend.run(clear_history, Confirmable())
         self._backend.announce_sends()
-
-    def _report(self, problem: Problem) -> None:
-        self.placeholder.report(problem)
-        self.set_empty(True)
 
     def _open_menu(self, point: QPoint) -> None:
         item = self._list.currentItem()

@@ -55,7 +55,7 @@ class McpPanel(Panel):
             self._show()
 
         if self.isVisible():
-            tasks.start(self, read(), self._report)
+            tasks.start(self, read(), self.show_problem)
 
     def _show(self) -> None:
         words = self.filter.text().casefold().split()
@@ -97,7 +97,3 @@ class McpPanel(Panel):
     def _entry_of_problem(self, problem: Problem) -> Entry:
         actions: dict[str, Action] = {"Show the problem": lambda: dialogs.report(self, problem)}
         return Entry(problem.message, "A file cannot be read", problem.message, "warning", "bad", actions)
-
-    def _report(self, problem: Problem) -> None:
-        self.placeholder.report(problem)
-        self.set_empty(True)

@@ -9,7 +9,6 @@ from sendoff.gui.monitors.wording import STANDINGS, is_on, switch_title
 from sendoff.gui.runner.entries import DELETE, Action, Entry, EntryList
 from sendoff.gui.widgets.controls import IconButton
 from sendoff.gui.widgets.panel import Panel
-from sendoff.model.errors import Problem
 from sendoff.operations.areas.monitors import MonitorSummary, list_monitors
 from sendoff.operations.arguments import Paged
 
@@ -35,7 +34,7 @@ class MonitorsPanel(Panel):
             self._show()
 
         if self.isVisible():
-            tasks.start(self, read(), self._report)
+            tasks.start(self, read(), self.show_problem)
 
     def _show(self) -> None:
         words = self.filter.text().casefold().split()
@@ -66,7 +65,3 @@ class MonitorsPanel(Panel):
         timing = monitor.schedule.capitalize() if is_on(monitor) else "Off"
         detail = monitor.problem.message if monitor.problem else f"{timing} · {monitor.subject}"
         return Entry(monitor.path, monitor.name, detail, standing.icon, standing.tone, actions, standing.word)
-
-    def _report(self, problem: Problem) -> None:
-        self.placeholder.report(problem)
-        self.set_empty(True)

@@ -5,12 +5,12 @@ from typing import Any
 from pydantic import ValidationError
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from sendoff.gui.designer.fields import duration_to_type
 from sendoff.gui.protocols.face import Face
 from sendoff.gui.request.sections import note
 from sendoff.gui.widgets.controls import text_field
 from sendoff.gui.widgets.layouts import column, labelled, row
 from sendoff.model.validation import explain
+from sendoff.model.wording import duration_to_type
 
 _EXPLANATION = "These end it in a run, a test or an agent's call. Here it stays open until you end it."
 

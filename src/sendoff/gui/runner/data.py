@@ -13,7 +13,7 @@ from sendoff.gui.widgets.layouts import column, frame, labelled, row
 from sendoff.gui.widgets.notices import Banner
 from sendoff.gui.widgets.popups import Alternative, Choice
 from sendoff.model.errors import Problem
-from sendoff.model.wording import counted, size_text
+from sendoff.model.wording import counted, cut_after, size_text
 from sendoff.operations.areas.datasets import (
     DatasetFile,
     DatasetRows,
@@ -58,19 +58,15 @@ class _Preview(QTableWidget):
         names = [found.name for found in rows.columns[:_MOST_COLUMNS]]
         self.setColumnCount(len(names))
         self.setRowCount(len(rows.items))
-        self.setHorizontalHeaderLabels(list(map(_shortened, names)))
+        self.setHorizontalHeaderLabels([cut_after(name, _LONGEST_CELL) for name in names])
         for number, cells in enumerate(rows.items):
             for place, name in enumerate(names):
-                self.setItem(number, place, QTableWidgetItem(_shortened(cells.get(name, ""))))
+                self.setItem(number, place, QTableWidgetItem(cut_after(cells.get(name, ""), _LONGEST_CELL)))
         self.resizeColumnsToContents()
         self.setFixedHeight(
             (min(len(rows.items), self.visible_rows) + 1) * _ROW_HEIGHT + 2 * self.frameWidth()
         )
         self.show()
-
-
-def _shortened(text: str) -> str:
-    return text if len(text) <= _LONGEST_CELL else f"{text[:_LONGEST_CELL]}…"
 
 
 class DataChooser(QWidget):

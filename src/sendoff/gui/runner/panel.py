@@ -19,7 +19,6 @@ from sendoff.gui.runner.record import OwnRun
 from sendoff.gui.runner.wording import RUNNING, standing_of, start_of
 from sendoff.gui.widgets.controls import IconButton, without_mnemonic
 from sendoff.gui.widgets.panel import Panel
-from sendoff.model.errors import Problem
 from sendoff.model.refs import Ref
 from sendoff.model.wording import counted
 from sendoff.operations.areas.past_runs import ListedRun, ListRuns, list_runs
@@ -64,7 +63,7 @@ class RunsPanel(Panel):
 
         if not self.isVisible():
             return
-        tasks.start(self, read(), self._report)
+        tasks.start(self, read(), self.show_problem)
         self._collections.clear()
         for collection in self._backend.collections:
             action = self._collections.addAction(without_mnemonic(collection.name))
@@ -74,7 +73,7 @@ class RunsPanel(Panel):
 
     def _read_runs(self) -> None:
         if self.isVisible():
-            tasks.start(self, self._load_runs(self.filter.text()), self._report)
+            tasks.start(self, self._load_runs(self.filter.text()), self.show_problem)
 
     async def _load_runs(self, query: str) -> None:
         found: list[ListedRun] = []
@@ -169,10 +168,6 @@ class RunsPanel(Panel):
     async def _delete_preset(self, path: str) -> None:
         await self._backend.run(delete_preset, DeletePreset(preset=path))
         await self._backend.refresh()
-
-    def _report(self, problem: Problem) -> None:
-        self.placeholder.report(problem)
-        self.set_empty(True)
 
 
 def _live_entry(desk: Desk, record: OwnRun) -> Entry:

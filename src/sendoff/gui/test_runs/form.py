@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QWidget
 
 from sendoff.gui import tasks
 from sendoff.gui.backend import Backend
-from sendoff.gui.designer.fields import tags_in
 from sendoff.gui.edits.live import LiveReport
 from sendoff.gui.edits.rows import Row
 from sendoff.gui.panes import Arrangement, Panes
@@ -25,7 +24,7 @@ from sendoff.model.entries import Entry, values_of
 from sendoff.model.errors import SendoffError
 from sendoff.model.refs import Ref
 from sendoff.model.setups import MOST_LANES
-from sendoff.model.wording import counted
+from sendoff.model.wording import comma_separated, counted
 from sendoff.operations.areas.environments import EnvironmentSummary
 from sendoff.operations.areas.flow_terminal import MatrixOfPerson, PlannedFile, TestsOfPerson, plan_tests
 from sendoff.reports.steps import short_path
@@ -101,7 +100,7 @@ class SetupForm(QWidget):
         paths = (self.place.path,) if self.place and self.place.path else ()
         return TestsOfPerson(
             paths=paths,
-            tags=tags_in(self._tags.text()),
+            tags=comma_separated(self._tags.text()),
             name=self._name.text().strip(),
             rows=self._rows.given,
         )

@@ -19,7 +19,6 @@ from sendoff.gui.tests_area.tree import TwigTree
 from sendoff.gui.widgets.controls import IconButton
 from sendoff.gui.widgets.menus import passing_menu
 from sendoff.gui.widgets.panel import Panel
-from sendoff.model.errors import Problem
 from sendoff.model.links import link_to
 from sendoff.model.refs import Ref
 from sendoff.operations.areas.flow_organising import Twig, get_test_tree
@@ -104,7 +103,7 @@ class TestsPanel(Panel):
 
         self._is_outdated = True
         if self.isVisible() and not self._is_reading:
-            tasks.start(self, read(), self._report)
+            tasks.start(self, read(), self.show_problem)
 
     def _narrow(self, text: str) -> None:
         self._tree.filter(text)
@@ -118,10 +117,6 @@ class TestsPanel(Panel):
             self.placeholder.say("flow-arrow", "No tests yet", _HOW_TO_BEGIN)
         self._run.setVisible(bool(self._tree.twigs))
         self.set_empty(not self._tree.topLevelItemCount())
-
-    def _report(self, problem: Problem) -> None:
-        self.placeholder.report(problem)
-        self.set_empty(True)
 
     def _follow_destination(self, destination: Destination) -> None:
         ref = destination.ref

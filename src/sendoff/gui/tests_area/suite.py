@@ -8,7 +8,6 @@ from PySide6.QtGui import QFont
 from sendoff.gui import tasks
 from sendoff.gui.backend import Backend
 from sendoff.gui.designer.deploy_button import deploy_button
-from sendoff.gui.designer.fields import tags_in
 from sendoff.gui.destination import Destination
 from sendoff.gui.editing.draft import Draft
 from sendoff.gui.editing.page import EditingPage
@@ -26,6 +25,7 @@ from sendoff.model.flows.files import Suite
 from sendoff.model.folding import fold
 from sendoff.model.refs import Ref
 from sendoff.model.setups import MOST_LANES
+from sendoff.model.wording import comma_separated
 from sendoff.operations.areas.suites import (
     ExpandSuite,
     OpenSuite,
@@ -134,7 +134,7 @@ class SuitePage(EditingPage[Suite]):
         draft = self.draft
         self._name.textEdited.connect(lambda name: draft.edit(name=name))
         self._description.textEdited.connect(lambda text: draft.edit(description=text))
-        self._tags.textEdited.connect(lambda text: draft.edit(tags=tags_in(text)))
+        self._tags.textEdited.connect(lambda text: draft.edit(tags=comma_separated(text)))
         self._environment.chosen.connect(
             lambda key: draft.edit(environment=None if key == _ANY_ENVIRONMENT else key)
         )

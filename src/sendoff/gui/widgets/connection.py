@@ -16,6 +16,7 @@ from sendoff.gui.widgets.layouts import PADDING, column, row
 from sendoff.gui.widgets.popups import Alternative, Choice
 from sendoff.gui.widgets.tables import Table
 from sendoff.model.settings import ClientCertificate, HttpSettings
+from sendoff.model.wording import duration_to_type
 
 _CONTROL_WIDTH = 168
 _UNSET = "Default"
@@ -95,7 +96,7 @@ class _Number(_Setting):
 
 class _Duration(_Number):
     def _written(self, value: int) -> str:
-        return f"{value}ms" if value % 1000 else f"{value // 1000}s"
+        return duration_to_type(value)
 
 
 class _Text(_Setting):

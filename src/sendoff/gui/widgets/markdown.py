@@ -19,6 +19,7 @@ from PySide6.QtWidgets import QTextBrowser, QToolTip
 
 from sendoff.gui.look import theme
 from sendoff.gui.widgets.controls import is_theme_change, plain_tooltip
+from sendoff.model.wording import cut_after
 
 _FEATURES = QTextDocument.MarkdownFeature.MarkdownDialectGitHub | QTextDocument.MarkdownFeature.MarkdownNoHTML
 _HEADING_SIZES = {1: 20, 2: 16, 3: 14}
@@ -30,7 +31,7 @@ def markdown_page(source: str) -> QTextDocument:
     page = QTextDocument()
     page.setUndoRedoEnabled(False)
     page.setDefaultFont(theme.text_font())
-    page.setMarkdown(source if len(source) <= _LONGEST else source[:_LONGEST] + "…", _FEATURES)
+    page.setMarkdown(cut_after(source, _LONGEST), _FEATURES)
     whole = QTextCursor(page)
     whole.beginEditBlock()
     _dress(page)

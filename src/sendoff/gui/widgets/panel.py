@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QFrame, QLayout, QWidget
 from sendoff.gui.widgets.controls import FilterField, Label
 from sendoff.gui.widgets.layouts import STRETCH, Switch, column, frame, row
 from sendoff.gui.widgets.notices import Placeholder
+from sendoff.model.errors import Problem
 
 
 class Panel(QFrame):
@@ -33,3 +34,8 @@ class Panel(QFrame):
 
     def set_empty(self, is_empty: bool) -> None:
         self._switch.show_only(self.placeholder if is_empty else self._content)
+
+    def show_problem(self, problem: Problem) -> None:
+        """In place of the list, which could not be read."""
+        self.placeholder.report(problem)
+        self.set_empty(True)

@@ -19,6 +19,7 @@ from sendoff.gui.look import theme
 from sendoff.gui.look.tokens import Token
 from sendoff.gui.widgets.chores import Chore
 from sendoff.gui.widgets.controls import is_theme_change
+from sendoff.model.wording import cut_after
 
 _LONGEST_VALUE = 20_000
 _MARK_WIDTH = 24
@@ -106,9 +107,9 @@ def _write_part(cursor: QTextCursor, group: Group, start: int, number: int) -> N
     for index, fact in enumerate(facts):
         table.cellAt(index, 0).firstCursorPosition().insertText(fact.name, _style(fact.tone, font))
         cell = table.cellAt(index, 1).firstCursorPosition()
-        cell.insertText(_shortened(fact.value), _style("text", font))
+        cell.insertText(cut_after(fact.value, _LONGEST_VALUE), _style("text", font))
         if fact.detail:
-            cell.insertText("\n" + _shortened(fact.detail), _style("muted", theme.data_font()))
+            cell.insertText("\n" + cut_after(fact.detail, _LONGEST_VALUE), _style("muted", theme.data_font()))
     cursor.movePosition(QTextCursor.MoveOperation.End)
 
 
@@ -132,7 +133,3 @@ def _style(tone: Token, font: QFont) -> QTextCharFormat:
     style.setFont(font)
     style.setForeground(theme.colour(tone))
     return style
-
-
-def _shortened(text: str) -> str:
-    return text if len(text) <= _LONGEST_VALUE else text[:_LONGEST_VALUE] + "…"

@@ -13,7 +13,8 @@ from sendoff.mcp_testing.auto.cases import Case
 from sendoff.mcp_testing.auto.findings import Ending, Kind
 from sendoff.mcp_testing.schemas import Schema, spelt_out
 from sendoff.mcp_testing.tools import ListedTool
-from sendoff.model.exact_json import Json, Location
+from sendoff.model.exact_json import Json
+from sendoff.model.locations import last_key
 from sendoff.openapi.loose import mapping, sequence, text
 
 _ENDINGS: dict[str, Ending] = {"timeout": "timeout", "invalid_answer": "garbled", "not_mcp": "garbled"}
@@ -186,7 +187,7 @@ def denies_the_schema(answer: Answer, case: Case, tool: ListedTool) -> bool:
     if any(_mentions(answer.said.replace(tool.name, ""), name) for name in others):
         return False
 
-    name = _name_at(case.location)
+    name = last_key(case.location)
     code = mapping(mapping(answer.body).get("error")).get("code")
     is_validation = code == _INVALID_PARAMS or bool(_VALIDATION.search(answer.said))
     if case.rule == "optional":
@@ -196,7 +197,3 @@ def denies_the_schema(answer: Answer, case: Case, tool: ListedTool) -> bool:
 
 def _mentions(said: str, name: str) -> bool:
     return re.search(rf"(?<!\w){re.escape(name)}(?!\w)", said, re.IGNORECASE) is not None
-
-
-def _name_at(location: Location) -> str:
-    return next((key for key in reversed(location) if isinstance(key, str)), "")

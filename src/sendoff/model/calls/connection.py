@@ -5,7 +5,7 @@ from typing import Annotated, ClassVar, Literal, NamedTuple, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from sendoff.model.base import Data, Model, Names, Text, as_text
+from sendoff.model.base import Data, Model, Names, Text, as_list, as_text
 from sendoff.model.calls.base import Call, CallKeys
 from sendoff.model.calls.outbound import Outbound, Qos
 from sendoff.model.documents import SAFE_METHODS, DataEffect
@@ -69,10 +69,6 @@ MESSAGE_KEYS = tuple(dict.fromkeys(key for traits in MODES.values() for key in t
 _MODES_BY_SCHEME: dict[str, Mode] = {"mqtt": "mqtt", "mqtts": "mqtt", "kafka": "kafka", "kafkas": "kafka"}
 
 
-def _as_list(written: Json) -> Json:
-    return written if isinstance(written, list | tuple) else [written]
-
-
 def _as_keyword(written: object) -> object:
     text = as_text(written)
     return text.strip().lower() if isinstance(text, str) else text
@@ -98,7 +94,7 @@ class ConnectionKeys(CallKeys):
     event: Text = ""
     """The event of a message that names none. By default, `message`."""
 
-    send: Annotated[tuple[Data, ...], BeforeValidator(_as_list, json_schema_input_type=Json)] = ()
+    send: Annotated[tuple[Data, ...], BeforeValidator(as_list, json_schema_input_type=Json)] = ()
     """Sent on connecting: a string as text, and anything else as JSON. No key in these has a meaning."""
 
     messages: tuple[Outbound, ...] = ()

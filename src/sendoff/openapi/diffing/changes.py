@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from hashlib import sha256
 
 from sendoff.model.base import Model
+from sendoff.model.wording import cut_after
 from sendoff.openapi.diffing.composition import Shapes
 from sendoff.openapi.diffing.messages import Messages, Placed
 from sendoff.openapi.diffing.promises import is_unsettled, of_promises, of_retirement, of_stability
@@ -133,7 +134,7 @@ def _judged(endpoint: str, prefix: str, found: Iterable[Placed], *, is_sent: boo
             rule=rule,
             endpoint=endpoint,
             place=whole_place,
-            message=message if len(message) <= _LONGEST_MESSAGE else f"{message[:_LONGEST_MESSAGE]}…",
+            message=cut_after(message, _LONGEST_MESSAGE),
             media_type=media_type or None,
             fingerprint=sha256(identity.encode()).hexdigest()[:_FINGERPRINT_LENGTH],
         )

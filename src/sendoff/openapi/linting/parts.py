@@ -75,10 +75,6 @@ class Part(NamedTuple):
     holder: str = ""
     """The kind of the part that it is in."""
 
-    @property
-    def is_in_another_file(self) -> bool:
-        return "$ref" in self.location
-
 
 def parts_of(document: dict[str, Json]) -> defaultdict[str, list[Part]]:
     """By kind. One that came from another file is placed under the first `$ref` to it."""

@@ -12,6 +12,7 @@ from sendoff.mcp_testing.auto.probing import Depth
 from sendoff.mcp_testing.auto.running import AutoTest, Plan
 from sendoff.model.base import Model
 from sendoff.model.refs import Ref
+from sendoff.model.wording import comma_separated
 from sendoff.operations.arguments import AnyText, Sized
 from sendoff.operations.definition import Context, Effect, Usage, operation
 from sendoff.operations.flow_arguments import Names
@@ -25,7 +26,7 @@ _RANDOM_CALLS, _RANDOM_CALLS_FOR_RESILIENCY = 3, 10
 
 
 def _split_at_commas(given: tuple[str, ...]) -> tuple[str, ...]:
-    return tuple(name.strip() for names in given for name in names.split(",") if name.strip())
+    return comma_separated(*given)
 
 
 ToolNames = Annotated[Names, AfterValidator(_split_at_commas)]

@@ -15,11 +15,11 @@ from sendoff.openapi.conformity import bare, is_json
 from sendoff.openapi.model import Content, Endpoint, Parameter
 from sendoff.openapi.reading import TEMPLATE_VARIABLE
 from sendoff.openapi.schemas import type_of
+from sendoff.openapi.styles import SEPARATORS
 from sendoff.sandbox.api.fitting import Fitter
 from sendoff.sandbox.messages import Call, encoded
 from sendoff.workspace.files import read_json
 
-_SEPARATORS = {"spaceDelimited": " ", "pipeDelimited": "|", "tabDelimited": "\t"}
 _DESCRIBED_ELSEWHERE = ("accept", "content-type", "authorization")  # OpenAPI ignores such parameters
 _DEEPEST_BODY = 64
 _DEEPEST_FORM = 5
@@ -61,7 +61,7 @@ class InputReader:
             return
 
         is_repeated = parameter.explode and parameter.place == "query"
-        value = self._typed(texts, schema, "" if is_repeated else _SEPARATORS.get(parameter.style, ","))
+        value = self._typed(texts, schema, "" if is_repeated else SEPARATORS.get(parameter.style, ","))
         inputs.problems += (label + it.removeprefix("$") for it in self._fitter.problems(value, schema))
         if parameter.place == "query":
             inputs.query[parameter.name] = value

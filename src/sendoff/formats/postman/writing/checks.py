@@ -5,12 +5,12 @@ from functools import partial
 
 from pydantic import TypeAdapter
 
-from sendoff.engine.checks.assertion import as_list
 from sendoff.engine.checks.examiner import claim_of, options_of, verify_check
 from sendoff.engine.extraction import link_pattern, parse_source
 from sendoff.formats.postman.writing import javascript, paths
 from sendoff.formats.postman.writing.javascript import NoCounterpartError
 from sendoff.model import exact_json
+from sendoff.model.base import as_list
 from sendoff.model.documents import Check
 from sendoff.model.errors import SendoffError
 from sendoff.model.exact_json import Json

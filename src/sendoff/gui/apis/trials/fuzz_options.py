@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QWidget
 from sendoff.gui.dialogs import CANCEL, Dialog, Option
 from sendoff.gui.widgets.controls import Tick, text_field
 from sendoff.gui.widgets.layouts import labelled, ticked
+from sendoff.model.wording import comma_separated
 from sendoff.operations.areas.fuzzing import ApiFuzz
 from sendoff.operations.arguments import parse_arguments
 
@@ -35,4 +36,4 @@ async def edit_options(parent: QWidget, choices: ApiFuzz) -> ApiFuzz:
 
 
 def _items(text: str) -> list[str]:
-    return [it.strip() for it in text.split(",") if it.strip()]
+    return list(comma_separated(text))

@@ -9,6 +9,7 @@ from sendoff.gui.widgets.controls import Button, text_field
 from sendoff.gui.widgets.layouts import column, form, frame, labelled, row
 from sendoff.gui.widgets.popups import Alternative, Choice
 from sendoff.model.calls.grpc import GrpcCall
+from sendoff.model.wording import comma_separated
 
 _TLS = {"auto": "For grpcs://, https:// or port 443", "on": "Always", "off": "Only for grpcs:// or https://"}
 
@@ -28,8 +29,8 @@ class ServiceSection(CallSection[GrpcCall]):
         fields = (files, labelled("Import paths", self._roots), labelled("TLS", self._tls))
         self.setLayout(column(form(*fields, ListeningFields(face))))
 
-        self._protos.textEdited.connect(lambda text: self.draft.edit(protos=_paths_in(text)))
-        self._roots.textEdited.connect(lambda text: self.draft.edit(import_paths=_paths_in(text)))
+        self._protos.textEdited.connect(lambda text: self.draft.edit(protos=comma_separated(text)))
+        self._roots.textEdited.connect(lambda text: self.draft.edit(import_paths=comma_separated(text)))
         self._tls.chosen.connect(lambda key: self.draft.edit(tls=None if key == "auto" else key == "on"))
         add.clicked.connect(lambda: tasks.start(self, self._add_file(), lambda _: None))
 
@@ -44,7 +45,3 @@ class ServiceSection(CallSection[GrpcCall]):
         path = (file.relative_to(root) if file.is_relative_to(root) else file).as_posix()
         self.draft.edit(protos=tuple(dict.fromkeys((*self.call.protos, path))))
         self.show_draft()
-
-
-def _paths_in(text: str) -> tuple[str, ...]:
-    return tuple(filter(None, map(str.strip, text.split(","))))

@@ -15,6 +15,7 @@ from sendoff.gui.widgets.editors import LineEditor
 from sendoff.gui.widgets.layouts import column, form, labelled, ticked
 from sendoff.gui.widgets.popups import Alternative, Choice
 from sendoff.model.calls.connection import MODES, Connection, Mode
+from sendoff.model.wording import comma_separated
 
 _TEXTS = {
     "topic": ("Topic, for a message that names none", "orders"),
@@ -87,7 +88,7 @@ class OptionsSection(CallSection[Connection]):
 
     def _subprotocols(self) -> QWidget:
         def take(text: str) -> None:
-            self.draft.edit(subprotocols=tuple(filter(None, map(str.strip, text.split(",")))))
+            self.draft.edit(subprotocols=comma_separated(text))
 
         editor = LineEditor("Subprotocols", self.draft.variables, "chat.v2, chat.v1")
         editor.edited.connect(take)
