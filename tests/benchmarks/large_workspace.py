@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sendoff.model.refs import Ref
-from sendoff.model.results import CheckResult, Exchange, Header, RequestResult, Run, SentRequest, Timing
+from sendoff.model.results import CheckResult, Exchange, Header, SentRequest, Timing
+from sendoff.model.runs import RequestResult, Run
 from sendoff.model.settings import Limits
 from sendoff.workspace.history import Record, timestamp
 from sendoff.workspace.workspace import Workspace

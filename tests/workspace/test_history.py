@@ -4,7 +4,8 @@ import pytest
 
 from sendoff.model.errors import UsageError
 from sendoff.model.refs import Ref
-from sendoff.model.results import Exchange, Run, SentRequest
+from sendoff.model.results import Exchange, SentRequest
+from sendoff.model.runs import Run
 from sendoff.model.settings import Limits
 from sendoff.workspace.history import History, Record, timestamp
 

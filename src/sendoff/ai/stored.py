@@ -13,7 +13,8 @@ from sendoff.model import exact_json, jsonpath
 from sendoff.model.errors import SendoffError, UsageError
 from sendoff.model.exact_json import Json
 from sendoff.model.refs import Ref
-from sendoff.model.results import BAD_OUTCOMES, Exchange, RequestResult
+from sendoff.model.results import BAD_OUTCOMES, Exchange
+from sendoff.model.runs import RequestResult
 from sendoff.safety.redaction import MASK
 
 LATEST = 20

@@ -10,7 +10,7 @@ from sendoff.evaluations.listing import EvaluationSummary
 from sendoff.evaluations.reviewing import ReviewedResult
 from sendoff.model.evaluations.matrix import VARIANT_HEADINGS, EvalComparison, MatrixCell, VariantFigures
 from sendoff.model.evaluations.reviews import Review
-from sendoff.model.results import RequestResult
+from sendoff.model.runs import RequestResult
 from sendoff.model.scores import MeanScore, least_sure, score_text
 from sendoff.operations.areas.evaluation_results import Matrix, Trend
 from sendoff.operations.paging import Page

@@ -15,7 +15,7 @@ from sendoff.cli.flow_progress import FlowProgress
 from sendoff.cli.running import Presentation, run_to_the_end
 from sendoff.cli.terminal import Terminal, finish
 from sendoff.model.errors import ExitCode, SendoffError
-from sendoff.model.results import Run
+from sendoff.model.runs import Run
 from sendoff.operations.areas.flow_terminal import (
     MatrixOfPerson,
     TestsOfPerson,

@@ -9,7 +9,7 @@ from sendoff.cli.flow_progress import STOPPING
 from sendoff.cli.runs import ConsoleReporter
 from sendoff.model.events import RunEvent, RunFinished, RunStarted
 from sendoff.model.flows.matrix import Matrix, MatrixValue, StepCell
-from sendoff.model.results import Run
+from sendoff.model.runs import Run
 from sendoff.model.wording import cut_after, duration_text
 from sendoff.reports.steps import short_path
 

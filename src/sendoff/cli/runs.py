@@ -9,7 +9,8 @@ from sendoff.cli.display import Line, Styled
 from sendoff.cli.exchanges import LOG_STYLES, mark, status_style
 from sendoff.cli.figures import styled_verdict
 from sendoff.model.events import RequestFinished, RunEvent, RunStarted
-from sendoff.model.results import CheckResult, Exchange, Header, Outcome, RequestResult, Run
+from sendoff.model.results import CheckResult, Exchange, Header, Outcome
+from sendoff.model.runs import RequestResult, Run
 from sendoff.model.wording import counted, duration_text, size_text
 from sendoff.reports.report import Failure, RunReport, summary_of, title_of
 from sendoff.reports.steps import remarks_on, was_retried

@@ -8,7 +8,7 @@ from sendoff.model.versions import Commit, Conflict, ItemChange, Standing
 from sendoff.model.wording import counted
 from sendoff.operations.areas.git_committing import CheckedCommit
 from sendoff.operations.areas.git_reading import GitStatus
-from sendoff.operations.areas.git_syncing import GitConflicts
+from sendoff.operations.areas.git_resolving import GitConflicts
 
 _STYLES = {"added": "green", "removed": "red", "changed": "yellow", "renamed": "cyan", "moved": "cyan"}
 _DIFF_STYLES = {"+": "green", "-": "red"}

@@ -21,7 +21,8 @@ from sendoff.model.documents import Check
 from sendoff.model.errors import ExitCode, NetworkError, SendoffError, StorageError, UsageError, suggest
 from sendoff.model.events import RequestFinished
 from sendoff.model.exact_json import Json
-from sendoff.model.results import RequestResult, Run, RunState, Verdict
+from sendoff.model.results import Verdict
+from sendoff.model.runs import RequestResult, Run, RunState
 from sendoff.model.setups import RunOrigin
 from sendoff.model.tree import Step
 from sendoff.openapi.model import Endpoint

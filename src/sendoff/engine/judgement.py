@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from sendoff.model.errors import Problem
-from sendoff.model.results import CheckResult, Outcome, RequestResult, SideRequest, Totals, Verdict
+from sendoff.model.results import CheckResult, Outcome, SideRequest, Verdict
+from sendoff.model.runs import RequestResult, Totals
 
 
 class Judgement(NamedTuple):

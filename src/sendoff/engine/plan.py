@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 from sendoff.engine.datasets import Dataset
 from sendoff.engine.options import Row, Turn
-from sendoff.model.results import Outcome, RequestResult
+from sendoff.model.results import Outcome
+from sendoff.model.runs import RequestResult
 from sendoff.model.setups import RunSetup
 from sendoff.model.tree import Step
 

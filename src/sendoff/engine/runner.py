@@ -14,7 +14,8 @@ from sendoff.engine.session import Session
 from sendoff.model.caller import Caller
 from sendoff.model.errors import UsageError
 from sendoff.model.events import RequestFinished, RequestStarted
-from sendoff.model.results import BAD_OUTCOMES, CheckResult, Exchange, RequestResult
+from sendoff.model.results import BAD_OUTCOMES, CheckResult, Exchange
+from sendoff.model.runs import RequestResult
 from sendoff.model.setups import RunOrigin
 from sendoff.model.wording import duration_text
 from sendoff.workspace.last_failures import LastFailures, Noted

@@ -15,7 +15,8 @@ from sendoff.model.errors import StorageError
 from sendoff.model.events import RunEvent, RunFinished, RunStarted
 from sendoff.model.flows.passes import FlowPass
 from sendoff.model.refs import Ref
-from sendoff.model.results import RequestResult, Run, RunState, Verdict
+from sendoff.model.results import Verdict
+from sendoff.model.runs import RequestResult, Run, RunState
 from sendoff.model.setups import RunOrigin
 from sendoff.workspace.history import timestamp
 

@@ -11,7 +11,7 @@ from sendoff.engine.current_values import CurrentValues
 from sendoff.engine.protocols.kept import Kept
 from sendoff.model.documents import Environment
 from sendoff.model.errors import SendoffError
-from sendoff.model.results import Run
+from sendoff.model.runs import Run
 from sendoff.safety.grants import FIRST_START, Grants
 from sendoff.safety.keychain import Keychain
 from sendoff.safety.paths import confine

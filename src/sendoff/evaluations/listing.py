@@ -7,7 +7,8 @@ from sendoff.model.base import Model
 from sendoff.model.caller import NetworkPolicy
 from sendoff.model.errors import Problem, SendoffError
 from sendoff.model.refs import Ref
-from sendoff.model.results import RunState, Verdict
+from sendoff.model.results import Verdict
+from sendoff.model.runs import RunState
 from sendoff.workspace.evaluation_files import saved_baseline
 from sendoff.workspace.named_files import EvaluationFile
 

@@ -7,7 +7,8 @@ from sendoff.evaluations.runner import EvaluationRunner
 from sendoff.model.errors import ExitCode
 from sendoff.model.evaluations.matrix import EvalComparison, VariantFigures
 from sendoff.model.evaluations.scorecard import Scorecard
-from sendoff.model.results import Outcome, Run, Verdict
+from sendoff.model.results import Outcome, Verdict
+from sendoff.model.runs import Run
 from sendoff.model.scores import MeanScore
 from sendoff.reports.report import RunReport
 

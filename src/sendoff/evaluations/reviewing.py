@@ -4,7 +4,8 @@ import re
 
 from sendoff.model.errors import UsageError
 from sendoff.model.evaluations.reviews import Review
-from sendoff.model.results import BAD_OUTCOMES, Outcome, RequestResult, Run
+from sendoff.model.results import BAD_OUTCOMES, Outcome
+from sendoff.model.runs import RequestResult, Run
 from sendoff.reports.report import title_of
 from sendoff.workspace.workspace import Workspace
 

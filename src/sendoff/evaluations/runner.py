@@ -22,7 +22,8 @@ from sendoff.model.caller import Caller
 from sendoff.model.errors import Problem
 from sendoff.model.evaluations.scorecard import Scorekeeper
 from sendoff.model.events import RequestFinished, RequestStarted
-from sendoff.model.results import BAD_OUTCOMES, RequestResult, Run, Verdict
+from sendoff.model.results import BAD_OUTCOMES, Verdict
+from sendoff.model.runs import RequestResult, Run
 from sendoff.model.setups import RunOrigin
 from sendoff.reports.scores import Scores
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from sendoff.engine.session import Session
 from sendoff.model.errors import UsageError
 from sendoff.model.evaluations.scorecard import Scorecard, Scorekeeper
-from sendoff.model.results import Run
+from sendoff.model.runs import Run
 from sendoff.reports.saving import save
 from sendoff.workspace import disk
 from sendoff.workspace.workspace import Workspace

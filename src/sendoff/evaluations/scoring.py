@@ -10,7 +10,8 @@ from sendoff.evaluations.cases import Case
 from sendoff.evaluations.variants import Contender
 from sendoff.model import exact_json
 from sendoff.model.refs import Ref
-from sendoff.model.results import CaseRecord, CheckResult, RequestResult
+from sendoff.model.results import CheckResult
+from sendoff.model.runs import CaseRecord, RequestResult
 from sendoff.model.scores import SCORE_DIGITS, least_sure
 from sendoff.model.wording import shortened
 

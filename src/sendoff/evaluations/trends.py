@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from sendoff.model.base import Model
-from sendoff.model.results import Run, Verdict
+from sendoff.model.results import Verdict
+from sendoff.model.runs import Run
 from sendoff.model.scores import Basis, MeanScore
 from sendoff.reports.scores import Scores
 from sendoff.workspace.workspace import Workspace

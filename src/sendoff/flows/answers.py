@@ -14,7 +14,8 @@ from sendoff.model.base import Model
 from sendoff.model.errors import ExitCode
 from sendoff.model.exact_json import Json
 from sendoff.model.refs import Ref
-from sendoff.model.results import BAD_VERDICTS, Outcome, RequestResult, Run, RunState, Verdict, exit_code_of
+from sendoff.model.results import BAD_VERDICTS, Outcome, Verdict, exit_code_of
+from sendoff.model.runs import RequestResult, Run, RunState
 from sendoff.reports.report import messages_of
 from sendoff.safety.redaction import MASK, Redactor
 from sendoff.safety.secrets import Secret

@@ -27,7 +27,8 @@ from sendoff.model.flows.matrix import (
 )
 from sendoff.model.flows.passes import BAD_STATUSES, worst_of
 from sendoff.model.refs import Ref
-from sendoff.model.results import BAD_OUTCOMES, RequestResult, Run, StepValue, Verdict
+from sendoff.model.results import BAD_OUTCOMES, Verdict
+from sendoff.model.runs import RequestResult, Run, StepValue
 from sendoff.model.wording import counted
 from sendoff.reports.report import Titles
 from sendoff.safety.redaction import MASK

@@ -30,7 +30,8 @@ from sendoff.model.flows.graph import Node
 from sendoff.model.flows.passes import FlowPass, Phase, worst_of
 from sendoff.model.flows.requests import folder_of, outside_steps
 from sendoff.model.refs import Ref
-from sendoff.model.results import BAD_OUTCOMES, Outcome, RequestResult, StepRecord
+from sendoff.model.results import BAD_OUTCOMES, Outcome
+from sendoff.model.runs import RequestResult, StepRecord
 from sendoff.model.templates import names_in, placeholder_for
 from sendoff.model.tree import PATH_SEPARATOR, Step
 from sendoff.reports.report import messages_of

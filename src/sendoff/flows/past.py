@@ -5,7 +5,8 @@ from contextlib import suppress
 from sendoff.model.errors import SendoffError, UsageError
 from sendoff.model.flows.history import Answer, FileRun, StepAccount
 from sendoff.model.flows.passes import FlowPass, worst_of
-from sendoff.model.results import BAD_OUTCOMES, Exchange, RequestResult, StepValue
+from sendoff.model.results import BAD_OUTCOMES, Exchange
+from sendoff.model.runs import RequestResult, StepValue
 from sendoff.reports.steps import name_in_file
 from sendoff.workspace.flow_reading import FlowFile
 from sendoff.workspace.workspace import Workspace

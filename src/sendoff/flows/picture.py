@@ -8,7 +8,8 @@ from pydantic import Field
 from sendoff.flows.program import Program
 from sendoff.model.base import Model
 from sendoff.model.flows.graph import Graph, Node
-from sendoff.model.results import BAD_OUTCOMES, Outcome, RequestResult
+from sendoff.model.results import BAD_OUTCOMES, Outcome
+from sendoff.model.runs import RequestResult
 
 _COLOURS = {Outcome.PASSED: "darkgreen", Outcome.FAILED: "red", Outcome.ERROR: "red", Outcome.SKIPPED: "gray"}
 _LONGEST_LABEL = 60

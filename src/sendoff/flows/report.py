@@ -4,7 +4,8 @@ from typing import Self
 
 from sendoff.flows.runner import MOST_REMEMBERED, FlowRunner
 from sendoff.model.flows.passes import FlowPass
-from sendoff.model.results import Outcome, Run
+from sendoff.model.results import Outcome
+from sendoff.model.runs import Run
 from sendoff.reports.report import RunReport
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sendoff.flows.planning import Unfinished
 from sendoff.model.errors import UsageError
 from sendoff.model.flows.matrix import GROUP_PREFIX
-from sendoff.model.results import Run
+from sendoff.model.runs import Run
 from sendoff.model.setups import FlowSetup
 from sendoff.model.wording import naming
 from sendoff.workspace.workspace import Workspace

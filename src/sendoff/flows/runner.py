@@ -24,7 +24,8 @@ from sendoff.model.caller import Caller
 from sendoff.model.errors import StorageError
 from sendoff.model.events import PassFinished, RequestFinished
 from sendoff.model.flows.passes import FlowPass, Phase
-from sendoff.model.results import BAD_OUTCOMES, Outcome, RequestResult
+from sendoff.model.results import BAD_OUTCOMES, Outcome
+from sendoff.model.runs import RequestResult
 from sendoff.model.setups import RunOrigin
 from sendoff.model.wording import duration_text
 

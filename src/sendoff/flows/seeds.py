@@ -12,7 +12,8 @@ from sendoff.engine.session import Session
 from sendoff.flows.values import revived
 from sendoff.model.documents import Environment
 from sendoff.model.errors import SendoffError, UsageError
-from sendoff.model.results import BAD_OUTCOMES, RequestResult
+from sendoff.model.results import BAD_OUTCOMES
+from sendoff.model.runs import RequestResult
 
 Cookies = Mapping[str, Mapping[str, str]]
 """By the scope of their jar."""

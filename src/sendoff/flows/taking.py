@@ -25,7 +25,8 @@ from sendoff.model.events import RequestFinished
 from sendoff.model.flows.graph import Node
 from sendoff.model.flows.steps import ConditionStep, FlowStep
 from sendoff.model.refs import Ref
-from sendoff.model.results import BAD_OUTCOMES, Exchange, Outcome, RequestResult, StepRecord
+from sendoff.model.results import BAD_OUTCOMES, Exchange, Outcome
+from sendoff.model.runs import RequestResult, StepRecord
 from sendoff.safety.secrets import Secret
 
 if TYPE_CHECKING:

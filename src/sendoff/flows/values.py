@@ -10,7 +10,7 @@ from sendoff.engine.surroundings import Surroundings
 from sendoff.engine.variables import TypedText, Verbatim, typed_text
 from sendoff.model import exact_json
 from sendoff.model.exact_json import Json
-from sendoff.model.results import StepValue
+from sendoff.model.runs import StepValue
 from sendoff.model.templates import PLACEHOLDER, name_in
 from sendoff.model.tree import Step
 from sendoff.safety.redaction import MASK, Redactor

@@ -4,7 +4,8 @@ from sendoff.load.histogram import Distribution
 from sendoff.load.ledger import Ledger
 from sendoff.model.load.results import LoadFigures, ThresholdResult, rate_text, share_text
 from sendoff.model.load.thresholds import WHOLE_ITERATIONS, Threshold
-from sendoff.model.results import Totals, Verdict
+from sendoff.model.results import Verdict
+from sendoff.model.runs import Totals
 from sendoff.model.wording import counted, duration_text
 
 _TOLERABLE_DROPS = 0.01

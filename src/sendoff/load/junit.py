@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from sendoff.model.errors import ExitCode
 from sendoff.model.load.results import LoadResult, rate_text
-from sendoff.model.results import CheckResult, Outcome, RequestResult
+from sendoff.model.results import CheckResult, Outcome
+from sendoff.model.runs import RequestResult
 from sendoff.model.wording import counted
 from sendoff.reports import junit
 from sendoff.reports.report import Report

@@ -16,7 +16,7 @@ from sendoff.model.load.results import (
     StepFigures,
 )
 from sendoff.model.load.shape import LoadShape
-from sendoff.model.results import Totals
+from sendoff.model.runs import Totals
 from sendoff.model.wording import shortened
 
 MOST_STEPS = 200

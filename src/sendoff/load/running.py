@@ -25,7 +25,8 @@ from sendoff.model.errors import Problem, SendoffError, StorageError
 from sendoff.model.events import LoadMeasured
 from sendoff.model.load.results import ID_PREFIX, Generator, LoadFigures, LoadResult
 from sendoff.model.load.setup import LoadSetup, PersonalChoices
-from sendoff.model.results import Run, Verdict
+from sendoff.model.results import Verdict
+from sendoff.model.runs import Run
 from sendoff.model.setups import RunOrigin
 from sendoff.safety.guards import refuse_locked_production
 from sendoff.safety.secrets import supplied_variables

@@ -8,7 +8,8 @@ from sendoff.model.event_stream import ServerEvent
 from sendoff.model.flows.passes import FlowPass
 from sendoff.model.messages import Message, MessageLog
 from sendoff.model.monitors import MonitorResult
-from sendoff.model.results import Exchange, RequestResult, Run, StepValue
+from sendoff.model.results import Exchange
+from sendoff.model.runs import RequestResult, Run, StepValue
 
 if TYPE_CHECKING:
     from sendoff.model.load.results import LoadResult

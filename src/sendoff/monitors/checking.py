@@ -14,7 +14,8 @@ from sendoff.model.errors import RefusedError, SendoffError
 from sendoff.model.events import RequestFinished, RunEvent
 from sendoff.model.monitors import Monitor, MonitorResult, MonitorStatus
 from sendoff.model.refs import Ref
-from sendoff.model.results import BAD_OUTCOMES, Outcome, RequestResult, Run, Verdict
+from sendoff.model.results import BAD_OUTCOMES, Outcome, Verdict
+from sendoff.model.runs import RequestResult, Run
 from sendoff.model.setups import FlowSetup
 from sendoff.monitors.alerts import with_alert
 from sendoff.monitors.authority import Authority, bind_secrets_for

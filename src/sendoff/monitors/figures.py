@@ -10,7 +10,8 @@ from sendoff.model.base import Model
 from sendoff.model.errors import Problem, SendoffError
 from sendoff.model.monitors import Monitor, MonitorResult, UptimeDay, interval_text, uptime_of
 from sendoff.model.refs import Ref
-from sendoff.model.results import Outcome, RequestResult
+from sendoff.model.results import Outcome
+from sendoff.model.runs import RequestResult
 from sendoff.monitors.checking import is_down, why_down
 from sendoff.monitors.subjects import subject_of
 from sendoff.reports.breakdown import percentiles_of

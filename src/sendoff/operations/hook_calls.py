@@ -21,7 +21,7 @@ from sendoff.model.errors import RefusedError, UsageError
 from sendoff.model.exact_json import Json
 from sendoff.model.flows.webhooks import is_literal
 from sendoff.model.refs import Ref
-from sendoff.model.results import Run
+from sendoff.model.runs import Run
 from sendoff.model.setups import FlowSetup
 from sendoff.operations.arguments import Arguments
 from sendoff.operations.definition import Context, Effect, Operation

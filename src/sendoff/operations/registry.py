@@ -110,6 +110,7 @@ _MODULES = (
     "capture_saving",
     "git_reading",
     "git_syncing",
+    "git_resolving",
     "git_committing",
     "git_setup",
     "mcp_servers",

@@ -9,7 +9,8 @@ from statistics import median
 
 from sendoff.model.base import Model
 from sendoff.model.refs import Ref
-from sendoff.model.results import BAD_OUTCOMES, Outcome, RequestResult
+from sendoff.model.results import BAD_OUTCOMES, Outcome
+from sendoff.model.runs import RequestResult
 from sendoff.model.scores import MeanScore
 from sendoff.reports.report import Titles
 from sendoff.reports.scores import Scores

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from sendoff.model.base import Model
 from sendoff.model.errors import ExitCode
-from sendoff.model.results import Outcome, RequestResult, Run, Verdict
+from sendoff.model.results import Outcome, Verdict
+from sendoff.model.runs import RequestResult, Run
 from sendoff.reports.breakdown import Census, RequestFigures
 from sendoff.reports.report import Titles, problems_of
 

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
-from sendoff.model.results import BAD_OUTCOMES, RequestResult
+from sendoff.model.results import BAD_OUTCOMES
+from sendoff.model.runs import RequestResult
 from sendoff.model.wording import counted, duration_text, size_text
 from sendoff.reports.breakdown import Census
 from sendoff.reports.report import Report, problems_of

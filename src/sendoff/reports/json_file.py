@@ -7,7 +7,8 @@ from datetime import datetime
 from statistics import fmean
 
 from sendoff.model.exact_json import Json
-from sendoff.model.results import CheckResult, RequestResult
+from sendoff.model.results import CheckResult
+from sendoff.model.runs import RequestResult
 from sendoff.reports.report import Report, RunReport, failure_of, problems_of
 from sendoff.reports.steps import place_of
 

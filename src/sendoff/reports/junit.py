@@ -8,7 +8,8 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from xml.sax.saxutils import quoteattr
 
 from sendoff.model.errors import ExitCode
-from sendoff.model.results import CheckStatus, Outcome, RequestResult
+from sendoff.model.results import CheckStatus, Outcome
+from sendoff.model.runs import RequestResult
 from sendoff.reports.report import Report, problems_of
 from sendoff.reports.steps import action_of, remarks_on, repetition_of
 

@@ -10,7 +10,8 @@ from pydantic.json_schema import SkipJsonSchema, WithJsonSchema
 from sendoff.model.base import Model
 from sendoff.model.errors import Problem
 from sendoff.model.refs import Ref
-from sendoff.model.results import BAD_OUTCOMES, Exchange, RequestResult, Run, Totals
+from sendoff.model.results import BAD_OUTCOMES, Exchange
+from sendoff.model.runs import RequestResult, Run, Totals
 from sendoff.model.tree import PATH_SEPARATOR
 from sendoff.reports.steps import place_of, repetition_of
 

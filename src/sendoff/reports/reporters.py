@@ -12,7 +12,8 @@ from sendoff.model import exact_json
 from sendoff.model.base import Model
 from sendoff.model.errors import SendoffError, UsageError
 from sendoff.model.load.results import is_load_test
-from sendoff.model.results import BAD_OUTCOMES, Exchange, RequestResult, Run
+from sendoff.model.results import BAD_OUTCOMES, Exchange
+from sendoff.model.runs import RequestResult, Run
 from sendoff.reports.report import Report
 from sendoff.reports.saving import save
 

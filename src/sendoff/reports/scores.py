@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from sendoff.model.results import RequestResult
+from sendoff.model.runs import RequestResult
 from sendoff.model.scores import SCORE_DIGITS, Basis, MeanScore, least_sure
 
 

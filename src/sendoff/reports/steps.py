@@ -3,7 +3,8 @@
 import textwrap
 from collections.abc import Iterator, Mapping
 
-from sendoff.model.results import Outcome, RequestResult
+from sendoff.model.results import Outcome
+from sendoff.model.runs import RequestResult
 from sendoff.model.tree import PATH_SEPARATOR
 from sendoff.model.wording import counted
 from sendoff.workspace.flow_places import FOLDER

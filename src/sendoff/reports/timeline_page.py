@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable
 
 from sendoff.model.flows.timeline import Span, Timeline
-from sendoff.model.results import Run
+from sendoff.model.runs import Run
 from sendoff.model.tree import PATH_SEPARATOR
 from sendoff.reports.steps import short_path
 

@@ -10,7 +10,8 @@ from sendoff.engine.session import Session
 from sendoff.model.errors import NotFoundError, UsageError
 from sendoff.model.load.results import is_load_test
 from sendoff.model.refs import Ref
-from sendoff.model.results import BAD_OUTCOMES, BAD_VERDICTS, Outcome, RequestResult, Run
+from sendoff.model.results import BAD_OUTCOMES, BAD_VERDICTS, Outcome
+from sendoff.model.runs import RequestResult, Run
 from sendoff.model.traces import Trace, TraceHead, TraceKind, TraceSpan, span_id_of, trace_id_of
 from sendoff.workspace.courses import Courses, TracedSend
 

@@ -1,7 +1,7 @@
 """Which runs were of an evaluation, and the reviews of any run's results."""
 
 from sendoff.model.evaluations.reviews import Review
-from sendoff.model.results import RequestResult
+from sendoff.model.runs import RequestResult
 from sendoff.workspace.database import Database
 
 _EVALUATION = "json_extract(origin, '$.evaluation')"

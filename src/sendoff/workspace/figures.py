@@ -7,7 +7,8 @@ from sqlite3 import Row
 from typing import NamedTuple
 
 from sendoff.model.figures import RECENT_SENDS
-from sendoff.model.results import BAD_VERDICTS, Outcome, Run, Timing
+from sendoff.model.results import BAD_VERDICTS, Outcome, Timing
+from sendoff.model.runs import Run
 from sendoff.workspace.database import Database
 
 # Without statistics, SQLite would take a larger index that also has the column.

@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 from sqlite3 import Connection
 
 from sendoff.model.flows.passes import FlowPass, PassStatus
-from sendoff.model.results import Outcome, RequestResult
+from sendoff.model.results import Outcome
+from sendoff.model.runs import RequestResult
 from sendoff.workspace.database import Database
 
 _WITH_STATUS = "(? = '[]' OR status IN (SELECT value FROM json_each(?)))"

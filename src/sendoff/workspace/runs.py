@@ -10,7 +10,8 @@ from filelock import FileLock
 from sendoff.model.errors import UsageError
 from sendoff.model.flows.passes import FlowPass
 from sendoff.model.folding import words_of
-from sendoff.model.results import Outcome, RequestResult, Run, Verdict
+from sendoff.model.results import Outcome, Verdict
+from sendoff.model.runs import RequestResult, Run
 from sendoff.model.setups import RunOrigin
 from sendoff.workspace.database import Database
 from sendoff.workspace.flow_runs import add_passes

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Self, overload
 
-from sendoff.model.results import RequestResult
+from sendoff.model.runs import RequestResult
 from sendoff.workspace.database import Database
 
 _AT_ONCE = 500

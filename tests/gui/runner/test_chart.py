@@ -3,7 +3,7 @@ import pytest
 from sendoff.gui.runner.chart import LatencyChart
 from sendoff.gui.runner.record import RunRecord
 from sendoff.gui.widgets.chart import axis_end
-from sendoff.model.results import RequestResult
+from sendoff.model.runs import RequestResult
 from sendoff.model.setups import RunOrigin
 
 

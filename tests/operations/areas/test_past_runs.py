@@ -2,7 +2,7 @@ import time
 from contextlib import closing
 
 from sendoff.model.refs import Ref
-from sendoff.model.results import Run
+from sendoff.model.runs import Run
 from sendoff.operations.areas.past_runs import open_run
 from sendoff.operations.areas.running import run_from_app
 from sendoff.workspace.database import Database, Layout

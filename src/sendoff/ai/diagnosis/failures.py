@@ -12,7 +12,8 @@ from sendoff.model.comparison import Change, compare
 from sendoff.model.documents import Check
 from sendoff.model.errors import SendoffError
 from sendoff.model.refs import Ref
-from sendoff.model.results import BAD_OUTCOMES, CheckResult, Outcome, RequestResult, Run
+from sendoff.model.results import BAD_OUTCOMES, CheckResult, Outcome
+from sendoff.model.runs import RequestResult, Run
 from sendoff.workspace.workspace import Workspace
 
 _RUNS_SEARCHED = 200

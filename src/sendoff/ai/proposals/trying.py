@@ -18,7 +18,8 @@ from sendoff.model.caller import Caller, Question
 from sendoff.model.documents import Request
 from sendoff.model.proposals import Trial
 from sendoff.model.refs import Ref
-from sendoff.model.results import BAD_VERDICTS, Run, Verdict
+from sendoff.model.results import BAD_VERDICTS, Verdict
+from sendoff.model.runs import Run
 from sendoff.model.setups import FlowSetup
 from sendoff.model.tree import Step
 from sendoff.model.wording import counted

@@ -26,7 +26,7 @@ from sendoff.model.entries import Entry, entries_of
 from sendoff.model.flows.files import Flow
 from sendoff.model.flows.steps import HttpStep
 from sendoff.model.proposals import Badge
-from sendoff.model.results import RequestResult
+from sendoff.model.runs import RequestResult
 from sendoff.model.settings import HttpSettings
 from sendoff.model.setups import FlowSetup
 from sendoff.model.templates import has_placeholder, names_in

@@ -117,7 +117,8 @@ def sync(workspace: str | None, as_json: bool) -> None:
     from sendoff.cli.display import say
     from sendoff.cli.terminal import Terminal, finish
     from sendoff.cli.versions import show_conflicts
-    from sendoff.operations.areas.git_syncing import Synced, git_conflicts, git_sync
+    from sendoff.operations.areas.git_resolving import git_conflicts
+    from sendoff.operations.areas.git_syncing import Synced, git_sync
 
     def show(synced: Synced) -> None:
         say(synced.message)
@@ -135,7 +136,7 @@ def conflicts(workspace: str | None, as_json: bool) -> None:
     """Show the conflicts of an unfinished merge, each with its base, ours and theirs."""
     from sendoff.cli.terminal import Terminal, finish
     from sendoff.cli.versions import show_conflicts
-    from sendoff.operations.areas.git_syncing import git_conflicts
+    from sendoff.operations.areas.git_resolving import git_conflicts
 
     finish(Terminal.on(workspace).run_given(git_conflicts, {}), show_conflicts, as_json=as_json)
 
@@ -157,7 +158,7 @@ def resolve(
     as_json: bool,
 ) -> None:
     """Settle conflicts, as in `3f2a9c1d=ours`. Once each has a choice, the merge is finished."""
-    from sendoff.operations.areas.git_syncing import git_resolve
+    from sendoff.operations.areas.git_resolving import git_resolve
 
     if ours + theirs + abort > 1:
         raise click.UsageError("Give only one of --ours, --theirs and --abort.")

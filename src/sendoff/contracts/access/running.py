@@ -23,7 +23,8 @@ from sendoff.engine.surroundings import Surroundings
 from sendoff.model.caller import Caller
 from sendoff.model.errors import UsageError
 from sendoff.model.events import RequestStarted
-from sendoff.model.results import CheckResult, CheckStatus, Exchange, Outcome, RequestResult
+from sendoff.model.results import CheckResult, CheckStatus, Exchange, Outcome
+from sendoff.model.runs import RequestResult
 from sendoff.model.wording import naming
 
 

@@ -29,7 +29,8 @@ from sendoff.model.caller import Caller
 from sendoff.model.errors import NetworkError, RefusedError
 from sendoff.model.events import RequestStarted
 from sendoff.model.exact_json import Json
-from sendoff.model.results import CheckResult, Outcome, RequestResult, Run
+from sendoff.model.results import CheckResult, Outcome
+from sendoff.model.runs import RequestResult, Run
 from sendoff.model.wording import shortened
 from sendoff.openapi.model import Endpoint
 

@@ -1,12 +1,8 @@
 """What the keys of OpenCollection YAML mean."""
 
-from __future__ import annotations
-
-from pydantic import Field
-
-from sendoff.formats.bruno import schema
-from sendoff.formats.loose import AnyText, Loose, parse
-from sendoff.formats.postman.schema import Description
+from sendoff.formats.bruno import schema, yaml_schema
+from sendoff.formats.bruno.yaml_schema import Mapping
+from sendoff.formats.loose import parse
 from sendoff.formats.source import ImportSource
 from sendoff.model import exact_json
 from sendoff.model.exact_json import Json
@@ -20,105 +16,6 @@ _OAUTH2_STEPS = {
     "accessTokenRequest": "token",
     "refreshTokenRequest": "refresh",
 }
-
-Mapping = dict[str, Json]
-
-
-class _Script(Loose):
-    type: AnyText = ""
-    code: AnyText = ""
-
-
-class _Action(Loose):
-    type: AnyText = ""
-    phase: AnyText = ""
-    selector: Mapping = {}
-    variable: Mapping = {}
-    disabled: bool = False
-
-
-class _Assertion(Loose):
-    expression: AnyText = ""
-    operator: AnyText = "eq"
-    value: AnyText = ""
-    description: Description = ""
-    disabled: bool = False
-
-
-class _Details(Loose):
-    """A request's `http` or `runtime`, or the `request` that a folder hands down."""
-
-    method: AnyText = ""
-    url: AnyText = ""
-    params: list[Mapping] = []
-    headers: list[Mapping] = []
-    body: Mapping | list[Mapping] = {}
-    message: Mapping | list[Mapping] | str = {}
-    metadata: list[Mapping] = []
-    method_type: AnyText = ""
-    proto_file_path: AnyText = ""
-    auth: Mapping | str = {}
-    variables: list[Mapping] = []
-    scripts: list[_Script] = []
-    actions: list[_Action] = []
-    assertions: list[_Assertion] = []
-
-
-class _Response(Loose):
-    status: AnyText = ""
-    status_text: AnyText = ""
-    headers: list[Mapping] = []
-    body: Mapping = {}
-
-
-class _Example(Loose):
-    name: AnyText = ""
-    request: _Details | None = None
-    response: _Response = _Response()
-
-
-class _Info(Loose):
-    name: AnyText = ""
-    type: AnyText = "folder"
-    seq: Json = None
-    tags: Json = None
-    description: Description = ""
-
-
-class _Item(Loose):
-    info: _Info = _Info()
-    http: _Details | None = None
-    websocket: _Details | None = None
-    grpc: _Details | None = None
-    graphql: _Details = _Details()
-    runtime: _Details = _Details()
-    request: _Details = _Details()
-    settings: Mapping = {}
-    examples: list[_Example] = []
-    docs: Description = ""
-    items: list[_Item] = []
-
-
-class _Environment(Loose):
-    name: AnyText = ""
-    variables: list[Mapping] = []
-    extends: Json = None
-    external_secrets: Json = None
-
-
-class _Config(Loose):
-    environments: list[_Environment] = []
-    proxy: Mapping = {}
-    client_certificates: list[Mapping] = []
-
-
-class _Extensions(Loose):
-    bruno: Mapping = {}
-
-
-class _Collection(_Item):
-    own_config: _Config = Field(default=_Config(), alias="config")
-    extensions: _Extensions = _Extensions()
 
 
 def is_item(data: Json) -> bool:
@@ -137,17 +34,17 @@ def is_environment(data: Json) -> bool:
 
 def item(source: ImportSource) -> schema.Item:
     """A request, or `folder.yml`."""
-    return parse(schema.Item, _item(parse(_Item, source.data or {}, source.name)), source.name)
+    return parse(schema.Item, _item(parse(yaml_schema.Item, source.data or {}, source.name)), source.name)
 
 
 def environment(source: ImportSource) -> schema.Environment:
-    written = parse(_Environment, source.data or {}, source.name)
+    written = parse(yaml_schema.Environment, source.data or {}, source.name)
     return parse(schema.Environment, _environment(written), source.name)
 
 
 def collection(source: ImportSource) -> schema.Collection:
     """`opencollection.yml`. When it is bundled, it also holds the items and the environments."""
-    written = parse(_Collection, source.data, source.name)
+    written = parse(yaml_schema.Collection, source.data, source.name)
     config = written.own_config
     data = _item(written) | {
         "type": "folder",
@@ -158,7 +55,7 @@ def collection(source: ImportSource) -> schema.Collection:
     return parse(schema.Collection, data, source.name)
 
 
-def _item(written: _Item) -> Mapping:
+def _item(written: yaml_schema.Item) -> Mapping:
     info = written.info
     docs = "\n\n".join(filter(None, (info.description, written.docs)))
     details = written.http or written.websocket or written.grpc or written.graphql
@@ -173,7 +70,7 @@ def _item(written: _Item) -> Mapping:
     }
 
 
-def _environment(written: _Environment) -> Mapping:
+def _environment(written: yaml_schema.Environment) -> Mapping:
     return dict(written) | {"variables": _variables(written.variables)}
 
 
@@ -204,7 +101,7 @@ def _variables(rows: list[Mapping]) -> Json:
     return _rows([row | {"value": plain(row.get("value"))} for row in rows])
 
 
-def _shared(details: _Details) -> Mapping:
+def _shared(details: yaml_schema.Details) -> Mapping:
     code = {script.type: script.code for script in details.scripts}
     afterwards = [
         {"name": it.variable.get("name"), "value": it.selector.get("expression"), "enabled": not it.disabled}
@@ -226,7 +123,7 @@ def _shared(details: _Details) -> Mapping:
     }
 
 
-def _message(details: _Details, *, is_graphql: bool = False) -> Mapping:
+def _message(details: yaml_schema.Details, *, is_graphql: bool = False) -> Mapping:
     body = _under(_chosen(details.body), "body") if isinstance(details.body, list) else details.body
     kind = exact_json.text_of(body.get("type", "none"))
     mode, content = (
@@ -262,7 +159,7 @@ def _socket_messages(written: Mapping | list[Mapping] | str) -> list[Mapping]:
     ]
 
 
-def _example(written: _Example) -> Mapping:
+def _example(written: yaml_schema.Example) -> Mapping:
     response = written.response
     return {
         "name": written.name,

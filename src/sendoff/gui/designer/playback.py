@@ -20,7 +20,8 @@ from sendoff.model.events import (
     StepStarted,
 )
 from sendoff.model.flows.passes import FlowPass
-from sendoff.model.results import BAD_OUTCOMES, RequestResult, Run, StepValue
+from sendoff.model.results import BAD_OUTCOMES
+from sendoff.model.runs import RequestResult, Run, StepValue
 from sendoff.operations.areas.flow_designing import OpenRunOfFile, open_run_of_file
 from sendoff.operations.areas.flow_running import RunTestsFromApp, SteerRun, run_tests_from_app, steer_run
 

@@ -25,7 +25,7 @@ from sendoff.gui.widgets.tabs import HEIGHT, Sections
 from sendoff.gui.widgets.timeline import TimelineChart
 from sendoff.model.errors import SendoffError
 from sendoff.model.flows.timeline import timeline_of
-from sendoff.model.results import Run, StepValue
+from sendoff.model.runs import Run, StepValue
 from sendoff.operations.areas.flow_designing import Finding, NamesFile, list_runs_of_file
 
 TIMELINE, VARIABLES, PROBLEMS = "Timeline", "Variables", "Problems"

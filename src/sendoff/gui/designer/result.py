@@ -16,7 +16,7 @@ from sendoff.gui.widgets.controls import ElidedLabel, Glyph
 from sendoff.gui.widgets.layouts import PADDING, Switch, column, frame, row
 from sendoff.gui.widgets.popups import Alternative, Choice
 from sendoff.gui.widgets.sheet import Fact, Group, Sheet
-from sendoff.model.results import RequestResult
+from sendoff.model.runs import RequestResult
 from sendoff.model.wording import counted, duration_text
 from sendoff.operations.areas.history import NamesEntry, open_exchange
 from sendoff.reports.report import messages_of

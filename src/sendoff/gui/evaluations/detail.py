@@ -16,7 +16,8 @@ from sendoff.model.evaluations.matrix import MatrixCell
 from sendoff.model.evaluations.reviews import Review
 from sendoff.model.llm.answers import in_dollars
 from sendoff.model.refs import Ref
-from sendoff.model.results import CheckResult, RequestResult
+from sendoff.model.results import CheckResult
+from sendoff.model.runs import RequestResult
 from sendoff.model.scores import score_text
 from sendoff.model.wording import duration_text
 from sendoff.operations.areas.evaluation_results import EvalMatrix, eval_matrix

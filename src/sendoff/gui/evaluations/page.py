@@ -27,7 +27,8 @@ from sendoff.model.errors import SendoffError
 from sendoff.model.evaluations.document import Evaluation
 from sendoff.model.events import RequestFinished, RunEvent, RunFinished, RunStarted
 from sendoff.model.refs import Ref
-from sendoff.model.results import BAD_OUTCOMES, Run
+from sendoff.model.results import BAD_OUTCOMES
+from sendoff.model.runs import Run
 from sendoff.model.setups import RunOrigin
 from sendoff.model.wording import duration_text
 from sendoff.operations.areas.evaluation_running import EvaluationReport, RunEvaluation, run_evaluation

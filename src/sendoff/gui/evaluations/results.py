@@ -21,7 +21,7 @@ from sendoff.gui.widgets.popups import Alternative, Choice
 from sendoff.gui.widgets.tables import ROW_HEIGHT
 from sendoff.model.errors import Problem
 from sendoff.model.evaluations.matrix import VARIANT_HEADINGS, Filter, MatrixCell
-from sendoff.model.results import Run
+from sendoff.model.runs import Run
 from sendoff.operations.areas.evaluation_results import (
     EvalMatrix,
     ExportBaseline,

@@ -13,7 +13,7 @@ from sendoff.gui.widgets.layouts import STRETCH, Switch, column, frame, row, sid
 from sendoff.gui.widgets.notices import Placeholder
 from sendoff.gui.widgets.viewer import TextViewer
 from sendoff.model.versions import Conflict, Side
-from sendoff.operations.areas.git_syncing import Resolve, git_conflicts, git_resolve
+from sendoff.operations.areas.git_resolving import Resolve, git_conflicts, git_resolve
 from sendoff.operations.arguments import Sized
 
 _ABSENT = "(not there)"

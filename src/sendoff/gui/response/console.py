@@ -2,7 +2,8 @@
 
 from sendoff.gui.look.tokens import Token, status_tone
 from sendoff.gui.widgets.sheet import Fact, Group, Sheet
-from sendoff.model.results import Exchange, RequestResult, SideRequest
+from sendoff.model.results import Exchange, SideRequest
+from sendoff.model.runs import RequestResult
 
 _LEVEL_TONES: dict[str, Token] = {"log": "faint", "info": "blue", "warn": "warning", "error": "bad"}
 _NAME_WIDTH = 52

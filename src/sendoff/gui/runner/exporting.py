@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QWidget
 
 from sendoff.gui import dialogs
 from sendoff.gui.backend import Backend
-from sendoff.model.results import Run
+from sendoff.model.runs import Run
 from sendoff.operations.areas.past_runs import SaveReport, save_report
 
 REPORT_TITLES = {".html": "HTML", ".xml": "JUnit", ".json": "JSON", ".md": "Markdown"}

@@ -15,7 +15,7 @@ from sendoff.gui.runner.wording import SEPARATOR, start_of, when_text
 from sendoff.gui.widgets.controls import Button, ElidedLabel
 from sendoff.gui.widgets.layouts import PADDING, column, frame, row
 from sendoff.gui.widgets.tabs import Caption
-from sendoff.model.results import Run
+from sendoff.model.runs import Run
 from sendoff.operations.areas.past_runs import OpenRun, open_run
 
 _NOT_REPEATABLE = "It took files or values that are not kept, so it cannot be run again from here"

@@ -10,7 +10,8 @@ from sendoff.gui.engine_thread import Job
 from sendoff.gui.tasks import CancelledError
 from sendoff.model.errors import Problem, SendoffError
 from sendoff.model.events import RequestFinished, RequestStarted, RunEvent, RunFinished, RunStarted
-from sendoff.model.results import BAD_OUTCOMES, RequestResult, Run
+from sendoff.model.results import BAD_OUTCOMES
+from sendoff.model.runs import RequestResult, Run
 from sendoff.model.setups import RunOrigin
 from sendoff.operations.areas.past_runs import OpenedRun, OpenRun, open_run
 from sendoff.operations.areas.running import RunFromApp, run_from_app

@@ -11,7 +11,8 @@ from sendoff.gui.look.tokens import OUTCOME_MARKS, status_tone
 from sendoff.gui.runner.record import RunRecord
 from sendoff.gui.runner.table import RowTable
 from sendoff.gui.widgets.rows import METHOD_WIDTH, SUBJECT, Index, Line, RowDelegate
-from sendoff.model.results import BAD_OUTCOMES, Outcome, RequestResult
+from sendoff.model.results import BAD_OUTCOMES, Outcome
+from sendoff.model.runs import RequestResult
 from sendoff.model.wording import duration_text
 from sendoff.reports.report import messages_of, title_of
 

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from sendoff.gui.history.rows import day_name
 from sendoff.gui.look.tokens import VERDICT_TONES, Token
 from sendoff.gui.runner.record import RunRecord
-from sendoff.model.results import Run, Verdict
+from sendoff.model.results import Verdict
+from sendoff.model.runs import Run
 from sendoff.model.wording import counted, duration_text
 
 SEPARATOR = "  ·  "

@@ -10,7 +10,7 @@ from sendoff.gui import dialogs, tasks
 from sendoff.gui.actions import Actions, Command
 from sendoff.gui.assist.offers import open_task
 from sendoff.gui.backend import Backend
-from sendoff.gui.destination import Destination
+from sendoff.gui.destination import Destination, Screen
 from sendoff.gui.dialogs import CANCEL, Dialog, Option
 from sendoff.gui.edits.commands import bind_edit_commands
 from sendoff.gui.environments.panel import EnvironmentsPanel
@@ -18,7 +18,7 @@ from sendoff.gui.git.commands import bind_git_commands, git_panel
 from sendoff.gui.history.panel import HistoryPanel
 from sendoff.gui.monitors.keeper import Keeper
 from sendoff.gui.page import Page
-from sendoff.gui.shell import offers, pages
+from sendoff.gui.shell import late_panels, offers, pages
 from sendoff.gui.shell.documents import Documents
 from sendoff.gui.shell.drawer import AGENTS, CONSOLE, PROBLEMS, Drawer, StatusBar
 from sendoff.gui.shell.finder import Finder
@@ -36,7 +36,6 @@ from sendoff.gui.tests_area.commands import bind_test_commands, panel_of_tests
 from sendoff.gui.tree.panel import CollectionsPanel
 from sendoff.gui.widgets.layouts import column
 from sendoff.gui.widgets.notices import Banner, LastingNotice
-from sendoff.gui.widgets.panel import Panel
 from sendoff.model.errors import SendoffError
 from sendoff.model.refs import Ref
 from sendoff.operations.areas.window import list_own_runs
@@ -44,6 +43,21 @@ from sendoff.operations.arguments import Arguments
 
 _SETTLING_MS = 300
 _RAIL_SHORTCUTS = {Command.SHOW_COOKIES: "cookie", Command.SHOW_SETTINGS: "gear-six"}
+_SCREENS: dict[Command, Screen] = {
+    Command.NEW_REQUEST: "new request",
+    Command.SHOW_HOME: "home",
+    Command.SHOW_MATRIX: "matrix",
+    Command.SHOW_TEST_RUNNER: "test runner",
+    Command.SHOW_FLAKY: "flaky tests",
+    Command.ANALYSE_FLAKY: "flaky tests",
+    Command.SHOW_PROPOSALS: "proposals",
+    Command.SHOW_COOKIES: "cookies",
+    Command.SHOW_TRASH: "trash",
+    Command.SHOW_SETTINGS: "settings",
+    Command.SHOW_TRACE: "trace",
+    Command.SHOW_MODELS: "models",
+}
+"""The commands that only open a screen."""
 
 
 class Workbench(QWidget):
@@ -132,15 +146,19 @@ class Workbench(QWidget):
         return [
             Area(Command.SHOW_COLLECTIONS, "stack", lambda: self._collections),
             Area(Command.SHOW_ENVIRONMENTS, "globe-simple", lambda: environments),
-            Area(Command.SHOW_RUNS, "play-circle", lambda: _runs_panel(backend)),
+            Area(Command.SHOW_RUNS, "play-circle", lambda: late_panels.runs_panel(backend)),
             Area(Command.SHOW_HISTORY, "clock-counter-clockwise", lambda: HistoryPanel(backend)),
-            Area(Command.SHOW_SEARCH, "magnifying-glass", lambda: _search_panel(backend, self._show_section)),
+            Area(
+                Command.SHOW_SEARCH,
+                "magnifying-glass",
+                lambda: late_panels.search_panel(backend, self._show_section),
+            ),
             Area(Command.SHOW_GIT, "git-branch", lambda: git_panel(backend)),
             self._tests_area,
-            Area(Command.SHOW_MONITORS, "activity", lambda: _monitors_panel(backend)),
-            Area(Command.SHOW_APIS, "book-open", lambda: _apis_panel(backend)),
-            Area(Command.SHOW_MCP, "robot", lambda: _mcp_panel(backend)),
-            Area(Command.SHOW_TRAFFIC, "broadcast", lambda: _traffic_panel(backend)),
+            Area(Command.SHOW_MONITORS, "activity", lambda: late_panels.monitors_panel(backend)),
+            Area(Command.SHOW_APIS, "book-open", lambda: late_panels.apis_panel(backend)),
+            Area(Command.SHOW_MCP, "robot", lambda: late_panels.mcp_panel(backend)),
+            Area(Command.SHOW_TRAFFIC, "broadcast", lambda: late_panels.traffic_panel(backend)),
         ]
 
     def _connect(self) -> None:
@@ -178,30 +196,19 @@ class Workbench(QWidget):
     def _bind_window_commands(self) -> None:
         backend = self.backend
         self._actions.bind({area.command: partial(self._rail.open, area) for area in self._rail.areas})
+        self._actions.bind({command: partial(backend.go_to, screen=it) for command, it in _SCREENS.items()})
         self._actions.bind(
             {
                 Command.RUN: lambda: self._open_runner(lambda page: page.send()),
                 Command.SET_UP_RUN: lambda: self._open_runner(lambda page: page.show_options()),
-                Command.NEW_REQUEST: lambda: backend.go_to(screen="new request"),
                 Command.IMPORT: self.begin_import,
                 Command.QUICK_OPEN: self._quick_open,
                 Command.PALETTE: lambda: self.finder.ask("Run a command", self._command_offers()),
                 Command.CHOOSE_ENVIRONMENT: lambda: self.finder.ask(
                     "Choose the environment", list(offers.environments(backend))
                 ),
-                Command.SHOW_HOME: lambda: backend.go_to(screen="home"),
                 Command.CHECK_CERTIFICATE: self._open_certificates,
-                Command.SHOW_MATRIX: lambda: backend.go_to(screen="matrix"),
-                Command.SHOW_TEST_RUNNER: lambda: backend.go_to(screen="test runner"),
-                Command.SHOW_FLAKY: lambda: backend.go_to(screen="flaky tests"),
-                Command.ANALYSE_FLAKY: lambda: backend.go_to(screen="flaky tests"),
                 Command.TRIAGE_RUN: lambda: open_task(backend, Command.TRIAGE_RUN, None),
-                Command.SHOW_PROPOSALS: lambda: backend.go_to(screen="proposals"),
-                Command.SHOW_COOKIES: lambda: backend.go_to(screen="cookies"),
-                Command.SHOW_TRASH: lambda: backend.go_to(screen="trash"),
-                Command.SHOW_SETTINGS: lambda: backend.go_to(screen="settings"),
-                Command.SHOW_TRACE: lambda: backend.go_to(screen="trace"),
-                Command.SHOW_MODELS: lambda: backend.go_to(screen="models"),
                 Command.CONNECT_AGENT: self._open_agent_settings,
                 Command.TOGGLE_SIDEBAR: self._rail.toggle,
                 Command.TOGGLE_CONSOLE: lambda: self._drawer.toggle(CONSOLE),
@@ -288,39 +295,3 @@ class Workbench(QWidget):
             tabs=[state_of(page) for page in opened],
             current_tab=opened.index(current) if current else 0,
         )
-
-
-def _search_panel(backend: Backend, show_section: Callable[[str], None]) -> Panel:
-    from sendoff.gui.search.panel import SearchPanel  # the app starts without the search
-
-    return SearchPanel(backend, show_section)
-
-
-def _runs_panel(backend: Backend) -> Panel:
-    from sendoff.gui.runner.panel import RunsPanel  # the app starts without the runner
-
-    return RunsPanel(backend)
-
-
-def _apis_panel(backend: Backend) -> Panel:
-    from sendoff.gui.apis.panel import ApisPanel  # the app starts without the APIs
-
-    return ApisPanel(backend)
-
-
-def _mcp_panel(backend: Backend) -> Panel:
-    from sendoff.gui.mcp.panel import McpPanel  # the app starts without the inspector
-
-    return McpPanel(backend)
-
-
-def _traffic_panel(backend: Backend) -> Panel:
-    from sendoff.gui.traffic.panel import TrafficPanel
-
-    return TrafficPanel(backend)
-
-
-def _monitors_panel(backend: Backend) -> Panel:
-    from sendoff.gui.monitors.panel import MonitorsPanel  # the app starts without the monitors
-
-    return MonitorsPanel(backend)

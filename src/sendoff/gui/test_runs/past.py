@@ -11,7 +11,7 @@ from sendoff.gui.test_runs.view import RunView
 from sendoff.gui.widgets.controls import Button
 from sendoff.gui.widgets.tabs import Sections
 from sendoff.model.flows.matrix import GROUP_PREFIX
-from sendoff.model.results import Run
+from sendoff.model.runs import Run
 from sendoff.model.setups import RunOrigin
 
 _OWN, _COMPARISON = "This environment", "Comparison"

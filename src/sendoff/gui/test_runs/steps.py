@@ -14,7 +14,8 @@ from sendoff.gui.widgets.layouts import column, frame, row
 from sendoff.gui.widgets.tabs import HEIGHT
 from sendoff.model.errors import Problem
 from sendoff.model.flows.passes import FlowPass
-from sendoff.model.results import BAD_OUTCOMES, Outcome, RequestResult
+from sendoff.model.results import BAD_OUTCOMES, Outcome
+from sendoff.model.runs import RequestResult
 from sendoff.operations.areas.flow_history import OpenPass, open_pass
 from sendoff.operations.areas.history import NamesEntry, open_exchange
 from sendoff.reports.report import messages_of

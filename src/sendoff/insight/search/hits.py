@@ -11,7 +11,8 @@ from sendoff.insight.search.ranking import Ranking
 from sendoff.insight.search.readable import Readable
 from sendoff.model.folding import unfolded, words_of
 from sendoff.model.refs import Ref
-from sendoff.model.results import HistoryEntry, Run
+from sendoff.model.results import HistoryEntry
+from sendoff.model.runs import Run
 from sendoff.model.search import Hit, Part, Searchable
 from sendoff.workspace.outline import Node
 

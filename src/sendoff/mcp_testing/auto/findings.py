@@ -6,7 +6,8 @@ from typing import Literal
 from sendoff.mcp_testing.auto.cases import Family
 from sendoff.model.base import Model
 from sendoff.model.errors import ExitCode
-from sendoff.model.results import Outcome, RunState, Verdict
+from sendoff.model.results import Outcome, Verdict
+from sendoff.model.runs import RunState
 
 Ending = Literal["accepted", "refused", "failed", "garbled", "lost", "timeout"]
 Kind = Literal[

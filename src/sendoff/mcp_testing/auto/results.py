@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from sendoff.mcp_testing.auto.cases import Family
 from sendoff.mcp_testing.auto.findings import KINDS, CallMade, Finding, ToolTested
-from sendoff.model.results import CheckResult, CheckStatus, Outcome, RequestResult, Verdict
+from sendoff.model.results import CheckResult, CheckStatus, Outcome, Verdict
+from sendoff.model.runs import RequestResult
 from sendoff.model.wording import counted
 
 _CHECKS: dict[Family, str] = {

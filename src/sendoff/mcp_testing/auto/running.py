@@ -26,7 +26,8 @@ from sendoff.model import exact_json
 from sendoff.model.caller import Caller
 from sendoff.model.errors import NetworkError, NotFoundError, SendoffError, StorageError
 from sendoff.model.events import RequestFinished, RequestStarted
-from sendoff.model.results import Outcome, Run
+from sendoff.model.results import Outcome
+from sendoff.model.runs import Run
 from sendoff.model.setups import RunOrigin
 from sendoff.openapi.loose import text
 

@@ -5,7 +5,8 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from sendoff.model.base import Model
-from sendoff.model.results import Outcome, RequestResult
+from sendoff.model.results import Outcome
+from sendoff.model.runs import RequestResult
 from sendoff.model.scores import Basis
 
 Score = Annotated[float, Field(ge=0, le=1)]

@@ -4,7 +4,8 @@ from sendoff.model.base import Model
 from sendoff.model.errors import Problem
 from sendoff.model.flows.passes import PassStatus
 from sendoff.model.refs import Ref
-from sendoff.model.results import CheckResult, Outcome, SentRequest, StepValue
+from sendoff.model.results import CheckResult, Outcome, SentRequest
+from sendoff.model.runs import StepValue
 
 
 class FileRun(Model):

@@ -4,7 +4,8 @@ from sendoff.model.base import Model
 from sendoff.model.errors import ExitCode
 from sendoff.model.flows.passes import PassStatus
 from sendoff.model.refs import Ref
-from sendoff.model.results import Run, Verdict
+from sendoff.model.results import Verdict
+from sendoff.model.runs import Run
 
 GROUP_PREFIX = "matrix-"
 

@@ -4,7 +4,7 @@ from collections.abc import Container
 from typing import Literal
 
 from sendoff.model.base import Model
-from sendoff.model.results import StepValue
+from sendoff.model.runs import StepValue
 
 PassStatus = Literal["passed", "failed", "error", "unverified", "unchecked", "skipped", "cancelled"]
 Phase = Literal["setup", "test", "teardown"]

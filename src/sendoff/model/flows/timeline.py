@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 from heapq import heappop, heappush, nlargest
 
 from sendoff.model.base import Model
-from sendoff.model.results import Outcome, RequestResult, StepRecord
+from sendoff.model.results import Outcome
+from sendoff.model.runs import RequestResult, StepRecord
 
 _SLOWEST_NAMED = 5
 

@@ -4,7 +4,8 @@ from sendoff.model.base import Model
 from sendoff.model.errors import ExitCode
 from sendoff.model.load.shape import LoadShape
 from sendoff.model.refs import Ref
-from sendoff.model.results import Run, exit_code_of
+from sendoff.model.results import exit_code_of
+from sendoff.model.runs import Run
 from sendoff.model.wording import duration_text
 
 ID_PREFIX = "load-"

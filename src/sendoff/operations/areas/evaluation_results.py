@@ -23,7 +23,7 @@ from sendoff.model.errors import UsageError
 from sendoff.model.evaluations.matrix import EvalComparison, Filter, MatrixRow, Order, VariantFigures
 from sendoff.model.evaluations.reviews import Review
 from sendoff.model.folding import fold, words_of
-from sendoff.model.results import RequestResult, Run
+from sendoff.model.runs import RequestResult, Run
 from sendoff.operations.arguments import AnyText, Arguments, Decoded, Name, Paged, Sized
 from sendoff.operations.definition import Context, Effect, Usage, operation
 from sendoff.operations.evaluation_arguments import AgainstBaseline, EvaluationRun, Gate

@@ -9,7 +9,7 @@ from sendoff.model.approval import Writing
 from sendoff.model.base import Model
 from sendoff.model.errors import UsageError
 from sendoff.model.evaluations.reviews import Review
-from sendoff.model.results import Run
+from sendoff.model.runs import Run
 from sendoff.operations.arguments import AnyText, Arguments, Name, Paged
 from sendoff.operations.definition import Context, Effect, Usage, operation
 from sendoff.operations.paging import Page

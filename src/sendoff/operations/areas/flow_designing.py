@@ -14,7 +14,7 @@ from sendoff.model.flows.passes import FlowPass
 from sendoff.model.flows.requests import folder_of, outside_steps
 from sendoff.model.flows.steps import HttpStep, SubflowStep
 from sendoff.model.refs import Ref
-from sendoff.model.results import RequestResult, Run
+from sendoff.model.runs import RequestResult, Run
 from sendoff.model.templates import names_in
 from sendoff.operations.areas.variables import InEnvironment, VariableInfo, variables_at
 from sendoff.operations.arguments import Arguments

@@ -9,7 +9,7 @@ from sendoff.model.base import Model
 from sendoff.model.errors import UsageError
 from sendoff.model.flows.history import FileRun, FlakyTest, StepAccount, Track
 from sendoff.model.flows.passes import FlowPass, PassStatus
-from sendoff.model.results import RequestResult, Run, StepValue
+from sendoff.model.runs import RequestResult, Run, StepValue
 from sendoff.model.setups import RunOrigin
 from sendoff.operations.arguments import AnyText, Arguments, Paged, Sized
 from sendoff.operations.definition import Context, Effect, Usage, operation

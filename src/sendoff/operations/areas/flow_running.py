@@ -13,7 +13,7 @@ from sendoff.model.base import Model
 from sendoff.model.errors import Problem
 from sendoff.model.flows.files import Suite
 from sendoff.model.refs import Ref
-from sendoff.model.results import Run
+from sendoff.model.runs import Run
 from sendoff.operations.arguments import AnyText, Arguments, Paged, Sized
 from sendoff.operations.definition import Context, Effect, Usage, operation
 from sendoff.operations.flow_arguments import FlowChoices

@@ -12,7 +12,7 @@ from sendoff.model.errors import NotFoundError, UsageError
 from sendoff.model.flows.history import StepAccount
 from sendoff.model.flows.matrix import GROUP_PREFIX, Matrix
 from sendoff.model.flows.passes import BAD_STATUSES, FlowPass, PassStatus
-from sendoff.model.results import Run
+from sendoff.model.runs import Run
 from sendoff.model.setups import MOST_LANES
 from sendoff.operations.arguments import (
     AllowProduction,

@@ -10,7 +10,7 @@ from sendoff.model.approval import Writing
 from sendoff.model.errors import UsageError
 from sendoff.model.flows.timeline import Timeline, timeline_of
 from sendoff.model.refs import Ref
-from sendoff.model.results import RequestResult, Run
+from sendoff.model.runs import RequestResult, Run
 from sendoff.operations.arguments import AnyText, Sized
 from sendoff.operations.definition import Context, Effect, Usage, operation
 from sendoff.operations.flow_arguments import FILE_OR_PATH, RowNumber

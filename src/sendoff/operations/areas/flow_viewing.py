@@ -17,7 +17,7 @@ from sendoff.model.flows.graph import Graph
 from sendoff.model.flows.passes import PassStatus
 from sendoff.model.flows.steps import HttpStep
 from sendoff.model.refs import Ref
-from sendoff.model.results import RequestResult
+from sendoff.model.runs import RequestResult
 from sendoff.operations.arguments import AnyText, Sized
 from sendoff.operations.definition import Context, Effect, Usage, operation
 from sendoff.operations.flow_targets import NamesFile

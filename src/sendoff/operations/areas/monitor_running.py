@@ -7,7 +7,8 @@ from sendoff.model.base import Model
 from sendoff.model.errors import ExitCode, Problem, UsageError
 from sendoff.model.events import MonitorRan, MonitorStalled, RunEvent
 from sendoff.model.monitors import MonitorResult
-from sendoff.model.results import RequestResult, Verdict
+from sendoff.model.results import Verdict
+from sendoff.model.runs import RequestResult
 from sendoff.monitors.alerts import send_trial
 from sendoff.monitors.authority import authority_for
 from sendoff.monitors.checking import Checking, why_down

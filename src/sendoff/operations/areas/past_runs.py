@@ -10,7 +10,8 @@ from sendoff.model.approval import Writing
 from sendoff.model.base import Model
 from sendoff.model.errors import NotFoundError, UsageError
 from sendoff.model.load.results import LoadFigures, is_load_test
-from sendoff.model.results import BAD_OUTCOMES, Outcome, RequestResult, Run
+from sendoff.model.results import BAD_OUTCOMES, Outcome
+from sendoff.model.runs import RequestResult, Run
 from sendoff.model.setups import RunOrigin
 from sendoff.operations.arguments import AnyText, Arguments, Name, Paged, Sized
 from sendoff.operations.definition import Context, Effect, Usage, operation

@@ -32,7 +32,7 @@ async def list_problems(context: Context, arguments: InEnvironment) -> Findings:
 
 
 async def _findings(context: Context, environment_id: str | None) -> list[Finding]:
-    from sendoff.insight.attention import find_problems  # the app starts without it
+    from sendoff.insight.attention.finding import find_problems  # the app starts without it
 
     active = context.workspace.active_environment_id()
     return await find_problems(context.session, active if environment_id is None else environment_id)

@@ -10,7 +10,8 @@ from sendoff.engine.plan import Plan
 from sendoff.engine.runner import Runner
 from sendoff.engine.running import wait_for_run
 from sendoff.model.errors import UsageError
-from sendoff.model.results import BAD_OUTCOMES, Run
+from sendoff.model.results import BAD_OUTCOMES
+from sendoff.model.runs import Run
 from sendoff.model.setups import RunSetup
 from sendoff.operations.arguments import AllowProduction, AnyText, Arguments, CollectionName, Sized, Variables
 from sendoff.operations.definition import Context, Effect, Usage, operation

@@ -1,14 +1,13 @@
 """The drift and the incidents that need a hand."""
 
 from sendoff.engine.session import Session
+from sendoff.insight.attention.scene import WORKSPACE
 from sendoff.model.attention import Finding, Level
 from sendoff.model.drift import BASELINES_FOLDER, LEDGER_FILE, DriftEvent
 from sendoff.model.errors import SendoffError
-from sendoff.model.refs import Ref
 from sendoff.model.wording import counted
 from sendoff.workspace.store import LOCAL_FOLDER
 
-_WORKSPACE = Ref(kind="workspace")
 _MOST_LISTED = 20
 _LOOK = "List the drift events to see it all."
 
@@ -39,7 +38,7 @@ async def drift_findings(session: Session) -> list[Finding]:
 
 
 def _in_general(level: Level, message: str, hint: str) -> Finding:
-    return Finding(level=level, kind="drift", place="Drift", message=message, hint=hint, ref=_WORKSPACE)
+    return Finding(level=level, kind="drift", place="Drift", message=message, hint=hint, ref=WORKSPACE)
 
 
 def _finding_of(event: DriftEvent) -> Finding:
@@ -53,6 +52,6 @@ def _finding_of(event: DriftEvent) -> Finding:
         place=event.upstream,
         message=f"{event.endpoint}: {event.message}",
         hint=hint,
-        ref=_WORKSPACE,
+        ref=WORKSPACE,
         time=event.last_seen,
     )
