@@ -228,3 +228,18 @@ async def test_real_documents_import_and_their_exports_validate(project: Project
 
     assert [it for it in (await project.call("lint_tests"))["problems"] if it["level"] == "error"] == []
     redocly("lint", "--extends=spec", *exports)
+
+
+async def test_an_agent_is_given_an_export_and_what_it_lost(pets: Provided, project: Project) -> None:
+    read = {"id": "read", "url": "{{baseUrl}}/pets/7", "assertions": [{"type": "status", "expected": 200}]}
+    project.write({"tests/visit.yaml": {"tests": [read, {"id": "rest", "ms": 1}]}})
+
+    exported = await project.call("export_arazzo", AGENT, file="visit")
+
+    document = yaml.safe_load(exported["text"])
+    (step,) = document["workflows"][0]["steps"]
+    assert document == exported["document"]
+    assert [it["url"] for it in document["sourceDescriptions"]] == ["specs/pets.json"]
+    assert step["operationId"].endswith("getPet")
+    assert step["successCriteria"] == [{"condition": "$statusCode == 200"}]
+    assert exported["notes"] == ['"rest" was left out, since Arazzo has no delay step.']

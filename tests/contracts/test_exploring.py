@@ -127,8 +127,9 @@ async def test_an_endpoint_is_found_by_a_search_of_the_workspace(pets: Provided,
 
 async def test_a_file_name_that_two_documents_share_is_not_guessed(pets: Provided, project: Project) -> None:
     project.write({"specs/old/pets.json": project.read("specs/pets.json")})
-    await project.call("bind_provider", spec="specs/old/pets.json", collection="Old")
+    bound = await project.call("bind_provider", spec="specs/old/pets.json", collection="Old")
 
+    assert (bound["name"], bound["spec"], bound["endpoints"]) == ("Old", "specs/old/pets.json", 3)
     with pytest.raises(UsageError, match="more than one API"):
         await project.call("list_endpoints", spec="pets.json")
 
@@ -142,3 +143,15 @@ async def test_the_editor_spells_the_checks_keys_as_files_do(project: Project) -
     options = {it.name: it.options for it in (await project.run(list_check_types)).types}
 
     assert [it.name for it in options["openapi"]] == ["spec", "operationId"]
+
+
+async def test_an_outline_puts_untagged_endpoints_last_and_can_give_one_alone(
+    pets: Provided, project: Project
+) -> None:
+    whole = await project.call("openapi_outline", AGENT)
+    (one,) = (await project.call("openapi_outline", AGENT, operation_id="GET /pets/{id}"))["items"]
+
+    assert [it["operationId"] for it in whole["items"]] == ["listPets", "addPet", "getPet"]
+    assert whole["byTag"] == {"Pets": 2}
+    assert [it["name"] for it in one["parameters"]] == ["id"]
+    assert [it["status"] for it in one["responses"]] == ["200", "404"]

@@ -65,8 +65,11 @@ async def test_a_renamed_folder_is_followed_also_in_patterns(project: Project) -
 
 
 async def test_a_moved_file_keeps_its_data(project: Project) -> None:
-    await project.call("move_test_file", file="orders/create.yaml", to="deep/er")
+    moved = await project.call("move_test_file", file="orders/create.yaml", to="deep/er")
 
+    assert [(it["old"]["path"], it["new"]["path"]) for it in moved["changedRefs"]] == [
+        ("tests/orders/create.yaml", "tests/deep/er/create.yaml")
+    ]
     assert "data: tests/orders/fixtures/rows.csv\n" in project.read("tests/deep/er/create.yaml")
     assert project.read("tests/caller.yaml").endswith("file: deep/er/create.yaml\n")
 

@@ -44,13 +44,14 @@ async def test_a_flow_that_is_built_by_tools_runs(flows: Flows, project: Project
     await project.call("flow_add_step", AGENT, file="made", step={"id": "small", "message": "small"})
     await project.call("flow_connect", AGENT, file="made", **{"from": "big"}, to="read-it", when=True)
     await project.call("flow_connect", AGENT, file="made", **{"from": "big"}, to="small", when=False)
-    await project.call("flow_disconnect", AGENT, file="made", **{"from": "read-it"}, to="small")
+    parted = await project.call("flow_disconnect", AGENT, file="made", **{"from": "read-it"}, to="small")
     checks = {"id": "read", "assertions": [{"type": "status", "expected": 200}]}
     await project.call("flow_update_step", AGENT, file="made", id="read-it", set=checks)
-    await project.call("flow_set_output", AGENT, file="made", output={"id": "{{orderId}}"})
+    ending = await project.call("flow_set_output", AGENT, file="made", output={"id": "{{orderId}}"})
     report = await flows.run(paths=["made"])
 
     assert added["added"] == ["big", "read-it"]
+    assert (parted["changed"], ending["output"]) == (True, ["id"])
     assert outcomes(report) == {
         "create": "unchecked",
         "big": "unchecked",

@@ -29,11 +29,12 @@ async def test_an_alert_goes_out_once_after_so_many_failures_and_once_on_recover
 async def test_a_webhook_can_be_tried_without_a_run(watch: Watch) -> None:
     await watch.save(webhook="{{baseUrl}}/hook")
 
-    await watch.project.call("try_monitor_alert", monitor="Up")
+    tried = await watch.project.call("try_monitor_alert", monitor="Up")
     watch.api.on("/hook", Reply(status=404))
     with pytest.raises(NetworkError, match="answered with 404"):
         await watch.project.call("try_monitor_alert", monitor="Up")
 
+    assert tried == {"monitor": "Up", "delivered": True}
     assert [it["event"] for it in watch.alerts] == ["test", "test"]
     assert (await watch.project.call("monitor_results", monitor="Up"))["items"] == []
 
@@ -189,8 +190,9 @@ async def test_a_webhook_with_a_key_in_it_is_kept_out_of_the_file(watch: Watch) 
 async def test_deleting_a_monitor_takes_its_results_along(watch: Watch) -> None:
     await watch.save()
     await watch.run_answering(500)
-    await watch.project.call("delete_monitor", monitor="Up", confirm=True)
+    deleted = await watch.project.call("delete_monitor", monitor="Up", confirm=True)
 
+    assert (deleted["name"], deleted["path"]) == ("Up", "monitors/up.yaml")
     assert (await watch.save())["state"] == "waiting"
 
 

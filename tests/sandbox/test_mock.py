@@ -54,8 +54,9 @@ async def test_an_unknown_route_is_told_the_nearest(shop):
 
 
 async def test_it_takes_faults_but_no_modes(project, shop):
-    await project.call("arm_fault", kind="error", path="/orders/{id}", count=1)
+    (armed,) = (await project.call("arm_fault", kind="error", path="/orders/{id}", count=1))["faults"]
 
+    assert (armed["fault"]["path"], armed["fault"]["count"], armed["strikes"]) == ("/orders/{id}", 1, 0)
     assert [(await shop.get("/orders/1")).status_code for _ in "12"] == [500, 200]
     with pytest.raises(UsageError, match="is a mock"):
         await project.call("set_mode", scenario="timeout")

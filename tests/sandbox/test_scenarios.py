@@ -51,7 +51,9 @@ async def test_one_that_cannot_bind_says_why(project):
 
 
 async def test_a_client_that_retries_at_once_fails_and_one_that_honours_retry_after_passes(project, till):
-    await project.call("set_mode", scenario="rate-limit back-off")
+    status = await project.call("set_mode", scenario="rate-limit back-off")
+    assert status["mode"]["name"] == "rate_limit_backoff"
+    assert [(it["fault"]["kind"], it["isOfMode"]) for it in status["faults"]] == [("rate_limit", True)]
     while (await till.get("/orders")).status_code == 429:
         pass
     hasty = await project.call("mode_verify")

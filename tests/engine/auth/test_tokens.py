@@ -151,3 +151,16 @@ async def test_logins_that_need_each_other_send_nothing(project, api):
 
     assert (await failure(project.call("send_request", request="a"))).code == "login_cycle"
     assert api.received == []
+
+
+@pytest.mark.parametrize(("senders", "is_usable"), [(["lacking", "ready"], True), (["lacking"], False)])
+async def test_a_provider_is_usable_if_any_of_its_senders_is(project, provide, senders, is_usable):
+    known = {"ready": {}, "lacking": {"clientSecret": "{{otherSecret}}"}}
+    provide("client_credentials", **{name: known[name] for name in senders})
+    await project.restart(as_server=True)
+
+    (provider,) = (await project.call("list_auth_providers", AGENT))["items"]
+
+    assert (provider["name"], provider["type"], provider["senders"]) == ("shop", "oauth2", senders)
+    assert provider["usable"] is is_usable
+    assert ("has no value" in provider.get("reason", "")) is not is_usable

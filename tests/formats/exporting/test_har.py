@@ -82,8 +82,9 @@ async def test_an_agent_gets_chosen_entries_masked_with_what_is_known_by_now(pro
     await project.call("send_request", url=f"{api.url}/other")
     monkeypatch.setenv("SENDOFF_SECRET_LATER", "later-Vo2t")
 
-    await project.call("export_har", AGENT, history_ids=[sent["historyId"]], output="one.har")
+    report = await project.call("export_har", AGENT, history_ids=[sent["historyId"]], output="one.har")
 
+    assert report["files"] == [{"path": "one.har", "size": (project.root / "one.har").stat().st_size}]
     (entry,) = json.loads(project.read("one.har"))["log"]["entries"]
     assert entry["request"]["queryString"] == [{"name": "a", "value": "***"}]
     assert "later-Vo2t" not in project.read("one.har")

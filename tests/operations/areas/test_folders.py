@@ -71,3 +71,14 @@ async def test_a_save_merges_another_change_and_refuses_a_clash(shop: Project):
     await shop.run(save_folder, ref=SHOP, base=base, draft=base.replace(test_script="mine()"))
 
     assert shop.read(COLLECTION) == "name: Shop\ndocs: Theirs.\ntestScript: mine()\n"
+
+
+async def test_a_folder_is_created_with_those_above_it_and_only_once(project):
+    project.write({"collections/till/_collection.yaml": "name: Till"})
+
+    made = await project.call("create_folder", collection="Till", folder="Orders / Refunds")
+    again = await project.call("create_folder", collection="Till", folder="Orders / Refunds")
+
+    assert (made["name"], made["path"], made["ref"]["kind"]) == ("Refunds", "Orders / Refunds", "folder")
+    assert again == made
+    assert "name: Refunds" in project.read("collections/till/orders/refunds/_folder.yaml")

@@ -59,7 +59,8 @@ async def test_an_agent_keeps_reads_renames_and_deletes_an_example(shop: Project
     read = await shop.call("get_example", AGENT, request="ping", example="CAFE\N{COMBINING ACUTE ACCENT}")
     assert (read["status"], read["body"]) == (200, '{"price":1.10,"token":"***"}')
 
-    await shop.call("rename_example", AGENT, request="ping", example="Café", name="Priced")
+    renamed = await shop.call("rename_example", AGENT, request="ping", example="Café", name="Priced")
+    assert renamed["examples"] == ["Priced"]
     with pytest.raises(SendoffError, match='delete the example "Priced"'):
         await shop.call("delete_example", AGENT, request="ping", example="Priced")
     assert "no examples" in sendoff("example", "delete", "ping", "priced", "--yes", "-w", shop.root).out
@@ -109,3 +110,12 @@ def test_a_blank_name_is_bad_usage(shop: Project, words: tuple[str, ...]):
 
     assert sendoff("example", *words, "-w", shop.root).code == 2
     assert shop.read(EXAMPLES) == "examples: [{name: Old}]"
+
+
+async def test_deleting_an_example_gives_those_that_are_left(shop: Project):
+    shop.write({EXAMPLES: "examples: [{name: Old}, {name: New}]"})
+
+    deleted = await shop.call("delete_example", AGENT, request="ping", example="old", confirm=True)
+
+    assert deleted["examples"] == ["New"]
+    assert "Old" not in shop.read(EXAMPLES)
