@@ -69,7 +69,9 @@ class Asker:
                 answer = await self._insist(chosen, self._masked(prompt), draft, key)
         except TimeoutError:
             message = f"{chosen.name} did not finish answering within {seconds:g} s."
-            raise NetworkError("timeout", message, "Ask for less, or choose a faster model.") from None
+            setting = "the prompt's timeout" if self.seconds else "limits.modelSeconds"
+            hint = f"Ask for less, choose a faster model, or raise {setting}."
+            raise NetworkError("timeout", message, hint) from None
         except SendoffError as error:
             error.rephrase(self.session.redactor.values)  # a provider may repeat the key that it refuses
             raise

@@ -74,5 +74,5 @@ def refusal(decision: Decision) -> RefusedError:
     return RefusedError(
         "no_answer",
         "Nobody answered the approval card in the Sendoff app in time, so this was not done.",
-        "Ask the user to watch the app, then call again.",
+        "Ask the user to watch the app, then call again. A card waits for limits.approvalSeconds at most.",
     )

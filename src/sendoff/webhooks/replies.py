@@ -33,7 +33,11 @@ def answered(answer: HookAnswer) -> Response:
         return _response(answer.output, HTTPStatus.OK, headers)
 
     if run.state == "interrupted":
-        status, code, message = HTTPStatus.GATEWAY_TIMEOUT, "flow_timeout", "The flow ran out of time."
+        status, code, message = (
+            HTTPStatus.GATEWAY_TIMEOUT,
+            "flow_timeout",
+            "The flow ran out of time (webhookSeconds).",
+        )
     elif run.verdict is Verdict.FINDINGS:
         status, code, message = HTTPStatus.UNPROCESSABLE_ENTITY, "flow_failed", "A check of the flow failed."
     else:

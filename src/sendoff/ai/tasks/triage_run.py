@@ -70,7 +70,7 @@ class TriageRun(Task[_Reply]):
         )
         notes = {
             "No request or step of this run failed.": not total,
-            f"Only the first {most:,} of {total:,} failures are grouped.": total > most,
+            f"Only the first {most:,} of {total:,} failures are grouped (triagedFailures).": total > most,
             "The run has not ended, so there may be more failures.": run.state == "running",
         }
         return Groundwork(

@@ -43,7 +43,7 @@ class Channel:
     async def failure(self, code: grpc.StatusCode, details: str, errand: Errand) -> SendoffError | None:
         """grpcio words its own troubles as statuses, which must not pass for the server's answer."""
         if code is grpc.StatusCode.RESOURCE_EXHAUSTED and _TOO_LARGE.search(details):
-            return LimitError("A message from the server", "message_bytes", errand.limits.message_bytes)
+            return LimitError("A message from the server", "messageBytes", errand.limits.message_bytes)
         has_never_connected = details.startswith(_NEVER_CONNECTED)
         sounds_broken = has_never_connected or _BROKE_OFF.search(details)
         if code is not grpc.StatusCode.UNAVAILABLE or not sounds_broken or await self._stays_connected():

@@ -65,7 +65,7 @@ class _Inquiry:
             self._size += 0 if file.name in self._files else len(encoded)
             self._files[file.name] = file
         if self._size > self._limits.file_bytes:
-            raise LimitError("The server's descriptors", "file_bytes", self._limits.file_bytes)
+            raise LimitError("The server's descriptors", "fileBytes", self._limits.file_bytes)
 
     async def _ask(self, question: ServerReflectionRequest) -> ServerReflectionResponse:
         """Each question is a stream of its own, with one message each way."""
