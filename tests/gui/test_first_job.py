@@ -99,9 +99,10 @@ def build_a_flow(person: Person, camera: Camera) -> None:
     person.answer("Create")
     hands = Hands(person, "tests/order.yaml")
     person.press("Ctrl+1")
-    for place, (name, step) in enumerate((("Log in", "log-in"), ("Create an order", "create-an-order"))):
-        hands.drag_from_tree(name, hands.at(60 + 280 * place, 60))
-        hands.sees_step(step)
+    hands.drag_from_tree("Log in", hands.at(60, 60))
+    hands.sees_step("log-in")
+    hands.drag_from_tree("Create an order", hands.card("log-in"))
+    hands.sees_step("create-an-order")
     person.open_section("Body")
     person.choose("Body type", "JSON")
     person.type("Request body", '{"sku": "{{sku}}", "quantity": {{quantity}}}')
