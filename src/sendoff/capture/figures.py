@@ -2,10 +2,10 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
-from math import ceil
 
 from sendoff.model.base import Model
 from sendoff.model.capture import TUNNEL, Line
+from sendoff.reports.breakdown import percentiles_of
 
 _MOST_GROUPS = 20
 _MOST_SLOW = 5
@@ -56,7 +56,8 @@ def _class_of(line: Line) -> str:
 
 def _tally(lines: list[Line]) -> Tally:
     times = sorted(line.duration_ms for line in lines if line.status)
-    median, p95 = (times[ceil(len(times) * share) - 1] if times else None for share in (0.5, 0.95))
+    spread = percentiles_of(times) if times else None
+    median, p95 = (spread.p50_ms, spread.p95_ms) if spread else (None, None)
     return Tally(
         exchanges=len(lines),
         failed=sum(line.has_failed for line in lines),

@@ -10,6 +10,7 @@ from sendoff.mcp_server.agent import Agent, refusal
 from sendoff.mcp_server.jobs import ARGUMENTS, JOBS, Job
 from sendoff.model.errors import NotFoundError, UsageError
 from sendoff.model.exact_json import Json
+from sendoff.model.targets import is_web_address
 from sendoff.operations.catalogue import GATEWAY, Tool
 
 _FILE = re.compile(r"(?i)(?!.*\b(?:curl|https?|iwr|irm|invoke-\w+)(?:\.exe)?\s)[^:\n]+\.\w+")
@@ -81,7 +82,7 @@ async def _collection_of(agent: Agent, request: str) -> str:
 
 async def _source(agent: Agent, source: str) -> dict[str, Json]:
     """A command is read here, so that the credentials that were pasted with it never reach the model."""
-    if source.lower().startswith(("http://", "https://")):
+    if is_web_address(source):
         return {"url": source}
     if _FILE.fullmatch(source):
         return {"path": source}

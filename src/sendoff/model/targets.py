@@ -1,4 +1,4 @@
-"""Whether what a person typed as the target of a send is an address, or the name of something saved."""
+"""Telling an address from what else may stand in its place: the name of something saved, a path or text."""
 
 import re
 
@@ -8,3 +8,7 @@ _ADDRESS = re.compile(r"\w+://|\{\{|localhost(?:[:/]|$)|[\w-]+(?:\.[\w-]+)+[:/]|
 def is_address(target: str) -> bool:
     """A bare `users.list` is more likely a saved request than a host, so a host needs a port or a path."""
     return _ADDRESS.match(target) is not None
+
+
+def is_web_address(text: str) -> bool:
+    return text.lower().startswith(("http://", "https://"))

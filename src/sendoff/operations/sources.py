@@ -18,6 +18,7 @@ from sendoff.model.errors import LimitError, NetworkError
 from sendoff.model.exact_json import Json
 from sendoff.model.origins import origin_of
 from sendoff.model.settings import HttpSettings
+from sendoff.model.targets import is_web_address
 from sendoff.model.tree import Step
 from sendoff.operations.definition import Context
 from sendoff.workspace import disk
@@ -33,7 +34,7 @@ _POSTMAN_UID = re.compile(r"(?:[0-9a-z]+-)?[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-
 
 def url_in(given: str, kind: str, api_key: str) -> str | None:
     """The URL that `given` is, or that it stands for as the id of one of Postman's `collections`, say."""
-    if given.lower().startswith(("http://", "https://")):
+    if is_web_address(given):
         return given
     return f"{_POSTMAN_API}/{kind}/{given}" if api_key and _POSTMAN_UID.fullmatch(given) else None
 

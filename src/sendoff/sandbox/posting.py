@@ -13,6 +13,7 @@ from sendoff.model.entries import entries_of
 from sendoff.model.errors import UsageError
 from sendoff.model.origins import origin_of
 from sendoff.model.settings import HttpSettings
+from sendoff.model.targets import is_web_address
 from sendoff.model.templates import literal
 from sendoff.model.tree import Step
 from sendoff.sandbox.webhooks import Post
@@ -23,7 +24,7 @@ _OPTIONS = SendOptions(keeps_values=False, keeps_history=False, is_isolated=True
 
 def posting_to(url: str, session: Session, caller: Caller) -> Post:
     """Nothing in a webhook is a template: its text may have come from any client of the sandbox."""
-    if not (url.lower().startswith(("http://", "https://")) and origin_of(url)):
+    if not (is_web_address(url) and origin_of(url)):
         hint = "Write it like http://localhost:3000/webhooks."
         raise UsageError("invalid_url", "The webhook URL is not an HTTP address.", hint)
 

@@ -19,6 +19,7 @@ from sendoff.engine.variables import Value, Verbatim
 from sendoff.model.errors import SendoffError, UsageError
 from sendoff.model.origins import origin_of, with_scheme
 from sendoff.model.settings import HttpSettings
+from sendoff.model.targets import is_web_address
 from sendoff.safety.guards import OriginGuard
 
 _BROWSER_SECONDS = 300
@@ -83,7 +84,7 @@ class InteractiveLogin:
 
         source, renderer = self.source, self.source.renderer()
         url = renderer.text(source.written("authUrl"))
-        if not url.lower().startswith(("http://", "https://")):  # the system would open any scheme
+        if not is_web_address(url):  # the system would open any scheme
             hint = "Write it like https://login.example.com/authorize."
             raise UsageError("invalid_auth", "The authUrl is not an HTTP address.", hint)
 

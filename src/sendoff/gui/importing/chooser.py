@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from sendoff.gui import dialogs
 from sendoff.gui.widgets.controls import Button, text_field
 from sendoff.gui.widgets.layouts import row
+from sendoff.model.targets import is_web_address
 from sendoff.model.wording import counted
 from sendoff.operations.import_sources import ChoosesSource
 
@@ -45,7 +46,7 @@ class SourceChooser(QWidget):
 
     def _paste(self) -> None:
         text = QApplication.clipboard().text()
-        if len(text.split()) == 1 and text.strip().lower().startswith(("http://", "https://")):
+        if len(text.split()) == 1 and is_web_address(text.strip()):
             self.take([text.strip()])
         else:
             self._show("", f"Pasted text, {counted(len(text.splitlines()), 'line')}")

@@ -5,6 +5,7 @@ from urllib.parse import unquote
 
 from sendoff.model.errors import nearest
 from sendoff.model.exact_json import Json, Location
+from sendoff.model.targets import is_web_address
 from sendoff.openapi.bundling import BUNDLED
 from sendoff.openapi.linting.rules import Mistake
 from sendoff.openapi.linting.subject import Subject
@@ -36,7 +37,7 @@ def _broken(subject: Subject) -> Iterator[Mistake]:
             yield Mistake("reference-loop", location, f'"{reference}" only leads back to itself.')
         elif subject.definition.references.target(reference) is not None:
             continue
-        elif reference.lower().startswith(("http://", "https://")):
+        elif is_web_address(reference):
             yield Mistake("remote-reference", location, "It refers to a URL, which was not fetched.")
         else:
             if reference not in guesses and len(guesses) < _MOST_GUESSES:

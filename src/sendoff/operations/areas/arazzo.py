@@ -20,6 +20,7 @@ from sendoff.model.base import Model
 from sendoff.model.errors import SendoffError
 from sendoff.model.exact_json import Json
 from sendoff.model.refs import Ref
+from sendoff.model.targets import is_web_address
 from sendoff.operations.approvals.writing import write_once_approved
 from sendoff.operations.arguments import AnyText, Arguments, Sized
 from sendoff.operations.definition import Context, Effect, Usage, operation
@@ -120,7 +121,7 @@ async def _outside(
     context: Context, given: ImportSource, source: Source, *, may_fetch: bool
 ) -> ImportSource | None:
     url = urljoin(given.url, source.url)
-    if url.lower().startswith(("http://", "https://")):
+    if is_web_address(url):
         return await linked_source(context, url) if may_fetch else None
     return given.file(posixpath.normpath(unquote(source.url)))
 

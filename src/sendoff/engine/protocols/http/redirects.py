@@ -8,6 +8,7 @@ from sendoff.engine.protocols.http.outgoing import Outgoing
 from sendoff.model.errors import NetworkError
 from sendoff.model.origins import origin_of, over_http
 from sendoff.model.settings import HttpSettings
+from sendoff.model.targets import is_web_address
 from sendoff.safety.known_values import KnownValue
 from sendoff.safety.names import CredentialNames
 from sendoff.safety.secrets import Secret
@@ -70,7 +71,7 @@ def _target(base: str, location: str) -> str:
         url = urljoin(over_http(base), over_http(location.strip()))
     except ValueError:
         url = ""
-    if not url.lower().startswith(("http://", "https://")) or not origin_of(url):
+    if not is_web_address(url) or not origin_of(url):
         hint = "Set settings.followRedirects to false to see the redirect itself."
         raise NetworkError(
             "bad_redirect", "The server redirected to something that is not an HTTP address.", hint
