@@ -35,6 +35,8 @@ def deb() -> Path:
         kilobytes=str(sum(file.lstat().st_size for file in root.rglob("*")) // 1024),
     )
     _write(root / "DEBIAN/control", control)
+    shutil.copy(HERE / "linux/prerm", root / "DEBIAN")
+    (root / "DEBIAN/prerm").chmod(0o755)
     package = DIST / f"sendoff_{__version__}_{architecture}.deb"
     run("dpkg-deb", "--build", "--root-owner-group", "-Zzstd", "-z12", root, package)
     return package
@@ -45,7 +47,9 @@ def rpm() -> Path:
     root = _linux_tree("rpm", zsh_folder="site-functions")
     requires = " ".join(f"{library.file}()(64bit)" for library in _LIBRARIES)
     spec = BUILD / "rpmbuild/sendoff.spec"
-    _write(spec, _filled_in("linux/rpm.spec", requires=requires, tree=str(root)))
+    _write(
+        spec, _filled_in("linux/rpm.spec", requires=requires, tree=str(root), prerm=str(HERE / "linux/prerm"))
+    )
     package = DIST / f"sendoff-{__version__}-1.{platform.machine()}.rpm"
     macros = {"_topdir": spec.parent, "_rpmdir": DIST, "_rpmfilename": package.name}
     run("rpmbuild", "--quiet", "-bb", *(f"--define={name} {value}" for name, value in macros.items()), spec)

@@ -22,6 +22,8 @@ agents share. There is no account and no telemetry.
 mkdir -p "%{buildroot}"
 cp -a "$tree/." "%{buildroot}"
 
+%preun -f "$prerm"
+
 %files
 /opt/sendoff
 /usr/bin/sendoff

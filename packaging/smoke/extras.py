@@ -4,7 +4,10 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
+import httpx
 from installed import Installed
+
+from sendoff.demo.shop import PASSWORD
 
 
 def protoc_compiles(sendoff: Installed) -> None:
@@ -26,7 +29,12 @@ def load_workers_send(sendoff: Installed) -> None:
 
 
 def the_fuzzing_worker_makes_cases(sendoff: Installed) -> None:
-    report = sendoff.data("api", "fuzz", "--endpoint", "POST /login", "-n", "4", "--seed", "1")
+    login = httpx.post(
+        f"{sendoff.api}/login", json={"username": "demo", "password": PASSWORD}, trust_env=False
+    )
+    token = f"accessToken={login.json()['accessToken']}"
+
+    report = sendoff.data("api", "fuzz", "--endpoint", "POST /orders", "-n", "4", "--var", token)
 
     assert report["verdict"] in ("CLEAN", "FINDINGS"), report
 

@@ -121,7 +121,8 @@ def the_bundles_filter_answers(sendoff: Installed) -> str | None:
 
 def the_proxy_starts_or_says_what_it_needs(sendoff: Installed) -> str | None:
     capture = (sendoff.program, "capture", "-w", sendoff.demo, "--", sendoff.program, "--version")
-    if mitmdump := shutil.which("mitmdump"):
+    path = os.pathsep.join((str(sendoff.program.parent), os.environ["PATH"]))
+    if mitmdump := shutil.which("mitmdump", path=path):
         path = os.pathsep.join((sendoff.variables["PATH"], str(Path(mitmdump).parent)))
         assert "Sendoff " in sendoff.run(*capture, PATH=path)
         return None
