@@ -79,7 +79,7 @@ def test_a_request_can_be_saved_as_another_protocol_and_back():
             'call.yaml:3: Unknown key "mesage". Did you mean "message"?',
         ),
         ("type: grpc\ntarget: a:1\nbody: x\n", "a gRPC call takes no body"),
-        ("type: soap\nurl: a\n", "its type should be http, graphql, grpc, websocket or mcp"),
+        ("type: soap\nurl: a\n", "its type should be http, graphql, grpc, websocket, mcp or llm"),
         ("server: a\ntool: b\nprompt: c\n", "takes one of tool, resource and prompt"),
     ],
 )
