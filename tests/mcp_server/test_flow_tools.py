@@ -206,7 +206,8 @@ async def test_a_supervised_call_waits_for_a_card_and_a_long_one_returns_its_run
     ],
 )
 async def test_a_flow_that_cannot_be_a_tool_is_listed_and_linted_with_the_reason(flows, block, reason):
-    built_in = flows.project.dispatcher.tools["send_request"]
+    name = block["expose"]["tool"]
+    former = flows.project.dispatcher.tools.get(name)
     flows.write(other=block)
 
     other = (await flows.project.call("list_flows"))["items"][1]
@@ -215,7 +216,7 @@ async def test_a_flow_that_cannot_be_a_tool_is_listed_and_linted_with_the_reason
     assert (other["file"], other["offered"]) == ("other.yaml", False)
     assert reason in other["problem"]["message"]
     assert reason in lint["problems"][0]["message"]
-    assert flows.project.dispatcher.tools.get(block["expose"]["tool"]) in (None, built_in)
+    assert flows.project.dispatcher.tools.get(name) == (former if reason == "built-in" else None)
 
 
 async def test_long_texts_are_cut_and_a_credential_is_no_default(flows):
