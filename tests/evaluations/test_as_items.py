@@ -70,5 +70,5 @@ async def test_its_pipeline_sets_up_the_judges_provider_and_names_the_key(projec
 
     assert f"model add --url={models.url}/v1 --api=openai -- openai small" in pipeline["content"]
     assert f"eval run {PATH} --workspace=. --environment=Local --junit=" in pipeline["content"]
-    assert "sendoff[ai]" in pipeline["content"]
+    assert ".whl[ai]" in pipeline["content"]
     assert [secret["name"] for secret in pipeline["secrets"]] == ["SENDOFF_MODEL_KEY_OPENAI"]

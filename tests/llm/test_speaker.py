@@ -103,7 +103,7 @@ async def test_no_token_is_fetched_for_a_prompt_and_none_is_asked_of_its_pipelin
         "SENDOFF_MODEL_KEY_GEMINI",
         "SENDOFF_MODEL_KEY_OPENAI",
     ]
-    assert "sendoff[ai]" in pipeline["content"]
+    assert ".whl[ai]" in pipeline["content"]
     assert pipeline["content"].index("-- openai small") < pipeline["content"].index("-- gemini big")
 
 

@@ -135,7 +135,7 @@ async def test_a_load_preset_is_run_as_a_load_test_and_its_thresholds_are_the_ca
     run(script_in(pipeline), project.root.parent)
 
     assert flows.paths == ["/ping"] * 3
-    assert "sendoff[load]" in pipeline["content"]
+    assert ".whl[load]" in pipeline["content"]
     report = (project.root.parent / "sendoff-results/junit.xml").read_text()
     assert '<testcase name="p95&lt;60s"' in report
     assert 'tests="2" failures="0"' in report

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 @click.option("--run", "run_id", metavar="RUN|last", help="Run what an earlier run ran.")
 @options.environment
 @click.option("--shards", type=click.IntRange(1, MOST_SHARDS), metavar="N", help="Share it out among jobs.")
-@click.option("--install", metavar="REQUIREMENT", help="What pip installs. By default this version, by name.")
+@click.option("--install", metavar="REQUIREMENT", help="What pip installs. By default a wheel in vendor/.")
 @options.allow_production
 @click.option("-o", "--output", type=click.Path(dir_okay=False), help="Write it here; - prints it.")
 @options.yes

@@ -22,6 +22,9 @@ from sendoff.model.wording import counted
 
 _VARIABLE_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 
+_WHEEL = f"vendor/sendoff-{__version__}-py3-none-any.whl"
+"""Never the bare name, under which PyPI may have someone else's package."""
+
 
 @dataclass(frozen=True)
 class Wishes:
@@ -68,7 +71,7 @@ def pipeline_for(command: Command, wishes: Wishes, root: Path) -> Pipeline:
     extras = ",".join(name for name, is_needed in wanted.items() if is_needed)
     job = Job(
         title=command.title,
-        requirement=wishes.install or f"sendoff{f'[{extras}]' if extras else ''}=={__version__}",
+        requirement=wishes.install or (f"{_WHEEL}[{extras}]" if extras else _WHEEL),
         preparations=[
             *([allowing] if needs.process_variables else []),
             *map(command_to_add, needs.models.values()),
@@ -110,8 +113,8 @@ def _warnings(command: Command, wishes: Wishes, root: Path) -> Iterator[str]:
         yield "It sets up the providers that you have here. The job has to be able to reach them."
     if not wishes.install:
         yield (
-            f"It installs sendoff {__version__} by name, and that is not on PyPI. "
-            "Unless your own index has it, give a git URL or a wheel."
+            f"It installs {_WHEEL} from your repository. Make that with "
+            "`pip wheel --no-deps -w vendor SENDOFFS_FOLDER` and commit it, or have it install a git URL."
         )
 
 

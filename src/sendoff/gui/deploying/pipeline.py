@@ -56,7 +56,7 @@ class _PipelineForm(QWidget):
             [Alternative(_USUAL, "As it runs here"), *environments, Alternative("", "None")],
         )
         self._shards = Choice("Shards", (Alternative(str(count), str(count)) for count in _SHARDS))
-        self._install = text_field("What pip installs", "This version, by name")
+        self._install = text_field("What pip installs", "A wheel in vendor/")
         self._production = Tick("Let it change data in production")
 
         self._file = ElidedLabel(tone="muted", role="caption")

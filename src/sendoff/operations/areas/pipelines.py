@@ -36,7 +36,7 @@ class CiConfig(Arguments):
     )
     environment: EnvironmentName = None
     shards: int = Field(default=1, ge=1, le=MOST_SHARDS, description="How many jobs share the run.")
-    install: AnyText = Field(default="", description="What pip installs. By default this version, by name.")
+    install: AnyText = Field(default="", description="What pip installs. By default a wheel in vendor/.")
     allow_production: bool = Field(default=False, description="Let the pipeline change data in production.")
 
 
