@@ -10,10 +10,11 @@ from hypothesis import strategies as st
 from sendoff.formats.bruno.syntax import Pair, parse_bru
 from sendoff.formats.bruno.writing.blocks import Blocks
 from sendoff.formats.http_files.syntax import blocks_in
-from sendoff.formats.snippets.reading import read_snippet
+from sendoff.formats.snippets.reading import javascript, read_snippet
 from sendoff.formats.snippets.writing import WRITERS
 from sendoff.formats.snippets.writing.portable import Field, Portable
 from sendoff.model import templates
+from sendoff.model.errors import UsageError
 from sendoff.model.load.thresholds import COMPARISONS, TIMES, Threshold, read_threshold, rules_in
 from sendoff.model.settings import HttpSettings
 from tests.support.parsers import LANGUAGES, repeated
@@ -54,6 +55,7 @@ def test_any_text_is_read_or_refused_with_an_error_of_sendoffs(name, data):
     [
         ("threshold", "a…b", " "),
         ("snippet", "```\n…", "\n"),
+        ("snippet", "curl a …", '"\\'),
         ("bru", "get {\n}\nheaders {\n…\n}", "a: '''" + "x" * 200 + "\n"),
         ("http", "POST /\nContent-Type: application/x-www-form-urlencoded\n\n…", "{{"),
         ("http", "POST /\n\n< a…", " "),
@@ -66,6 +68,13 @@ def test_a_long_text_comes_to_an_end(name, frame, piece):
     is_refused = language.try_to_read(frame, repeated(piece, 400_000)) is None
 
     assert is_refused == (language.try_to_read(frame, repeated(piece, 400)) is None)
+
+
+def test_javascript_that_the_parser_labours_over_is_refused(monkeypatch):
+    monkeypatch.setattr(javascript, "_PARSING_SECONDS", 0.005)
+
+    with pytest.raises(UsageError, match=r"is not valid JavaScript\.$"):
+        read_snippet("fetch(" + repeated("/*\n", 400_000))
 
 
 @seeded

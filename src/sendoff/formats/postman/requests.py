@@ -20,7 +20,10 @@ from sendoff.model.exact_json import Json
 from sendoff.model.settings import HttpSettings
 
 _LANGUAGES: dict[str, TextKind] = {"json": "json", "xml": "xml", "html": "html", "javascript": "javascript"}
-_STRING_OR_COMMENT = re.compile(r'(?P<string>"(?:[^"\\]|\\.)*+")|//[^\r\n]*|/\*.*?\*/', re.DOTALL)
+# What is never closed is kept, like a string, to the end. Each later opener would be searched from again.
+_STRING_OR_COMMENT = re.compile(
+    r'(?P<string>"(?:[^"\\]|\\.)*+"?|/\*(?!.*?\*/).*)|//[^\r\n]*|/\*.*?\*/', re.DOTALL
+)
 _NEEDS_NO_ENCODING = re.compile(r"[A-Za-z0-9_.~,:@-]*")
 
 

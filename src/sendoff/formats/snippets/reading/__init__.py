@@ -19,7 +19,7 @@ _PROGRAM = re.compile(
       | (?:(?:window|globalThis)\.)? (?P<fetch> fetch ) \s* \(
     )"""
 )
-_QUOTED = re.compile(r"""'[^'\n]*'|"(?:[^"\\\n]|\\.)*+\"""")
+_QUOTED = re.compile(r"""'[^'\n]*'|(?<!\\)"(?:[^"\\\n]|\\.)*+\"""")
 _BACKTICK_CONTINUATION = re.compile(r"\s`[ \t]*\n")
 
 

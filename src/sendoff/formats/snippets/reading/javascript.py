@@ -4,16 +4,20 @@ import re
 from base64 import b64encode
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from time import thread_time
 from urllib.parse import quote
 
 import tree_sitter_javascript
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Language, Node, Parser, Point
 
 from sendoff.formats.snippets.reading.draft import Draft, form_encoded, unreadable
 from sendoff.model import exact_json
 from sendoff.model.errors import UsageError
 from sendoff.model.exact_json import Json
 
+_PARSING_SECONDS = 0.5
+_BYTES_THAT_DOUBLE_IT = 25_000  # valid code takes a small part of that
+_SLICE_BYTES = 256
 _ESCAPE = re.compile(r"(?s)\\(?:u\{([\da-fA-F]{1,6})\}|u([\da-fA-F]{4})|x([\da-fA-F]{2})|(.))")
 _LETTERS = {"b": "\b", "f": "\f", "n": "\n", "r": "\r", "t": "\t", "v": "\v", "0": "\0", "\n": ""}
 _CONSTANTS = {"true": True, "false": False, "null": None, "undefined": None}
@@ -52,9 +56,23 @@ def children_of(node: Node | None) -> list[Node]:
     return [child for child in node.named_children if child.type != "comment"] if node else []
 
 
+def _parse(source: bytes) -> Node:
+    """tree-sitter recovers from errors in quadratic time, so a trial with a deadline comes first."""
+    parser = Parser(Language(tree_sitter_javascript.language()))
+    deadline = thread_time() + _PARSING_SECONDS * (1 + len(source) / _BYTES_THAT_DOUBLE_IT)
+
+    def read(offset: int, _: Point) -> bytes:
+        return source[offset : offset + _SLICE_BYTES] if thread_time() < deadline else b""
+
+    parser.parse(read)
+    if thread_time() >= deadline:
+        raise unreadable("The snippet is not valid JavaScript.")
+    return parser.parse(source).root_node
+
+
 class Program:
     def __init__(self, text: str, draft: Draft) -> None:
-        self._root = Parser(Language(tree_sitter_javascript.language())).parse(text.encode()).root_node
+        self._root = _parse(text.encode())
         self._draft = draft
         self._nodes = list(_descendants(self._root))
         if broken := next((node for node in self._nodes if node.is_error or node.is_missing), None):
