@@ -173,7 +173,7 @@ def test_a_full_disk_gives_one_message_and_loses_nothing(workspace):
 
 def test_a_run_whose_process_was_killed_is_interrupted(workspace):
     runner = """
-        from sendoff.model.results import Run
+        from sendoff.model.runs import Run
 
         run = Run(run_id="r", name="", state="running", verdict="CLEAN", started_at="", ref={"kind": "run"})
         with workspace.runs.going("r"):

@@ -76,7 +76,7 @@ class ReachesServer(NamesServer):
         default="", description="A JSON or YAML file of the workspace with those."
     )
     bearer_token: AnyText = Field(default="", description="Write a secret as {{name}}.")
-    transport_kind: Annotated[Literal["http", "sse", "stdio"] | None, BeforeValidator(_as_transport)] = Field(
+    transport_kind: Annotated[Literal["stdio", "http", "sse"] | None, BeforeValidator(_as_transport)] = Field(
         default=None, description="For a URL. By default streamable HTTP is tried, and then SSE."
     )
     timeout_ms: int = Field(default=30_000, ge=1, description="For each call.")

@@ -28,7 +28,7 @@ async def test_every_types_example_passes_on_a_response_that_suits_it(project, a
     of_an_answer = [examples.pop(name) for name in CHECK_TYPES.names if _is_of_an_answer(name)]
     await expect(dict.fromkeys(examples.values(), "passed"))
 
-    said, call = "Returns are free for 30 days.", {"name": "get_order", "arguments": {"id": "o-1"}}
+    said, call = "Returns are free for 30 days.", {"name": "findOrder", "arguments": {"id": "o-1"}}
     answer = {"text": said, "toolCalls": [call], "finishReason": "stop", "firstTokenMs": 1, "cost": 0.002}
     api.on("/", Reply(answer | {"usage": {"output": 7}, "passages": [said]}))
     models.will('{"reason": "It is.", "score": 1}')

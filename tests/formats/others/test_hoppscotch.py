@@ -151,7 +151,7 @@ async def test_environments_of_each_version_keep_their_secrets_out_of_files(proj
 
     assert (report.environments, api.received[0].header("A")) == (["Old", "New"], "hunter2")
     assert "hunter2" not in all_files(project)
-    assert note_with(report.notes, "no value").endswith("absent.")
+    assert note_with(report.notes, "need a value").endswith("absent.")
 
 
 def test_globals_are_not_taken_for_postmans():

@@ -45,7 +45,7 @@ class _OfCalls(Assertion):
 class ToolCalled(_OfCalls):
     """The model called the tool `expected`, or each of a list, with any `arguments` that are given."""
 
-    example = "{type: tool-called, expected: get_order, arguments: {id: o-1}}"
+    example = "{type: tool-called, expected: findOrder, arguments: {id: o-1}}"
 
     expected: TextList = Field(min_length=1)
     arguments: dict[str, Json] = {}
@@ -70,7 +70,7 @@ class ToolCalled(_OfCalls):
 class ToolArgumentsValid(_OfCalls):
     """There is a call, and each one fits its tool's `parameters`, or `schema`. `tool` narrows it to one."""
 
-    example = "{type: tool-args-valid, tool: get_order, schema: {required: [id]}}"
+    example = "{type: tool-args-valid, tool: findOrder, schema: {required: [id]}}"
 
     tool: Text = ""
     json_schema: Json = Field(default=None, alias="schema")
