@@ -53,15 +53,14 @@ def _refuse_constant(name: str) -> NoReturn:
 
 def dumps(value: Json) -> str:
     """Compact JSON text."""
-    match value:
-        case Number():
-            return value.text
-        case dict():
-            return "{" + ",".join(f"{dumps(str(key))}:{dumps(item)}" for key, item in value.items()) + "}"
-        case list() | tuple():
-            return "[" + ",".join(map(dumps, value)) + "]"
-        case _:
-            return _ENCODER.encode(value)
+    if isinstance(value, str):  # the commonest first, and not by `match`, which is slower
+        return _ENCODER.encode(value)
+    if isinstance(value, dict):
+        members = [f"{_ENCODER.encode(str(key))}:{dumps(item)}" for key, item in value.items()]
+        return "{" + ",".join(members) + "}"
+    if isinstance(value, list | tuple):
+        return "[" + ",".join(map(dumps, value)) + "]"
+    return value.text if isinstance(value, Number) else _ENCODER.encode(value)
 
 
 def indent(source: str) -> str:
@@ -116,6 +115,8 @@ def equal(left: Json, right: Json) -> bool:
 
 def identical(left: Json, right: Json) -> bool:
     """Whether two values would be written the same way."""
+    if isinstance(left, str) and isinstance(right, str):
+        return left == right
     return dumps(left) == dumps(right)
 
 

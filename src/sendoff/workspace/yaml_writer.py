@@ -123,9 +123,14 @@ class _Emitter(RoundTripEmitter):
             super().write_double_quoted(text, split)
 
 
+class _Yaml(YAML):
+    def official_plug_ins(self) -> list[str]:
+        return []  # it would search the disk for them, for each value that is written
+
+
 def _emit(content: Iterable[events.Event]) -> str:
     """The text of one value, without the line break or the `...` that would end a document."""
-    yaml = YAML()
+    yaml = _Yaml()
     yaml.Emitter = _Emitter
     yaml.width = _NEVER_FOLD
     yaml.indent(mapping=2, sequence=4, offset=2)
