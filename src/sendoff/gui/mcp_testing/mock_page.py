@@ -40,6 +40,9 @@ class MockPage(Page):
         self._copy, self._switch = Button("Copy command", kind="quiet"), Button("Serve", kind="primary")
         self._revert, self._save = Button("Revert", kind="quiet"), Button("Save")
         self._banner = Banner((PADDING, 4, PADDING, 4))
+        self._refusal = Banner((PADDING, 4, PADDING, 4))
+        """Why the draft was not saved. Reading the file again must not take that away."""
+
         self._grid = Grid("Answers of the mock")
         self._variables = Variables(self)
         self._source: CodePane | None = None
@@ -57,7 +60,7 @@ class MockPage(Page):
 
         self._copy.clicked.connect(self._copy_address)
         self._switch.clicked.connect(lambda: dialogs.attempt(self, mocks.switch(backend, self._mock)))
-        self._save.clicked.connect(lambda: tasks.start(self, self.save(), self._banner.report))
+        self._save.clicked.connect(lambda: tasks.start(self, self.save(), self._refusal.report))
         self._revert.clicked.connect(self._give_up_draft)
         backend.refreshed.connect(self._reload)
 
@@ -82,6 +85,7 @@ class MockPage(Page):
         self._sections.bring_forward("Source")
 
     async def save(self) -> None:
+        self._refusal.hide()
         typed = self._draft
         edit = mcp_mocks.EditMcpMock(mock=self._mock.path, content=typed, opened=self._opened)
         await self._backend.run(mcp_mocks.edit_mcp_mock, edit)
@@ -106,7 +110,7 @@ class MockPage(Page):
         tools = self._standing, self._revert, self._save, self._copy, self._switch
         titles = column(self._title, self._facts, spacing=2)
         heading = row(titles, *tools, spacing=8, margins=(PADDING, 12, PADDING, 4))
-        self.setLayout(column(heading, self._banner, self._sections, grows=self._sections))
+        self.setLayout(column(heading, self._banner, self._refusal, self._sections, grows=self._sections))
 
     def _make_source(self) -> CodePane:
         self._source = CodePane("Text of the mock", self._variables, "tools: []", "yaml", self._draft)
@@ -129,6 +133,7 @@ class MockPage(Page):
         self.changed.emit()
 
     def _give_up_draft(self) -> None:
+        self._refusal.hide()
         self._put(self._opened)
         self._reload()
 
