@@ -146,6 +146,8 @@ class Backend(QObject):
         self.name, self.root, self.workspace_id = identity.name, Path(identity.path), identity.id
         self.collections = (await self.run(get_tree, Arguments())).collections
         await self._read_environments()
+        if not isValid(self):  # the window has turned to another workspace meanwhile
+            raise CancelledError
 
         self.refreshed.emit()
         self.announce_sends()
