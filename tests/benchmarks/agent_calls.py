@@ -18,13 +18,13 @@ from typing import NamedTuple
 
 from mcp import Client
 
-from tests.benchmarks.large_workspace import RARE, SECRETS, Saved, write_files, write_history
+from tests.benchmarks.large_workspace import RARE, REQUESTS, SECRETS, Saved, write_files, write_history
+from tests.benchmarks.scale import SCALE
 from tests.benchmarks.speed import compile_as_an_install_would
 from tests.support.agents import sdk_client
 
 TARGET_MS = 30
-ROUNDS = 40
-EDITS = 5
+ROUNDS, EDITS = (40, 5) if SCALE == 1 else (5, 1)
 
 QUERIES = ("order", RARE, "nowhere", "qz", "in", "4", "/v2/", "get staging order 200")
 """Common, rare, absent, two letters (absent, and everywhere), a digit, part of a path, several words."""
@@ -137,7 +137,9 @@ def main() -> int:
     compile_as_an_install_would()
     are_met = []
     for is_one_collection in (False, True):
-        print("\nOne collection of 5,000 requests" if is_one_collection else "50 collections of 100 requests")
+        print(
+            f"\n{REQUESTS:,} requests, in {'one collection' if is_one_collection else 'collections of 100'}"
+        )
         with tempfile.TemporaryDirectory() as folder:
             root = Path(folder, "workspace")
             os.environ.update(SECRETS, SENDOFF_HOME=str(Path(folder, "home")))

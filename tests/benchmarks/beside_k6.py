@@ -21,11 +21,12 @@ from urllib.request import ProxyHandler, build_opener
 
 import psutil
 
+from tests.benchmarks.scale import SCALE
 from tests.support.agents import free_port
 from tests.support.process import COMMAND
 
 SERVER = Path(__file__).with_name("load_server.mjs")
-ROUNDS, SECONDS, CONNECTIONS = 3, 5, 32
+ROUNDS, SECONDS, CONNECTIONS = 3, 5, 32 * SCALE
 LEAST_SHARE_OF_K6, MOST_GROWTH, TOLERANCE = 0.7, 1.05, 0.05
 KNOWN_DELAYS = {"p50": 200, "p90": 400, "p95": 800, "p99": 1600}
 """Long enough that 5% is more than the few milliseconds by which a busy machine delays the server itself."""

@@ -1,6 +1,6 @@
 """Scripted collections through Sendoff and through Newman, on Linux. Run `npm install` in tests/peers first.
 
-    python tests/benchmarks/beside_newman.py [WORKLOAD_FOLDER]
+    python -m tests.benchmarks.beside_newman [WORKLOAD_FOLDER]
 
 A folder with a `workload.py` and a `server.mjs` of its own can take the place of the built-in workload.
 Memory is the sum of the peaks of a command's processes. Each round runs both, and figures are medians.
@@ -17,9 +17,11 @@ from pathlib import Path
 from statistics import median
 from time import sleep
 
-from cost import Cost, cost_of
-from speed import HERE, SENDOFF, compile_as_an_install_would, orders_api
+from tests.benchmarks.cost import Cost, cost_of
+from tests.benchmarks.scale import SCALE, rounds
+from tests.benchmarks.speed import HERE, SENDOFF, compile_as_an_install_would, orders_api
 
+REQUESTS, MEGABYTES = 1000 * SCALE, 100 * SCALE
 NEWMAN = HERE.parent / "peers/node_modules/.bin/newman"
 SCRIPT = """\
 const order = pm.response.json();
@@ -70,10 +72,10 @@ def given_workload(folder: Path, source: Path) -> Iterator[Workload]:
             server.terminate()
 
 
-def compare(title: str, collection: Path, rounds: int, *, with_newman: bool = True) -> list[Cost]:
+def compare(title: str, collection: Path, count: int, *, with_newman: bool = True) -> list[Cost]:
     commands = {"Sendoff": (SENDOFF, "run-collection"), "Newman": (NEWMAN, "run")}
     names = list(commands)[: 1 + with_newman]
-    costs = [[cost_of(*commands[name], collection) for name in names] for _ in range(rounds)]
+    costs = [[cost_of(*commands[name], collection) for name in names] for _ in range(count)]
     medians = [Cost(*map(median, zip(*each, strict=True))) for each in zip(*costs, strict=True)]
     figures = (
         f"{name} {cost.seconds:6.2f} s {cost.megabytes:5.0f} MB"
@@ -91,16 +93,16 @@ def main() -> int:
             given_workload(folder, Path(sys.argv[1])) if sys.argv[1:] else built_in_workload(folder) as write
         ):
             one, newman_one = compare("1 request", write(1, 0), 5)
-            thousand, newman = compare("1,000 requests", write(1000, 0), 3)
-            (many,) = compare("10,000 requests", write(10_000, 0), 1, with_newman=False)
-            (large,) = compare("A 100 MB body", write(1, 100), 1, with_newman=False)
+            some, newman = compare(f"{REQUESTS:,} requests", write(REQUESTS, 0), rounds(3))
+            (many,) = compare(f"{10 * REQUESTS:,} requests", write(10 * REQUESTS, 0), 1, with_newman=False)
+            (large,) = compare(f"A {MEGABYTES:,} MB body", write(1, MEGABYTES), 1, with_newman=False)
 
     targets = [
-        ("1,000 requests, time against Newman", thousand.seconds / newman.seconds, 0.25),
-        ("1,000 requests, memory against Newman", thousand.megabytes / newman.megabytes, 0.5),
+        (f"{REQUESTS:,} requests, time against Newman", some.seconds / newman.seconds, 0.25),
+        (f"{REQUESTS:,} requests, memory against Newman", some.megabytes / newman.megabytes, 0.5),
         ("1 request, time against Newman", one.seconds / newman_one.seconds, 1),
-        ("10,000 requests against 1,000", many.seconds / thousand.seconds, 11),
-        ("A 100 MB body, in MB", large.megabytes, 800),
+        ("Ten times the requests, time", many.seconds / some.seconds, 11),
+        (f"A {MEGABYTES:,} MB body, in MB", large.megabytes, 8 * MEGABYTES),
     ]
     for what, figure, most in targets:
         print(f"{what:<40}{figure:8.2f}   target {most}: {'met' if figure <= most else 'MISSED'}")

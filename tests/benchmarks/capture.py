@@ -18,10 +18,11 @@ from time import perf_counter
 import aiohttp
 import psutil
 
+from tests.benchmarks.scale import SCALE
 from tests.support.process import COMMAND
 from tests.support.project import Project
 
-EXCHANGES = 50_000
+EXCHANGES = 50_000 * SCALE
 STAGES = 10
 CLIENTS = 8
 _ON_ONE_CONNECTION = 50

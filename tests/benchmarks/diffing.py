@@ -1,6 +1,6 @@
 """How long a whole `sendoff api diff` of a document and a changed copy takes, and a `sendoff api lint`.
 
-Usage: python tests/benchmarks/diffing.py DOCUMENT.json
+Usage: python -m tests.benchmarks.diffing DOCUMENT.json
 """
 
 import json
@@ -13,8 +13,11 @@ import time
 from pathlib import Path
 from typing import Any
 
-ROUNDS = 5
-TARGET_SECONDS = 3
+from tests.benchmarks.large_document import scaled
+from tests.benchmarks.scale import SCALE, rounds
+
+ROUNDS = rounds(5)
+TARGET_SECONDS = 3 * SCALE
 
 
 def changed(document: dict[str, Any]) -> dict[str, Any]:
@@ -40,8 +43,8 @@ def measure(folder: str, *arguments: str) -> tuple[float, dict[str, int]]:
 
 
 def main() -> None:
-    document = Path(sys.argv[1]).resolve()
     with tempfile.TemporaryDirectory() as folder:
+        document = scaled(Path(sys.argv[1]).resolve(), Path(folder))
         Path(folder, "changed.json").write_text(
             json.dumps(changed(json.loads(document.read_bytes())), indent=2)
         )

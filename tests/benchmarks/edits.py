@@ -7,6 +7,8 @@ import tempfile
 import time
 from pathlib import Path
 
+from sendoff.model.errors import SendoffError
+
 from tests.benchmarks.large_workspace import RARE, SECRETS, write_files
 from tests.support.project import AGENT, Project
 
@@ -15,7 +17,7 @@ APPLY = {"apply": True, "confirm": True}
 CALLS = [
     ("the first call, which parses every file", "unused_variables", {}),
     ("unused variables", "unused_variables", {}),
-    ("5,000 usages", "variable_usages", {"name": "baseUrl"}),
+    ("a usage in each", "variable_usages", {"name": "baseUrl"}),
     ("variable flow", "variable_flow", SHOP),
     ("tidy", "collection_tidy", SHOP),
     ("security review", "security_review", SHOP),
@@ -23,7 +25,7 @@ CALLS = [
     ("find in all", "replace_in_collection", SHOP | {"find": "/v2/", "replace": "/v3/"}),
     ("replace in all", "replace_in_collection", SHOP | {"find": "/v2/", "replace": "/v3/"} | APPLY),
     ("the next call", "unused_variables", {}),
-    ("rename in 500 files", "rename_variable", {"name": "orderId", "new_name": "orderNo", "confirm": True}),
+    ("rename in a tenth", "rename_variable", {"name": "orderId", "new_name": "orderNo", "confirm": True}),
     ("rename in all", "rename_variable", {"name": "baseUrl", "new_name": "apiUrl", "confirm": True}),
 ]
 
@@ -36,7 +38,10 @@ async def main() -> None:
         await project.call("list_collections")
         for title, tool, arguments in CALLS:
             began, worked = time.perf_counter(), time.process_time()
-            await project.call(tool, AGENT, **arguments)
+            try:
+                await project.call(tool, AGENT, **arguments)
+            except SendoffError as refusal:
+                print(refusal)
             waited, worked = time.perf_counter() - began, time.process_time() - worked
             print(f"{title:<42}{waited:6.2f} s, {worked:5.2f} s of CPU")
         await project.close()

@@ -12,12 +12,14 @@ from statistics import median
 from textwrap import indent
 
 from tests.benchmarks.cost import Cost, cost_of
+from tests.benchmarks.scale import SCALE, rounds
 from tests.benchmarks.speed import HERE, SENDOFF, compile_as_an_install_would, orders_api
 
-TESTS = 10_000
+TESTS = 10_000 * SCALE
 WORKERS = 50
-ROUNDS = 3
+ROUNDS = rounds(3)
 FEW_ROWS, MANY_ROWS = 10_000, 100_000
+"""These are the usual size and ten times it already, so they are measured only at a scale of 1."""
 
 LEAST_RATE = 0.4
 MOST_MEGABYTES = 250
@@ -57,10 +59,10 @@ def run(root: Path, *flags: object) -> Cost:
 def measure_rate(folder: Path, base_url: str, files: int) -> bool:
     write_tests(root := workspace(folder / f"{files} files", base_url), files)
     bare_loop = (sys.executable, HERE / "bare_loop.py", base_url, TESTS, WORKERS)
-    rounds = [(run(root), cost_of(*bare_loop)) for _ in range(ROUNDS)]
+    pairs = [(run(root), cost_of(*bare_loop)) for _ in range(ROUNDS)]
 
-    ours, peers = (TESTS / median(pair[side].seconds for pair in rounds) for side in (0, 1))
-    megabytes = max(cost.megabytes for cost, _ in rounds)
+    ours, peers = (TESTS / median(pair[side].seconds for pair in pairs) for side in (0, 1))
+    megabytes = max(cost.megabytes for cost, _ in pairs)
     is_met = ours / peers >= LEAST_RATE and megabytes < MOST_MEGABYTES
     figures = (
         f"{ours:,.0f} a second, peer {peers:,.0f}: {ours / peers:.2f} of its rate, in {megabytes:.0f} MB"
@@ -88,10 +90,9 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as name, orders_api() as base_url:
         folder = Path(name)
         os.environ["SENDOFF_HOME"] = str(folder / "home")
-        met = [
-            *(measure_rate(folder, base_url, files) for files in (100, TESTS)),
-            measure_rows(folder, base_url),
-        ]
+        met = [measure_rate(folder, base_url, files) for files in (TESTS // 100, TESTS)]
+        if SCALE == 1:
+            met.append(measure_rows(folder, base_url))
     return 0 if all(met) else 1
 
 

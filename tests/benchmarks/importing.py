@@ -1,6 +1,6 @@
 """How long a whole `sendoff import` of an OpenAPI document takes, beside `bru import`.
 
-Usage: python tests/benchmarks/importing.py DOCUMENT
+Usage: python -m tests.benchmarks.importing DOCUMENT.json
 """
 
 import os
@@ -12,10 +12,13 @@ import tempfile
 import time
 from pathlib import Path
 
+from tests.benchmarks.large_document import scaled
+from tests.benchmarks.scale import SCALE, rounds
+
 SENDOFF = [sys.executable, "-m", "sendoff"]
 BRU = shutil.which("bru", path=Path(__file__).parents[1] / "peers/node_modules/.bin")
-ROUNDS = 5
-TARGET_SECONDS = 3
+ROUNDS = rounds(5)
+TARGET_SECONDS = 3 * SCALE
 
 
 def seconds(command: list[str], folder: str) -> float:
@@ -26,10 +29,10 @@ def seconds(command: list[str], folder: str) -> float:
 
 
 def main() -> None:
-    document = str(Path(sys.argv[1]).resolve())
     ours, theirs = [], []
     for _ in range(ROUNDS):
         with tempfile.TemporaryDirectory() as folder:
+            document = str(scaled(Path(sys.argv[1]).resolve(), Path(folder)))
             seconds([*SENDOFF, "init"], folder)
             ours.append(seconds([*SENDOFF, "import", document], folder))
             if BRU:

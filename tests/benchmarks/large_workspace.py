@@ -15,9 +15,10 @@ from sendoff.model.runs import RequestResult, Run
 from sendoff.model.settings import Limits
 from sendoff.workspace.history import Record, timestamp
 from sendoff.workspace.workspace import Workspace
+from tests.benchmarks.scale import SCALE
 
-REQUESTS = 5000
-SENDS = 100_000
+REQUESTS = 5000 * SCALE
+SENDS = 100_000 * SCALE
 SENDS_IN_A_RUN = 50
 DAYS = 60
 
@@ -33,7 +34,11 @@ _AREAS = [
     "Billing", "Catalog", "Checkout", "Identity", "Inventory", "Loyalty", "Partner", "Returns", "Shipping",
     "Support"
 ]  # fmt: skip
-_REGIONS = ["Europe", "America", "Asia", "Africa", "Oceania"]
+_REGIONS = [
+    f"{name}{number or ''}"
+    for number in range(SCALE)
+    for name in ("Europe", "America", "Asia", "Africa", "Oceania")
+]
 _THINGS = [
     "order", "invoice", "customer", "address", "product", "coupon", "refund", "parcel", "ticket", "review"
 ]  # fmt: skip

@@ -11,10 +11,12 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
+from tests.benchmarks.scale import SCALE
 from tests.support.process import COMMAND
 from tests.support.sandboxes import TILL
 
-ROUNDS, SECONDS, CONNECTIONS = 3, 3, 32
+ROUNDS, SECONDS = 3, 3
+CONNECTIONS, RECORDS = 32 * SCALE, 100 * SCALE
 BARE = """
 import socket, uvloop
 from aiohttp import web
@@ -77,7 +79,7 @@ def main(folder: Path) -> None:
     os.environ["SENDOFF_HOME"] = str(folder / "home")
     (folder / "till.json").write_text(json.dumps(TILL))
     with (
-        serving(*COMMAND, "sandbox", "up", folder / "till.json", "--records", 100) as sandbox,
+        serving(*COMMAND, "sandbox", "up", folder / "till.json", "--records", RECORDS) as sandbox,
         serving(sys.executable, "-c", BARE) as bare,
     ):
         print("| What | Sandbox | Bare | Sandbox, a core | Bare, a core |")

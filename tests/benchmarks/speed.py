@@ -1,4 +1,4 @@
-"""Sendoff beside what it is built on. Run it with `python tests/benchmarks/speed.py`.
+"""Sendoff beside what it is built on. Run it with `python -m tests.benchmarks.speed`.
 
 Each round runs Sendoff and then its peer, so that a busy machine slows both. Figures are medians.
 """
@@ -16,8 +16,10 @@ from statistics import median
 from time import perf_counter
 from typing import NamedTuple
 
-REQUESTS = 1000
-ROUNDS = 9
+from tests.benchmarks.scale import SCALE, rounds
+
+REQUESTS = 1000 * SCALE
+ROUNDS, QUICK_ROUNDS = rounds(9), 15
 
 HERE = Path(__file__).parent
 SENDOFF = str(Path(sys.executable).with_name("sendoff"))
@@ -94,9 +96,11 @@ def seconds_to_import_sdk() -> float:
         return perf_counter() - began
 
 
-def medians(ours: Callable[[], float], peers: Callable[[], float]) -> tuple[float, float]:
-    rounds = [(ours(), peers()) for _ in range(ROUNDS + 1)][1:]  # the first fills the caches
-    return median(pair[0] for pair in rounds), median(pair[1] for pair in rounds)
+def medians(
+    ours: Callable[[], float], peers: Callable[[], float], count: int = ROUNDS
+) -> tuple[float, float]:
+    pairs = [(ours(), peers()) for _ in range(count + 1)][1:]  # the first fills the caches
+    return median(pair[0] for pair in pairs), median(pair[1] for pair in pairs)
 
 
 def report(what: str, seconds: tuple[float, float], *, ratio: float = 0, most_seconds: float = 0) -> bool:
@@ -126,10 +130,11 @@ def main() -> int:
             lambda: timed(SENDOFF, "run-collection", "orders", "-w", root).seconds,
             lambda: timed(*bare_loop).seconds,
         )
-        launch = medians(lambda: seconds_to_list_tools(root), seconds_to_import_sdk)
+        launch = medians(lambda: seconds_to_list_tools(root), seconds_to_import_sdk, QUICK_ROUNDS)
         helping = medians(
             lambda: timed(SENDOFF, "--help").seconds,
             lambda: timed(sys.executable, "-c", "import click").seconds,
+            QUICK_ROUNDS,
         )
 
     met = [

@@ -13,9 +13,10 @@ from sendoff.gui.look import theme
 from sendoff.gui.widgets.rows import SUBJECT
 from tests.benchmarks.app.long_run import Screen, measure, write_workspace
 from tests.benchmarks.app.pauses import wait_until
+from tests.benchmarks.scale import SCALE
 
 _STAGES = 3
-_PATIENCE_SECONDS = 600
+_PATIENCE_SECONDS = 600 * SCALE
 
 
 def watch(root: Path, api: str) -> None:

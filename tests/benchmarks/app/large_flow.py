@@ -19,10 +19,11 @@ from sendoff.gui.look import theme
 from sendoff.model.refs import Ref
 from tests.benchmarks.app.long_run import Screen, measure
 from tests.benchmarks.app.pauses import wait_until
+from tests.benchmarks.scale import SCALE
 from tests.support.api import Api
 from tests.support.project import Project
 
-STEPS = 300
+STEPS = 300 * SCALE
 _FILE = "tests/large.yaml"
 _LEFT = Qt.MouseButton.LeftButton
 

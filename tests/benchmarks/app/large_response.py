@@ -26,9 +26,10 @@ from sendoff.gui.response.live import LiveResponse
 from sendoff.gui.window import Window
 from sendoff.model.settings import MEGABYTE
 from tests.benchmarks.app.pauses import Pause, Pauses, wait_until
+from tests.benchmarks.scale import SCALE, rounds
 
-SIZE = 50 * MEGABYTE
-ROUNDS = 3
+SIZE = 50 * MEGABYTE * SCALE
+ROUNDS = rounds(3)
 
 _VISIBLE = "Visible after arriving"
 _CHECKS = "assertions: [{type: status, expected: 200}, {type: exists, path: '$.orders[0].id'}]"
@@ -159,8 +160,8 @@ def measure(root: Path, url: str, checks: str) -> bool:
             steps[name].append(figures)
 
     is_met = True
-    for name, rounds in steps.items():
-        times, longest, busiest = zip(*rounds, strict=True)
+    for name, measured in steps.items():
+        times, longest, busiest = zip(*measured, strict=True)
         seconds, pause, cpu = median(times), max(longest), max(it.cpu_milliseconds for it in busiest)
         is_missed = pause.milliseconds > 100 or (name == _VISIBLE and seconds > 1)
         is_met &= not is_missed

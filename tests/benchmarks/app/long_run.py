@@ -19,12 +19,13 @@ from sendoff.gui.look import theme
 from sendoff.gui.widgets.rows import SUBJECT
 from sendoff.gui.window import Window
 from tests.benchmarks.app.pauses import Pauses, wait_until
+from tests.benchmarks.scale import SCALE
 from tests.gui.person import name_of
 from tests.support.project import Project
 
 REQUESTS = 10
-ITERATIONS = 1000
-_PATIENCE_SECONDS = 600
+ITERATIONS = 1000 * SCALE
+_PATIENCE_SECONDS = 600 * SCALE
 
 
 def write_workspace(root: Path, base_url: str) -> None:

@@ -14,7 +14,9 @@ import time
 from pathlib import Path
 from statistics import median
 
-REQUESTS = 5000
+from tests.benchmarks.scale import SCALE
+
+REQUESTS = 5000 * SCALE
 ROUNDS = 7
 
 _SETTLING_SECONDS = 2
