@@ -8,7 +8,6 @@ import time
 from pathlib import Path
 
 from sendoff.model.errors import SendoffError
-
 from tests.benchmarks.large_workspace import RARE, SECRETS, write_files
 from tests.support.project import AGENT, Project
 
