@@ -197,3 +197,16 @@ def test_a_link_to_a_step_finds_it_in_the_open_tab_with_its_draft(design: Design
 
     hands.person.wait_for(lambda: hands.canvas.selection.step == "c")
     assert hands.person.tabs() == ["flow, unsaved"]
+
+
+def test_escape_gives_a_note_its_size_back(design: Design):
+    hands = design(THREE)
+    hands.pick(hands.at(0, 160), "Add a note")
+    before = dict(hands.canvas.diagram.notes)
+
+    hands.lift(hands.canvas, hands.at(216, 276), hands.at(320, 240))
+    assert hands.canvas.diagram.notes != before
+    hands.canvas.setFocus()
+    hands.press("Esc")
+
+    assert hands.canvas.diagram.notes == before

@@ -39,6 +39,12 @@ class Card(NamedTuple):
     is_selected: bool = False
 
     @property
+    def from_afar(self) -> "Card":
+        """Only what its outline shows, which many cards have in common."""
+        standing = self.standing and self.standing._replace(detail="")
+        return Card(self.kind, "", "", "", (), False, None, standing, is_selected=self.is_selected)
+
+    @property
     def description(self) -> str:
         """For a screen reader and a tooltip."""
         parts = (

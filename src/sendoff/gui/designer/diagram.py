@@ -11,7 +11,7 @@ from PySide6.QtGui import QPainterPath, QPainterPathStroker
 
 from sendoff.gui.designer.layout import CARD_HEIGHT, CARD_WIDTH, Position, positions_of
 from sendoff.model.flows.files import Flow, Frame, Note
-from sendoff.model.flows.graph import Graph, Node
+from sendoff.model.flows.graph import Graph, Node, placing_of
 from sendoff.model.flows.steps import ConditionStep
 
 FRAME_TITLE_HEIGHT = 28
@@ -65,10 +65,15 @@ class Link:
     def path(self) -> QPainterPath:
         return path_between(self.start, self.end, self.level, self.port.when)
 
+    @cached_property
+    def area(self) -> QRectF:
+        return self.path.controlPointRect().adjusted(0, -1, 0, 1)  # a level one would have no height
+
 
 class Diagram:
     def __init__(self, flow: Flow, graph: Graph) -> None:
         self.graph = graph
+        self._made_from: object = _shaping(flow)
         self.positions = positions_of(graph, flow.layout.positions)
         self.notes = {note.id: note for note in flow.layout.notes}
         self.frames = {frame.id: frame for frame in flow.layout.frames}
@@ -79,8 +84,17 @@ class Diagram:
         boxes: dict[str, Container[str]] = {"step": self.cards, "note": self.notes, "frame": self.frames}
         return handle in self.links if handle.kind == "link" else handle.key in boxes[handle.kind]
 
+    def following(self, flow: Flow, graph: Graph) -> "Diagram":
+        """The diagram after an edit. Most typing changes no shape, and then it is this one."""
+        if _shaping(flow) != self._made_from:
+            return Diagram(flow, graph)
+        self.graph = graph
+        self.notes = {note.id: note for note in flow.layout.notes}  # a drag that was given up changed one
+        return self
+
     def move(self, positions: Mapping[str, Position]) -> None:
         """Only the shapes, while the steps are being dragged."""
+        self._made_from = None
         self.positions |= positions
         self.cards |= {key: card_at(place) for key, place in positions.items()}
         followers = (follower for key in positions for follower in self.graph.followers[key])
@@ -107,7 +121,7 @@ class Diagram:
             case "step":
                 return self.cards[handle.key]
             case "link":
-                return self.links[handle].path.controlPointRect()
+                return self.links[handle].area
             case "note":
                 return note_area(self.notes[handle.key])
             case "frame":
@@ -115,13 +129,13 @@ class Diagram:
                 top, rest = -FRAME_TITLE_HEIGHT - _FRAME_MARGIN / 2, _FRAME_MARGIN
                 return inside if inside.isEmpty() else inside.adjusted(-rest, top, rest, rest)
 
+    def annotations(self) -> list[Handle]:
+        """From the back to the front."""
+        return [*(Handle("frame", key) for key in self.frames), *(Handle("note", key) for key in self.notes)]
+
     def boxes(self) -> list[Handle]:
-        """All but the links, from the back to the front."""
-        return [
-            *(Handle("frame", key) for key in self.frames),
-            *(Handle("note", key) for key in self.notes),
-            *(Handle("step", key) for key in self.cards),
-        ]
+        """All but the links."""
+        return [*self.annotations(), *(Handle("step", key) for key in self.cards)]
 
     @property
     def bounds(self) -> QRectF:
@@ -145,9 +159,9 @@ class Diagram:
         """A frame is held by its title, so that a drag inside it can select."""
         if key := self.step_at(point):
             return Handle("step", key)
-        if link := next((link for link in self.links.values() if _is_near(link.path, point)), None):
+        if link := next((link for link in self.links.values() if _is_near(link, point)), None):
             return link.handle
-        for handle in reversed(self.boxes()[: len(self.frames) + len(self.notes)]):
+        for handle in reversed(self.annotations()):
             area = self.area_of(handle)
             if area.contains(point) and (
                 handle.kind == "note" or point.y() < area.top() + FRAME_TITLE_HEIGHT
@@ -182,6 +196,10 @@ class Diagram:
             if top - _CLEARANCE < level < top + CARD_HEIGHT + _BEND:
                 level = top - _CLEARANCE
         return level if level > start.y() else None
+
+
+def _shaping(flow: Flow) -> object:
+    return flow.layout, list(map(placing_of, flow.tests))
 
 
 def card_at(position: Position) -> QRectF:
@@ -224,16 +242,12 @@ def _towards(corner: QPointF, other: QPointF) -> QPointF:
     return line.p2()
 
 
-def _is_near(path: QPainterPath, point: QPointF) -> bool:
-    if (
-        not path.controlPointRect()
-        .adjusted(-_LINK_REACH, -_LINK_REACH, _LINK_REACH, _LINK_REACH)
-        .contains(point)
-    ):
+def _is_near(link: Link, point: QPointF) -> bool:
+    if not link.area.adjusted(-_LINK_REACH, -_LINK_REACH, _LINK_REACH, _LINK_REACH).contains(point):
         return False
     stroker = QPainterPathStroker()
     stroker.setWidth(2 * _LINK_REACH)
-    return stroker.createStroke(path).contains(point)
+    return stroker.createStroke(link.path).contains(point)
 
 
 def _around(areas: Iterable[QRectF]) -> QRectF:

@@ -1,8 +1,8 @@
 """Paints a diagram, with the marks of a review and of a run on it."""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
+from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QAbstractTextDocumentLayout, QFont, QPainter, QPen, QPolygonF, QTextDocument
@@ -10,6 +10,7 @@ from PySide6.QtGui import QAbstractTextDocumentLayout, QFont, QPainter, QPen, QP
 from sendoff.gui.designer.cards import Card, card_of, paint_content, paint_outline, wash
 from sendoff.gui.designer.diagram import FRAME_TITLE_HEIGHT, Diagram, Handle, Link
 from sendoff.gui.designer.draft import FlowDraft
+from sendoff.gui.designer.pictures import OVERHANG, CardPictures
 from sendoff.gui.designer.playback import Playback
 from sendoff.gui.designer.selection import Selection
 from sendoff.gui.look import theme
@@ -30,11 +31,14 @@ TONES: dict[Colour, Token] = {
 PORT_RADIUS = 4.5
 
 _LEGIBLE_ZOOM = 0.36
-_OVERHANG = 48
-"""How far a card's marks and labels reach beyond it."""
-
 _NOTE_PADDING = 12
-_ARROW = QPolygonF([QPointF(0, 0), QPointF(-7, -4), QPointF(-7, 4)])
+_ARROW = QPolygonF([QPointF(0, 0), QPointF(-7, -4), QPointF(-7, 4)]).translated(1 - PORT_RADIUS, 0)
+
+
+class _LinkStyle(NamedTuple):
+    tone: Token
+    width: float
+    is_solid: bool
 
 
 class Scene:
@@ -42,11 +46,11 @@ class Scene:
         self._draft = draft
         self._playback = playback
         self._selection = selection
-        self.renew()
+        self.diagram = Diagram(draft.flow, draft.graph)
         self.take_review()
 
     def renew(self) -> None:
-        self.diagram = Diagram(self._draft.flow, self._draft.graph)
+        self.diagram = self.diagram.following(self._draft.flow, self._draft.graph)
 
     def take_review(self) -> None:
         self.findings = defaultdict[str | None, list[Finding]](list)
@@ -63,33 +67,35 @@ class Scene:
 
     def paint(self, painter: QPainter, in_view: QRectF, zoom: float) -> None:
         selected, is_legible = set(self._selection.handles), zoom >= _LEGIBLE_ZOOM
-        reach = in_view.adjusted(-_OVERHANG, -_OVERHANG, _OVERHANG, _OVERHANG)
-        boxes = list(self._boxes_in(reach))
-        for handle, area in boxes:
-            if handle.kind == "frame":
-                self._paint_frame(painter, handle, area, handle in selected)
-            elif handle.kind == "note":
-                self._paint_note(painter, handle, area, handle in selected)
-
-        for handle, link in self.diagram.links.items():
-            if link.path.controlPointRect().adjusted(0, -1, 0, 1).intersects(reach):
-                self._paint_link(painter, link, handle in selected)
-
-        for handle, area in boxes:
-            if handle.kind == "step":
-                card = self.card(handle.key, is_selected=handle in selected)
-                painter.translate(area.topLeft())
-                paint_outline(painter, card)
-                if is_legible:
-                    paint_content(painter, card)
-                painter.translate(-area.topLeft())
-                if is_legible:
-                    self._paint_ports(painter, handle.key)
-
-    def _boxes_in(self, reach: QRectF) -> Iterator[tuple[Handle, QRectF]]:
-        for handle in self.diagram.boxes():
+        reach = in_view.adjusted(-OVERHANG, -OVERHANG, OVERHANG, OVERHANG)
+        for handle in self.diagram.annotations():
             if (area := self.diagram.area_of(handle)).intersects(reach):
-                yield handle, area
+                paint = self._paint_frame if handle.kind == "frame" else self._paint_note
+                paint(painter, handle, area, handle in selected)
+
+        styled = defaultdict[_LinkStyle, list[Link]](list)
+        for handle, link in self.diagram.links.items():
+            if link.area.intersects(reach):
+                styled[self._style_of(link, handle in selected)].append(link)
+        for style, links in styled.items():
+            _paint_links(painter, links, style, has_arrows=is_legible)
+
+        with CardPictures(painter) as pictures:
+            for key, area in self.diagram.cards.items():
+                if area.intersects(reach):
+                    card = self.card(key, is_selected=Handle("step", key) in selected)
+                    if is_legible:
+                        draw = partial(self._paint_card, card, key)
+                    else:
+                        card = card.from_afar
+                        draw = partial(paint_outline, card=card)
+                    pictures.paint(card, self.diagram.positions[key], draw)
+
+    def _paint_card(self, card: Card, key: str, painter: QPainter) -> None:
+        paint_outline(painter, card)
+        paint_content(painter, card)
+        painter.translate(-self.diagram.cards[key].topLeft())
+        self._paint_ports(painter, key)
 
     def _paint_frame(self, painter: QPainter, handle: Handle, area: QRectF, is_selected: bool) -> None:
         frame = self.diagram.frames[handle.key]
@@ -121,20 +127,13 @@ class Scene:
         page.documentLayout().draw(painter, QAbstractTextDocumentLayout.PaintContext())
         painter.restore()
 
-    def _paint_link(self, painter: QPainter, link: Link, is_selected: bool) -> None:
-        ends = [self._playback.standing_of(key) for key in (link.port.key, link.target)]
+    def _style_of(self, link: Link, is_selected: bool) -> _LinkStyle:
+        if is_selected:
+            return _LinkStyle("accent", 2.5, link.is_named)
+        ends = (self._playback.standing_of(key) for key in (link.port.key, link.target))
         was_taken = all(standing and standing.is_lit for standing in ends)
-        tone: Token = (
-            "accent" if is_selected else "good" if was_taken else "muted" if link.is_named else "faint"
-        )
-        pen = QPen(theme.colour(tone), 2.5 if is_selected else 1.5 if link.is_named else 1.2)
-        if not link.is_named:
-            pen.setDashPattern([4, 3])
-        painter.strokePath(link.path, pen)
-
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(theme.colour(tone))
-        painter.drawPolygon(_ARROW.translated(link.end - QPointF(PORT_RADIUS - 1, 0)))
+        tone: Token = "good" if was_taken else "muted" if link.is_named else "faint"
+        return _LinkStyle(tone, 1.5 if link.is_named else 1.2, link.is_named)
 
     def _paint_ports(self, painter: QPainter, key: str) -> None:
         ports = self.diagram.ports_of(key)
@@ -148,6 +147,19 @@ class Scene:
             if port.when is not None:
                 painter.setPen(theme.colour("good" if port.when else "bad"))
                 painter.drawText(point + QPointF(7, -9 if port.when else 17), str(port.when).lower())
+
+
+def _paint_links(painter: QPainter, links: list[Link], style: _LinkStyle, *, has_arrows: bool) -> None:
+    pen = QPen(theme.colour(style.tone), style.width)
+    if not style.is_solid:
+        pen.setDashPattern([4, 3])
+    for link in links:
+        painter.strokePath(link.path, pen)
+
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(pen.color())
+    for link in links if has_arrows else ():
+        painter.drawPolygon(_ARROW.translated(link.end))
 
 
 @lru_cache(maxsize=64)

@@ -8,7 +8,7 @@ from typing import TypeVar
 from sendoff.model.errors import UsageError, suggest
 from sendoff.model.exact_json import Json
 from sendoff.model.flows.files import Flow
-from sendoff.model.flows.graph import Graph, Node
+from sendoff.model.flows.graph import Graph, Node, placing_of
 from sendoff.model.flows.step_types import STEP_TYPES, kind_of
 from sendoff.model.flows.steps import ConditionStep, FlowStep
 from sendoff.model.validation import refusing_invalid
@@ -95,17 +95,24 @@ def disconnect(flow: F, source: str, target: str) -> F:
 
 def update_step(flow: F, name: str, changes: Mapping[str, Json]) -> F:
     """Set keys, by their names in the file. None removes one."""
-    node = Graph(flow.tests).find(name)
+    graph = Graph(flow.tests)
+    node = graph.find(name)
     displaced = {other: None for key, other in _ALTERNATIVES.items() if changes.get(key) is not None}
     written = node.step.as_written() | displaced | dict(changes)
-    return replace_step(flow, node.key, read_step({key: it for key, it in written.items() if it is not None}))
+    step = read_step({key: it for key, it in written.items() if it is not None})
+    return _replaced(flow, graph, node, step)
 
 
 def replace_step(flow: F, name: str, step: FlowStep) -> F:
     """What referred to the step by its former id or name follows it."""
     graph = Graph(flow.tests)
-    node = graph.find(name)
+    return _replaced(flow, graph, graph.find(name), step)
+
+
+def _replaced(flow: F, graph: Graph, node: Node, step: FlowStep) -> F:
     changed = _with_step(flow, node.position, step)
+    if placing_of(step) == placing_of(node.step):
+        return changed
     keys = dict(zip(graph.nodes, Graph(changed.tests).nodes, strict=True))
     return checked(flow, _following(changed, graph, keys))
 

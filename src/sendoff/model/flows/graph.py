@@ -40,6 +40,12 @@ class Node:
         return self.step.name or self.key
 
 
+def placing_of(step: FlowStep) -> tuple[object, ...]:
+    """All that a graph's shape takes from a step."""
+    is_condition = isinstance(step, ConditionStep)
+    return step.id, step.name, step.depends_on, step.when, step.parallel, step.is_final, is_condition
+
+
 class Graph:
     def __init__(self, steps: Sequence[FlowStep]) -> None:
         self.flaws: list[Flaw] = []

@@ -56,9 +56,8 @@ def _file_for(context: Context, location: str, design: Design) -> FlowFile:
     if design.flow is None or file.document is None:
         return file
     edited = file.document.replace(**dict(design.flow))
-    return read_flow_file(
-        context.workspace.store.files.render(edited, location, file.content), location, limits
-    )
+    content = context.workspace.store.files.render(edited, location, file.content, file.document)
+    return file if content == file.content else read_flow_file(content, location, limits)
 
 
 class ReviewDesign(NamesFile):
