@@ -10,6 +10,7 @@ from typing import Protocol, TypeVar, cast
 import click
 
 from sendoff.cli.envelope import command_name, print_envelope
+from sendoff.cli.garbage import sparing_the_plan
 from sendoff.cli.runs import ConsoleReporter
 from sendoff.cli.terminal import Terminal
 from sendoff.model.errors import ExitCode, SendoffError
@@ -69,8 +70,9 @@ def run_to_the_end(
     if presentation.shows_warnings:
         console.show_warnings(presentation.warnings)
 
-    work = terminal.dispatcher.run(operation, arguments, terminal.caller, progress if shows_run else ignore)
-    report = terminal.wait_for(stoppable(terminal, work, progress.show_stopping if shows_run else None))
+    with sparing_the_plan(progress if shows_run else ignore) as listener:
+        work = terminal.dispatcher.run(operation, arguments, terminal.caller, listener)
+        report = terminal.wait_for(stoppable(terminal, work, progress.show_stopping if shows_run else None))
     if presentation.collector is not None:
         unexported = _export_traces(terminal, report, presentation.collector)
         report = cast(R, report.replace(warnings=[*report.warnings, *unexported]))

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 from sendoff.engine.auth.jars import Jars
 from sendoff.engine.current_values import CurrentValue
@@ -78,7 +78,7 @@ class Pass:
 
         self._outset = outset
         self._surroundings = course.pipeline.surroundings.apart(
-            outset.inputs, program.own_names, self._witness, outset.lane
+            outset.inputs, program.own_names, partial(_witness, self.values), outset.lane
         )
         self._idle_pipelines: list[Pipeline] = []
         self._replies: dict[str, Reply | None] = {}
@@ -251,13 +251,6 @@ class Pass:
         variables = shown(self.variables(step, self.turn), self.course.session.redactor)
         self.course.listener(StepPaused(self.course.run_id, self.path, node.key, variables))
 
-    def _witness(self, name: str, value: CurrentValue | None) -> None:
-        for values in (self.values, ASSIGNED.get({})):
-            if value is None:
-                values.pop(name, None)
-            else:
-                values[name] = value
-
     def _work_out_output(self) -> None:
         """A value that a step was to set is left out if that step failed or did not run."""
         flow, redactor = self.program.file.flow, self.course.session.redactor
@@ -272,3 +265,12 @@ class Pass:
             except SendoffError as error:
                 if not any(self.endings.is_owed(used) for used in wanted) and not self._first_failure:
                     self.fail(error.problem, f"output {name}")
+
+
+def _witness(of_the_pass: dict[str, CurrentValue], name: str, value: CurrentValue | None) -> None:
+    """As a method it would make a cycle, and a pass's responses would outlive it."""
+    for values in (of_the_pass, ASSIGNED.get({})):
+        if value is None:
+            values.pop(name, None)
+        else:
+            values[name] = value
