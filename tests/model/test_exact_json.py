@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sendoff.model.exact_json import dumps, equal, indent, loads
+from sendoff.model.exact_json import dumps, equal, identical, indent, loads
 
 
 @pytest.mark.parametrize(
@@ -50,3 +50,23 @@ def test_what_is_not_json_is_refused(text):
 )
 def test_indenting_changes_only_white_space(value):
     assert indent(json.dumps(value)) == json.dumps(value, indent=2)
+
+
+def test_values_are_identical_only_if_they_are_written_alike():
+    texts = [
+        "1",
+        "1.0",
+        '"1"',
+        "true",
+        "null",
+        "[]",
+        "{}",
+        "[1]",
+        "[1,1]",
+        '{"a":1,"b":[1]}',
+        '{"b":[1],"a":1}',
+    ]
+
+    alike = [(left, right) for left in texts for right in texts if identical(loads(left), loads(right))]
+
+    assert alike == [(text, text) for text in texts]

@@ -71,7 +71,7 @@ class Source:
         return self.node.ref if self.node else Ref(kind="workspace")
 
     def becoming(self, document: Model) -> Rewrite:
-        return Rewrite(self.location, self.content.raw, document)
+        return Rewrite(self.location, self.content.raw, document, self.content.document)
 
 
 @dataclass

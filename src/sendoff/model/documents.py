@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
+from math import prod
 from random import Random, SystemRandom
 from typing import Annotated, Self, cast
 
@@ -37,9 +38,13 @@ _ID_SOURCE = ContextVar[Random]("id_source", default=_SYSTEM_RANDOM)
 
 def new_id(length: int = 8) -> str:
     """A random id. It starts with a letter, so that YAML never needs to quote it."""
-    source = _ID_SOURCE.get()
-    rest = source.choices(string.ascii_lowercase + string.digits, k=length - 1)
-    return source.choice(string.ascii_lowercase) + "".join(rest)
+    alphabets = [string.ascii_lowercase, *[string.ascii_lowercase + string.digits] * (length - 1)]
+    number = _ID_SOURCE.get().randrange(prod(map(len, alphabets)))  # one draw, since each is a system call
+    characters = []
+    for alphabet in alphabets:
+        number, index = divmod(number, len(alphabet))
+        characters.append(alphabet[index])
+    return "".join(characters)
 
 
 @contextmanager

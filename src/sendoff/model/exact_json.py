@@ -115,8 +115,15 @@ def equal(left: Json, right: Json) -> bool:
 
 def identical(left: Json, right: Json) -> bool:
     """Whether two values would be written the same way."""
-    if isinstance(left, str) and isinstance(right, str):
-        return left == right
+    if left is right:
+        return True
+    if isinstance(left, str) or isinstance(right, str):
+        return bool(left == right)
+    if isinstance(left, dict) and isinstance(right, dict):
+        has_same_keys = list(map(str, left)) == list(map(str, right))
+        return has_same_keys and all(map(identical, left.values(), right.values()))
+    if isinstance(left, list | tuple) and isinstance(right, list | tuple):
+        return len(left) == len(right) and all(map(identical, left, right))
     return dumps(left) == dumps(right)
 
 

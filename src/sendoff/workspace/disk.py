@@ -68,14 +68,19 @@ def write_atomically(path: Path, content: bytes) -> None:
 def write_together(contents: Mapping[Path, bytes], once_ready: Callable[[], object] = tuple) -> None:
     """Replace each file atomically, and none before all are on the disk, which may fill up on the way."""
     waiting: dict[Path, Path] = {}
-    try:
-        for path, content in contents.items():
-            with writing(path):
-                target = path.resolve()  # write through a symlink, not over it
-                temporary = target.with_name(f".{secrets.token_hex(6)}{TEMPORARY_SUFFIX}")
-                waiting[temporary] = target
-                _write_stand_in(temporary, target, content)
 
+    def prepare(path: Path, content: bytes) -> None:
+        with writing(path):
+            target = path.resolve()  # write through a symlink, not over it
+            temporary = target.with_name(f".{secrets.token_hex(6)}{TEMPORARY_SUFFIX}")
+            waiting[temporary] = target
+            _write_stand_in(temporary, target, content)
+
+    try:
+        if len(contents) == 1:
+            prepare(*next(iter(contents.items())))
+        else:
+            _for_each(prepare, contents.items())
         once_ready()
         for temporary, target in list(waiting.items()):
             with writing(target):
@@ -89,10 +94,15 @@ def write_together(contents: Mapping[Path, bytes], once_ready: Callable[[], obje
 
 def write_new(files: Iterable[tuple[Path, bytes]]) -> None:
     """Into a folder that nobody reads yet. The disk takes each file while the next is being made."""
+    _for_each(lambda path, content: _write_stand_in(path, path, content), files)
+
+
+def _for_each(write: Callable[[Path, bytes], None], files: Iterable[tuple[Path, bytes]]) -> None:
+    """Several at a time, since most of a write is waiting for the disk. None goes on after this ends."""
     from concurrent.futures import ThreadPoolExecutor
 
     with ThreadPoolExecutor(_WRITERS) as writers:
-        for written in [writers.submit(_write_stand_in, path, path, content) for path, content in files]:
+        for written in [writers.submit(write, *file) for file in files]:
             written.result()
 
 

@@ -102,10 +102,12 @@ class DocumentFiles:
             disk.write_atomically(path, content)
         return content != original
 
-    def render(self, document: Model, name: str, original: bytes | None = None) -> bytes:
-        """The bytes for `document`, as close to `original` as they can be."""
+    def render(
+        self, document: Model, name: str, original: bytes | None = None, parsed: Model | None = None
+    ) -> bytes:
+        """The bytes for `document`, as close to `original` as they can be. That may be `parsed` already."""
         model, new = document.family(), document.as_written()
-        old = {} if original is None else self.parse(original, name, model).as_written()
+        old = {} if original is None else (parsed or self.parse(original, name, model)).as_written()
         if original is not None and exact_json.identical(old, new):
             return original
 

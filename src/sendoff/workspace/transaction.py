@@ -22,6 +22,8 @@ class Rewrite(NamedTuple):
     """What the file held when `document` was derived from it."""
 
     document: Model
+    parsed: Model | None = None
+    """What `original` says, if that is known."""
 
 
 class Transaction:
@@ -63,13 +65,13 @@ class Transaction:
     def rewrite(self, rewrites: Sequence[Rewrite]) -> None:
         """Change many files at once. It is refused if an editor or git has changed one of them meanwhile."""
         files, contents, steps = self._store.files, {}, []
-        for location, original, document in rewrites:
+        for location, original, document, parsed in rewrites:
             path = self._store.path(location)
-            contents[path] = files.render(document, location, original)
+            contents[path] = files.render(document, location, original, parsed)
             steps.append(self._written(path, original, contents[path]))
 
         def refuse_if_changed() -> None:
-            for location, original, _ in rewrites:
+            for location, original, *_ in rewrites:
                 if files.content_of(self._store.root / location) != original:
                     message = f"{location} changed while the edit was being made, so nothing was changed."
                     raise UsageError("edit_conflict", message, "Try again.")
