@@ -35,6 +35,11 @@ gc.set_threshold(50_000)  # as the `sendoff` command does
 pytest_plugins = ["pytestqt.plugin"] if qt_loads() else []
 collect_ignore = [] if pytest_plugins else ["gui"]
 
+if pytest_plugins:
+    from sendoff.gui.import_hook import remove_import_hook
+
+    remove_import_hook()  # as the app does
+
 
 @pytest.hookimpl(wrapper=True, optionalhook=True)
 def pytest_xdist_auto_num_workers() -> Generator[None, int, int]:

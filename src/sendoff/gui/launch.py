@@ -10,6 +10,10 @@ def open_window(root: Path | None, ref: Ref | None = None) -> bool:
     """Run the app until it closes. Where the workspace is open already, bring that forward and say False."""
     check_window_can_open()
 
+    from sendoff.gui.import_hook import remove_import_hook
+
+    remove_import_hook()
+
     from sendoff.gui.presence import hand_over
 
     if root and hand_over(root, ref):

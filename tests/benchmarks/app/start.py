@@ -51,6 +51,10 @@ def observe(root: Path, launched: float) -> None:
         check_window_can_open()
         from PySide6.QtCore import QTimer
 
+        from sendoff.gui.import_hook import remove_import_hook
+
+        remove_import_hook()  # before the imports below, as it is when nobody watches
+
         from sendoff.gui import application
 
         class WatchedWindow(application.Window):
