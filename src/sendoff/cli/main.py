@@ -18,9 +18,8 @@ from sendoff.cli import options
 from sendoff.cli.command_table import CommandTable
 from sendoff.cli.commands import completion, mcp_server, opening
 from sendoff.cli.envelope import print_envelope
+from sendoff.cli.garbage import collect_seldom
 from sendoff.model.errors import ExitCode, SendoffError, UsageError, unexpected
-
-_ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
 
 
 @click.group(
@@ -73,10 +72,8 @@ def main() -> NoReturn:
 
 
 def _prepare_process() -> None:
-    # Imports make many objects and no garbage, and at the default threshold they are searched over and over.
-    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
-
-    atexit.register(gc.freeze)  # nor is there any point in a last search as the process ends
+    collect_seldom()
+    atexit.register(gc.freeze)  # there is no point in a last search as the process ends
 
     # pydantic would read every installed package's metadata, and httpx would load its own command line.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
