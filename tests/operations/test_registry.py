@@ -5,7 +5,8 @@ import json
 import jsonschema_rs
 import pytest
 
-from sendoff.model.errors import NotFoundError, RefusedError
+from sendoff.model.errors import NotFoundError, RefusedError, UsageError
+from sendoff.model.tool_names import BUILT_IN
 from sendoff.operations.areas.arazzo import import_arazzo
 from sendoff.operations.definition import CHANGES
 from sendoff.operations.registry import all_operations, all_tools
@@ -118,3 +119,14 @@ async def test_a_tool_is_found_by_its_job(project, job, tool):
     found = await project.call("search_tools", query=job, limit=3)
 
     assert tool in [match["name"] for match in found["items"]]
+
+
+def test_the_list_of_names_that_no_workspace_may_take_is_that_of_the_tools():
+    assert TOOLS.keys() == BUILT_IN
+
+
+async def test_a_flow_is_not_written_with_the_name_of_a_built_in_tool(project):
+    flow = "expose: {tool: sendRequest}\ntests: [{id: a, url: 'http://localhost/'}]\n"
+
+    with pytest.raises(UsageError, match="built-in tool"):
+        await project.call("write_test_file", AGENT, path="a.yaml", content=flow)

@@ -1,6 +1,6 @@
 """What is wrong with a test file, as far as can be told without running it."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import Literal
 
@@ -44,10 +44,8 @@ class Finding(Model):
 
 
 class Linter:
-    def __init__(self, session: Session, files: FlowFiles | None = None, tools: Collection[str] = ()) -> None:
-        """`tools` are the built-in ones, whose names no file may take."""
+    def __init__(self, session: Session, files: FlowFiles | None = None) -> None:
         self._session = session
-        self._tools = tools
         self._programs = Programs(session.workspace, files)
         self._datasets = Datasets(session, self._programs.files, NetworkPolicy())
         self._variables = VariableLint(session, self._programs, self._datasets)
@@ -67,7 +65,7 @@ class Linter:
     def _of_deployment(self, file: FlowFile) -> Iterator[Flaw]:
         if file.document and file.document.expose:
             exposures = exposures_in(self._deployed)
-            yield from flaws_of_exposure(file.document.expose, file.location, exposures, self._tools)
+            yield from flaws_of_exposure(file.document.expose, file.location, exposures)
         if isinstance(file.document, Flow) and file.document.webhook:
             yield from flaws_of_webhook(file.document.webhook, file.location, webhooks_in(self._deployed))
 

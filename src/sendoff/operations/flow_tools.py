@@ -28,14 +28,14 @@ class CallFlow(Sized):
     allow_production: AllowProduction = False
 
 
-def publications_of(files: list[FlowFile], taken: Collection[str], redactor: Redactor) -> list[Publication]:
+def publications_of(files: list[FlowFile], redactor: Redactor) -> list[Publication]:
     exposures, common = exposures_in(files), input_schema(CallFlow)["properties"]
     return [
         Publication(
             _tool(file, exposures[file.location], common, redactor),
             file.location,
             partial(_operation, file.location, exposures[file.location]),
-            _problem_of(file, exposures, taken),
+            _problem_of(file, exposures),
         )
         for file in files
         if file.location in exposures
@@ -48,8 +48,8 @@ def _operation(location: str, exposure: Exposure) -> Operation[Any, Any]:
     return operation_for(location, exposure)
 
 
-def _problem_of(file: FlowFile, exposures: Mapping[str, Exposure], taken: Collection[str]) -> Problem | None:
-    for flaw in flaws_of_exposure(exposures[file.location], file.location, exposures, taken):
+def _problem_of(file: FlowFile, exposures: Mapping[str, Exposure]) -> Problem | None:
+    for flaw in flaws_of_exposure(exposures[file.location], file.location, exposures):
         return BrokenFileError(file.location, file.line_of(flaw.location), flaw.message, flaw.hint).problem
     return file.problem
 

@@ -1,14 +1,14 @@
-"""Tools that come from a workspace's own files. A new source of them is one line of `_SOURCES`."""
+"""Tools that come from a workspace's own files. A new source of them joins `publications`."""
 
 import asyncio
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from sendoff.model.errors import Problem, SendoffError
 from sendoff.model.publishing import ApiLeave
-from sendoff.operations.catalogue import Tool, load_catalogue
+from sendoff.operations.catalogue import Tool
 from sendoff.operations.definition import Operation
 from sendoff.workspace.flow_marks import marked_files
 
@@ -28,11 +28,7 @@ class Publication:
     problem: Problem | None = None
 
 
-Source = Callable[["Session", Mapping[str, Tool]], list[Publication]]
-"""It is given the tools whose names are taken. It is asked often, so it must be quick to find nothing."""
-
-
-def _flows(session: "Session", taken: Mapping[str, Tool]) -> list[Publication]:
+def flow_publications(session: "Session") -> list[Publication]:
     try:
         files = marked_files(session.workspace, "expose")
     except SendoffError:  # tests/ leads out of the workspace, which must not cost an agent every tool
@@ -42,7 +38,7 @@ def _flows(session: "Session", taken: Mapping[str, Tool]) -> list[Publication]:
 
     from sendoff.operations.flow_tools import publications_of
 
-    return publications_of(files, taken, session.redactor)
+    return publications_of(files, session.redactor)
 
 
 def _endpoints(session: "Session", taken: Collection[str]) -> list[Publication]:
@@ -58,9 +54,6 @@ def _leaves(session: "Session") -> dict[str, ApiLeave]:
     with suppress(SendoffError):  # a broken file grants nothing
         return session.grants.read().published
     return {}
-
-
-_SOURCES: tuple[Source, ...] = (_flows, _endpoints)
 
 
 async def prepare_publications(session: "Session", *, to_show: bool) -> None:
@@ -79,21 +72,18 @@ async def prepare_publications(session: "Session", *, to_show: bool) -> None:
     await asyncio.to_thread(offerings_in, session, leaves, names_before_endpoints(session))
 
 
-def flow_publications(session: "Session") -> list[Publication]:
-    return _flows(session, load_catalogue(session.home.cache))
-
-
 def names_before_endpoints(session: "Session") -> list[str]:
-    """Those of the built-in tools and of the flows, which an API's tools give way to."""
-    return list(load_catalogue(session.home.cache) | _offered(flow_publications(session)))
+    """Those of the flows, which an API's tools give way to."""
+    return list(_offered(flow_publications(session)))
 
 
 def publications(session: "Session") -> list[Publication]:
-    """As the files are now, with those that cannot be offered."""
-    found: list[Publication] = []
-    for source in _SOURCES:
-        found += source(session, load_catalogue(session.home.cache) | _offered(found))
-    return found
+    """As the files are now, with those that cannot be offered.
+
+    This is asked often, so each source must be quick to find nothing.
+    """
+    flows = flow_publications(session)
+    return flows + _endpoints(session, list(_offered(flows)))
 
 
 def published_tools(session: "Session") -> dict[str, Tool]:

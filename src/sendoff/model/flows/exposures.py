@@ -1,14 +1,14 @@
 """Whether a file's `expose` block can be a tool: the names that clients accept, and those that are taken."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 
 from sendoff.model.entries import values_of
 from sendoff.model.flows.files import Exposure, Flow, FlowInput, Suite
 from sendoff.model.flows.graph import Flaw
 from sendoff.model.folding import fold
 from sendoff.model.templates import has_placeholder
-from sendoff.model.tool_names import LONGEST_NAME, RESERVED, TOOL_NAME, folded
+from sendoff.model.tool_names import LONGEST_NAME, TOOL_NAME, folded, is_built_in
 
 COMMON_ARGUMENTS = ("environment", "allow_production", "response_format")
 """What every flow's tool takes besides its inputs."""
@@ -16,9 +16,7 @@ COMMON_ARGUMENTS = ("environment", "allow_production", "response_format")
 _INPUT_NAME = re.compile(r"[A-Za-z0-9_.-]{1,64}")  # what the strictest model API takes as a property
 
 
-def flaws_of_exposure(
-    exposure: Exposure, location: str, exposures: Mapping[str, Exposure], built_in: Collection[str]
-) -> Iterator[Flaw]:
+def flaws_of_exposure(exposure: Exposure, location: str, exposures: Mapping[str, Exposure]) -> Iterator[Flaw]:
     """`exposures` are by file. Of two that want one name, neither gets it, so a copy never takes over."""
     name, place = exposure.tool, ("expose", "tool")
     rivals = [
@@ -27,7 +25,7 @@ def flaws_of_exposure(
     if not TOOL_NAME.fullmatch(name):
         hint = f"Use up to {LONGEST_NAME} letters, digits, _ and -, starting with a letter."
         yield Flaw("tool-name", place, f'"{name}" cannot be the name of a tool.', hint)
-    elif folded(name) in map(folded, (*built_in, *RESERVED)):
+    elif is_built_in(name):
         yield Flaw("tool-name", place, f'"{name}" is the name of a built-in tool.', "Choose another.")
     elif rivals:
         yield Flaw("tool-name", place, f'{rivals[0]} is exposed as "{name}" too.', "Rename one of the two.")

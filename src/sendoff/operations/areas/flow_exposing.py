@@ -10,7 +10,6 @@ from sendoff.model.flows.exposures import flaws_of_exposure, suggested_exposure
 from sendoff.model.flows.files import Exposure, Flow, FlowInput, Suite
 from sendoff.model.refs import Ref
 from sendoff.operations.arguments import AnyText, Confirmable, Decoded
-from sendoff.operations.catalogue import load_catalogue
 from sendoff.operations.definition import Context, Effect, Usage, operation
 from sendoff.operations.deployments import ExposedFlow, NamesFlow, document_of, refuse, tool_of
 from sendoff.workspace.flow_marks import marked_files
@@ -86,5 +85,5 @@ def _exposure(context: Context, file: FlowFile, arguments: ExposeFlow) -> Exposu
             raise UsageError("secret_in_file", message, "Leave the input out, and let the flow use a secret.")
 
     others = exposures_in(marked_files(context.workspace, "expose"))
-    refuse(flaws_of_exposure(exposure, file.location, others, load_catalogue(context.session.home.cache)))
+    refuse(flaws_of_exposure(exposure, file.location, others))
     return exposure

@@ -9,7 +9,6 @@ from sendoff.model.base import Model
 from sendoff.model.errors import ExitCode, UsageError
 from sendoff.model.results import Verdict
 from sendoff.operations.arguments import AnyText, Sized
-from sendoff.operations.catalogue import load_catalogue
 from sendoff.operations.definition import Context, Effect, Usage, operation
 from sendoff.operations.flow_arguments import Names
 from sendoff.workspace.flow_files import FlowFiles
@@ -56,7 +55,7 @@ async def lint_tests(context: Context, arguments: LintTests) -> LintReport:
         return lint_paths(context, tests, arguments)
     location = tests.location_for(arguments.paths[0] if arguments.paths else "draft.yaml")
     file = read_flow_file(arguments.text.encode(), location, context.session.limits)
-    return _report(_linter(context, tests), [file], arguments)
+    return _report(Linter(context.session, tests), [file], arguments)
 
 
 def lint_paths(context: Context, tests: FlowFiles, arguments: LintTests) -> LintReport:
@@ -64,11 +63,7 @@ def lint_paths(context: Context, tests: FlowFiles, arguments: LintTests) -> Lint
     locations = dict.fromkeys(named if arguments.paths else tests.locations())
     if not locations:
         raise UsageError("empty_run", "There is no test file to lint.", "Write one under tests/.")
-    return _report(_linter(context, tests), [tests.read(it) for it in locations], arguments)
-
-
-def _linter(context: Context, tests: FlowFiles) -> Linter:
-    return Linter(context.session, tests, load_catalogue(context.session.home.cache))
+    return _report(Linter(context.session, tests), [tests.read(it) for it in locations], arguments)
 
 
 def _report(linter: Linter, files: Sequence[FlowFile], arguments: LintTests) -> LintReport:
