@@ -1,16 +1,19 @@
 """A run of an evaluation, as its caller is told of it."""
 
+from dataclasses import replace
 from typing import Self
 
+from sendoff.engine.session import Session
 from sendoff.evaluations.figures import figures_of
 from sendoff.evaluations.runner import EvaluationRunner
 from sendoff.model.errors import ExitCode
 from sendoff.model.evaluations.matrix import EvalComparison, VariantFigures
 from sendoff.model.evaluations.scorecard import Scorecard
 from sendoff.model.results import Outcome, Verdict
-from sendoff.model.runs import Run
+from sendoff.model.runs import RequestResult, Run
 from sendoff.model.scores import MeanScore
-from sendoff.reports.report import RunReport
+from sendoff.reports.report import Report, RunReport
+from sendoff.reports.reporters import stored_report
 
 _HOW_TO_FOLLOW = "It is still going. Poll get_run with this runId, and then call eval_matrix or eval_compare."
 
@@ -54,3 +57,20 @@ class EvaluationReport(RunReport):
         if has_own_bar and self.verdict is Verdict.FINDINGS:
             return report
         return report.replace(verdict=comparison.verdict, reason=comparison.reason)
+
+    def for_files(self, session: Session) -> Report:
+        """The kept run knows of no baseline, and a file must not contradict the exit code."""
+        run = session.workspace.runs.get(self.run_id)
+        report = stored_report(session, run.replace(verdict=self.verdict, reason=self.reason))
+        if self.comparison is None or self.comparison.baseline_run_id is None:
+            return report
+
+        worse = {
+            (it.case, it.variant) for it in (*self.comparison.regressions, *self.comparison.new_failures)
+        }
+
+        def is_excused(result: RequestResult) -> bool:
+            is_worse = result.case is None or (result.case.key, result.folder) in worse
+            return result.outcome is Outcome.FAILED and not is_worse
+
+        return replace(report, is_excused=is_excused)

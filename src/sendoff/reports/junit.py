@@ -35,7 +35,7 @@ class _Case(NamedTuple):
 
 def render(report: Report) -> Iterator[str]:
     run = report.run
-    endings = Counter(case.ending for result in report.results for case in _cases(result))
+    endings = Counter(case.ending for result in report.results for case in _cases(report, result))
     own = _cases_of_the_run(report, endings)
     endings.update(case.ending for case in own)
 
@@ -49,7 +49,7 @@ def render(report: Report) -> Iterator[str]:
     yield "</testsuites>\n"
 
 
-def _cases(result: RequestResult) -> list[_Case]:
+def _cases(report: Report, result: RequestResult) -> list[_Case]:
     cases = [
         _Case(part, "error", problem.code, problem.message, problem.hint)
         for part, problem in problems_of(result)
@@ -60,7 +60,13 @@ def _cases(result: RequestResult) -> list[_Case]:
         cases.append(_Case(check.name, _ENDINGS[check.status], check.type, check.message or "", details))
     if result.outcome is Outcome.SKIPPED:
         cases.append(_Case("Step" if result.step else "Request", "skipped", message=result.reason or ""))
-    return cases
+    return list(map(_excused, cases)) if report.is_excused(result) else cases
+
+
+def _excused(case: _Case) -> _Case:
+    if case.ending != "failure":
+        return case
+    return case._replace(ending="skipped", message=f"It fails in the baseline too. {case.message}")
 
 
 def _cases_of_the_run(report: Report, endings: Counter[Ending]) -> list[_Case]:
@@ -74,7 +80,7 @@ def _cases_of_the_run(report: Report, endings: Counter[Ending]) -> list[_Case]:
 def _suite_of(report: Report, result: RequestResult) -> Element:
     title, turn = report.titles.of(result), report.turn_of(result)
     suffix = repetition_of(result) + (f" [{turn}]" if turn else "")
-    cases = [case._replace(name=case.name + suffix) for case in _cases(result)]
+    cases = [case._replace(name=case.name + suffix) for case in _cases(report, result)]
     suite = _suite(title + suffix, title, cases, result.duration_ms)
     suite.set("timestamp", report.run.started_at[:19])  # the schema allows no fraction and no zone
 

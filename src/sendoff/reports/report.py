@@ -73,6 +73,8 @@ class Report:
     """The whole exchange, while history still has it."""
 
     titles: Titles = field(default_factory=Titles)
+    is_excused: Callable[[RequestResult], bool] = lambda _: False
+    """Whether it failed in the run's baseline too, and is no worse."""
 
     @cached_property
     def iterations(self) -> int:

@@ -9,6 +9,10 @@ from tests.support.evaluations import CAPITALS, write_capitals
 from tests.support.process import sendoff
 
 
+def _endings(junit):
+    return {key: ElementTree.parse(junit).getroot().get(key) for key in ("failures", "errors", "skipped")}
+
+
 def test_a_machine_with_no_history_is_gated_by_the_file_of_an_earlier_run(project, api, tmp_path):
     known = CAPITALS | {"Peru": "Cusco"}
     api.on("/", lambda seen: Reply(known[seen.target.partition("=")[2]]))
@@ -30,11 +34,14 @@ def test_a_machine_with_no_history_is_gated_by_the_file_of_an_earlier_run(projec
     assert "Cusco" not in baseline.read_text()
 
     shutil.rmtree(here / ".sendoff")
-    unchanged = sendoff("eval", "run", "Capitals", "-w", here, "--baseline", baseline, "--json")
+    held = ("eval", "run", "Capitals", "-w", here, "--baseline", baseline, "--junit", junit)
+    unchanged = sendoff(*held, "--json")
+    assert _endings(junit) == {"failures": "0", "errors": "0", "skipped": "1"}
     assert (unchanged.code, unchanged.data["failed"], unchanged.data["verdict"]) == (0, 1, "CLEAN")
 
     known["Kenya"] = "Mombasa"
-    worse = sendoff("eval", "run", "Capitals", "-w", here, "--baseline", baseline, "--save", baseline)
+    worse = sendoff(*held, "--save", baseline)
+    assert _endings(junit) == {"failures": "1", "errors": "0", "skipped": "1"}
     assert (worse.code, "does not replace it" in worse.err) == (1, True)
     assert sendoff("eval", "export", "last", later, "-w", here).code == 0
     compared = sendoff("eval", "compare", later, "--baseline", baseline)

@@ -25,7 +25,6 @@ from sendoff.operations.definition import Context, Effect, Usage, operation
 from sendoff.operations.evaluation_arguments import Gate
 from sendoff.operations.run_arguments import TerminalConduct
 from sendoff.operations.terminal_conduct import report_files, with_files
-from sendoff.reports.reporters import stored_report
 
 __all__ = ["EvaluationReport"]
 
@@ -73,7 +72,7 @@ async def run_evaluation_from_terminal(
     """As `run_evaluation`, with files that may be anywhere."""
     session, options = context.session, SendOptions(trust_scripts=arguments.trust_scripts)
     report, card = await _run(context, arguments, arguments.baseline_file or arguments.baseline, options)
-    files = report_files(arguments, lambda: stored_report(session, context.workspace.runs.get(card.run_id)))
+    files = report_files(arguments, partial(report.for_files, session))
     if objection := _objection_to_saving(arguments, card, report.verdict):
         report = report.replace(warnings=[*report.warnings, objection])
     elif arguments.save:
