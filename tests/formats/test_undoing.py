@@ -92,3 +92,18 @@ async def test_undoing_keeps_a_secret_that_was_set_since_and_what_others_use(pro
         True,
         True,
     )
+
+
+async def test_undoing_keeps_what_only_a_test_file_uses(project, exports, tmp_path):
+    await project.run(import_file, source=exports)
+    step = {
+        "url": "http://a.test/{{region}}",
+        "headers": {"Authorization": "Bearer {{token}}"},
+        "assertions": [{"type": "openapi", "spec": "specs/pets.json"}],
+    }
+    project.write({"tests/mine.yaml": {"tests": [step]}})
+
+    undone = await project.call("undo_import", confirm=True)
+
+    assert [note.rpartition(": ")[2] for note in undone["notes"]] == ["specs/pets.json.", "region.", "token."]
+    assert SECRET in (tmp_path / "keyring.json").read_text()

@@ -1,5 +1,6 @@
 """Take an import back. Its items go to the trash, so what was done to them since is not lost."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -11,7 +12,7 @@ from sendoff.formats.planning import SPECS
 from sendoff.formats.receipts import Receipt, discard_receipt, has_brought
 from sendoff.model.caller import Caller
 from sendoff.model.documents import Manifest
-from sendoff.model.errors import NotFoundError, SendoffError
+from sendoff.model.errors import NotFoundError, Problem, SendoffError
 from sendoff.model.templates import names_in
 from sendoff.safety.guards import refuse_locked_production
 from sendoff.workspace.deleting import Deletable, find_deletable, record_of
@@ -78,11 +79,12 @@ def undo(session: Session, caller: Caller, receipt: Receipt) -> Undone:
 
 
 def _in_use_without(workspace: Workspace, receipt: Receipt) -> _InUse:
-    """By the collections and environments that stay."""
+    """By the collections and environments that stay, and by the files that no import makes."""
     going = {ref.collection_id or ref.environment_id for ref in receipt.refs}
     staying = [node for node in workspace.collections.outline() if node.id not in going]
     texts = [it.model_dump_json() for it in workspace.environments.usable() if it.id not in going]
-    specs = set()
+    texts += _texts_of_other_files(workspace)
+    specs = {spec for spec in receipt.specs if any(spec in text for text in texts)}
     for node in (node for collection in staying for node in collection.with_descendants()):
         with suppress(SendoffError):  # a broken file must not stand in the way
             if node.kind != "request":
@@ -92,6 +94,13 @@ def _in_use_without(workspace: Workspace, receipt: Receipt) -> _InUse:
             elif receipt.variables or receipt.secrets:
                 texts.append(workspace.collections.request(node).model_dump_json())
     return _InUse({name for text in texts for name in names_in(text)}, specs)
+
+
+def _texts_of_other_files(workspace: Workspace) -> Iterator[str]:
+    yield from (file.content.decode(errors="replace") for file in workspace.tests.files())
+    for kind in (workspace.evaluations, workspace.monitors, workspace.presets):
+        documents = (file.content for file in kind.files())
+        yield from (it.model_dump_json() for it in documents if not isinstance(it, Problem))
 
 
 def _remove_spec(workspace: Workspace, change: Transaction, location: str, receipt: Receipt) -> bool:
