@@ -18,7 +18,7 @@ from sendoff.model.errors import SendoffError, UsageError
 from sendoff.model.exact_json import Json
 from sendoff.model.settings import MEGABYTE
 from sendoff.openapi.dialect import Schema
-from sendoff.processes import module_command
+from sendoff.processes import NO_WINDOW, module_command
 from sendoff.safety.secrets import confidential_variables
 
 MOST_BOUNDARY_CASES = 1000
@@ -81,6 +81,7 @@ class Generator:
             cwd=self._folder,  # where Hypothesis keeps its tables of characters
             env=inherited | {"PYTHONHASHSEED": "0"},
             limit=_LONGEST_CASE,
+            creationflags=NO_WINDOW,
         )
 
 
