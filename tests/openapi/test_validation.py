@@ -3,6 +3,7 @@
 import pytest
 
 from sendoff.model import exact_json
+from sendoff.openapi.dialect import standalone
 from sendoff.openapi.matching import Router
 from sendoff.openapi.reading import read_definition
 from sendoff.openapi.validation import Validators
@@ -57,3 +58,12 @@ def test_a_url_finds_its_most_exact_endpoint(url, path):
     found = router.of_url("GET", url)
 
     assert (found and found.path) == path
+
+
+def test_a_nullable_type_keeps_its_order_so_that_a_seed_gives_the_same_cases():
+    definition = read_definition({"openapi": "3.0.3", "info": {}, "paths": {}}, "api.json")
+    types = ["boolean", "integer", "string", "array"]
+
+    [schema] = standalone({"type": types, "nullable": True}, definition, "request")["allOf"]
+
+    assert schema["type"] == [*types, "null"]

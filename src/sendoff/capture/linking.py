@@ -10,11 +10,12 @@ from urllib.parse import unquote, unquote_plus
 
 from sendoff.capture.issued import Issued, issued_by
 from sendoff.capture.marks import MARK, Marker
+from sendoff.contracts.generating.words import singular, words_of
 from sendoff.formats.parts import FORM, variable_name
 from sendoff.model.capture import Captured, header_in
 from sendoff.model.results import Header
 from sendoff.safety.names import split_scheme
-from sendoff.safety.placeholders import WORD, unescaped_json
+from sendoff.safety.placeholders import unescaped_json
 
 _JSON_TOKEN = re.compile(r'"(?P<text>(?:[^"\\]++|\\.)*+)"(?P<colon>\s*:)?|-?\d[\d.eE+-]*')
 _FIELD = re.compile(r"([^&=]+)=([^&]+)")
@@ -62,10 +63,10 @@ class Link:
         """A short value such as 1 is found by chance, so its place has to speak of the same thing."""
         if MARK.search(self.issued.value) or _UNIQUE.fullmatch(self.issued.value):
             return True
-        key, there = _words(self.issued.keys[-1]), _words(place)
+        key, there = words_of(self.issued.keys[-1]), words_of(place)
         if not key or key[-1] not in _NAMES_A_THING:
             return False
-        if key[-1] in _MARKS_A_PAGE and (there[-1:] == key[-1:] or there in (["after"], ["before"])):
+        if key[-1] in _MARKS_A_PAGE and (there[-1:] == key[-1:] or there in (("after",), ("before",))):
             return True
         things = {key[-2]} if len(key) > 1 else set(self.nouns)
         return there == key or bool(things & set(map(_singular, there)))
@@ -88,26 +89,20 @@ class Linker:
     def _follow(self, position: int, exchange: Captured) -> Captured:
         sent: list[tuple[str, str]] = []
         swap = partial(self._swap, sent)
-        is_form = FORM in header_in(exchange.request_headers, "content-type").lower()
-        body = exchange.request_body
         linked = exchange.replace(
             url=_in_url(exchange.url, swap),
             request_headers=[_in_header(header, swap) for header in exchange.request_headers],
-            request_body=_in_json(body, swap)
-            if body.lstrip().startswith(("{", "["))
-            else _in_form(body, swap)
-            if is_form
-            else body,
+            request_body=_in_body(exchange, swap),
         )
         for mark in MARK.finditer(linked.model_dump_json(include={"url", "request_headers", "request_body"})):
             swap(mark[0], "")
 
         segments = exchange.url.partition("?")[0].split("/")[3:]
         subjects = [
-            _singular(word) for it in segments if not re.search(r"[\d*]", it) for word in _words(it)[-1:]
+            _singular(word) for it in segments if not re.search(r"[\d*]", it) for word in words_of(it)[-1:]
         ]
         for issued in issued_by(exchange):
-            holders = [_singular(word) for key in issued.keys[-2:-1] for word in _words(key)[-1:]]
+            holders = [_singular(word) for key in issued.keys[-2:-1] for word in words_of(key)[-1:]]
             named = [noun for noun in holders if noun not in ("data", "item", "result")]
             link = Link(position, issued, named or subjects[-1:])
             key = _key(issued.value)
@@ -137,12 +132,8 @@ def _key(value: str) -> str:
     return MARK.sub(lambda mark: mark["fingerprint"], value)
 
 
-def _words(name: str) -> list[str]:
-    return [word.lower() for word in WORD.findall(name)]
-
-
 def _singular(word: str) -> str:
-    return re.sub(r"ies$", "y", word) if word.endswith("ies") else re.sub(r"(?<=ss)es$|(?<![su])s$", "", word)
+    return singular((word,))[0]
 
 
 def _in_url(url: str, swap: Swap) -> str:
@@ -171,6 +162,14 @@ def _in_header(header: Header, swap: Swap) -> Header:
         return header.replace(value=whole)
     scheme, rest = split_scheme(header.value)
     return header.replace(value=scheme + (swap(rest, place) or rest)) if scheme else header
+
+
+def _in_body(exchange: Captured, swap: Swap) -> str:
+    body = exchange.request_body
+    if body.lstrip().startswith(("{", "[")):
+        return _in_json(body, swap)
+    is_form = FORM in header_in(exchange.request_headers, "content-type").lower()
+    return _in_form(body, swap) if is_form else body
 
 
 def _in_json(text: str, swap: Swap) -> str:

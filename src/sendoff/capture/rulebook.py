@@ -74,7 +74,7 @@ class Rulebook:
         found = [it for it in rules if name == it.id or name.casefold() == it.rule.title.casefold()]
         if len(found) > 1:
             hint = f"Give one of their ids: {', '.join(it.id for it in found)}."
-            raise UsageError("ambiguous", f'Several rules are called "{name}".', hint)
+            raise UsageError("ambiguous_name", f'More than one rule is called "{name}".', hint)
         if not found:
             raise NotFoundError("rule", name, (it.rule.title for it in rules))
         return found[0]

@@ -85,7 +85,7 @@ class Api:
 
     def needs_auth(self, endpoint: Endpoint) -> bool:
         """Whether the document offers any way to authenticate for it, even an optional one."""
-        return any(self.definition.security if endpoint.security is None else endpoint.security)
+        return any(self.definition.security_of(endpoint))
 
     def base_url(self, environment: Environment | None) -> str | None:
         """Where it is under that environment, masked. It is not for an agent's eyes."""
@@ -115,7 +115,7 @@ def providers_in(session: Session, outline: list[Node] | None = None) -> Iterato
 def apis_in(session: Session) -> list[Api]:
     """The providers, and then the other documents in `specs/`."""
     providers = list(providers_in(session))
-    return [*providers, *filter(_is_a_document, _unbound(session, providers))]
+    return [*providers, *filter(_is_a_document, unbound_beside(providers, session))]
 
 
 def find_api(session: Session, name: str) -> Api:
@@ -129,14 +129,15 @@ def find_api(session: Session, name: str) -> Api:
     if not name:
         return _the_only(apis_in(session))
     try:
-        return _pick(name, [*providers, *_unbound(session, providers)])
+        return _pick(name, [*providers, *unbound_beside(providers, session)])
     except NotFoundError:
         if not session.confine(name).is_file():
             raise
     return Api(session, name)
 
 
-def _unbound(session: Session, providers: list[Api]) -> list[Api]:
+def unbound_beside(providers: list[Api], session: Session) -> list[Api]:
+    """The files in `specs/` that none of them has as its document."""
     bound = {provider.spec for provider in providers}
     return [Api(session, spec) for spec in spec_files(session.workspace.store) if spec not in bound]
 

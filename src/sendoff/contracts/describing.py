@@ -159,7 +159,7 @@ def outline(api: Api, endpoint: Endpoint) -> EndpointOutline:
             required=None if response else endpoint.is_body_required,
         )
 
-    alternatives = api.definition.security if endpoint.security is None else endpoint.security
+    alternatives = api.definition.security_of(endpoint)
     return EndpointOutline(
         **dict(EndpointLine.of(api, endpoint)),
         description=endpoint.description or None,

@@ -187,6 +187,6 @@ def values_for(endpoint: Endpoint, values: dict[str, Json]) -> Given:
 def refuse_unknown_parameters(api: Api, values: dict[str, Json]) -> None:
     parameters = [it for endpoint in api.definition.endpoints for it in parameters_of(endpoint)]
     known = dict.fromkeys(name for it in parameters for name in (it.name, f"{it.place}.{it.name}"))
-    for name in values.keys() - known:
+    for name in sorted(values.keys() - known):
         hint = suggest(name, dict.fromkeys(it.name for it in parameters))
         raise UsageError("invalid_arguments", f'No endpoint of {api.name} has a parameter "{name}".', hint)

@@ -5,7 +5,7 @@ import re
 from contextlib import suppress
 from typing import NamedTuple, Self
 
-from sendoff.contracts.apis import Api, providers_in
+from sendoff.contracts.apis import Api, providers_in, unbound_beside
 from sendoff.contracts.traffic import bases_of
 from sendoff.drift.changes import Change
 from sendoff.drift.identifiers import is_data_key
@@ -18,7 +18,6 @@ from sendoff.model.traffic import Recording
 from sendoff.openapi.conformity import deviations_of
 from sendoff.openapi.model import Endpoint
 from sendoff.openapi.validation import Deviation, Kind
-from sendoff.workspace.specs import spec_files
 
 _LESSER_RISKS: dict[Kind, Risk] = {
     "invalid_value": "medium",
@@ -49,8 +48,7 @@ class Documents:
     async def of(cls, session: Session) -> Self:
         """Those that can be read, on a thread, since a large one takes seconds the first time."""
         apis = list(providers_in(session))
-        bound = {api.spec for api in apis}
-        apis += [Api(session, spec) for spec in spec_files(session.workspace.store) if spec not in bound]
+        apis += unbound_beside(apis, session)
         return cls(await asyncio.to_thread(lambda: list(filter(_is_readable, apis))) if apis else [])
 
     def declaring(self, recording: Recording) -> Declared | None:

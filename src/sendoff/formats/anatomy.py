@@ -8,6 +8,7 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 from sendoff.engine.protocols.http.payloads import content_type_for
+from sendoff.formats.parts import FORM
 from sendoff.model import exact_json
 from sendoff.model.bodies import (
     CONTENT_TYPES,
@@ -83,7 +84,7 @@ def content_type_of(request: Request) -> str:
         case TextBody(type=kind):
             return declared or CONTENT_TYPES[kind]
         case FormBody():
-            return declared or "application/x-www-form-urlencoded"
+            return declared or FORM
         case MultipartBody():
             return declared if declared.lower().startswith("multipart/") else "multipart/form-data"
         case FileBody(path=path):

@@ -38,6 +38,11 @@ class Exportable:
     notes: tuple[str, ...] = ()
 
     @property
+    def all_secrets(self) -> tuple[str, ...]:
+        """With those of its environments."""
+        return (*self.secrets, *(name for it in self.environments for name in it.secrets))
+
+    @property
     def with_globals(self) -> Branch:
         """For a format that has no wider scope: the globals, and empty secrets, as collection variables."""
         folder = self.collection.folder

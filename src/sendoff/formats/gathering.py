@@ -89,9 +89,8 @@ class _Gatherer:
         return replace(whole, notes=tuple(map(self._without_secrets, (*self._notes(whole), *whole.notes))))
 
     def _notes(self, whole: Exportable) -> list[str]:
-        wanted = (*whole.secrets, *(name for it in whole.environments for name in it.secrets))
         return [
-            *note_about("Secrets are exported as names with no value", wanted),
+            *note_about("Secrets are exported as names with no value", whole.all_secrets),
             *note_about(f"A credential in the text now reads {MASK} in", self._masked),
             *note_about("A variable chooses the sender, so the first was taken in", self._first_senders),
             *([] if self._with_values else [_NO_VALUES]),

@@ -61,8 +61,8 @@ def flattened(value: Json, name: str = "") -> Iterator[tuple[str, Json]]:
         yield name, "" if value is None else value
 
 
-def variable_name(*phrases: str) -> str:
+def variable_name(*phrases: str, otherwise: str = "value") -> str:
     """`Log in` and `access_token` as `logInAccessToken`."""
-    words: list[str] = re.findall(r"[^\W_]+", " ".join(phrases)) or ["value"]
+    words: list[str] = re.findall(r"[^\W_]+", " ".join(phrases)) or [otherwise]
     first = words[0].lower() if words[0].isupper() else words[0][0].lower() + words[0][1:]
     return first + "".join(word[0].upper() + word[1:] for word in words[1:])

@@ -8,7 +8,7 @@ from sendoff.model.exact_json import Json, Location, with_decimals
 from sendoff.model.wording import shortened
 from sendoff.openapi.loose import mapping, sequence, text
 from sendoff.openapi.references import References
-from sendoff.openapi.schemas import flattened, type_of
+from sendoff.openapi.schemas import choices_of, flattened, type_of
 
 _LONGEST_OBJECTION = 200
 _DEEPEST_UNION = 2
@@ -41,7 +41,7 @@ class Schema:
     def shapes(self, part: Json, depth: int = 0) -> list[Json]:
         """The choices of its `anyOf` or `oneOf`, but for null. Without any, it is its own one shape."""
         written = self.references.follow(part)
-        choices = [*sequence(written.get("oneOf")), *sequence(written.get("anyOf"))]
+        choices = choices_of(written)
         choices = [it for it in choices if type_of(self.references.follow(it)) != "null"]
         if not choices or depth == _DEEPEST_UNION:
             return [part]

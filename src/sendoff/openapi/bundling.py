@@ -7,7 +7,8 @@ from urllib.parse import unquote, urldefrag, urljoin, urlsplit
 
 from sendoff.model.exact_json import Json
 from sendoff.openapi.loose import mapping
-from sendoff.openapi.references import References, at_pointer, nodes_in, reference_in
+from sendoff.openapi.pointers import at_pointer
+from sendoff.openapi.references import References, nodes_in, reference_in
 from sendoff.workspace.naming import distinct, slug
 
 BUNDLED = "x-bundled"

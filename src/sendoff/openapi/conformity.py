@@ -1,12 +1,12 @@
 """Compare one response with what the document says of its endpoint."""
 
-from collections.abc import Iterator, Sequence
-from fnmatch import fnmatchcase
+from collections.abc import Iterator
 
 from sendoff.engine.response import NOT_JSON, View, content_type_of
 from sendoff.openapi.documents import Document
 from sendoff.openapi.matching import response_for
-from sendoff.openapi.model import Content, Endpoint, Response
+from sendoff.openapi.media_types import bare, content_for, is_json
+from sendoff.openapi.model import Endpoint, Response
 from sendoff.openapi.schemas import flattened, is_file
 from sendoff.openapi.validation import Deviation, Hidden
 
@@ -35,14 +35,6 @@ def deviations_of(
     return found
 
 
-def bare(media_type: str) -> str:
-    return media_type.partition(";")[0].strip().lower()
-
-
-def is_json(media_type: str) -> bool:
-    return bare(media_type).endswith(("/json", "+json"))
-
-
 def _of_headers(response: View, declared: Response) -> Iterator[Deviation]:
     for header in declared.headers:
         if header.required and header.name.lower() != "content-type" and not response.header(header.name):
@@ -58,7 +50,7 @@ def _of_body(
         is_promised = any(content.schema for content in declared.contents)
         return [Deviation("missing_body", "body", "is empty")] if is_promised else []
 
-    content = _content_for(media_type, declared.contents)
+    content = content_for(media_type, declared.contents)
     if content is None:
         known = ", ".join(it.media_type for it in declared.contents)
         message = f"is {media_type or 'missing'}, but the document has {known}"
@@ -73,9 +65,3 @@ def _of_body(
     if response.json is NOT_JSON:
         return [Deviation("invalid_json", "body", "is not JSON")]
     return document.validators.possible_deviations(response.json, content.schema, "response", hidden)
-
-
-def _content_for(media_type: str, contents: Sequence[Content]) -> Content | None:
-    """The most specific wins, so `text/plain` before `text/*`."""
-    fitting = (it for it in contents if fnmatchcase(media_type or "/", bare(it.media_type)))
-    return min(fitting, key=lambda it: it.media_type.count("*"), default=None)

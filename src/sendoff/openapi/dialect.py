@@ -33,7 +33,7 @@ _ONE_SCHEMA = (
 )  # fmt: skip
 _LISTS_OF_SCHEMAS = ("allOf", "anyOf", "oneOf", "prefixItems")
 _MAPS_OF_SCHEMAS = ("properties", "patternProperties", "dependentSchemas")
-_NOT_SENT_IN: dict[Direction, str] = {"request": "readOnly", "response": "writeOnly"}
+NOT_SENT_IN: dict[Direction, str] = {"request": "readOnly", "response": "writeOnly"}
 
 
 def standalone(
@@ -50,7 +50,7 @@ class _Translator:
         self, definition: Definition, direction: Direction, amend: Callable[[Schema], Schema]
     ) -> None:
         self._references = definition.references
-        self._not_sent = _NOT_SENT_IN[direction]
+        self._not_sent = NOT_SENT_IN[direction]
         self._amend = amend
         self._names: dict[str, str] = {}
         self._waiting: list[str] = []
@@ -77,7 +77,7 @@ class _Translator:
             return schema
         if schema.keys() & {"$ref", "enum", "const", *_LISTS_OF_SCHEMAS}:
             return {"anyOf": [schema, {"type": "null"}]}
-        return schema | {"type": [*{*schema["type"], "null"}]} if "type" in schema else schema
+        return schema | {"type": [*dict.fromkeys((*schema["type"], "null"))]} if "type" in schema else schema
 
     def _parts(self, written: Schema) -> Schema:
         parts = {key: self.translated(written[key]) for key in _ONE_SCHEMA if _is_schema(written.get(key))}

@@ -114,3 +114,17 @@ def _fits(template: str, step: str) -> bool:
             return False
         position = found + len(part)
     return step.startswith(first) and step.endswith(last) and position < len(step) - len(last)
+
+
+def path_values(template: str, path: str) -> dict[str, str]:
+    """Of a path that is known to fit. It may begin with a server's base path."""
+    values: dict[str, str] = {}
+    wanted = [step for step in re.split("[?#]", template)[0].split("/") if step]
+    for part, step in zip(reversed(wanted), reversed([it for it in path.split("/") if it]), strict=False):
+        first, *rest = TEMPLATE_VARIABLE.split(part)
+        remainder = unquote(step).removeprefix(first).removesuffix(rest[-1] if rest else "")
+        for name, after in zip(rest[:-2:2], rest[1:-2:2], strict=True):
+            values[name], _, remainder = remainder.partition(after or "/")
+        if rest:
+            values[rest[-2]] = remainder
+    return values

@@ -12,6 +12,9 @@ from sendoff.openapi.references import References
 
 Place = Literal["path", "query", "querystring", "header", "cookie"]
 
+IGNORED_HEADERS = ("accept", "content-type", "authorization")
+"""OpenAPI ignores header parameters of these names, since it describes them elsewhere."""
+
 Requirement = dict[str, list[str]]
 """Security schemes that are needed together, each with its scopes. An empty one means that none is needed."""
 
@@ -133,3 +136,6 @@ class Definition:
     security: tuple[Requirement, ...]
     security_schemes: dict[str, dict[str, Json]]
     references: References
+
+    def security_of(self, endpoint: Endpoint) -> tuple[Requirement, ...]:
+        return self.security if endpoint.security is None else endpoint.security

@@ -5,10 +5,10 @@ from weakref import WeakKeyDictionary, proxy
 
 from sendoff.model import exact_json
 from sendoff.model.exact_json import Json
-from sendoff.openapi.dialect import Direction
+from sendoff.openapi.dialect import NOT_SENT_IN, Direction
 from sendoff.openapi.loose import mapping, one_or_more, sequence, text
 from sendoff.openapi.references import References, reference_in
-from sendoff.openapi.schemas import flattened, type_of
+from sendoff.openapi.schemas import choices_of, flattened, type_of
 
 _DEEPEST = 3
 _LONGEST = 1500
@@ -24,9 +24,7 @@ def outline_of(schema: Json, references: References, direction: Direction) -> st
     """As deep as fits. Below that, an object goes by its name."""
     by_direction = _outliners.setdefault(references, {})
     if direction not in by_direction:
-        by_direction[direction] = _Outliner(
-            proxy(references), "readOnly" if direction == "request" else "writeOnly"
-        )
+        by_direction[direction] = _Outliner(proxy(references), NOT_SENT_IN[direction])
     outliner = by_direction[direction]
     outline = outliner.of(schema, 1)
     for depth in range(2, _DEEPEST + 1):
@@ -56,7 +54,7 @@ class _Outliner:
 
     def _made(self, written: Json, name: str, depth: int, above: tuple[str, ...]) -> str:
         schema = self._references.follow(written)
-        choices = [*sequence(schema.get("oneOf")), *sequence(schema.get("anyOf"))]
+        choices = choices_of(schema)
         if choices and "properties" not in schema:
             kinds = _some([self.of(it, depth, above) for it in choices[: _MOST_CHOICES + 1]])
         else:

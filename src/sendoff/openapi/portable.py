@@ -12,7 +12,7 @@ from sendoff.model.wording import shortened
 from sendoff.openapi.dialect import Schema
 from sendoff.openapi.loose import mapping, sequence, text
 from sendoff.openapi.references import References, reference_in
-from sendoff.openapi.schemas import flattened, is_file, type_of
+from sendoff.openapi.schemas import choices_of, flattened, is_file, type_of
 
 _TYPES = {bool: "boolean", int: "integer", float: "number", str: "string", list: "array", dict: "object"}
 _BOUNDS = {
@@ -67,7 +67,7 @@ class Portable:
 
         schema = mapping(written)
         factors = [self._shapes(part) for part in sequence(schema.get("allOf"))]
-        if choices := [*sequence(schema.get("oneOf")), *sequence(schema.get("anyOf"))]:
+        if choices := choices_of(schema):
             each = (shape for choice in choices for shape in self._shapes(choice))
             factors.append([shape for shape in each if type_of(shape) != "null"] or [{}])
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 from functools import cached_property
-from urllib.parse import unquote
 
-from sendoff.model.exact_json import Json
+from sendoff.model.exact_json import Json, Location
 from sendoff.openapi.loose import mapping, text
+from sendoff.openapi.pointers import at_pointer
 
 _DATA_KEYS = ("example", "x-example", "value", "dataValue", "const", "enum")
 _MAPS_OF_NAMES = (
@@ -37,6 +37,13 @@ class References:
                 self.dangling[reference] = None
             node = (target | beside if beside else target) if isinstance(target, dict) else beside
         return node if isinstance(node, dict) else {}
+
+    def along(self, location: Location) -> Iterator[dict[str, Json]]:
+        """Each mapping on the way there from the top, followed."""
+        node = mapping(self.document)
+        for key in location:
+            node = self.follow(node.get(str(key)))
+            yield node
 
     def target(self, reference: str) -> Json:
         """One step: it may be a reference again. None if there is nothing."""
@@ -85,16 +92,6 @@ def mapped_choices(schema: dict[str, Json]) -> dict[str, str]:
     return {
         key: it if {"/", "#"} & {*it} else f"#/components/schemas/{it}" for key, it in choices.items() if it
     }
-
-
-def at_pointer(document: Json, fragment: str) -> Json:
-    """What a JSON Pointer in a URL's fragment leads to (RFC 6901), or None."""
-    for token in unquote(fragment).split("/")[1:]:
-        key = token.replace("~1", "/").replace("~0", "~")
-        if isinstance(document, list):
-            document = {str(index): item for index, item in enumerate(document)}
-        document = document.get(key) if isinstance(document, dict) else None
-    return document
 
 
 def nodes_in(document: Json) -> Iterator[dict[str, Json]]:

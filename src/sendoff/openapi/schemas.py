@@ -10,6 +10,9 @@ _IMPLIED_TYPES = {
     "items": "array",
     "prefixItems": "array",
 }
+_TYPES_BY_CLASS = {
+    type(None): "null", bool: "boolean", int: "integer", str: "string", list: "array", dict: "object",
+}  # fmt: skip
 
 
 def flattened(schema: Json, references: References) -> dict[str, Json]:
@@ -27,6 +30,14 @@ def type_of(schema: dict[str, Json]) -> str:
     )
 
 
+def type_of_value(value: Json) -> str:
+    return _TYPES_BY_CLASS.get(type(value), "number")
+
+
+def choices_of(schema: dict[str, Json]) -> list[Json]:
+    return [*sequence(schema.get("oneOf")), *sequence(schema.get("anyOf"))]
+
+
 def is_file(schema: dict[str, Json]) -> bool:
     is_raw = "contentMediaType" in schema and "contentEncoding" not in schema and type_of(schema) != "object"
     return schema.get("format") == "binary" or is_raw
@@ -39,7 +50,7 @@ def _flattened(written: Json, references: References, seen: set[str]) -> dict[st
         seen.add(reference)
 
     schema = references.follow(written)
-    choices = [*sequence(schema.get("oneOf")), *sequence(schema.get("anyOf"))]
+    choices = choices_of(schema)
     chosen = [choice for choice in choices if type_of(references.follow(choice)) != "null"][:1]
     parts = [*sequence(schema.get("allOf")), *chosen]
     if not parts:

@@ -2,11 +2,11 @@
 
 from sendoff.model.exact_json import Json
 from sendoff.openapi.loose import mapping, members, one_or_more, sequence, text
+from sendoff.openapi.media_types import FORM, MULTIPART
 from sendoff.openapi.references import References
 
 METHODS = ("get", "put", "post", "delete", "options", "head", "patch")
 
-_FORM, _MULTIPART = "application/x-www-form-urlencoded", "multipart/form-data"
 _NOT_OF_THE_SCHEMA = ("name", "in", "required", "collectionFormat", "allowEmptyValue", "x-example")
 _STYLES = {"ssv": "spaceDelimited", "pipes": "pipeDelimited", "tsv": "tabDelimited"}
 _FLOWS = {"application": "clientCredentials", "accessCode": "authorizationCode"}
@@ -105,8 +105,8 @@ def _form(parameters: list[dict[str, Json]], consumes: list[str]) -> Json:
     }
 
     has_file = any(field.get("type") == "file" for field in fields.values())
-    declared = [media_type for media_type in consumes if media_type in (_FORM, _MULTIPART)]
-    media_types = [_MULTIPART] if has_file else declared or [_FORM]
+    declared = [media_type for media_type in consumes if media_type in (FORM, MULTIPART)]
+    media_types = [MULTIPART] if has_file else declared or [FORM]
     return {"required": bool(required), "content": dict.fromkeys(media_types, form)}
 
 

@@ -11,6 +11,7 @@ from sendoff.model.exact_json import Json, with_decimals
 from sendoff.openapi.dialect import DEAD_END, Direction, Schema, standalone
 from sendoff.openapi.loose import mapping
 from sendoff.openapi.model import Definition
+from sendoff.openapi.schemas import type_of_value
 from sendoff.safety.redaction import MASK
 
 Kind = Literal[
@@ -27,9 +28,6 @@ Hidden = Literal["nothing", "texts", "anything"]
 _OF_A_TEXT = {"enum", "const", "format", "pattern", "minLength", "maxLength", "not", "if"}
 _HAS_MASK = {"type": "string", "pattern": MASK.replace("*", r"\*")}
 _STATED_AS = ("limit", "options", "pattern", "format", "expected_value", "multiple_of")
-_TYPE_NAMES = {
-    type(None): "null", bool: "boolean", int: "integer", str: "string", list: "array", dict: "object",
-}  # fmt: skip
 _MOST_ERRORS = 1000
 _LONGEST_RULE = 120
 
@@ -155,7 +153,7 @@ def _of_the_nearest(
 
 def _wrong_type(error: jsonschema_rs.ValidationError, types: list[str]) -> Deviation:
     wanted = " or ".join(sorted(set(types), key=lambda kind: (kind == "null", kind)))
-    actual = _TYPE_NAMES.get(type(error.instance), "number")
+    actual = type_of_value(error.instance)
     return Deviation("wrong_type", _place(error.instance_path), f"is {actual}, not {wanted}")
 
 

@@ -92,6 +92,6 @@ def test_settings_carry_over():
     ],
 )
 def test_what_does_not_carry_over_is_noted_once(source, told):
-    [note] = read(collection(*[source] * 7)).notes
+    [note] = read(collection(*(source | {"name": f"Ping {number}"} for number in range(1, 23)))).notes
     assert told in note
-    assert note.endswith("Ping and 2 more.")
+    assert note.endswith("Ping 20 and 2 more.")

@@ -99,17 +99,19 @@ def _judged(rounds: list[list[Run]], times: int, environment: str | None) -> Tri
     if "unverified" in outcomes:
         reason += " Some runs checked nothing, or depend on a masked value."
     return Trial(
-        verdict=("flaky" if passed else "failing")
-        if failed
-        else "stable"
-        if passed == times
-        else "undecided",
+        verdict=_verdict(passed, failed, times),
         reason=reason,
         passed=passed,
         failed=failed,
         environment=environment,
         run_ids=[run.run_id for runs in rounds for run in runs],
     )
+
+
+def _verdict(passed: int, failed: int, times: int) -> Literal["stable", "flaky", "failing", "undecided"]:
+    if failed:
+        return "flaky" if passed else "failing"
+    return "stable" if passed == times else "undecided"
 
 
 def _outcome_of(runs: list[Run]) -> Round:

@@ -76,19 +76,18 @@ class GenerateFlow(Task[_Reply]):
 
     def sections(self, disclosure: Disclosure) -> list[Section]:
         workspace, place = self.workspace, self._place
-        everyone = [it for it in place.lineage[0].requests() if not it.summary.problem]
+        readable = (it for it in place.lineage[0].requests() if not it.summary.problem)
+        order = {node: position for position, node in enumerate(readable)}
         # A login is often outside the folder, and is known by its extract.
-        suppliers = [it for it in everyone if workspace.collections.request(it).extract][
-            : _MOST_REQUESTS // 5
-        ]
-        nodes = list(dict.fromkeys((*suppliers, *(it for it in place.requests() if it in everyone))))
+        suppliers = [it for it in order if workspace.collections.request(it).extract][: _MOST_REQUESTS // 5]
+        nodes = list(dict.fromkeys((*suppliers, *(it for it in place.requests() if it in order))))
         if len(nodes) > _MOST_REQUESTS:
             self.groundwork.notes.append(
                 f"The model is shown {_MOST_REQUESTS} requests. Choose a folder for others."
             )
 
         names = given_names(self.session, Step(Request(url=""), workspace.collections.folders_around(place)))
-        shown = sorted(nodes[:_MOST_REQUESTS], key=everyone.index)
+        shown = sorted(nodes[:_MOST_REQUESTS], key=order.__getitem__)
         return [
             Section("Variables", ", ".join(sorted(names))),
             *(Section("Saved request", self._described(node, disclosure)) for node in shown),

@@ -14,13 +14,12 @@ from sendoff.ai.subjects import Subject, plain_variables
 from sendoff.ai.verifying.badges import Remark, badge_of
 from sendoff.ai.verifying.candidates import Prospect, Written
 from sendoff.ai.verifying.replaying import Replayer, path_of
-from sendoff.ai.verifying.safety import address_of
+from sendoff.ai.verifying.safety import address_of, names_used_by
 from sendoff.ai.verifying.scratch import VERIFIER, scratch_session
 from sendoff.engine.dynamic_variables import DYNAMIC_VARIABLES
 from sendoff.engine.running import wait_for_run
 from sendoff.flows.adopting import variables_used_by
 from sendoff.flows.starting import Launch, prepare
-from sendoff.model import exact_json
 from sendoff.model.documents import Check, Example
 from sendoff.model.entries import Entry, entries_of
 from sendoff.model.flows.files import Flow
@@ -29,7 +28,7 @@ from sendoff.model.proposals import Badge
 from sendoff.model.runs import RequestResult
 from sendoff.model.settings import HttpSettings
 from sendoff.model.setups import FlowSetup
-from sendoff.model.templates import has_placeholder, names_in
+from sendoff.model.templates import has_placeholder
 from sendoff.model.tree import Step
 from sendoff.model.wording import counted
 from sendoff.reports.report import messages_of
@@ -151,9 +150,7 @@ def _copy_of(prospect: Prospect, parts: Sequence[_Part], number: int, url: str) 
     # What no earlier step extracts has its plain value, or a stand-in: a secret is never looked up.
     extracted = {name for it in parts[:number] for name in it.step.request.extract}
     plain = plain_variables(prospect.session, step, prospect.environment)
-    texts: list[str] = []
-    exact_json.map_strings(copy.as_written(), texts.append, keys=True)
-    names = {name for text in texts for name in names_in(text)} - extracted - DYNAMIC_VARIABLES.keys()
+    names = names_used_by(copy) - extracted - DYNAMIC_VARIABLES.keys()
     values = {name: plain.get(name, _STAND_IN) for name in sorted(names)}
     return copy.replace(
         vars=entries_of({name: _STAND_IN if has_placeholder(it) else it for name, it in values.items()})

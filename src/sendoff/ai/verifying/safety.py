@@ -29,7 +29,7 @@ OPEN_KEYS = frozenset((
     "json", "body", "extract", "assertions", "dependsOn", "finally", "until", "retries", "timeout",
     "skip", "if",
 ))  # fmt: skip
-"""Scripts, auth, settings and variables are not among them. `strength` is what objects to the last two."""
+"""Scripts, auth, settings and variables are not among them. `strength` objects to `skip` and `if`."""
 
 OPEN_CHECKS = frozenset((
     "status", "header", "cookie", "latency", "is-json", "no-error", "exists", "not-exists", "equals",
@@ -130,7 +130,7 @@ class _Guard:
         return any(address == address_of(value) for _, value in self._variables if origin_of(value))
 
     def _new_names(self, written: Written) -> set[str]:
-        return _names_in(written) - (_names_in(self._prospect.old) if self._prospect.old else set())
+        return names_used_by(written) - (names_used_by(self._prospect.old) if self._prospect.old else set())
 
     def _typed_in(self, request: Request) -> set[str]:
         placeholders = Placeholders(self._session.redactor.names)
@@ -195,7 +195,7 @@ def _request_in(written: Written) -> Request:
     return written if isinstance(written, Request) else request_of(written)
 
 
-def _names_in(written: Written) -> set[str]:
+def names_used_by(written: Written) -> set[str]:
     texts: list[str] = []
     exact_json.map_strings(written.as_written(), texts.append, keys=True)
     return {name for text in texts for name in names_in(text)}

@@ -78,7 +78,7 @@ def plan_access(
 
 
 def _is_secured(api: Api, endpoint: Endpoint) -> bool:
-    alternatives = api.definition.security if endpoint.security is None else endpoint.security
+    alternatives = api.definition.security_of(endpoint)
     return bool(alternatives) and all(alternatives)
 
 

@@ -10,10 +10,11 @@ import regex
 
 from sendoff.contracts.arazzo.documents import Criterion
 from sendoff.contracts.arazzo.naming import Names
-from sendoff.contracts.arazzo.pointers import HEADER, STATUS, keys_in_body, path_to
+from sendoff.contracts.arazzo.pointers import HEADER, STATUS, keys_in_body
 from sendoff.model import exact_json, jsonpath
 from sendoff.model.documents import Check
 from sendoff.model.exact_json import Json
+from sendoff.model.locations import path_to
 from sendoff.model.templates import literal, placeholder_for
 
 _TOKEN = re.compile(

@@ -9,7 +9,7 @@ from urllib.parse import parse_qsl, quote
 from sendoff.contracts.apis import Api
 from sendoff.contracts.arazzo.documents import Parameter, RequestBody
 from sendoff.contracts.arazzo.expressing import Expressions
-from sendoff.contracts.arazzo.pointers import pointer_to
+from sendoff.formats.parts import FORM
 from sendoff.model import exact_json, tree
 from sendoff.model.bodies import CONTENT_TYPES, FormBody, MultipartBody, TextBody, text_body
 from sendoff.model.documents import Auth, Request
@@ -17,6 +17,7 @@ from sendoff.model.entries import values_of
 from sendoff.model.exact_json import Json
 from sendoff.model.templates import PLACEHOLDER, name_in
 from sendoff.openapi.model import Endpoint
+from sendoff.openapi.pointers import pointer_to
 from sendoff.openapi.reading import TEMPLATE_VARIABLE
 
 _ORIGIN = re.compile(rf"^(?:{PLACEHOLDER.pattern}|\w+://[^/]*)")
@@ -99,7 +100,7 @@ def body_for(step: tree.Step, expressions: Expressions) -> RequestBody | None:
                 expressions.embedded(text) if data is None else expressions.value(data),
             )
         case FormBody(fields=fields):
-            usual, payload = "application/x-www-form-urlencoded", expressions.value(values_of(fields))
+            usual, payload = FORM, expressions.value(values_of(fields))
         case MultipartBody(parts=parts) if not any(part.file for part in parts):
             usual, payload = "multipart/form-data", expressions.value(values_of(parts))
         case _:

@@ -6,7 +6,6 @@ from typing import Literal
 
 from sendoff.contracts.arazzo.documents import RequestBody
 from sendoff.contracts.arazzo.naming import Names
-from sendoff.contracts.arazzo.pointers import keys_of_pointer
 from sendoff.formats.openapi.bodies import kind_of, preferred
 from sendoff.model import exact_json
 from sendoff.model.bodies import FormBody, MultipartBody, Part, TextBody
@@ -15,6 +14,7 @@ from sendoff.model.exact_json import Json
 from sendoff.model.templates import PLACEHOLDER
 from sendoff.openapi.loose import mapping
 from sendoff.openapi.model import Endpoint
+from sendoff.openapi.pointers import keys_of_pointer
 from sendoff.openapi.references import References
 from sendoff.openapi.schemas import flattened, type_of
 

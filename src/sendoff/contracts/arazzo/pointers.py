@@ -1,26 +1,15 @@
 """Places in a response: as Arazzo's runtime expressions, and as Sendoff's extracts and JSONPaths."""
 
-import json
 import re
-from urllib.parse import unquote
 
 from sendoff.model.exact_json import Location
+from sendoff.model.locations import path_to
+from sendoff.openapi.pointers import keys_of_pointer, pointer_to
 
 STATUS, BODY, HEADER = "$statusCode", "$response.body", "$response.header."
 
 _OUTPUTS = "$outputs"
-_PLAIN_KEY = re.compile(r"[A-Za-z_]\w*")
 _STEP_OF_A_PATH = re.compile(r"""\.([\w-]+)|\[(\d+)\]|\[(["'])([^"'\\]*)\3\]""")
-
-
-def keys_of_pointer(pointer: str) -> Location:
-    """A number is taken for a list's index, as it nearly always is."""
-    keys = (key.replace("~1", "/").replace("~0", "~") for key in unquote(pointer).split("/")[1:])
-    return tuple(int(key) if key.isascii() and key.isdigit() else key for key in keys)
-
-
-def pointer_to(keys: Location) -> str:
-    return "".join("/" + str(key).replace("~", "~0").replace("/", "~1") for key in keys)
 
 
 def keys_of_path(path: str) -> Location | None:
@@ -30,13 +19,6 @@ def keys_of_path(path: str) -> Location | None:
     if "".join(step[0] for step in steps) != rest:
         return None
     return tuple(int(step[2]) if step[2] else step[1] or step[4] for step in steps)
-
-
-def path_to(keys: Location) -> str:
-    def step(key: str | int) -> str:
-        return f".{key}" if isinstance(key, str) and _PLAIN_KEY.fullmatch(key) else f"[{json.dumps(key)}]"
-
-    return "$" + "".join(map(step, keys))
 
 
 def keys_in_body(expression: str) -> Location | None:

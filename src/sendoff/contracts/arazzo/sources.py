@@ -10,7 +10,6 @@ from urllib.parse import unquote
 
 from sendoff.contracts.apis import Api, apis_in, find_api
 from sendoff.contracts.arazzo.documents import Arazzo, Source, Step
-from sendoff.contracts.arazzo.pointers import keys_of_pointer
 from sendoff.engine.session import Session
 from sendoff.formats.imported import Imported
 from sendoff.formats.planning import cleaner_for
@@ -19,6 +18,7 @@ from sendoff.model.errors import SendoffError, UsageError
 from sendoff.openapi.documents import Document
 from sendoff.openapi.matching import path_of
 from sendoff.openapi.model import Endpoint
+from sendoff.openapi.pointers import keys_of_pointer
 from sendoff.openapi.reading import read_definition
 from sendoff.workspace.files import read_data
 from sendoff.workspace.naming import free_path

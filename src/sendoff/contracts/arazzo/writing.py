@@ -121,9 +121,8 @@ class ArazzoWriter:
 
         outputs = {identifier(name): expressions.value(it) for name, it in flow.output.items()}
         whole = {name: it for name, it in outputs.items() if isinstance(it, str) and it.startswith("$")}
-        self.notes += note_about(
-            "These outputs are no single variable, and were left out", outputs.keys() - whole.keys()
-        )
+        left_out = (name for name in outputs if name not in whole)
+        self.notes += note_about("These outputs are no single variable, and were left out", left_out)
         self.notes += note_about("These became inputs, which Arazzo does not make up", expressions.dynamic)
         if flow.data:
             self.notes.append(f"The data rows of {file.location} were left out.")

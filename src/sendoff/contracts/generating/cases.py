@@ -77,7 +77,7 @@ class Cases:
             yield from (step(wrong, _BAD_REQUEST) for wrong in islice(kind(endpoint, given), 1))
         yield from (step(wrong, (404,)) for wrong in self._unknown(endpoint, given))
 
-        security = self._source.definition.security if endpoint.security is None else endpoint.security
+        security = self._source.definition.security_of(endpoint)
         if security and all(security) and not (login and login.is_by_cookie):
             anonymous = step(_Wrong("without auth", given), _REFUSED)
             headers = tuple(it for it in anonymous.headers if it.name.lower() != "authorization")

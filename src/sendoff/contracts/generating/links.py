@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
-from urllib.parse import unquote
 
 from sendoff.model.exact_json import Json
 from sendoff.model.locations import path_to
 from sendoff.openapi.loose import mapping, text
 from sendoff.openapi.model import Definition, Endpoint
+from sendoff.openapi.pointers import keys_of_pointer, steps_of
 
-_EXPRESSION = re.compile(r"\$response\.(?:body#/(?P<pointer>.+)|header\.(?P<header>.+))")
+_EXPRESSION = re.compile(r"\$response\.(?:body#(?P<pointer>/.+)|header\.(?P<header>.+))")
 
 
 class Link(NamedTuple):
@@ -35,16 +35,15 @@ def links_in(definition: Definition) -> dict[tuple[str, str], Link]:
 
 
 def _links_of(endpoint: Endpoint, definition: Definition) -> Iterator[tuple[str, dict[str, Json]]]:
-    follow, node = definition.references.follow, definition.references.document
-    for key in (*endpoint.location, "responses"):
-        node = follow(node).get(str(key))
-    for status, response in mapping(node).items():
+    follow = definition.references.follow
+    *_, operation = {}, *definition.references.along(endpoint.location)  # a saved request has no location
+    for status, response in mapping(operation.get("responses")).items():
         links = mapping(follow(response).get("links")) if status.startswith("2") else {}
         yield from ((name, follow(link)) for name, link in links.items())
 
 
 def _key_at(reference: str) -> str:
-    *_, path, method = "", "", *_tokens(reference)
+    *_, path, method = "", "", *steps_of(reference)
     return f"{method.upper()} {path}"
 
 
@@ -53,8 +52,4 @@ def _source(expression: str) -> str:
         return ""
     if match["header"]:
         return f"header:{match['header']}"
-    return path_to(tuple(int(it) if it.isdecimal() else it for it in _tokens(match["pointer"])))
-
-
-def _tokens(pointer: str) -> list[str]:
-    return [unquote(token).replace("~1", "/").replace("~0", "~") for token in pointer.split("/")]
+    return path_to(keys_of_pointer(match["pointer"]))

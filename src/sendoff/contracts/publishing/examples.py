@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from urllib.parse import parse_qs, unquote
+from urllib.parse import parse_qs
 
 from sendoff.contracts.apis import Api
 from sendoff.contracts.publishing.arguments import BODY, Argument
@@ -14,8 +14,7 @@ from sendoff.model import exact_json
 from sendoff.model.exact_json import Json
 from sendoff.model.results import SentRequest
 from sendoff.openapi.dialect import Schema
-from sendoff.openapi.model import Endpoint
-from sendoff.openapi.reading import TEMPLATE_VARIABLE
+from sendoff.openapi.matching import path_values
 from sendoff.safety.redaction import MASK, Redactor
 
 Example = dict[str, Json]
@@ -59,7 +58,7 @@ def _arguments_in(
 ) -> Iterator[tuple[str, Json]]:
     """Headers and cookies are never taken, since they tend to say who sent it."""
     sent = {
-        "path": _path_values(offer.endpoint, path),
+        "path": {name: [it] for name, it in path_values(offer.endpoint.path, path).items()},
         "query": parse_qs(request.url.partition("?")[2]),
     }
     for argument in offer.arguments:
@@ -72,18 +71,6 @@ def _arguments_in(
             yield argument.name, value
         elif argument.required or (argument.name == BODY and request.body):
             yield argument.name, skeleton(argument.schema)
-
-
-def _path_values(endpoint: Endpoint, path: str) -> dict[str, list[str]]:
-    """Of the steps that have one variable. They are paired from the end, since a base may come first."""
-    found = {}
-    for template, step in zip(
-        *(it.strip("/").split("/")[::-1] for it in (endpoint.path, path)), strict=False
-    ):
-        match re.split(TEMPLATE_VARIABLE, template):
-            case [before, name, after]:
-                found[name] = [unquote(step.removeprefix(before).removesuffix(after))]
-    return found
 
 
 def _body_of(request: SentRequest, argument: Argument, redactor: Redactor) -> Json:

@@ -13,7 +13,7 @@ from sendoff.model.errors import SendoffError
 from sendoff.model.folding import fold
 from sendoff.model.publishing import ApiLeave, Scope
 from sendoff.model.templates import placeholder_for
-from sendoff.model.tool_names import RESERVED, folded
+from sendoff.model.tool_names import folded, is_built_in
 from sendoff.openapi.loose import mapping, sequence, text
 from sendoff.openapi.model import Definition, Endpoint
 from sendoff.openapi.portable import Portable
@@ -36,16 +36,16 @@ class Offer:
 
 
 def offers_of(api: Api, leave: ApiLeave, taken: Collection[str]) -> list[Offer]:
-    """One for each endpoint. `taken` are the names of the tools that there are already."""
+    """One for each endpoint. `taken` are the names of the tools that the workspace has already."""
     definition = api.definition
     names, portable = tool_names(definition.endpoints, leave.prefix), Portable(definition.references)
-    unavailable = set(map(folded, (*taken, *RESERVED)))
+    unavailable = set(map(folded, taken))
 
     def offer(endpoint: Endpoint) -> Offer:
         bare = Offer(endpoint, names[endpoint.key])
         if reason := _why_withheld(endpoint, definition) or _why_out_of_scope(endpoint, leave.scope):
             return replace(bare, reason=reason)
-        if folded(bare.name) in unavailable:
+        if is_built_in(bare.name) or folded(bare.name) in unavailable:
             return replace(bare, reason=f"Another tool is called {bare.name}. Choose another prefix.")
         try:
             return _completed(bare, api, leave.scope, portable)
@@ -89,9 +89,7 @@ def _holders_of(endpoint: Endpoint, definition: Definition) -> Iterator[dict[str
     yield from (
         tag for tag in map(mapping, sequence(node.get("tags"))) if text(tag.get("name")) in endpoint.tags
     )
-    for key in endpoint.location:
-        node = definition.references.follow(node.get(str(key)))
-        yield node
+    yield from definition.references.along(endpoint.location)
 
 
 def _why_out_of_scope(endpoint: Endpoint, scope: Scope) -> str | None:

@@ -58,7 +58,7 @@ def articles_of(exportable: Exportable) -> list[Article]:
         Table(f"Environment: {it.name}", (*it.variables, *(Entry(name=name) for name in it.secrets)))
         for it in exportable.environments
     )
-    secrets = {*exportable.secrets, *(name for it in exportable.environments for name in it.secrets)}
+    secrets = set(exportable.all_secrets)
 
     def marked(entry: Entry) -> Entry:
         return entry.replace(description="A secret.") if entry.name in secrets and not entry.value else entry

@@ -13,32 +13,32 @@ from sendoff.model.exact_json import Json
 from sendoff.model.templates import literal
 from sendoff.openapi import styles
 from sendoff.openapi.loose import mapping, sequence, text
+from sendoff.openapi.media_types import FORM, MULTIPART, bare, is_json
 from sendoff.openapi.model import Content, Endpoint, Example
 from sendoff.openapi.references import References, reference_in
 from sendoff.openapi.schemas import flattened, is_file, type_of
 
-_FORM, _MULTIPART = "application/x-www-form-urlencoded", "multipart/form-data"
 _KINDS = ("json", "form", "multipart", "xml", "text", "file")
 """Best first."""
 
 _IMPLIED = {
     "json": "application/json",
-    "form": _FORM,
-    "multipart": _MULTIPART,
+    "form": FORM,
+    "multipart": MULTIPART,
     "xml": "application/xml",
     "text": "text/plain",
 }
 
 
 def kind_of(media_type: str) -> str:
-    bare = media_type.partition(";")[0].strip().lower()
-    if bare.endswith(("/json", "+json")) or bare in ("*/*", "application/*"):
+    name = bare(media_type)
+    if is_json(name) or name in ("*/*", "application/*"):
         return "json"
-    if bare.endswith(("/xml", "+xml")):
+    if name.endswith(("/xml", "+xml")):
         return "xml"
-    if bare == _FORM or bare.startswith("multipart/"):
-        return "form" if bare == _FORM else "multipart"
-    return "text" if bare.startswith("text/") else "file"
+    if name == FORM or name.startswith("multipart/"):
+        return "form" if name == FORM else "multipart"
+    return "text" if name.startswith("text/") else "file"
 
 
 def preferred(contents: Sequence[Content]) -> Content | None:

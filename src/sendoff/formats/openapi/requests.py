@@ -19,13 +19,12 @@ from sendoff.model.exact_json import Json
 from sendoff.model.templates import has_placeholder, literal, placeholder_for
 from sendoff.model.tree import Leaf
 from sendoff.openapi import styles
-from sendoff.openapi.model import Definition, Endpoint, Parameter, Server
+from sendoff.openapi.model import IGNORED_HEADERS, Definition, Endpoint, Parameter, Server
 from sendoff.openapi.reading import TEMPLATE_VARIABLE
 from sendoff.workspace.naming import distinct
 
 BASE_URL = "baseUrl"
 
-_DECIDED_ELSEWHERE = ("accept", "content-type", "authorization")
 """OpenAPI has a header parameter with one of these names ignored."""
 
 _PATH_PARAMETER_NAME = re.compile(r"[\w-]+")
@@ -131,7 +130,7 @@ class RequestMaker:
 
     def _entries(self, parameter: Parameter, given: Given) -> Iterator[Entry]:
         """What is optional is there, but turned off."""
-        if parameter.place == "header" and parameter.name.lower() in _DECIDED_ELSEWHERE:
+        if parameter.place == "header" and parameter.name.lower() in IGNORED_HEADERS:
             return
 
         name, value = literal(parameter.name), self._value(parameter, given)

@@ -1,6 +1,5 @@
 """Read a Postman collection."""
 
-from collections import defaultdict
 from itertools import count
 from pathlib import PurePath
 
@@ -9,12 +8,11 @@ from sendoff.engine.auth.postman import auth_from_postman
 from sendoff.formats.imported import Imported
 from sendoff.formats.loose import parse
 from sendoff.formats.postman import requests, schema
+from sendoff.formats.remarks import HAS_SCRIPTS, UPLOADS_FILES, Remarks
 from sendoff.model.documents import Auth, Example, Folder, Request
 from sendoff.model.entries import Entry
 from sendoff.model.exact_json import Json
 from sendoff.model.tree import Branch, Leaf
-
-_NAMED_IN_A_NOTE = 5
 
 
 def read_collection(data: Json, name: str) -> Imported | None:
@@ -31,7 +29,7 @@ def read_collection(data: Json, name: str) -> Imported | None:
     converter = _Converter()
     branch = converter.branch(root, None, {})
     return Imported(
-        "Postman collection", [branch], secret_names=converter.secret_names, notes=converter.notes()
+        "Postman collection", [branch], secret_names=converter.secret_names, notes=converter.remarks.notes()
     )
 
 
@@ -39,18 +37,7 @@ class _Converter:
     def __init__(self) -> None:
         self.secret_names: set[str] = set()
         self._numbers = count(1)
-        self._remarks: defaultdict[str, list[str]] = defaultdict(list)
-
-    def notes(self) -> list[str]:
-        """One note for each kind of remark, naming the first few items that it is about."""
-        notes = []
-        for remark, names in self._remarks.items():
-            more = f" and {len(names) - _NAMED_IN_A_NOTE} more" if len(names) > _NAMED_IN_A_NOTE else ""
-            notes.append(f"{remark}: {', '.join(names[:_NAMED_IN_A_NOTE])}{more}.")
-        return notes
-
-    def _remark(self, remark: str, name: str) -> None:
-        self._remarks[remark].append(name)
+        self.remarks = Remarks()
 
     def branch(self, item: schema.Item, auth: Auth | None, behaviour: dict[str, Json]) -> Branch:
         """`auth` and `behaviour` are what the item inherits."""
@@ -86,13 +73,13 @@ class _Converter:
         if request.body and requests.is_body_pruned(
             request.method, behaviour | item.protocol_profile_behavior
         ):
-            self._remark("Postman sends no body with these methods, so it is kept but not sent in", name)
+            self.remarks.add("Postman sends no body with these methods, so it is kept but not sent in", name)
             request = request.replace(settings=request.settings.replace(prune_body=True))
         if (body := requests.without_comments(request.body, request.headers)) != request.body:
-            self._remark("Postman sends JSON without its comments, so they were taken out in", name)
+            self.remarks.add("Postman sends JSON without its comments, so they were taken out in", name)
             request = request.replace(body=body)
         if requests.uploads_files(request.body):
-            self._remark("Files to upload must be copied into the workspace and chosen again in", name)
+            self.remarks.add(UPLOADS_FILES, name)
         return Leaf(request, tuple(map(_example, item.response)))
 
     def _shared(self, item: schema.Item, name: str) -> dict[str, Json]:
@@ -100,19 +87,16 @@ class _Converter:
         self.secret_names.update(requests.secret_names(item.variable))
         before, after = _script(item, "prerequest"), _script(item, "test")
         if before or after:
-            self._remark(
-                "Scripts read no secret until you trust them in the app or with `sendoff trust`. They are in",
-                name,
-            )
+            self.remarks.add(HAS_SCRIPTS, name)
         for key in sorted(item.protocol_profile_behavior.keys() - requests.MAPPED_BEHAVIOUR):
-            self._remark(f"The setting {key} has no counterpart, and was left out of", name)
+            self.remarks.add(f"The setting {key} has no counterpart, and was left out of", name)
         settings = requests.settings(item.protocol_profile_behavior)
         return {"pre_request_script": before, "test_script": after, "settings": settings}
 
     def _auth(self, source: dict[str, Json], name: str) -> Auth | None:
         auth = auth_from_postman(source)
         if auth and auth.type not in AUTH_TYPES.names:
-            self._remark(
+            self.remarks.add(
                 f"Sendoff cannot send with {auth.type} auth. It is kept, and stops the send, in", name
             )
         return auth
@@ -123,7 +107,7 @@ class _Converter:
             return headers
         replaced = [header for header in headers if header.enabled and header.name.lower() == "authorization"]
         if replaced:
-            self._remark("An Authorization header that Postman's auth replaces was turned off in", name)
+            self.remarks.add("An Authorization header that Postman's auth replaces was turned off in", name)
         return tuple(header.replace(enabled=False) if header in replaced else header for header in headers)
 
 

@@ -13,9 +13,8 @@ _NAME = re.compile(r"([\w-]+/)?[\w-]+(\.[\w-]+)*", re.ASCII)
 
 
 def connect(model: str, url: str, key: str, client: httpx2.AsyncClient) -> Model:
-    if not _NAME.fullmatch(
-        model
-    ):  # it goes into the path, so an odd one could aim the key at another endpoint
+    # The name goes into the path, so an odd one could aim the key at another endpoint.
+    if not _NAME.fullmatch(model):
         raise UserError("That is no name of a Gemini model.")
     once = HttpRetryOptions(attempts=1)
     provider = GoogleProvider(api_key=key, base_url=url, http_client=client, retry_options=once)

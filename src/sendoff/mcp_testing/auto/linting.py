@@ -9,6 +9,7 @@ from sendoff.mcp_testing.schemas import Schema, place_of
 from sendoff.mcp_testing.tools import ListedTool
 from sendoff.model.exact_json import Json, Location
 from sendoff.openapi.loose import mapping, one_or_more, sequence
+from sendoff.openapi.schemas import choices_of
 
 _NAME = re.compile(r"[A-Za-z0-9_.-]{1,128}")
 _PORTABLE_NAME = re.compile(r"[A-Za-z0-9_-]{1,64}")
@@ -92,5 +93,5 @@ def _parts(schema: Json, location: Location = ()) -> Iterator[tuple[Location, di
             yield from _parts(inner, (*location, name))
     yield from _parts(schema.get("items"), (*location, 0))
     yield from _parts(schema.get("additionalProperties"), (*location, "*"))
-    for choice in (*sequence(schema.get("anyOf")), *sequence(schema.get("oneOf"))):
+    for choice in choices_of(schema):
         yield from _parts(choice, location)

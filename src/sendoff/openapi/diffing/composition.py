@@ -8,6 +8,7 @@ from sendoff.model.exact_json import Json
 from sendoff.openapi.diffing.shapes import Parts, Shape, shape_of
 from sendoff.openapi.loose import mapping, sequence, text
 from sendoff.openapi.references import References, mapped_choices, reference_in
+from sendoff.openapi.schemas import choices_of
 
 _Node = dict[str, Json]
 
@@ -91,9 +92,7 @@ class Shapes:
         if any(self.target(child) is node for child in children for node in nodes):
             return {}
         mapped = mapped_choices(parent)
-        members = filter(
-            None, map(reference_in, (*sequence(parent.get("oneOf")), *sequence(parent.get("anyOf"))))
-        )
+        members = filter(None, map(reference_in, choices_of(parent)))
         return {
             it.rpartition("/")[2]: it for it in (*members, *children) if it not in mapped.values()
         } | mapped

@@ -12,10 +12,11 @@ from sendoff.openapi.diffing.rules import Difference, of_presence
 from sendoff.openapi.diffing.schemas import SchemaComparison
 from sendoff.openapi.diffing.shapes import Shape
 from sendoff.openapi.loose import mapping
+from sendoff.openapi.media_types import FORM, MULTIPART, bare
 from sendoff.openapi.model import Content, Endpoint, Parameter, Response
 from sendoff.openapi.reading import TEMPLATE_VARIABLE
 
-_UNTYPED = ("application/x-www-form-urlencoded", "multipart/form-data", "text/plain", "/xml", "+xml")
+_UNTYPED = (FORM, MULTIPART, "text/plain", "/xml", "+xml")
 _SCALARS = frozenset({"string", "number", "integer", "boolean"})
 
 
@@ -189,4 +190,4 @@ def _encoding(content: Content, name: str) -> str:
 
 
 def _bare(content: Content) -> str:
-    return content.media_type.partition(";")[0].strip().lower()
+    return bare(content.media_type)

@@ -11,7 +11,7 @@ from functools import partial
 from itertools import combinations, zip_longest
 
 from sendoff.model.exact_json import Json
-from sendoff.openapi.dialect import Direction
+from sendoff.openapi.dialect import NOT_SENT_IN, Direction
 from sendoff.openapi.diffing import keywords
 from sendoff.openapi.diffing.choices import label_of, overlap, paired
 from sendoff.openapi.diffing.composition import Shapes
@@ -19,7 +19,6 @@ from sendoff.openapi.diffing.rules import Difference, of_presence
 from sendoff.openapi.diffing.shapes import Shape, canonical
 from sendoff.openapi.references import nodes_in, reference_in
 
-_NOT_SENT_IN: dict[Direction, str] = {"request": "readOnly", "response": "writeOnly"}
 _MOST_PLACES = 5
 """Of one pair in one body. The paths through schemas that refer to each other are too many to list."""
 
@@ -40,7 +39,7 @@ class SchemaComparison:
     def __init__(self, old: Shapes, new: Shapes, message: Direction, *, is_sent: bool, is_text: bool) -> None:
         """A client sends the message if it `is_sent`, and its values are untyped if it `is_text`."""
         self._old, self._new = old, new
-        self._hidden = _NOT_SENT_IN[message]
+        self._hidden = NOT_SENT_IN[message]
         self._is_sent = is_sent
         self._is_text = is_text
         self._pairs: dict[tuple[Shape, Shape], _Pair] = {}

@@ -15,7 +15,7 @@ _URLS = ("authorizationUrl", "tokenUrl", "deviceAuthorizationUrl", "openIdConnec
 
 class Security:
     def __init__(self, definition: Definition, endpoint: Endpoint) -> None:
-        requirements = definition.security if endpoint.security is None else endpoint.security
+        requirements = definition.security_of(endpoint)
         self.schemes = {name: definition.security_schemes.get(name, {}) for it in requirements for name in it}
         self.options: list[_Option] = [
             {_credential(name, self.schemes[name]): frozenset(scopes) for name, scopes in it.items()}

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from sendoff.model import exact_json
 from sendoff.model.exact_json import Json, decimal_of
 from sendoff.openapi.loose import mapping, one_or_more, sequence, text
-from sendoff.openapi.schemas import type_of
+from sendoff.openapi.schemas import type_of, type_of_value
 
 LOWER_BOUNDS = ("minimum", "minLength", "minItems", "minProperties", "minContains")
 UPPER_BOUNDS = ("maximum", "maxLength", "maxItems", "maxProperties", "maxContains")
@@ -21,7 +21,6 @@ _CONDITIONS = (
     "unevaluatedItems", "contentEncoding", "contentMediaType", "contentSchema",
 )  # fmt: skip
 LENIENT = Context(traps=[])  # a bound such as 1e9999999 must not raise
-_TYPES_BY_CLASS = {bool: "boolean", int: "integer", str: "string", list: "array", dict: "object"}
 
 Parts = tuple[Json, ...]
 """Schemas that all apply."""
@@ -134,7 +133,7 @@ def _with_integer(types: Iterable[str]) -> frozenset[str]:
 
 def _implied_types(shape: Shape, nodes: Sequence[dict[str, Json]]) -> frozenset[str] | None:
     if shape.values is not None:
-        return _with_integer(_TYPES_BY_CLASS.get(type(it), "number") for it in shape.values.values())
+        return _with_integer(map(type_of_value, shape.values.values()))
     return frozenset(filter(None, map(type_of, nodes))) or None
 
 

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from sendoff.model.exact_json import Json, Location
 from sendoff.openapi.bundling import BUNDLED
 from sendoff.openapi.loose import mapping, members, sequence
-from sendoff.openapi.references import at_pointer, reference_in
+from sendoff.openapi.pointers import at_pointer
+from sendoff.openapi.references import reference_in
 
 METHODS = ("get", "put", "post", "delete", "options", "head", "patch", "trace", "query")
 

@@ -1,7 +1,6 @@
 """References that lead nowhere, and components that none leads to."""
 
 from collections.abc import Iterator
-from urllib.parse import unquote
 
 from sendoff.model.errors import nearest
 from sendoff.model.exact_json import Json, Location
@@ -10,7 +9,8 @@ from sendoff.openapi.bundling import BUNDLED
 from sendoff.openapi.linting.rules import Mistake
 from sendoff.openapi.linting.subject import Subject
 from sendoff.openapi.loose import mapping, members, sequence
-from sendoff.openapi.references import at_pointer, mapped_choices, nodes_in, reference_in
+from sendoff.openapi.pointers import at_pointer, steps_of
+from sendoff.openapi.references import mapped_choices, nodes_in, reference_in
 
 _SHELVES_OF_SWAGGER = ("definitions", "parameters", "responses")
 _OFTEN_BESIDE = ("$ref", "description", "summary", "title", "example")
@@ -116,5 +116,4 @@ def _children(
 
 
 def _steps_of(reference: str) -> tuple[str, ...]:
-    steps = unquote(reference.partition("#")[2]).split("/")[1:]
-    return tuple(step.replace("~1", "/").replace("~0", "~") for step in steps)
+    return steps_of(reference.partition("#")[2])

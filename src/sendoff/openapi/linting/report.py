@@ -10,6 +10,7 @@ from sendoff.openapi.linting import declarations, examples, operations, referenc
 from sendoff.openapi.linting.places import Places, Position
 from sendoff.openapi.linting.rules import RULES, Mistake
 from sendoff.openapi.linting.subject import Subject
+from sendoff.openapi.pointers import pointer_to
 from sendoff.openapi.severity import SEVERITIES, Severity, Tally, reaches
 from sendoff.openapi.sources import Source
 
@@ -91,7 +92,6 @@ def _mistakes(source: Source) -> Iterator[Mistake]:
 
 
 def _problem(source: Source, mistake: Mistake, position: Position) -> LintProblem:
-    steps = (str(step).replace("~", "~0").replace("/", "~1") for step in mistake.location)
     return LintProblem(
         level=RULES[mistake.rule],
         rule=mistake.rule,
@@ -99,5 +99,5 @@ def _problem(source: Source, mistake: Mistake, position: Position) -> LintProble
         line=position.line,
         column=position.column,
         message=mistake.message,
-        pointer="".join(f"/{step}" for step in steps),
+        pointer=pointer_to(mistake.location),
     )

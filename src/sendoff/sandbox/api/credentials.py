@@ -42,7 +42,7 @@ class Slot(NamedTuple):
 
 def ways_in(endpoint: Endpoint, definition: Definition) -> list[list[Slot]]:
     """Alternatives, each with all that it needs. There are none where auth is optional."""
-    requirements = definition.security if endpoint.security is None else endpoint.security
+    requirements = definition.security_of(endpoint)
     ways = [_slots_of(requirement, definition) for requirement in requirements]
     return ways if all(ways) else []
 

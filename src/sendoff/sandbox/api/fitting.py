@@ -3,7 +3,7 @@
 from zlib import crc32
 
 from sendoff.model.exact_json import Json
-from sendoff.openapi.dialect import Direction
+from sendoff.openapi.dialect import NOT_SENT_IN, Direction
 from sendoff.openapi.documents import Document
 from sendoff.openapi.loose import mapping, sequence, text
 from sendoff.openapi.samples import Sampler
@@ -26,7 +26,7 @@ class Fitter:
         self._references = document.definition.references
         self._validators = Validators(document.definition, _with_integer_size)
         self._direction: Direction = direction
-        self._not_sent = "writeOnly" if direction == "response" else "readOnly"
+        self._not_sent = NOT_SENT_IN[direction]
         self._seed = seed
         self._variety = Variety(self._references, seed, left_out=self._not_sent)
         self._flat: dict[int, tuple[Json, Schema]] = {}

@@ -3,24 +3,22 @@
 import re
 from dataclasses import dataclass, field
 from email import message_from_bytes
-from fnmatch import fnmatchcase
-from urllib.parse import parse_qsl, unquote
+from urllib.parse import parse_qsl
 
 from sendoff.formats.openapi.bodies import kind_of
 from sendoff.model import exact_json
 from sendoff.model.errors import SendoffError
 from sendoff.model.exact_json import Json
 from sendoff.model.settings import Limits
-from sendoff.openapi.conformity import bare, is_json
-from sendoff.openapi.model import Content, Endpoint, Parameter
-from sendoff.openapi.reading import TEMPLATE_VARIABLE
+from sendoff.openapi.matching import path_values
+from sendoff.openapi.media_types import content_for, is_json
+from sendoff.openapi.model import IGNORED_HEADERS, Content, Endpoint, Parameter
 from sendoff.openapi.schemas import type_of
 from sendoff.openapi.styles import SEPARATORS
 from sendoff.sandbox.api.fitting import Fitter
 from sendoff.sandbox.messages import Call, encoded
 from sendoff.workspace.files import read_json
 
-_DESCRIBED_ELSEWHERE = ("accept", "content-type", "authorization")  # OpenAPI ignores such parameters
 _DEEPEST_BODY = 64
 _DEEPEST_FORM = 5
 
@@ -43,7 +41,7 @@ class InputReader:
     def read(self, call: Call, endpoint: Endpoint) -> Inputs:
         inputs = Inputs(path_values(endpoint.path, call.path))
         for parameter in endpoint.parameters:
-            is_ignored = parameter.place == "header" and parameter.name.lower() in _DESCRIBED_ELSEWHERE
+            is_ignored = parameter.place == "header" and parameter.name.lower() in IGNORED_HEADERS
             if not is_ignored and parameter.place != "querystring":
                 self._read_parameter(parameter, call, inputs)
         if endpoint.bodies and call.body:
@@ -84,10 +82,7 @@ class InputReader:
 
     def _read_body(self, call: Call, endpoint: Endpoint, inputs: Inputs) -> None:
         content_type = call.headers.get("content-type", "")
-        fitting = (
-            it for it in endpoint.bodies if fnmatchcase(bare(content_type) or "/", bare(it.media_type))
-        )
-        if (content := min(fitting, key=lambda it: it.media_type.count("*"), default=None)) is None:
+        if (content := content_for(content_type, endpoint.bodies)) is None:
             inputs.is_unsupported = True
             inputs.problems.append(
                 f"Content-Type should be {' or '.join(it.media_type for it in endpoint.bodies)}"
@@ -123,20 +118,6 @@ class InputReader:
                 holder = holder[key]
             holder[path[-1]] = self._typed(values, self._fitter.at(content.schema, path))
         return form
-
-
-def path_values(template: str, path: str) -> dict[str, str]:
-    """Of a path that is known to fit. It may begin with a server's base path."""
-    values: dict[str, str] = {}
-    wanted = [step for step in re.split("[?#]", template)[0].split("/") if step]
-    for part, step in zip(reversed(wanted), reversed([it for it in path.split("/") if it]), strict=False):
-        first, *rest = TEMPLATE_VARIABLE.split(part)
-        remainder = unquote(step).removeprefix(first).removesuffix(rest[-1] if rest else "")
-        for name, after in zip(rest[:-2:2], rest[1:-2:2], strict=True):
-            values[name], _, remainder = remainder.partition(after or "/")
-        if rest:
-            values[rest[-2]] = remainder
-    return values
 
 
 def _texts_of(parameter: Parameter, call: Call, inputs: Inputs) -> list[str]:

@@ -8,6 +8,7 @@ from sendoff.contracts.generating.resources import ANY
 from sendoff.model.errors import nearest
 from sendoff.model.settings import Limits
 from sendoff.openapi.documents import Document
+from sendoff.openapi.matching import path_values
 from sendoff.openapi.model import Endpoint
 from sendoff.sandbox.api import answers, idempotency
 from sendoff.sandbox.api.actions import Actions, Change, ConflictError
@@ -15,7 +16,7 @@ from sendoff.sandbox.api.answers import Answers, status_for
 from sendoff.sandbox.api.credentials import objection_to, ways_in
 from sendoff.sandbox.api.fitting import Fitter
 from sendoff.sandbox.api.idempotency import KeyReusedError, Replays
-from sendoff.sandbox.api.inputs import InputReader, path_values
+from sendoff.sandbox.api.inputs import InputReader
 from sendoff.sandbox.api.paging import CursorError
 from sendoff.sandbox.api.plans import Planner
 from sendoff.sandbox.api.records import MissingError, Records

@@ -13,11 +13,11 @@ from sendoff.model.scenarios import Step
 from sendoff.model.templates import PLACEHOLDER, name_in
 from sendoff.openapi import styles
 from sendoff.openapi.loose import mapping
+from sendoff.openapi.matching import path_values
 from sendoff.openapi.model import Endpoint
 from sendoff.openapi.reading import TEMPLATE_VARIABLE
 from sendoff.sandbox.api.credentials import ways_in
 from sendoff.sandbox.api.fitting import overlaid
-from sendoff.sandbox.api.inputs import path_values
 from sendoff.sandbox.api.service import Service
 from sendoff.sandbox.messages import JSON, encoded
 

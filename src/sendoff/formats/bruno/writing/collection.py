@@ -37,10 +37,7 @@ def write_bruno(exportable: Exportable) -> Exported:
 class _Writer:
     def __init__(self, exportable: Exportable) -> None:
         self._exportable = exportable
-        self._secrets = {
-            *exportable.secrets,
-            *(name for it in exportable.environments for name in it.secrets),
-        }
+        self._secrets = set(exportable.all_secrets)
         self._remarks = Remarks()
         self._files: dict[str, bytes] = {}
 

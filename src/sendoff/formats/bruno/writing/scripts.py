@@ -11,21 +11,8 @@ _SUPPLIED = (
     *("environment", "globals", "data", "iteration", "CryptoJS", "tv4"),
 )
 _BRUNOS_MODULES = (
-    *(
-        "ajv",
-        "atob",
-        "axios",
-        "btoa",
-        "buffer",
-        "chai",
-        "crypto-js",
-        "moment",
-        "nanoid",
-        "path",
-        "tv4",
-        "uuid",
-    ),
-)
+    "ajv", "atob", "axios", "btoa", "buffer", "chai", "crypto-js", "moment", "nanoid", "path", "tv4", "uuid",
+)  # fmt: skip
 _MISSING = re.compile(
     r"(?<![.\w$])(?:(?:pm|tp)\.(?:request\.auth|request\.to|cookies\.jar|execution\.location"
     r"|response\.(?:stream|contentInfo|dataURI|jsonp))\b"

@@ -1,6 +1,5 @@
 """The document as a whole: which requests make each operation, and what they all share."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -12,6 +11,7 @@ from sendoff.formats.openapi.writing.inference import Object
 from sendoff.formats.openapi.writing.operations import Call, parameters_of, request_body_of, responses_of
 from sendoff.formats.openapi.writing.routes import Route, route_of, servers_of
 from sendoff.formats.openapi.writing.security import Schemes
+from sendoff.formats.parts import variable_name
 from sendoff.formats.remarks import Remarks
 from sendoff.model import exact_json
 from sendoff.model.documents import Example
@@ -138,10 +138,7 @@ class _Describer:
         )
 
     def _operation_id(self, name: str) -> str:
-        first, *others = re.findall(r"[^\W_]+", name) or ["operation"]
-        wanted = (first.lower() if first.isupper() else first[0].lower() + first[1:]) + "".join(
-            word[0].upper() + word[1:] for word in others
-        )
+        wanted = variable_name(name, otherwise="operation")
         free = distinct(wanted, self._operation_ids, "") if wanted in self._operation_ids else wanted
         self._operation_ids.add(free)
         return free

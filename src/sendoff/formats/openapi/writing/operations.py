@@ -18,6 +18,7 @@ from sendoff.model.documents import Example, Request
 from sendoff.model.entries import Entry
 from sendoff.model.exact_json import Json
 from sendoff.model.templates import has_placeholder
+from sendoff.openapi.media_types import bare
 from sendoff.workspace.naming import distinct, slug
 
 _SAID_ELSEWHERE = frozenset({"accept", "authorization", "content-type", "content-length", "cookie", "host"})
@@ -147,7 +148,7 @@ def _read(text: str, content_type: str) -> Json:
 def _content(samples: Iterable[_Sample]) -> Object:
     by_type = defaultdict[str, list[_Sample]](list)
     for sample in samples:
-        by_type[sample.content_type.partition(";")[0].strip().lower() or "*/*"].append(sample)
+        by_type[bare(sample.content_type) or "*/*"].append(sample)
     return {media_type: _media(found) for media_type, found in by_type.items()}
 
 

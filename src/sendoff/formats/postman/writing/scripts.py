@@ -23,10 +23,7 @@ _OTHER_DIALECT = re.compile(r"(?<![\w.])(?:(?:bru|insomnia|pw|hopp)\.\w|(?:req|r
 class Scripts:
     def __init__(self, exportable: Exportable, remarks: Remarks) -> None:
         self._remarks = remarks
-        self._secrets = {
-            *exportable.secrets,
-            *(name for it in exportable.environments for name in it.secrets),
-        }
+        self._secrets = set(exportable.all_secrets)
 
         requests = [step.request for step in exportable.collection.steps()]
         inner: list[Folder | Request] = [*exportable.collection.folders(), *requests]

@@ -13,13 +13,12 @@ from sendoff.model.documents import Auth, Request
 from sendoff.model.entries import Entry
 from sendoff.model.errors import UsageError
 from sendoff.model.settings import MEGABYTE, HttpSettings
-from sendoff.model.templates import PLACEHOLDER, has_placeholder, placeholder_for
+from sendoff.model.templates import OPEN_BRACES, PLACEHOLDER, has_placeholder, literal, placeholder_for
 from sendoff.safety.secrets import PREFIX
 
 JSON = "application/json"
 
 _PLAINLY_A_VARIABLE = re.compile(r"\{\{\$?[^\W\d][\w.-]*\}\}")
-_OPEN_BRACES = Entry(name="openBraces", value="{{")
 _MOST_EXPANDED = 64 * MEGABYTE
 _COST_OF_AN_EXPANSION = 32 * 1024
 
@@ -136,12 +135,10 @@ class Draft:
         return typed_body(self.header("Content-Type") or "", self.body)
 
     def _with_braces_kept(self, request: Request) -> Request:
-        """Templates have no escape, so braces that are only text come from a variable that holds them."""
+        """Those of another template language are only text here."""
 
         def keep(match: re.Match[str]) -> str:
-            if _PLAINLY_A_VARIABLE.fullmatch(match[0]):
-                return match[0]
-            return match[0].replace(_OPEN_BRACES.value, placeholder_for(_OPEN_BRACES.name))
+            return match[0] if _PLAINLY_A_VARIABLE.fullmatch(match[0]) else literal(match[0])
 
         written = request.as_written()
         kept = exact_json.map_strings(
@@ -149,5 +146,5 @@ class Draft:
         )
         if exact_json.identical(kept, written):
             return request
-        self.note("Double braces that are no variable are written {{openBraces}}, and are sent as typed.")
-        return Request.model_validate(kept).replace(vars=(_OPEN_BRACES,))
+        self.note(f"Double braces that are no variable are written {OPEN_BRACES}, and are sent as typed.")
+        return Request.model_validate(kept)

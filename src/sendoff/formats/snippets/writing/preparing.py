@@ -9,6 +9,7 @@ from sendoff.engine.protocols.http import urls
 from sendoff.engine.protocols.http.outgoing import checked_header, checked_method
 from sendoff.engine.protocols.http.payloads import build_payload, content_type_for
 from sendoff.engine.variables import Renderer
+from sendoff.formats.parts import FORM
 from sendoff.formats.snippets.writing.portable import Encoded, Field, Login, Lookup, Portable, Text, joined
 from sendoff.formats.snippets.writing.stand_ins import StandIns
 from sendoff.model import exact_json
@@ -65,7 +66,7 @@ def _filled(request: Request, stand_ins: StandIns, renderer: Renderer) -> Reques
         case FormBody() as form:
             body, content_type = (
                 form.replace(fields=entries(form.fields)),
-                "application/x-www-form-urlencoded",
+                FORM,
             )
         case FileBody() as file:
             body = file.replace(path=renderer.text(file.path))
