@@ -204,7 +204,7 @@ def test_intervals_are_read_as_people_write_them(written: str, seconds: int) -> 
     assert seconds_in(written) == seconds
 
 
-@pytest.mark.parametrize("written", ["0", "5s", "500ms", "hourly", "*/5 * * * *", "1.5h"])
+@pytest.mark.parametrize("written", ["0", "5s", "500ms", "hourly", "*/5 * * * *", "9999999d"])
 async def test_another_interval_is_refused_with_the_way_to_write_it(watch: Watch, written: str) -> None:
     with pytest.raises(UsageError, match=r"15m|at least 10 seconds"):
         await watch.save(every=written)

@@ -1,6 +1,5 @@
 """A monitor: a collection or a test file that is run on a schedule, and how its runs have gone."""
 
-import re
 from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
@@ -10,30 +9,27 @@ from sendoff.model.errors import ExitCode
 from sendoff.model.refs import Ref
 from sendoff.model.results import Verdict, exit_code_of
 from sendoff.model.settings import Milliseconds
+from sendoff.model.wording import SECONDS_IN, read_duration
 
 SHORTEST_INTERVAL_SECONDS = 10
 LONGEST_RUN_MS = 15 * 60_000
 
-_INTERVAL = re.compile(r"\s*(\d{1,6})\s*([a-z]*)\s*", re.IGNORECASE)
-_SECONDS_IN = {"seconds": 1, "minutes": 60, "hours": 3600, "days": 86_400}
-_SHORT_UNITS = {"": "minutes", "secs": "seconds", "mins": "minutes", "hr": "hours", "hrs": "hours"}
+_LONGEST_INTERVAL_SECONDS = 999_999 * SECONDS_IN["days"]  # its next run must still have a date
 
 
 def seconds_in(interval: str) -> int:
-    """`90s`, `15m`, `2 hours` or `1d`. A bare number is minutes."""
-    match = _INTERVAL.fullmatch(interval)
-    unit = _SHORT_UNITS.get(match[2].lower(), match[2].lower()) if match else "?"
-    factor = next((seconds for name, seconds in _SECONDS_IN.items() if name.startswith(unit)), None)
-    if not (match and factor):
+    """A bare number is minutes."""
+    seconds = read_duration(interval, bare_unit="m")
+    if seconds is None or seconds > _LONGEST_INTERVAL_SECONDS:
         raise ValueError("write it like 30s, 15m, 1h or 1d")
-    if (seconds := int(match[1]) * factor) < SHORTEST_INTERVAL_SECONDS:
+    if seconds < SHORTEST_INTERVAL_SECONDS:
         raise ValueError(f"it must be at least {SHORTEST_INTERVAL_SECONDS} seconds")
-    return seconds
+    return round(seconds)
 
 
 def interval_text(seconds: int) -> str:
     """As it follows "every"."""
-    name, size = next((name, size) for name, size in reversed(_SECONDS_IN.items()) if seconds % size == 0)
+    name, size = next((name, size) for name, size in reversed(SECONDS_IN.items()) if seconds % size == 0)
     return name.removesuffix("s") if seconds == size else f"{seconds // size} {name}"
 
 

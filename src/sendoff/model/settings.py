@@ -11,20 +11,19 @@ from sendoff.model.entries import Entries
 from sendoff.model.errors import UsageError
 from sendoff.model.llm.setup import AiSettings
 from sendoff.model.origins import matches, origin_pattern
+from sendoff.model.wording import read_duration
 
 Theme = Literal["system", "light", "dark"]
 
 MEGABYTE = 1024 * 1024
-_DURATION = re.compile(r"\s*(\d+(?:\.\d+)?)\s*(ms|s|m)\s*", re.IGNORECASE)
-_MILLISECONDS_IN = {"ms": 1, "s": 1000, "m": 60_000}
 
 
 def _as_milliseconds(value: object) -> object:
-    if isinstance(value, str) and (match := _DURATION.fullmatch(value)):
-        return round(float(match[1]) * _MILLISECONDS_IN[match[2].lower()])
-    if isinstance(value, str) and not re.fullmatch(r"[\d\s._+-]+", value):
+    if not isinstance(value, str) or re.fullmatch(r"[\d\s._+-]+", value):  # pydantic judges a number
+        return value
+    if (seconds := read_duration(value, bare_unit="ms")) is None:
         raise ValueError("write a duration such as 500ms, 30s or 2m")
-    return value
+    return round(seconds * 1000)
 
 
 Milliseconds = Annotated[

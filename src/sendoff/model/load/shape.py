@@ -1,6 +1,5 @@
 """How much load there is, and for how long."""
 
-import re
 from collections.abc import Mapping
 from typing import Annotated, Self
 
@@ -11,26 +10,19 @@ from sendoff.model.errors import UsageError
 from sendoff.model.exact_json import Json
 from sendoff.model.load.thresholds import Threshold, read_threshold
 from sendoff.model.validation import refusing_invalid
-from sendoff.model.wording import counted
+from sendoff.model.wording import counted, read_duration
 
 USUAL_USERS = 10
 USUAL_USERS_AT_A_RATE = 50
 USUAL_SECONDS = 10
 
-_NUMBER = r"(?:\d{1,9}(?:\.\d+)?|\.\d+)"
-_PART = re.compile(rf"({_NUMBER})\s*(ms|s|m|h)\s*", re.ASCII)
-_SECONDS_IN = {"ms": 0.001, "s": 1, "m": 60, "h": 3600}
-
 
 def _as_seconds(written: object) -> object:
     if not isinstance(written, str):
         return written
-    text = written.strip().lower()
-    if re.fullmatch(_NUMBER, text, re.ASCII):
-        return float(text)
-    if not text or _PART.sub("", text):
+    if (seconds := read_duration(written, bare_unit="s")) is None:
         raise ValueError("write a time such as 500ms, 30s or 1m30s")
-    return sum(float(amount) * _SECONDS_IN[unit] for amount, unit in _PART.findall(text))
+    return seconds
 
 
 def _readable(rules: tuple[str, ...]) -> tuple[str, ...]:
