@@ -14,7 +14,7 @@ from sendoff.model.content import Content
 from sendoff.model.errors import SendoffError, UsageError
 from sendoff.model.exact_json import Location
 from sendoff.model.settings import MEGABYTE, Limits
-from sendoff.processes import module_command
+from sendoff.processes import NO_WINDOW, module_command
 
 _LONGEST_REPORT = 64 * MEGABYTE
 
@@ -35,6 +35,7 @@ async def filter_json(content: Content, path: str, limits: Limits) -> Filtered:
         stdout=asyncio.subprocess.PIPE,
         stderr=asyncio.subprocess.DEVNULL,
         limit=_LONGEST_REPORT,
+        creationflags=NO_WINDOW,
     )
     assert process.stdin
     assert process.stdout

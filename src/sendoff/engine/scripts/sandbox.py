@@ -13,7 +13,7 @@ from typing import NamedTuple, Protocol
 
 from sendoff.model.errors import SendoffError, unexpected
 from sendoff.model.exact_json import Json
-from sendoff.processes import bare_command
+from sendoff.processes import NO_WINDOW, bare_command
 
 _HERE = Path(__file__).parent
 _PASSED_ON = ("SYSTEMROOT", "TZ", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH")
@@ -93,6 +93,7 @@ async def _start() -> asyncio.subprocess.Process:
         stderr=asyncio.subprocess.DEVNULL,
         env={name: os.environ[name] for name in _PASSED_ON if name in os.environ},
         start_new_session=True,  # Ctrl+C is for Sendoff, which then ends the worker
+        creationflags=NO_WINDOW,
         limit=_LONGEST_LINE,
     )
     assert process.stdout

@@ -18,7 +18,7 @@ from sendoff.engine.protocols.http.payloads import LocateFile
 from sendoff.model.calls.grpc import GrpcCall
 from sendoff.model.errors import BrokenFileError, RefusedError, UsageError
 from sendoff.model.settings import Limits
-from sendoff.processes import module_command
+from sendoff.processes import NO_WINDOW, module_command
 from sendoff.workspace import disk
 from sendoff.workspace.files import decoded
 
@@ -107,7 +107,7 @@ def _compile(sources: tuple[_Source, ...]) -> Catalog:
         protoc = (*module_command("grpc_tools.protoc"), "-I.", "--include_imports", "-o.compiled")
         done = subprocess.run(
             (*protoc, *(source.name for source in sources)),
-            cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, check=False,
+            cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, check=False, creationflags=NO_WINDOW,
         )  # fmt: skip
         if done.returncode:
             raise _first_complaint(done.stderr.decode(errors="replace"), sources)
