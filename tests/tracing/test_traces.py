@@ -1,4 +1,6 @@
 import json
+import sqlite3
+from contextlib import closing
 
 import pytest
 from opentelemetry import trace
@@ -172,3 +174,13 @@ async def test_the_terminal_shows_a_trace_as_a_tree(shop):
     assert "\n  GET Moved " in shown
     assert "\n    test script " in shown
     assert "Check failed" in shown
+
+
+async def test_sends_whose_run_is_no_longer_kept_still_make_a_trace(shop, receiver):
+    await shop.call("run_collection", AGENT, collection="Shop", environment="Dev")
+    with closing(sqlite3.connect(shop.root / ".sendoff/state.sqlite")) as connection, connection:
+        connection.execute("DELETE FROM runs")
+
+    exported = await shop.call("export_traces", AGENT, endpoint=receiver.url, kind="run")
+
+    assert exported["spans"] > 0

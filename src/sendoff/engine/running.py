@@ -121,12 +121,18 @@ class Running(ABC):
                 self._state = "interrupted"
                 raise
             finally:
-                self._save()
-                self._wind_up()
-                run = self.summary()
-                listener(RunFinished(run))
-                await asyncio.gather(*(lane.aclose() for lane in self.lanes))
+                run = await self._end(listener)
         return run
+
+    async def _end(self, listener: Listener) -> Run:
+        try:
+            self._save()
+            self._wind_up()
+            run = self.summary()
+            listener(RunFinished(run))
+            return run
+        finally:
+            await asyncio.gather(*(lane.aclose() for lane in self.lanes))
 
     def _count(self, result: RequestResult) -> None:
         self._unsaved_results.append(result)

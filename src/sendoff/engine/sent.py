@@ -121,8 +121,8 @@ class Sent:
 
     def warn(self, warnings: list[str]) -> None:
         """Add to the account, also after it has been drawn up."""
-        self.warnings += warnings
         self.exchange = self.exchange.replace(warnings=[*self.exchange.warnings, *warnings])
+        self.warnings += warnings  # last, or an account that is only now drawn up would have them twice
 
     def unmasked(self) -> LiveExchange:
         """The account for a person at the window, with the whole body."""

@@ -199,9 +199,9 @@ class FlowRunner(Running):
         self._unsaved_passes.append(summary)
         if len(self.passes) < MOST_REMEMBERED:
             self.passes.append(summary)
-        if summary.phase == "test" and len(self.passes) < MOST_REMEMBERED:
-            self.values |= going.values
-            self.output |= going.output
+            if summary.phase == "test":
+                self.values |= going.values
+                self.output |= going.output
         if is_seed:
             hidden = {it.name: going.values[it.name] for it in summary.variables if not it.is_whole}
             hidden |= {output_key(it.name): going.output[it.name] for it in summary.output if not it.is_whole}

@@ -1,5 +1,6 @@
 """Whose rights a monitor runs with. Its file can take rights away, and only user state gives any."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from sendoff.engine.session import Session
@@ -84,4 +85,4 @@ def _strictest(policy: NetworkPolicy, mark: AgentMark | None) -> NetworkPolicy:
     allowed = (
         host for host in mark.allowed_hosts if not policy.block_private or host in policy.allowed_hosts
     )
-    return NetworkPolicy(block_private=True, allowed_hosts=tuple(allowed))
+    return replace(policy, block_private=True, allowed_hosts=tuple(allowed))

@@ -7,7 +7,7 @@ from itertools import islice
 from urllib.parse import urlsplit
 
 from sendoff.engine.session import Session
-from sendoff.model.errors import NotFoundError, UsageError
+from sendoff.model.errors import UsageError
 from sendoff.model.load.results import is_load_test
 from sendoff.model.refs import Ref
 from sendoff.model.results import BAD_OUTCOMES, BAD_VERDICTS, Outcome
@@ -26,7 +26,7 @@ class StoredTrace:
         self._key = key
         self._run: Run | None = None
         if not key.startswith(_KEY_PREFIXES["send"]):
-            with suppress(NotFoundError):  # history may outlast its run
+            with suppress(UsageError):  # history may outlast its run
                 self._run = self._workspace.runs.get(key)
         self.head = self._head()
 

@@ -260,3 +260,12 @@ async def test_no_judge_is_asked_where_checks_are_only_tried_out_or_under_load(p
     assert (sent.exchange.outcome, models.heard) == ("unverified", [])
     assert "needs a judge" in sent.exchange.reason
     assert problem.code == "model_refused"
+
+
+async def test_a_variable_inside_a_calls_argument_stands_for_a_number_too(project, api):
+    api.on("/", Reply({"name": "find", "arguments": {"filter": {"ids": [7]}}}))
+    written = "{type: tool-called, path: $, expected: find, arguments: {filter: {ids: ['{{id}}']}}}"
+
+    results = [await check(project, api.url, written, id=value) for value in ("7", "8")]
+
+    assert [result["status"] for result in results] == ["passed", "failed"]

@@ -11,11 +11,11 @@ from sendoff.engine.checks.assertion import (
     Evidence,
     Finding,
     TextList,
-    VariableText,
     certain,
     show,
 )
 from sendoff.engine.checks.json_schema import JsonSchema
+from sendoff.engine.checks.value import is_expected
 from sendoff.engine.reply import Reply
 from sendoff.model import exact_json, jsonpath
 from sendoff.model.base import Text
@@ -64,7 +64,7 @@ class ToolCalled(_OfCalls):
 
     def _has_the_arguments(self, call: ToolCall) -> bool:
         given = call.arguments if isinstance(call.arguments, dict) else {}
-        return all(name in given and _is_same(given[name], it) for name, it in self.arguments.items())
+        return all(name in given and is_expected(given[name], it) for name, it in self.arguments.items())
 
 
 class ToolArgumentsValid(_OfCalls):
@@ -115,12 +115,6 @@ def _as_call(item: Json) -> ToolCall | None:
         with suppress(ValueError):
             arguments = exact_json.loads(arguments)
     return ToolCall(name=call["name"], arguments=arguments)
-
-
-def _is_same(actual: Json, expected: Json) -> bool:
-    if isinstance(expected, VariableText):
-        return exact_json.text_of(actual) == expected
-    return exact_json.equal(actual, expected)
 
 
 def _has_mask(calls: list[ToolCall]) -> bool:
