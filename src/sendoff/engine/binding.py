@@ -7,7 +7,7 @@ from functools import cached_property
 
 from sendoff.engine.auth.login import find_login, with_variables
 from sendoff.engine.auth.oauth2 import ENDPOINT_KEYS
-from sendoff.engine.auth.providers import auths_behind
+from sendoff.engine.auth.providers import auths_behind, provider_step
 from sendoff.engine.auth.source import TOKEN_TYPES, beside, names_sent_by
 from sendoff.engine.destinations import destinations_of
 from sendoff.engine.mcp_servers.envelopes import as_surveyed
@@ -20,7 +20,7 @@ from sendoff.model.documents import Auth, Environment, Request
 from sendoff.model.entries import values_of
 from sendoff.model.errors import SendoffError
 from sendoff.model.origins import origin_of
-from sendoff.model.templates import names_in, placeholder_for
+from sendoff.model.templates import placeholder_for, with_nested
 from sendoff.model.tree import Step
 from sendoff.safety.grants import FIRST_START, ISSUED, Slot
 from sendoff.safety.secrets import from_variables, key_for, supplied_variables, variables_for
@@ -141,7 +141,7 @@ class _View:
             if isinstance(call := step.request, GraphqlCall) and call.url_in_use != call.url:
                 self._note(replace(step, request=call.replace(url=call.url_in_use)))
         for name in surroundings.manifest.auth_providers:  # one that no request uses yet still has an issuer
-            self._note(Step(Request(url="", auth=Auth.model_validate({"type": "provider", "name": name}))))
+            self._note(provider_step(name))
 
     def _origins_of_variables(self) -> Iterator[str]:
         environment = self._surroundings.environment
@@ -195,12 +195,8 @@ class _View:
 
 
 def _with_nested(names: set[str], scopes: Scopes) -> set[str]:
-    """`names`, and every variable that those use in turn."""
-    pending = list(names)
-    while pending:
-        found = scopes.find(pending.pop())
-        if found and isinstance(found.value, str):
-            nested = set(names_in(found.value)) - names
-            names |= nested
-            pending += nested
-    return names
+    def template_of(name: str) -> str | None:
+        found = scopes.find(name)
+        return found.value if found and isinstance(found.value, str) else None
+
+    return with_nested(names, template_of)

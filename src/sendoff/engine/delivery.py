@@ -137,7 +137,7 @@ class Delivery:
     def _scope_of(self, sent: Sent) -> str:
         manifest, lent = self._surroundings.manifest, _LENT_SCOPE.get()
         if manifest.auth_providers:
-            auth = source.auth if (source := sent.step.auth_source) else None
+            auth = sent.step.auth
             if identity := self.authenticator.logging_in or self.authenticator.provided(sent, auth):
                 return scope_of(identity, manifest, self._options.environment)
         return self._chosen_scope if lent is None else lent
@@ -158,7 +158,7 @@ class Delivery:
         )
 
     def _approval(self, sent: Sent) -> SendApproval:
-        auth = source.auth if (source := sent.step.auth_source) else None
+        auth = sent.step.auth
         if identity := self.authenticator.logging_in or self.authenticator.provided(sent, auth):
             who = f"{identity.sender} of {identity.provider}"
         else:

@@ -87,7 +87,7 @@ class Pipeline:
         commentary = Commentary(sent, listener) if listener else None
         try:
             if step.problem:
-                raise UsageError(step.problem.code, step.problem.message, step.problem.hint)
+                raise UsageError.of(step.problem)
             await self.scripting.before(sent)
             if not sent.scripted.is_skipped:
                 await self._deliver(sent, commentary)

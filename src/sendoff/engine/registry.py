@@ -18,16 +18,12 @@ class Registry(Generic[M]):
     def __init__(self, noun: str, targets: Mapping[str, str]) -> None:
         """`targets` maps each type's name to its class, written as `module:Class`."""
         self._noun = noun
-        self._targets = dict(targets)
+        self._targets = targets
         self._loaded: dict[str, type[M]] = {}
 
     @property
     def names(self) -> list[str]:
         return list(self._targets)
-
-    def register(self, name: str, target: str) -> None:
-        """How a higher layer adds a type without the engine importing that layer."""
-        self._targets[name] = target
 
     def load(self, name: str) -> type[M]:
         if name not in self._targets:

@@ -17,12 +17,12 @@ from sendoff.model.documents import Environment, Request
 from sendoff.model.entries import Entry, values_of
 from sendoff.model.errors import StorageError
 from sendoff.model.settings import HttpSettings
+from sendoff.model.templates import VAULT_PREFIX
 from sendoff.model.tree import Step
 from sendoff.safety.secrets import Secret, from_variables, key_for, variables_for
 
 ENV_PREFIX = "$env."
 CURRENT_SCOPE = "current values"
-_VAULT_PREFIX = "vault:"
 
 Store = Literal[
     "local", "environment", "collection", "globals", "data", "vault", "extracted", "folder", "request"
@@ -220,8 +220,8 @@ class Surroundings:
         return values
 
     def _outside(self, name: str) -> Found | None:
-        if name.startswith(_VAULT_PREFIX):
-            return self.scopes().find(name.removeprefix(_VAULT_PREFIX))
+        if name.startswith(VAULT_PREFIX):
+            return self.scopes().find(name.removeprefix(VAULT_PREFIX))
         if name.startswith(ENV_PREFIX):
             return Found("process", self._process_variable(name))
         # A name that some environment declares belongs to that environment alone.

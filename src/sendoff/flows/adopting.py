@@ -52,9 +52,8 @@ def names_taken_by(flow: Flow) -> set[str]:
 
 
 def variables_used_by(step: Step) -> set[str]:
-    texts: list[str] = []
     sent = step.request.replace(auth=step.auth, headers=step.headers, description="")
-    exact_json.map_strings(sent.as_written(), texts.append, keys=True)
+    texts = exact_json.strings_in(sent.as_written(), keys=True)
     return {name for text in texts for name in names_in(text)}
 
 

@@ -20,7 +20,7 @@ from sendoff.model.flows.files import Flow, Suite
 from sendoff.model.flows.graph import Flaw, Node
 from sendoff.model.flows.steps import SetStep, SubflowStep
 from sendoff.model.mentions.flows import mentions_in_condition
-from sendoff.model.templates import names_in, placeholder_for
+from sendoff.model.templates import VAULT_PREFIX, names_in, placeholder_for
 from sendoff.safety.secrets import from_variables
 
 
@@ -50,7 +50,7 @@ class VariableLint:
 
     def _flaw(self, program: Program, node: Node, name: str, *, may_be_column: bool) -> Flaw | None:
         place = ("tests", node.position, *_location_of(name, node.step.as_written()))
-        if name.startswith(("$", "vault:")):
+        if name.startswith(("$", VAULT_PREFIX)):
             return _of_built_in(name, node, place)
 
         producers = program.producers.get(name, [])
@@ -137,7 +137,7 @@ def _of_built_in(name: str, node: Node, place: Location) -> Flaw | None:
     if (
         root in ("$item", "$index", "$row")
         or name in DYNAMIC_VARIABLES
-        or name.startswith((ENV_PREFIX, "vault:"))
+        or name.startswith((ENV_PREFIX, VAULT_PREFIX))
     ):
         return None
     return _undefined(name, place, set(DYNAMIC_VARIABLES))

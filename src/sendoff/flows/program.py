@@ -13,7 +13,7 @@ from sendoff.model.flows.graph import Node
 from sendoff.model.flows.steps import AssertStep, ScriptStep, SetStep, SubflowStep
 from sendoff.model.mentions.flows import mentions_in_condition, mentions_in_returned
 from sendoff.model.mentions.mention import Mention
-from sendoff.model.templates import names_in
+from sendoff.model.templates import names_in, with_nested
 from sendoff.model.tree import Step
 from sendoff.workspace.flow_files import FlowFiles
 from sendoff.workspace.flow_reading import FlowFile
@@ -153,17 +153,11 @@ class Program:
             model.model_dump(exclude=_NOT_TEMPLATES, exclude_defaults=True)
             for model in (node.step, inherited)
         ]
-        texts: list[str] = []
-        exact_json.map_strings(_without_disabled(written), texts.append, keys=True)
+        texts = exact_json.strings_in(_without_disabled(written), keys=True)
         return {name for text in texts for name in names_in(text)}
 
     def _through_own_variables(self, node: Node, names: set[str]) -> set[str]:
-        templates, pending = self.own_variables(node), list(names)
-        while pending:
-            nested = set(names_in(templates.get(pending.pop(), ""))) - names
-            names |= nested
-            pending += nested
-        return names
+        return with_nested(names, self.own_variables(node).get)
 
     def _assigned_by(self, node: Node) -> Iterator[str]:
         yield from (*node.step.assigns, *self.steps[node.key].request.extract)

@@ -24,7 +24,7 @@ from sendoff.model.flows.steps import HttpStep
 from sendoff.model.grpc import NAMES_BY_NUMBER, STATUS_HEADER
 from sendoff.model.results import Exchange
 from sendoff.model.settings import HttpSettings
-from sendoff.model.templates import names_in, placeholder_for
+from sendoff.model.templates import placeholder_for, with_nested
 from sendoff.model.tree import Step
 from sendoff.model.wording import naming
 from sendoff.safety.placeholders import Placeholder
@@ -148,10 +148,7 @@ def _variables_of(folders: Sequence[Folder], names: set[str]) -> dict[str, str]:
 
 def _with_nested(step: Step) -> set[str]:
     values = values_of(entry for folder in step.ancestors for entry in folder.variables)
-    names = variables_used_by(step)
-    while nested := {inner for name in names for inner in names_in(values.get(name, ""))} - names:
-        names |= nested
-    return names
+    return with_nested(variables_used_by(step), values.get)
 
 
 def _usual_status(session: Session, node: Node) -> int | None:

@@ -87,9 +87,7 @@ def _named_by(program: Program, root: Path) -> Iterator[tuple[str, str]]:
         if isinstance(node.step, HttpStep) and node.step.request:
             yield f"{node.step.request}, as {program.file.location} uses it", _digest(program.steps[key])
 
-    texts: list[str] = []
-    exact_json.map_strings(flow.as_written(), texts.append)
-    for name in filter(_FILE_NAME.fullmatch, texts):
+    for name in filter(_FILE_NAME.fullmatch, exact_json.strings_in(flow.as_written())):
         for start in ("", posixpath.dirname(program.file.location), "datasets"):
             if stamp := _stamp(root / start / name):
                 yield posixpath.join(start, name), stamp

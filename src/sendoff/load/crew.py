@@ -43,7 +43,7 @@ class Crew:
         for process in self._all:
             if isinstance(said := await _heard_from(process), Batch):
                 problem = said.problem or _DIED
-                raise SendoffError(problem.code, problem.message, problem.hint)
+                raise SendoffError.of(problem)
         self._going = list(self._all)
 
     def tell(self, word: Word) -> None:

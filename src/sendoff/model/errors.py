@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from difflib import get_close_matches
 from enum import IntEnum
+from typing import Self
 
 
 class ExitCode(IntEnum):
@@ -37,6 +38,11 @@ class SendoffError(Exception):
     def __init__(self, code: str, message: str, hint: str = "") -> None:
         super().__init__(message)
         self.problem = Problem(code, message, hint)
+
+    @classmethod
+    def of(cls, problem: Problem) -> Self:
+        """To raise what was kept as data. Not for the kinds that word their own message."""
+        return cls(problem.code, problem.message, problem.hint)
 
     def rephrase(self, change: Callable[[str], str]) -> None:
         """Pass everything that the error says through `change`, as redaction does."""

@@ -127,6 +127,13 @@ def identical(left: Json, right: Json) -> bool:
     return dumps(left) == dumps(right)
 
 
+def strings_in(value: Json, *, keys: bool = False) -> list[str]:
+    """Every string at any depth, and the object keys if asked."""
+    found: list[str] = []
+    map_strings(value, found.append, keys=keys)
+    return found
+
+
 def map_strings(value: Json, change: Callable[[str], Json], *, keys: bool = False) -> Json:
     """A copy of `value` with `change` applied to every string, and to object keys if asked."""
     if isinstance(value, str):  # not `match`, which is slower, and every result passes through here

@@ -1,9 +1,10 @@
 """The `{{variable}}` syntax."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 OPEN_BRACES = "{{$openBraces}}"
+VAULT_PREFIX = "vault:"
 
 _NAME_CHARACTER = r'[^{}"\r\n]'
 
@@ -65,3 +66,14 @@ def origin_as_written(url: str) -> str:
     """The start of an address, which decides where it leads, with its variables still in it."""
     match = _UP_TO_THE_PATH.match(url)
     return match[0] if match else ""
+
+
+def with_nested(names: Iterable[str], template_of: Callable[[str], str | None]) -> set[str]:
+    """`names`, and every variable that their values read in turn."""
+    found = set(names)
+    pending = list(found)
+    while pending:
+        nested = set(names_in(template_of(pending.pop()) or "")) - found
+        found |= nested
+        pending += nested
+    return found

@@ -138,7 +138,7 @@ class Checking:
             return
         for error in (failure.error for failure in self.failures):
             if error and error.code in _GUARDS:
-                raise RefusedError(error.code, error.message, error.hint)
+                raise RefusedError.of(error)
 
     def _judged(self, run: Run) -> MonitorResult:
         if self.failures:

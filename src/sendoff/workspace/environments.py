@@ -149,7 +149,7 @@ class Environments:
             aliases=lambda file: (file.location, Path(file.location).stem),
         )
         if file.problem:
-            raise UsageError(file.problem.code, file.problem.message, file.problem.hint)
+            raise UsageError.of(file.problem)
         return file
 
 

@@ -83,7 +83,7 @@ class FlowFile:
 
     def _error(self) -> UsageError:
         assert self.problem
-        return UsageError(self.problem.code, self.problem.message, self.problem.hint)
+        return UsageError.of(self.problem)
 
 
 def exposures_in(files: Iterable[FlowFile]) -> dict[str, Exposure]:

@@ -59,7 +59,7 @@ class KnownServer:
     @property
     def server(self) -> McpServer:
         if isinstance(self.content, Problem):
-            raise UsageError(self.content.code, self.content.message, self.content.hint)
+            raise UsageError.of(self.content)
         return self.content
 
 

@@ -29,7 +29,7 @@ class NamedFile(Generic[D]):
     @property
     def document(self) -> D:
         if isinstance(self.content, Problem):
-            raise UsageError(self.content.code, self.content.message, self.content.hint)
+            raise UsageError.of(self.content)
         return self.content
 
 

@@ -107,7 +107,7 @@ class Node:
 
     def refuse_if_broken(self) -> None:
         if problem := self.summary.problem:
-            raise UsageError(problem.code, problem.message, problem.hint)
+            raise UsageError.of(problem)
 
     def problems(self) -> list[Problem]:
         """What is broken in this item's files, or in any below it."""

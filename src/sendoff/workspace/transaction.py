@@ -38,9 +38,8 @@ class Transaction:
             prefix=SCRATCH_PREFIX, dir=self._store.local_path(""), ignore_cleanup_errors=True
         )
         path = Path(self._tidying.enter_context(directory))
-        self._journal.record(
-            [MadeDirectory(location=self._location(path))]
-        )  # so that a kill is cleaned up after
+        # With a step in the journal, the next process cleans up after a kill.
+        self._journal.record([MadeDirectory(location=self._location(path))])
         return path
 
     def move(self, source: Path, target: Path) -> None:

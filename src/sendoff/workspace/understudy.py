@@ -18,11 +18,10 @@ from sendoff.workspace.workspace import STATE_FILE, Workspace
 _TRASH = Path(LOCAL_FOLDER, "trash")
 # These are listed, and so needed whole. Anything else comes a file at a time: a dataset may be huge, and the
 # root may be a repository's.
-_COPIED_WHOLE = (
-    *map(Path, ("access", "collections", "environments", "mocks", "monitors", "presets", "specs", "tests")),
-    Path("evaluations"),
-    _TRASH,
-)
+_FOLDERS = (
+    "access", "collections", "environments", "evaluations", "mocks", "monitors", "presets", "specs", "tests",
+)  # fmt: skip
+_COPIED_WHOLE = (*map(Path, _FOLDERS), _TRASH)
 
 
 class Difference(NamedTuple):

@@ -9,7 +9,7 @@ from sendoff.engine.auth.authenticator import Authenticator
 from sendoff.engine.auth.interactive import InteractiveLogin, Invitation
 from sendoff.engine.auth.jars import forget_cookies
 from sendoff.engine.auth.oauth2 import OAuth2Source
-from sendoff.engine.auth.providers import Identity, identity_of, senders_of
+from sendoff.engine.auth.providers import Identity, identity_of, provider_step, senders_of
 from sendoff.engine.auth.source import TOKEN_TYPES, TokenSource
 from sendoff.engine.options import SendOptions, Turn
 from sendoff.engine.pipeline import Pipeline
@@ -18,7 +18,7 @@ from sendoff.engine.session import Session
 from sendoff.engine.surroundings import Surroundings
 from sendoff.model.base import Model
 from sendoff.model.caller import Caller
-from sendoff.model.documents import Auth, Environment, Request
+from sendoff.model.documents import Environment
 from sendoff.model.errors import SendoffError
 from sendoff.model.tree import Step
 
@@ -44,11 +44,6 @@ class SenderStatus(Model):
 class Login(Model):
     status: Literal["logged_in", "not_needed"]
     warnings: list[str] = []
-
-
-def provider_step(provider: str) -> Step:
-    """A request that is only there to have the provider's auth."""
-    return Step(Request(url="", auth=Auth.model_validate({"type": "provider", "name": provider})))
 
 
 def sender_statuses(

@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 from sendoff.engine.auth.scheme import AuthScheme
 from sendoff.model.base import Text
-from sendoff.model.documents import Auth, AuthProvider, Manifest
+from sendoff.model.documents import Auth, AuthProvider, Manifest, Request
 from sendoff.model.errors import NotFoundError, UsageError
+from sendoff.model.tree import Step
 
 DEFAULT_SENDER = "default"
 """The only sender of a provider that names none."""
@@ -75,3 +76,8 @@ def _auth_of(provider: AuthProvider, sender: str) -> Auth:
         shared = options.get(key)
         options[key] = shared | value if isinstance(shared, dict) and isinstance(value, dict) else value
     return Auth.model_validate(options | {"type": kind})
+
+
+def provider_step(provider: str) -> Step:
+    """A request that is only there to have the provider's auth."""
+    return Step(Request(url="", auth=Auth.model_validate({"type": "provider", "name": provider})))

@@ -18,7 +18,7 @@ from sendoff.engine.surroundings import Surroundings
 from sendoff.engine.variables import Renderer, Value
 from sendoff.model import exact_json
 from sendoff.model.calls.base import Call
-from sendoff.model.documents import Auth, Request
+from sendoff.model.documents import WHAT_IS_SENT, Auth, Request
 from sendoff.model.exact_json import Json
 from sendoff.model.templates import names_in
 from sendoff.model.tree import Step
@@ -27,7 +27,7 @@ from sendoff.safety.secrets import Secret
 TOKEN_TYPES = frozenset({"oauth2", "login"})
 
 _PLACEMENT_KEYS = frozenset({"in", "name", "prefix"})
-_SENT_KEYS = {"url", "path_params", "params", "headers", "cookies", "auth", "body", "json_body"}
+
 
 Send = Callable[[Step, Mapping[str, Value]], Awaitable[Sent]]
 """Sends a step through the pipeline, with values that beat every variable. It raises if no response came."""
@@ -108,7 +108,7 @@ def beside(step: Step, request: Request) -> Step:
 
 def names_sent_by(request: Request) -> set[str]:
     own = request.own_keys() if isinstance(request, Call) else {}
-    return set(names_in(exact_json.dumps([request.model_dump(include=_SENT_KEYS), own])))
+    return set(names_in(exact_json.dumps([request.model_dump(include=set(WHAT_IS_SENT)), own])))
 
 
 def _digest(data: Json) -> str:

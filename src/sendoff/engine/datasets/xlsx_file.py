@@ -22,9 +22,8 @@ from sendoff.model.settings import Limits
 # openpyxl has no error of its own. A SyntaxError is how XML parsers complain.
 _DAMAGE = (BadZipFile, zlib.error, EOFError, LookupError, OSError, SyntaxError, TypeError, ValueError)
 
-_ESCAPED_CONTROL = re.compile(
-    r"_x(00[01][0-9A-F])_"
-)  # how Excel stores a carriage return; openpyxl leaves it
+# How Excel stores a carriage return. openpyxl leaves it as it is.
+_ESCAPED_CONTROL = re.compile(r"_x(00[01][0-9A-F])_")
 
 # These are about charts, styles and rules that would be lost on saving, which Sendoff never does.
 warnings.filterwarnings("ignore", category=UserWarning, module=r"openpyxl\.")

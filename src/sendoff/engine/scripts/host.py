@@ -159,7 +159,7 @@ class ScriptHost:
                 mask = self._clearance.redactor.header
                 headers = (entry.replace(value=mask(entry.name, entry.value)) for entry in request.headers)
                 request = request.replace(headers=tuple(headers))
-        return requests.for_script(request, source.auth if (source := step.auth_source) else None)
+        return requests.for_script(request, step.auth)
 
     def _body(self, response: int, kind: str, number: int) -> str:
         return self._responses[response].piece(kind, number)
@@ -197,7 +197,7 @@ class ScriptHost:
 
         sent = await self._scripting.send_aside(self._sent, aside, self._clearance.held_to)
         if problem := sent.exchange.error:
-            raise SendoffError(problem.code, problem.message, problem.hint)
+            raise SendoffError.of(problem)
         return self.show(sent)
 
     async def _jar(self, url: str, change: dict[str, Json]) -> list[dict[str, Json]]:

@@ -68,7 +68,7 @@ class Scripting:
     async def decide(self, sent: Sent, expression: str) -> bool:
         await self._run(sent, sent.step.request, "condition", expression)
         for problem in sent.scripted.errors:
-            raise SendoffError(problem.code, problem.message, problem.hint)
+            raise SendoffError.of(problem)
         return sent.scripted.holds
 
     async def _run(self, sent: Sent, owner: Folder | Request, moment: Moment, source: str) -> None:

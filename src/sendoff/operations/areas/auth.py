@@ -12,6 +12,7 @@ from sendoff.engine.auth.forms import AuthType, describe_auth_types
 from sendoff.engine.auth.held import HeldToken
 from sendoff.engine.auth.held import TokenStatus as TokenStatus  # for the window
 from sendoff.engine.auth.interactive import Invitation
+from sendoff.engine.auth.providers import provider_step
 from sendoff.engine.auth.source import TOKEN_TYPES as TOKEN_TYPES  # for the window
 from sendoff.engine.options import SendOptions
 from sendoff.model.base import Model
@@ -127,7 +128,7 @@ class NamesAuth(NamesSender):
             return step_of_draft(collections, self.ref, self.draft)
         if self.request:
             return collections.step(collections.find_request(self.collection, self.request))
-        return accounts.provider_step(self.provider)
+        return provider_step(self.provider)
 
 
 class LogIn(NamesAuth):

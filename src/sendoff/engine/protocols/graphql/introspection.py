@@ -5,7 +5,7 @@ from dataclasses import replace
 from graphql import GraphQLSchema, get_introspection_query
 
 from sendoff.engine.options import SendOptions
-from sendoff.engine.pipeline import send_once
+from sendoff.engine.protocols.questions import answer_to
 from sendoff.engine.session import Session
 from sendoff.model.caller import Caller
 from sendoff.model.calls.graphql import GraphqlCall
@@ -23,7 +23,7 @@ _LONGEST_REASON = 200
 async def schema_of(session: Session, caller: Caller, options: SendOptions, step: Step) -> GraphQLSchema:
     """The server is asked as the operation would be sent, with its auth and headers, but not checked."""
     if step.problem:
-        raise UsageError(step.problem.code, step.problem.message, step.problem.hint)
+        raise UsageError.of(step.problem)
     call = step.request
     assert isinstance(call, GraphqlCall)
     try:
@@ -42,19 +42,11 @@ def _from_file(session: Session, name: str) -> GraphQLSchema:
 
 
 async def _ask(session: Session, caller: Caller, options: SendOptions, step: Step) -> Json:
-    question = step.request.replace(
-        query=get_introspection_query(), query_variables=None, operation_name="",
-        assertions=(), extract={}, test_script="",
-    )  # fmt: skip
-    folders = tuple(folder.replace(test_script="") for folder in step.ancestors)
-    sent = await send_once(session, caller, replace(options, keeps_history=False), Step(question, folders))
-    if sent.error:
-        raise sent.error
-    if sent.view is None:
-        raise UsageError("not_sent", "A script kept the question for the schema from being sent.")
-    if result := introspection_in(sent.view.json):
+    question = step.request.replace(query=get_introspection_query(), query_variables=None, operation_name="")
+    answer = await answer_to(session, caller, options, replace(step, request=question), "the schema")
+    if result := introspection_in(answer.json):
         return result
-    raise _refusal(sent.view.status, sent.view.json)
+    raise _refusal(answer.status, answer.json)
 
 
 def _refusal(status: int, body: Json) -> SendoffError:

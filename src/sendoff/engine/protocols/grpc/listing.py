@@ -4,8 +4,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from sendoff.engine.options import SendOptions
-from sendoff.engine.pipeline import send_once
 from sendoff.engine.protocols.grpc.speaker import require_grpc
+from sendoff.engine.protocols.questions import answer_to
 from sendoff.engine.session import Session
 from sendoff.model.caller import Caller
 from sendoff.model.calls.grpc import GrpcCall
@@ -20,7 +20,7 @@ async def methods_of(
 ) -> list[MethodSummary]:
     """Files need no server. A server is asked as the call would be sent, with its auth, but not checked."""
     if step.problem:
-        raise UsageError(step.problem.code, step.problem.message, step.problem.hint)
+        raise UsageError.of(step.problem)
     call = step.request
     assert isinstance(call, GrpcCall)
     require_grpc()
@@ -36,14 +36,9 @@ async def methods_of(
 
 
 async def _ask(session: Session, caller: Caller, options: SendOptions, step: Step) -> list[MethodSummary]:
-    question = step.request.replace(method="", message=None, assertions=(), extract={}, test_script="")
-    folders = tuple(folder.replace(test_script="") for folder in step.ancestors)
-    sent = await send_once(session, caller, replace(options, keeps_history=False), Step(question, folders))
-    if sent.error:
-        raise sent.error
-    if sent.view is None:
-        raise UsageError("not_sent", "A script kept the question for the methods from being sent.")
-    if "methods" not in sent.view.json:
-        message = f"The server answered reflection with {sent.view.json['error']['status']}."
+    question = step.request.replace(method="", message=None)
+    answer = await answer_to(session, caller, options, replace(step, request=question), "the methods")
+    if "methods" not in answer.json:
+        message = f"The server answered reflection with {answer.json['error']['status']}."
         raise NetworkError("no_schema", message, "Check the auth, or name its .proto files under protos.")
-    return [MethodSummary.model_validate(it) for it in sent.view.json["methods"]]
+    return [MethodSummary.model_validate(it) for it in answer.json["methods"]]

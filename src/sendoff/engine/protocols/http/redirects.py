@@ -4,6 +4,7 @@ from dataclasses import replace
 from urllib.parse import urljoin, urlsplit, urlunsplit
 
 from sendoff.engine.auth.scheme import Credentials
+from sendoff.engine.destinations import ROUTING_HEADERS
 from sendoff.engine.protocols.http.outgoing import Outgoing
 from sendoff.model.errors import NetworkError
 from sendoff.model.origins import origin_of, over_http
@@ -14,8 +15,6 @@ from sendoff.safety.names import CredentialNames
 from sendoff.safety.secrets import Secret
 
 REDIRECT_STATUSES = frozenset({301, 302, 303, 307, 308})
-
-_ORIGIN_HEADERS = frozenset({"host", "x-forwarded-host"})
 
 
 def redirected(
@@ -38,7 +37,7 @@ def redirected(
         (name, value)
         for name, value in following.headers
         if name not in names
-        and name.lower() not in _ORIGIN_HEADERS | auth_headers
+        and name.lower() not in (*ROUTING_HEADERS, *auth_headers)
         and not any(secret.value.strip() in f"{name}: {value}" for secret in outgoing.secrets)
     ]
     in_url = [secret for secret in outgoing.secrets if _is_in(url, secret)]

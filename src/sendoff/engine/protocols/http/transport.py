@@ -36,7 +36,7 @@ from sendoff.safety import network
 DEFAULT_TIMEOUT_MS = 30_000
 
 _ADDRESS_LIFETIME_SECONDS = 30
-_PATIENCE_PER_ADDRESS_SECONDS = 3
+PATIENCE_PER_ADDRESS_SECONDS = 3
 _MOST_POOLS = 64
 _FAILURES = (
     httpx.HTTPError,
@@ -163,9 +163,7 @@ class Transport:
         *others, last = addresses
         for address in others:
             try:
-                return await self._exchange(
-                    outgoing, url, route, trip, address, _PATIENCE_PER_ADDRESS_SECONDS
-                )
+                return await self._exchange(outgoing, url, route, trip, address, PATIENCE_PER_ADDRESS_SECONDS)
             except (httpx.ConnectError, httpx.ConnectTimeout) as error:
                 if is_tls_failure(error):
                     raise

@@ -11,7 +11,7 @@ from mcp.client.streamable_http import streamable_http_client
 
 from sendoff.engine.protocols.http import tls
 from sendoff.engine.protocols.http.failures import is_tls_failure
-from sendoff.engine.protocols.http.transport import Way
+from sendoff.engine.protocols.http.transport import PATIENCE_PER_ADDRESS_SECONDS, Way
 from sendoff.engine.protocols.mcp.link import Link, Streams
 from sendoff.model import exact_json
 from sendoff.model.errors import LimitError, UsageError
@@ -20,7 +20,6 @@ from sendoff.model.origins import origin_after, origin_of
 from sendoff.model.results import Certificate
 from sendoff.model.settings import Limits
 
-_PATIENCE_PER_ADDRESS_SECONDS = 3
 _FAREWELL_SECONDS = 2
 _KEEPS_THE_BODY = (HTTPStatus.TEMPORARY_REDIRECT, HTTPStatus.PERMANENT_REDIRECT)
 _NOT_ABOUT_THE_CALL = (401, 403, 407, 429, 502, 503, 504)
@@ -113,7 +112,7 @@ class _Wire(httpx2.AsyncBaseTransport):
     async def _send(self, request: httpx2.Request) -> httpx2.Response:
         while len(self._addresses) > 1:
             try:
-                response = await self._send_to(self._addresses[0], request, _PATIENCE_PER_ADDRESS_SECONDS)
+                response = await self._send_to(self._addresses[0], request, PATIENCE_PER_ADDRESS_SECONDS)
             except (httpx2.ConnectError, httpx2.ConnectTimeout) as error:
                 if is_tls_failure(error):
                     raise

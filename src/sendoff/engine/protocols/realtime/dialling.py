@@ -3,31 +3,27 @@
 import asyncio
 import ssl
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from typing import TypeVar
 
 from sendoff.engine.protocols.http import tls
 from sendoff.engine.protocols.http.failures import explain_failure
-from sendoff.engine.protocols.http.transport import Way
+from sendoff.engine.protocols.http.transport import PATIENCE_PER_ADDRESS_SECONDS, Way
 from sendoff.model.errors import NetworkError, SendoffError
 from sendoff.model.results import Certificate
 
 T = TypeVar("T")
-
-_PATIENCE_PER_ADDRESS_SECONDS = 3
 
 
 async def dial(way: Way, connect: Callable[[str], Awaitable[T]]) -> T:
     """Try each in turn, since a name such as localhost often has one at which nothing listens."""
     *others, last = way.addresses
     for address in others:
-        with suppress(TimeoutError):
-            try:
-                async with asyncio.timeout(_PATIENCE_PER_ADDRESS_SECONDS):
-                    return await connect(address)
-            except OSError as error:
-                if isinstance(error, ssl.SSLError):
-                    raise
+        try:
+            async with asyncio.timeout(PATIENCE_PER_ADDRESS_SECONDS):
+                return await connect(address)
+        except OSError as error:  # which a timeout is too
+            if isinstance(error, ssl.SSLError):
+                raise
     return await connect(last)
 
 
