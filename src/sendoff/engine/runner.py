@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from sendoff.engine.datasets import Dataset
 from sendoff.engine.options import SendOptions, Turn
 from sendoff.engine.pipeline import Pipeline
 from sendoff.engine.plan import Iteration, Plan
@@ -47,6 +48,9 @@ class Runner(Running):
 
         self.last_lane = self.lanes[0]
         """The lane that began the latest iteration, whose values are the run's final ones."""
+
+        if isinstance(plan.rows, Dataset):
+            self.warn(plan.rows.warnings)
 
         self._plan = plan
         self._notes = notes

@@ -8,6 +8,7 @@ from itertools import islice
 from sendoff.engine.checks import CHECK_TYPES
 from sendoff.engine.checks.examiner import options_of
 from sendoff.engine.checks.judges import judge_of, model_named, needs_judge
+from sendoff.engine.datasets import Dataset
 from sendoff.engine.options import Row
 from sendoff.engine.session import Session
 from sendoff.engine.surroundings import Surroundings
@@ -45,6 +46,7 @@ class EvaluationPlan:
     environment: Environment | None
     contenders: list[Contender]
     cases: list[Case]
+    warnings: list[str]
 
 
 async def plan_for(
@@ -59,7 +61,8 @@ async def plan_for(
     environment = session.workspace.environment(named)
     refuse_locked_production(caller, environment)
 
-    cases = await _chosen_cases(session, caller, evaluation, choices)
+    dataset = await open_cases(session, evaluation, caller.network)
+    cases = _chosen_cases(session, dataset, evaluation, choices)
     _rehearse(session, file, Surroundings(session, environment), cases)
     contenders = contenders_of(session, evaluation, ref)
     _refuse_a_clash_over_model(contenders, cases)
@@ -68,20 +71,15 @@ async def plan_for(
     for check in filter(needs_judge, contenders[0].step.request.assertions):
         if not has_placeholder(judge_of(check)):
             session.home.settings.ai.choose(model_named(judge_of(check)))
-    return EvaluationPlan(file.name, ref, evaluation, environment, contenders, cases)
+    return EvaluationPlan(file.name, ref, evaluation, environment, contenders, cases, dataset.warnings)
 
 
 def row_for(case: Case, model: str) -> Row:
     return {MODEL_VARIABLE: model, **case.row} if model else case.row
 
 
-async def _chosen_cases(
-    session: Session, caller: Caller, evaluation: Evaluation, choices: Choices
-) -> list[Case]:
-    dataset, tags = (
-        await open_cases(session, evaluation, caller.network),
-        set(map(str.casefold, choices.tags)),
-    )
+def _chosen_cases(session: Session, dataset: Dataset, evaluation: Evaluation, choices: Choices) -> list[Case]:
+    tags = set(map(str.casefold, choices.tags))
     every = cases_in(dataset, evaluation.key, session.redactor)
     wanted = (case for case in every if not tags or tags & set(map(str.casefold, case.tags)))
     if cases := list(islice(wanted, choices.limit or session.limits.evaluation_results + 1)):

@@ -46,6 +46,7 @@ class EvaluationRunner(Running):
         options = replace(options, run_id=self.run_id, is_isolated=True, task=EVALUATION)
         self.lanes = [Pipeline(session, caller, options)]
         self.plan = plan
+        self.warn(plan.warnings)
 
         self.keeper, self.scores = Scorekeeper(), Scores()
         self.results: list[RequestResult] = []

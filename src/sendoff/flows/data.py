@@ -10,7 +10,7 @@ from sendoff.engine.datasets import Dataset, is_database_url, open_dataset
 from sendoff.engine.datasets.server import PREFIX
 from sendoff.engine.session import Session
 from sendoff.model.caller import NetworkPolicy
-from sendoff.model.errors import SendoffError
+from sendoff.model.errors import SendoffError, UsageError
 from sendoff.model.flows.steps import DataSource
 from sendoff.safety.paths import confine
 from sendoff.workspace.flow_files import FlowFiles
@@ -25,11 +25,21 @@ class Datasets:
         self._network = network
         self._opened: dict[tuple[str | Path, str], Dataset] = {}
 
+    @property
+    def warnings(self) -> list[str]:
+        """About those that have been read so far."""
+        return [warning for dataset in self._opened.values() for warning in dataset.warnings]
+
+    async def for_the_run(self, name: str, query: str, chosen: Path | None) -> Dataset | None:
+        """What a run was given in place of its files' own. A person's `chosen` file may be anywhere."""
+        if chosen:
+            return await self._open(chosen, query)
+        if query and not name:
+            raise UsageError("invalid_arguments", "A query needs data to run on.", "Name the database too.")
+        return await self._open(self._locate(name), query) if name else None
+
     async def open(self, source: DataSource, beside: str = "") -> Dataset:
-        key = self._locate(source.dataset, beside), source.query
-        if key not in self._opened:
-            self._opened[key] = await asyncio.to_thread(open_dataset, self._session, *key, self._network)
-        return self._opened[key]
+        return await self._open(self._locate(source.dataset, beside), source.query)
 
     def insist_on(self, source: DataSource, beside: str) -> None:
         """Raise if a file cannot be read. A database is not asked."""
@@ -41,6 +51,12 @@ class Datasets:
         with suppress(SendoffError):
             return None if source.dataset.startswith(PREFIX) else self._read_file(source, beside).columns
         return None
+
+    async def _open(self, place: str | Path, query: str) -> Dataset:
+        key = place, query
+        if key not in self._opened:
+            self._opened[key] = await asyncio.to_thread(open_dataset, self._session, *key, self._network)
+        return self._opened[key]
 
     def _read_file(self, source: DataSource, beside: str) -> Dataset:
         key = self._locate(source.dataset, beside), source.query

@@ -1,11 +1,9 @@
 """The one way into a run of test files, for tools, commands, the window, webhooks and monitors."""
 
-import asyncio
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from sendoff.engine.datasets import Dataset, open_dataset
 from sendoff.engine.options import SendOptions
 from sendoff.engine.plan import Shard
 from sendoff.engine.session import Session
@@ -21,7 +19,6 @@ from sendoff.flows.values import shown
 from sendoff.model.caller import Caller
 from sendoff.model.documents import Environment
 from sendoff.model.errors import UsageError
-from sendoff.model.flows.steps import DataSource
 from sendoff.model.setups import FlowSetup, RunOrigin
 from sendoff.safety.guards import refuse_locked_production
 from sendoff.safety.redaction import Redactor
@@ -66,7 +63,8 @@ async def prepare(session: Session, caller: Caller, launch: Launch) -> FlowRunne
 
     environment = workspace.environment(planner.environment)
     refuse_locked_production(caller, environment)
-    stages = await planner.stages(launch.shard, unfinished, await _rows(session, datasets, setup, launch))
+    rows = await datasets.for_the_run(setup.data, setup.query, launch.chosen_data)
+    stages = await planner.stages(launch.shard, unfinished, rows)
     if not stages:
         raise UsageError("empty_run", "There is nothing to run.", _why_empty(planner, setup, launch))
     if launch.focus:
@@ -94,7 +92,7 @@ async def prepare(session: Session, caller: Caller, launch: Launch) -> FlowRunne
     )
     options = replace(launch.options, environment=environment, sender=setup.sender)
     runner = FlowRunner(session, caller, options, plan)
-    runner.warn(warnings)
+    runner.warn([*warnings, *datasets.warnings])
     return runner
 
 
@@ -110,14 +108,6 @@ def _for_the_record(setup: FlowSetup, planner: Planner, environment: Environment
     """One file is kept by its location however it was spelt, so that its runs can be compared."""
     paths = tuple(planner.locations) if setup.paths and len(planner.locations) == 1 else setup.paths
     return setup.replace(paths=paths, environment=environment.id if environment else "")
-
-
-async def _rows(session: Session, datasets: Datasets, setup: FlowSetup, launch: Launch) -> Dataset | None:
-    if launch.chosen_data:
-        return await asyncio.to_thread(open_dataset, session, launch.chosen_data, setup.query)
-    if setup.query and not setup.data:
-        raise UsageError("invalid_arguments", "A query needs data to run on.", "Name the database too.")
-    return await datasets.open(DataSource(dataset=setup.data, query=setup.query)) if setup.data else None
 
 
 def _why_empty(planner: Planner, setup: FlowSetup, launch: Launch) -> str:

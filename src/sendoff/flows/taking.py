@@ -95,7 +95,9 @@ class Taking:
 
     async def _items(self, pipeline: Pipeline) -> Iterable[str | Secret] | None:
         if source := self._node.step.dataset:
-            return as_items(await self._course.datasets.open(source, self._pass.program.file.location))
+            dataset = await self._course.datasets.open(source, self._pass.program.file.location)
+            self._course.warn(dataset.warnings)
+            return as_items(dataset)
         listed = self._node.step.for_each
         if listed is None:
             return None

@@ -96,6 +96,7 @@ class LoadTest(Running):
         """Read the data, and ask all that there is to ask."""
         session, scenario, setup = self._session, self._scenario, self._setup
         self._rows = await scenario.rows(session, setup, self._choices, self._caller.network)
+        self.warn(self._rows.warnings if self._rows else ())
         first_row = next(iter(self._rows)) if self._rows else None
         self._leave = await obtain_leave(
             session, self._caller, self._options, scenario, first_row, setup.shape.summary

@@ -1,13 +1,12 @@
 """What one iteration sends. The calling process and each worker work it out alike from the setup."""
 
-import asyncio
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from sendoff.engine.checks.judges import needs_judge
-from sendoff.engine.datasets import Dataset, open_dataset
+from sendoff.engine.datasets import Dataset
 from sendoff.engine.plan import Plan
 from sendoff.engine.session import Session
 from sendoff.flows.data import Datasets
@@ -15,7 +14,7 @@ from sendoff.flows.program import Program, Programs
 from sendoff.model import exact_json
 from sendoff.model.caller import NetworkPolicy
 from sendoff.model.errors import RefusedError, UsageError
-from sendoff.model.flows.steps import DataSource, SubflowStep
+from sendoff.model.flows.steps import SubflowStep
 from sendoff.model.load.setup import LoadSetup, PersonalChoices
 from sendoff.model.refs import Ref
 from sendoff.model.tree import PATH_SEPARATOR, Step
@@ -62,14 +61,9 @@ class Scenario:
     async def rows(
         self, session: Session, setup: LoadSetup, choices: PersonalChoices, network: NetworkPolicy
     ) -> Dataset | None:
-        if choices.data_file:
-            return await asyncio.to_thread(open_dataset, session, choices.data_file, setup.query)
-        if setup.query and not setup.data:
-            raise UsageError("invalid_arguments", "A query needs data to run on.", "Name the database too.")
-
         datasets = Datasets(session, self.programs.files, network)
-        if setup.data:
-            return await datasets.open(DataSource(dataset=setup.data, query=setup.query))
+        if given := await datasets.for_the_run(setup.data, setup.query, choices.data_file):
+            return given
         if self.program and (own := self.program.file.flow.rows):
             return await datasets.open(own, beside=self.program.file.location)
         return None
@@ -95,7 +89,7 @@ def scenario_of(session: Session, setup: LoadSetup, choices: PersonalChoices) ->
         raise UsageError("empty_run", f'"{scenario.title}" sends no request.', "Choose something that does.")
     for step in scenario.steps:
         if step.problem:
-            raise UsageError(step.problem.code, step.problem.message, step.problem.hint)
+            raise UsageError.of(step.problem)
         _refuse_models(step)
     return scenario
 
@@ -105,9 +99,7 @@ def templates_in(step: Step) -> Iterator[str]:
     request = step.request.replace(auth=step.auth, headers=step.headers)
     unsent = {"id", "name", "description", "vars", "extract", "pre_request_script", "test_script"}
     written = [request.model_dump(exclude=unsent), *(item.settings.proxy for item in step.ancestors)]
-    texts: list[str] = []
-    exact_json.map_strings(written, texts.append, keys=True)
-    return (text for text in texts if "{{" in text)
+    return (text for text in exact_json.strings_in(written, keys=True) if "{{" in text)
 
 
 def _of_request(session: Session, setup: LoadSetup, programs: Programs) -> Scenario:

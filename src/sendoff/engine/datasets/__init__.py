@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from sendoff.engine.datasets.dataset import Dataset, Row
-from sendoff.engine.datasets.files import read_file
+from sendoff.engine.datasets.files import format_of, read_file
 from sendoff.engine.datasets.server import DRIVERS, PREFIX, Server, find_server
 from sendoff.engine.extras import import_extra
 from sendoff.engine.session import Session
@@ -39,7 +39,17 @@ def open_dataset(
         return Dataset(name, _query_server(server, query, session.limits))
 
     path = source if isinstance(source, Path) else session.confine(source)
-    return Dataset(path.name, read_file(path, query, session.limits))
+    rows = read_file(path, query, session.limits)
+    return _table(path.name, rows) if format_of(path) in ("csv", "xlsx") else Dataset(path.name, rows)
+
+
+def _table(name: str, rows: Iterator[Row]) -> Dataset:
+    from sendoff.engine.datasets.doubts import Doubts  # like the readers, only for a run with data
+
+    doubts = Doubts()
+    dataset = Dataset(name, map(doubts.seen, rows))
+    dataset.warnings = doubts.warnings(name)
+    return dataset
 
 
 def _query_server(server: Server, query: str, limits: Limits) -> Iterator[Row]:

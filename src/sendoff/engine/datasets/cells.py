@@ -8,6 +8,7 @@ from sendoff.model import exact_json
 from sendoff.model.exact_json import NUMBER, Json
 
 _PLAIN_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,15})(?:\.[0-9]+)?")  # no exponent: `12e3` is often a code
+_NUMERIC = re.compile(r"\s*-?\d[\d.,:/ -]*")
 
 
 def cell_of(value: Json) -> str:
@@ -19,6 +20,11 @@ def maybe_number(text: str) -> str:
     if _PLAIN_NUMBER.fullmatch(text) and Decimal(repr(float(text))) == Decimal(text):
         return TypedText.of(text, exact_json.number(text))
     return text
+
+
+def looks_numeric(text: str) -> bool:
+    """A number, a date or a time, in any region's way of writing it."""
+    return bool(_NUMERIC.fullmatch(text))
 
 
 def database_number(text: str) -> Json:

@@ -35,6 +35,7 @@ def read(path: Path, query: str, limits: Limits) -> Iterator[Row]:
             next(lines)
 
         table = Table(lines, path.name)
+        _check_fence(table, path.name)
         _check_title(table, path.name)
         for line in table.records:
             _check_width(line, table, path.name)
@@ -76,6 +77,14 @@ def _with_numbers(cells: list[str], written: str, is_spaced: bool) -> Iterator[s
         else:
             yield maybe_number(cell.rstrip(" ") if is_spaced else cell)
         position += len(cell) + 1
+
+
+def _check_fence(table: Table, name: str) -> None:
+    """Its first line would pass for a title or a column's name, and its last for a row."""
+    for line in (*table.title, table.header):
+        if line.filled == 1 and line.cells[0].lstrip().startswith("```"):
+            cause = "It is inside a Markdown code fence."
+            raise BrokenFileError(name, line.number, cause, "Remove the lines of backticks.")
 
 
 def _check_title(table: Table, name: str) -> None:

@@ -23,6 +23,7 @@ class Dataset:
 
     def __init__(self, name: str, rows: Iterable[Row]) -> None:
         self.name = name
+        self.warnings: list[str] = []
         self._length = 0
         self._lock = threading.Lock()
         self._spool = SpooledTemporaryFile(max_size=MEGABYTE)  # noqa: SIM115

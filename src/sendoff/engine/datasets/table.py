@@ -1,16 +1,15 @@
 """What CSV files and sheets share: a line of column names, perhaps below a title, and then the rows."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import chain, islice, zip_longest
 from typing import NamedTuple
 
+from sendoff.engine.datasets.cells import looks_numeric
 from sendoff.engine.datasets.dataset import Row
 from sendoff.model.errors import BrokenFileError
 
 _LINES_SEARCHED_FOR_NAMES = 100
-_NUMERIC = re.compile(r"\s*-?\d[\d.,:/ -]*")
 
 
 class Line(NamedTuple):
@@ -28,7 +27,7 @@ class Line(NamedTuple):
 
     @property
     def has_number(self) -> bool:
-        return any(_NUMERIC.fullmatch(cell) for cell in self.cells)
+        return any(map(looks_numeric, self.cells))
 
 
 class Table:

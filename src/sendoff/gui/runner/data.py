@@ -201,7 +201,7 @@ class DataChooser(QWidget):
 
     def _show_rows(self, rows: DatasetRows) -> None:
         self.row_count = total = rows.total or 0
-        self._banner.hide()
+        self._banner.warn(" ".join(rows.warnings or ()))
         self._preview.show_rows(rows)
         first = f"The first {len(rows.items)} of " if total > len(rows.items) else ""
         self._note.say(f"{first}{counted(total, 'row')}. Each column is a variable.")
