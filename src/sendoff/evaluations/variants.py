@@ -52,7 +52,7 @@ def _steps(session: Session, evaluation: Evaluation, ref: Ref) -> Iterator[Step]
         collections = session.workspace.collections
         step = collections.step(collections.find_request("", evaluation.request))
         if step.problem:
-            raise UsageError(step.problem.code, step.problem.message, step.problem.hint)
+            raise UsageError.of(step.problem)
         yield step
     elif not evaluation.prompts:
         raise UsageError("empty_run", "There is nothing to evaluate.", "Add a prompt, or name a request.")

@@ -120,7 +120,7 @@ class Dispatcher:
         if published is None:
             raise NotFoundError("tool", name, self.tools, "search_tools finds a tool by its job.")
         if problem := published.problem:
-            raise UsageError(problem.code, problem.message, problem.hint)
+            raise UsageError.of(problem)
         return published.load()
 
     def _masked(self, result: Out, declared: type[Out]) -> Out:

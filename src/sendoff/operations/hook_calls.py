@@ -134,7 +134,7 @@ class Hooks:
     async def secret_of(self, hook: Hook) -> str | None:
         """None if it may be called without one. It raises if it may not be called at all."""
         if hook.problem:
-            raise UsageError(hook.problem.code, hook.problem.message, hook.problem.hint)
+            raise UsageError.of(hook.problem)
         session = self._dispatcher.session
         await session.learn_secrets()
         secret = secret_of(session, hook, self._workspace.environment(self._environment_id))

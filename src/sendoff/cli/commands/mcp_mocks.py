@@ -36,7 +36,7 @@ def show(name: str, workspace: str | None, as_json: bool) -> None:
 
     found = Terminal.on(workspace).run_given(mock_tools, {"mock": name}).mocks[0]
     if problem := found.problem:
-        raise UsageError(problem.code, problem.message, problem.hint)
+        raise UsageError.of(problem)
     finish(found, show_mock, as_json=as_json)
 
 

@@ -157,7 +157,7 @@ class ArazzoWriter:
     def _call(self, node: Node, sent: tree.Step, step_id: str, expressions: Expressions) -> Step | None:
         request = sent.request
         if sent.problem:
-            raise UsageError(sent.problem.code, sent.problem.message, sent.problem.hint)
+            raise UsageError.of(sent.problem)
         if (match := match_in(self._apis, request)) is None:
             self.notes.append(f'"{node.name}" was left out, since no document has its operation.')
             return None

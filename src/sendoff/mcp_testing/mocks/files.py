@@ -36,7 +36,7 @@ class MockFile:
     @property
     def mock(self) -> Mock:
         if isinstance(self.reading, Problem):
-            raise UsageError(self.reading.code, self.reading.message, self.reading.hint)
+            raise UsageError.of(self.reading)
         return self.reading
 
 

@@ -55,7 +55,7 @@ async def list_api_tools(context: Context, arguments: ListApiTools) -> Page[Endp
     api = _provider(context, arguments)
     offering = (await _offerings(context)).get(_id_of(api))
     if isinstance(offering, Problem):
-        raise UsageError(offering.code, offering.message, offering.hint)
+        raise UsageError.of(offering)
     offers = (
         offering.offers if offering else [Offer(it, "", _NOT_PUBLISHED) for it in api.definition.endpoints]
     )

@@ -32,5 +32,5 @@ async def ask(listing: Listing, order: Order, model: type[M]) -> M:
         ) from None
 
     if problem := reply.problem:
-        raise UsageError(problem.code, problem.message, problem.hint)
+        raise UsageError.of(problem)
     return model.model_validate(reply.result)

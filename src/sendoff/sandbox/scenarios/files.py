@@ -25,7 +25,7 @@ class ScenarioFile:
     @property
     def scenario(self) -> Scenario:
         if isinstance(self.reading, Problem):
-            raise UsageError(self.reading.code, self.reading.message, self.reading.hint)
+            raise UsageError.of(self.reading)
         return self.reading.replace(name=self.name)
 
     def is_called(self, name: str) -> bool:
