@@ -160,6 +160,26 @@ def login_of(project, file):
     return yaml.safe_load(project.read(file))["auth"]
 
 
+@pytest.mark.parametrize(
+    ("tool", "target"), [("update_request", "url: x"), ("save_call", "url: ws://x\ntype: websocket")]
+)
+async def test_a_new_name_given_with_other_changes_is_followed_too(shop, tool, target):
+    shop.write(
+        {
+            "collections/shop/a.yaml": f"id: a\nname: A\n{target}\n",
+            "collections/staff/me.yaml": "url: x\nauth: {type: login, collection: Shop, request: A}\n",
+        }
+    )
+    keys = {"keys": {}} if tool == "save_call" else {}
+
+    saved = await shop.call(
+        tool, collection="Shop", request="A", name="Sign in", description="First.", **keys
+    )
+
+    assert saved["name"] == login_of(shop, "collections/staff/me.yaml")["request"] == "Sign in"
+    assert "First." in shop.read("collections/shop/sign-in.yaml")
+
+
 async def test_login_auths_follow_their_request(shop):
     login = {"type": "login", "request": "A"}
     provider = {"auth": login, "senders": {"plain": {}, "own": {"request": "B"}}}

@@ -15,6 +15,7 @@ from sendoff.operations.areas.requests import (
     NewPlace,
     SavedRequest,
     add_request,
+    change_request,
     credentials_erased,
     summary_of_saved,
 )
@@ -88,7 +89,6 @@ async def save_call(context: Context, arguments: SaveCall) -> SavedRequest:
 
     Credentials typed into it become {{variables}} and are not written.
     """
-    collections = context.workspace.collections
     placeholders = Placeholders(context.session.redactor.names, names_in_use(context.session))
     if not arguments.request:
         node = add_request(context, arguments, placeholders.request(arguments.laid_over(None)))
@@ -100,6 +100,5 @@ async def save_call(context: Context, arguments: SaveCall) -> SavedRequest:
         placeholders.spare(typed_before.found)
         return placeholders.request(arguments.laid_over(stored))
 
-    node = collections.find_request(arguments.collection, arguments.request)
-    collections.edit(node, change)
-    return summary_of_saved(context, node.ref, placeholders)
+    node = context.workspace.collections.find_request(arguments.collection, arguments.request)
+    return summary_of_saved(context, change_request(context, node, change), placeholders)

@@ -1,5 +1,6 @@
 """Saved requests, as tools."""
 
+from collections.abc import Callable
 from typing import Annotated, Literal
 
 from pydantic import Field, ValidationError
@@ -39,6 +40,7 @@ from sendoff.safety.placeholders import Placeholders
 from sendoff.workspace.lines import having
 from sendoff.workspace.naming import distinct
 from sendoff.workspace.outline import Node
+from sendoff.workspace.rearranging import rearranging
 
 
 class NamesRequest(Arguments):
@@ -107,6 +109,24 @@ def summary_of_saved(context: Context, ref: Ref, placeholders: Placeholders) -> 
     found = PlaceholderNote.all_of(placeholders.found)
     summary = RequestSummary.of(context.workspace.collections.at(ref))
     return SavedRequest(**dict(summary), placeholders=found, hint=PLACEHOLDER_HINT if found else None)
+
+
+def change_request(context: Context, node: Node, change: Callable[[Request], Request]) -> Ref:
+    """A new name is given as `rename_item` gives it, so that the logins and steps that go by it follow."""
+    name = node.name
+
+    def all_but_the_name(stored: Request) -> Request:
+        nonlocal name
+        changed = change(stored)
+        name = changed.name or node.name
+        return changed.replace(name=node.name)
+
+    with context.workspace.store.lock():
+        context.workspace.collections.edit(node, all_but_the_name)
+        if name == node.name:
+            return node.ref
+        with rearranging(context.workspace) as tree:
+            return tree.rename(tree.lookup.at(node.ref), name).items[0].ref
 
 
 class NewPlace(Arguments):
@@ -208,10 +228,8 @@ async def update_request(context: Context, arguments: UpdateRequest) -> SavedReq
     texts = arguments.model_dump(
         include={"name", "description", "pre_request_script", "test_script"}, exclude_none=True
     )
-    context.workspace.collections.edit(
-        node, lambda stored: arguments.apply(given, to=stored).replace(**texts)
-    )
-    return summary_of_saved(context, node.ref, placeholders)
+    ref = change_request(context, node, lambda stored: arguments.apply(given, to=stored).replace(**texts))
+    return summary_of_saved(context, ref, placeholders)
 
 
 class SetRequestChecks(Confirmable, NamesRequest):
