@@ -95,7 +95,7 @@ class Authority:
 def _certificates_in(file: str | Path) -> str:
     """Only the certificates, since a file may hold a key too."""
     try:
-        text = Path(file).expanduser().read_text("utf-8-sig", errors="replace")
+        text = disk.with_home(file).read_text("utf-8-sig", errors="replace")
     except OSError as error:
         raise _unusable(file, error.strerror) from None
     bodies = [part.partition(ssl.PEM_FOOTER)[0] for part in text.split(ssl.PEM_HEADER)[1:]]

@@ -7,6 +7,7 @@ from typing import Literal
 
 from sendoff.model.settings import Limits
 from sendoff.workspace import disk
+from sendoff.workspace.disk import with_home
 
 SkillState = Literal["missing", "current", "different"]
 
@@ -18,7 +19,7 @@ def skill_text() -> str:
 def skill_file(skills_folder: str = "") -> Path:
     """By default, where Claude Code looks for a user's own skills."""
     claude = Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude")
-    folder = Path(skills_folder).expanduser() if skills_folder else claude / "skills"
+    folder = with_home(skills_folder) if skills_folder else claude / "skills"
     return folder.absolute() / "sendoff" / "SKILL.md"
 
 

@@ -1,7 +1,6 @@
 """Get hold of the documents that are to be compared or linted."""
 
 import asyncio
-import os
 import posixpath
 from contextlib import suppress
 from pathlib import Path
@@ -15,6 +14,7 @@ from sendoff.openapi.sources import Source
 from sendoff.operations.definition import Context
 from sendoff.operations.import_sources import chosen_source, with_downloads
 from sendoff.workspace import disk
+from sendoff.workspace.disk import with_home
 
 _LINKS = ("http://", "https://")
 
@@ -39,7 +39,7 @@ async def any_source(context: Context, given: str, role: str, folder: Path) -> S
     """A person's: also any file, or one of a commit, as in `main:specs/api.yaml`. Paths start at `folder`."""
     if _is_text(given) or _is_link(given):
         return await named_source(context, given, role)
-    if _is_file(path := folder / os.path.expanduser(given)):  # noqa: PTH111 (Path raises for an unknown user)
+    if _is_file(path := folder / with_home(given)):
         return _on_disk(given, path.absolute(), context.session.limits)
 
     revision, _, location = given.partition(":")

@@ -43,6 +43,11 @@ class Paged(Arguments):
             )
         return int(self.cursor or 0)
 
+    def cursor_after(self, total: int) -> str | None:
+        """That of the next page, if there is one."""
+        end = self.position + self.limit
+        return str(end) if end < total else None
+
     def unpaged(self) -> Self:
         """For a screen or a command, which shows all that there is."""
         return self.model_copy(update={"limit": sys.maxsize})

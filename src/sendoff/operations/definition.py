@@ -41,6 +41,8 @@ class Effect(Flag):
 
 
 CHANGES = Effect.WRITES | Effect.SENDS | Effect.DESTROYS
+PERSON_UNMASKED = Effect.PERSON_ONLY | Effect.UNMASKED
+"""For an editor or a command, which is given things as they are."""
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import Literal, Self
 
-from pydantic import AliasChoices, Field
+from pydantic import Field
 
 from sendoff.flows.hooks import Hook, hooks_of
 from sendoff.model.base import Model
@@ -15,7 +15,7 @@ from sendoff.model.refs import Ref
 from sendoff.model.templates import names_in
 from sendoff.operations.arguments import Arguments
 from sendoff.operations.definition import Context
-from sendoff.operations.flow_arguments import FlowPath
+from sendoff.operations.flow_arguments import FILE_OR_PATH, FlowPath
 from sendoff.operations.publishing import flow_publications
 from sendoff.safety.redaction import Redactor
 from sendoff.workspace.flow_marks import marked_files
@@ -25,7 +25,7 @@ _BLOCK = re.compile(rb"""expose["']?\s*:""")
 
 
 class NamesFlow(Arguments):
-    file: FlowPath = Field(validation_alias=AliasChoices("file", "path"))
+    file: FlowPath = Field(validation_alias=FILE_OR_PATH)
 
 
 def document_of(file: FlowFile) -> Flow | Suite:

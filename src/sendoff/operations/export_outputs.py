@@ -12,6 +12,7 @@ from sendoff.model.base import Model
 from sendoff.model.errors import NotFoundError, RefusedError, UsageError
 from sendoff.operations.arguments import AnyText, Arguments, Confirmable
 from sendoff.operations.definition import Context
+from sendoff.workspace.disk import with_home
 from sendoff.workspace.naming import folded_name
 from sendoff.workspace.transaction import transaction
 from sendoff.workspace.workspace import MANIFEST
@@ -24,11 +25,17 @@ _OF_THE_WORKSPACE = (
     "mcp.json",
     ".mcp.json",
     ".testpilot",
+    "access",
     "baselines",
     "collections",
     "environments",
+    "evaluations",
+    "mcp-snapshots",
+    "mocks",
+    "monitors",
     "presets",
     "scenarios",
+    "tests",
 )
 _OF_DOCUMENTS = (".json", ".yaml", ".yml", ".har", ".md", ".html", ".txt")
 
@@ -119,7 +126,7 @@ class ToAnywhere(Confirmable):
         return _report({str(path): it for path, it in files.items()}, exported, written=not self.dry_run)
 
     def _files(self, context: Context, exported: Exported) -> dict[Path, bytes]:
-        output = self.within / os.path.expanduser(self.output or exported.folder)  # noqa: PTH111 (never raises)
+        output = self.within / with_home(self.output or exported.folder)
         is_folder = not self.output or self.output.endswith(("/", os.sep)) or os.path.isdir(output)  # noqa: PTH112
         places = saving.places_for(exported, f"{output}/" if is_folder else str(output))
         files = {Path(path).resolve(): content for path, content in places.items()}

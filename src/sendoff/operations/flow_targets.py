@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from pydantic import AliasChoices, Field
+from pydantic import Field
 
 from sendoff.flows.editing import Written, edit_flow
 from sendoff.flows.linting import Finding
@@ -12,14 +12,14 @@ from sendoff.model.flows.files import Flow
 from sendoff.model.refs import Ref
 from sendoff.operations.arguments import Arguments
 from sendoff.operations.definition import Context
-from sendoff.operations.flow_arguments import FlowPath
+from sendoff.operations.flow_arguments import FILE_OR_PATH, FlowPath
 from sendoff.operations.request_views import PLACEHOLDER_HINT, PlaceholderNote
 from sendoff.safety.placeholders import Placeholder
 from sendoff.workspace.flow_reading import FlowFile
 
 
 class NamesFile(Arguments):
-    file: FlowPath = Field(validation_alias=AliasChoices("file", "path"))
+    file: FlowPath = Field(validation_alias=FILE_OR_PATH)
 
     def find(self, context: Context) -> FlowFile:
         return context.workspace.tests.find(self.file)

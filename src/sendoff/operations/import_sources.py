@@ -21,6 +21,7 @@ from sendoff.model.tree import Step
 from sendoff.operations.arguments import AnyText, Arguments
 from sendoff.operations.definition import Context
 from sendoff.workspace import disk
+from sendoff.workspace.disk import with_home
 
 T = TypeVar("T")
 
@@ -72,7 +73,7 @@ class ChoosesSource(Arguments):
 async def chosen_source(context: Context, source: str) -> ImportSource:
     if source.lower().startswith(("http://", "https://", "{{")):
         return await _at_url(context, source)
-    return _on_disk(context, Path(source).expanduser())
+    return _on_disk(context, with_home(source))
 
 
 def _on_disk(context: Context, path: Path) -> ImportSource:

@@ -21,10 +21,8 @@ class Page(Model, Generic[T]):
     def of(cls, found: Sequence[S], wanted: Paged, describe: Callable[[S], T]) -> Self:
         """For a long list, of which only the wanted page is worth describing."""
         end = wanted.position + wanted.limit
-        more = str(end) if end < len(found) else None
-        return cls(
-            items=list(map(describe, found[wanted.position : end])), total=len(found), next_cursor=more
-        )
+        items = list(map(describe, found[wanted.position : end]))
+        return cls(items=items, total=len(found), next_cursor=wanted.cursor_after(len(found)))
 
     def cut(self, wanted: Paged) -> Self:
         if self.total is not None:

@@ -1,6 +1,5 @@
 """The arguments that choose among captured exchanges."""
 
-import os
 import re
 from collections.abc import Sequence
 from datetime import datetime, timedelta
@@ -16,6 +15,7 @@ from sendoff.model.capture import Captured
 from sendoff.model.errors import UsageError
 from sendoff.operations.arguments import AnyText, Arguments, Decoded, Name
 from sendoff.operations.definition import Context
+from sendoff.workspace.disk import with_home
 from sendoff.workspace.history import timestamp
 from sendoff.workspace.traffic import position_of
 
@@ -30,7 +30,7 @@ def store_of(context: Context) -> TrafficStore:
 def har_path(context: Context, given: str) -> Path:
     if context.caller.is_agent:
         return context.session.confine(given)
-    return context.workspace.root / os.path.expanduser(given)  # noqa: PTH111 (which does not raise)
+    return context.workspace.root / with_home(given)
 
 
 class Recent(Arguments):

@@ -2,7 +2,7 @@
 
 import asyncio
 import shlex
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 
 from sendoff.model.approval import Widening
@@ -110,7 +110,7 @@ class OriginGuard:
         self._declined: set[tuple[Slot, str]] = set()
         self._asking = asyncio.Lock()
 
-    async def admit(self, secrets: Iterable[Secret], destinations: Iterable[Destination]) -> None:
+    async def admit(self, secrets: Iterable[Secret], destinations: Collection[Destination]) -> None:
         for secret in (source for carried in secrets for source in carried.held_to or (carried,)):
             if self._applies_to(secret):
                 for destination in destinations:

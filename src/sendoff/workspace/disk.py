@@ -44,6 +44,11 @@ def writing(what: object) -> Iterator[None]:
         ) from error
 
 
+def with_home(path: str | Path) -> Path:
+    """`Path.expanduser`, but a name such as `~draft` that is no user's stays as it is, and does not raise."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
 def read_bytes(path: Path, limits: Limits) -> bytes:
     try:
         with path.open("rb") as file:

@@ -204,7 +204,7 @@ def locate(given: str | None, home: Home) -> Path | None:
         nearby = (Path.cwd(), *Path.cwd().parents, *(Path(entry.path) for entry in known))
         return next((folder for folder in nearby if (folder / MANIFEST).is_file()), None)
 
-    path = Path(given).expanduser()
+    path = disk.with_home(given)
     folder = path.parent if path.name == MANIFEST else path
     if (folder / MANIFEST).is_file():
         return folder

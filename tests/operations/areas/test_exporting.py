@@ -127,6 +127,8 @@ async def test_a_file_is_replaced_only_with_consent_unless_it_is_the_same(shop):
         "workspace.json",
         "Environments/local.yaml",
         "collections/shop/",
+        "tests/shop.yaml",
+        "monitors/shop.yaml",
         ".mcp.json",
         "server.py",
     ],

@@ -63,9 +63,8 @@ class Kept:
                 self._bind({new: self._granted.origins_of(new) for _, new in self._slots()})
             raise
 
-        with suppress(
-            SendoffError
-        ):  # the rename stands, and what is left under the old name is read by nothing
+        # The rename stands, and what is left under the old name is read by nothing.
+        with suppress(SendoffError):
             for owner, values in self._current:
                 self._session.current_values.write(self._renamed(values), owner)
             self._forget(self._old)

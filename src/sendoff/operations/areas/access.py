@@ -5,7 +5,7 @@ from sendoff.model.activity import AgentCall
 from sendoff.model.base import Model
 from sendoff.model.errors import UsageError
 from sendoff.operations.arguments import AnyText, Arguments, Paged
-from sendoff.operations.definition import Context, Effect, operation
+from sendoff.operations.definition import PERSON_UNMASKED, Context, Effect, operation
 from sendoff.operations.paging import Page
 from sendoff.workspace.server_token import replace_server_token, server_token
 
@@ -43,14 +43,14 @@ async def change_agent_choices(context: Context, arguments: ChangeAgentChoices) 
     return home.settings.agents
 
 
-@operation(Effect.READS | Effect.PERSON_ONLY | Effect.UNMASKED, example={})
+@operation(Effect.READS | PERSON_UNMASKED, example={})
 async def get_server_address(context: Context, arguments: Arguments) -> ServerAddress:
     """Gives the URL and the bearer token of the HTTP server, whether or not it is running."""
     home = context.session.home
     return ServerAddress(url=server_url(home.settings.agents.port), token=server_token(home))
 
 
-@operation(Effect.WRITES | Effect.PERSON_ONLY | Effect.UNMASKED, example={})
+@operation(Effect.WRITES | PERSON_UNMASKED, example={})
 async def regenerate_server_token(context: Context, arguments: Arguments) -> ServerAddress:
     """Replaces the bearer token. Every client is shut out until it is given the new one."""
     replace_server_token(context.session.home)

@@ -17,7 +17,7 @@ from sendoff.openapi.sources import Source
 from sendoff.operations.api_arguments import NamesApi
 from sendoff.operations.api_sources import any_source, local_source
 from sendoff.operations.arguments import AnyText, Sized
-from sendoff.operations.definition import Context, Effect, Usage, operation
+from sendoff.operations.definition import PERSON_UNMASKED, Context, Effect, Usage, operation
 from sendoff.operations.flow_arguments import Names
 from sendoff.workspace.specs import spec_files
 
@@ -95,7 +95,7 @@ class LintedText(Model):
     is_json: bool
 
 
-@operation(Effect.READS | Effect.PERSON_ONLY | Effect.UNMASKED, example={"spec": "Shop"})
+@operation(Effect.READS | PERSON_UNMASKED, example={"spec": "Shop"})
 async def lint_with_text(context: Context, arguments: NamesApi) -> LintedText:
     """An API's problems, and the very text that their lines and columns are of."""
     source = WorkspaceTexts(context.session).source(arguments.api(context).spec)

@@ -15,7 +15,7 @@ from sendoff.model.errors import NotFoundError
 from sendoff.model.refs import Ref
 from sendoff.operations.api_arguments import NamesApi, NamesEndpoint
 from sendoff.operations.arguments import AnyText, Arguments, NewName, Paged, Sized
-from sendoff.operations.definition import Context, Effect, Usage, operation
+from sendoff.operations.definition import PERSON_UNMASKED, Context, Effect, Usage, operation
 from sendoff.operations.paging import Page
 from sendoff.workspace.folders import edit_folder
 
@@ -215,7 +215,7 @@ class DraftEndpoint(Arguments):
 
 
 @operation(
-    Effect.READS | Effect.PERSON_ONLY | Effect.UNMASKED,
+    Effect.READS | PERSON_UNMASKED,
     example={"ref": {"kind": "api", "path": "specs/shop.yaml", "endpoint": "GET /health"}},
 )
 async def draft_endpoint(context: Context, arguments: DraftEndpoint) -> EndpointDraft:

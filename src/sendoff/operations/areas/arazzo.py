@@ -5,7 +5,7 @@ import posixpath
 from pathlib import Path
 from urllib.parse import unquote, urljoin
 
-from pydantic import AliasChoices, Field
+from pydantic import Field
 
 from sendoff.contracts.apis import find_api
 from sendoff.contracts.arazzo.documents import Source, read_arazzo
@@ -25,9 +25,10 @@ from sendoff.operations.approvals.writing import write_once_approved
 from sendoff.operations.arguments import AnyText, Arguments, Sized
 from sendoff.operations.definition import Context, Effect, Usage, operation
 from sendoff.operations.export_outputs import ExportReport, ToAnywhere
-from sendoff.operations.flow_arguments import FlowPath
+from sendoff.operations.flow_arguments import FILE_OR_PATH, FlowPath
 from sendoff.operations.import_sources import NamesSource, chosen_source, linked_source, read_whole
 from sendoff.operations.request_views import PlaceholderNote
+from sendoff.workspace.disk import with_home
 
 _EXAMPLE = """\
 arazzo: 1.0.1
@@ -147,7 +148,7 @@ def _report(plan: ArazzoPlan, failures: list[str], *, written: bool) -> ArazzoIm
 
 
 class NamesFlowAndSpec(Arguments):
-    file: FlowPath = Field(validation_alias=AliasChoices("file", "path"))
+    file: FlowPath = Field(validation_alias=FILE_OR_PATH)
     spec: AnyText = Field(default="", description="A provider or a document. By default those that fit best.")
 
     def written(self, context: Context, folder: str) -> tuple[Json, list[str]]:
@@ -184,7 +185,7 @@ async def export_arazzo(context: Context, arguments: ExportArazzo) -> ArazzoExpo
 
 class SaveArazzo(ToAnywhere, NamesFlowAndSpec):
     def exported(self, context: Context) -> Exported:
-        target = (self.within / Path(self.output).expanduser()).resolve()
+        target = (self.within / with_home(self.output)).resolve()
         folder = target if not self.output or target.is_dir() else target.parent
         root = context.workspace.root
         document, notes = self.written(context, Path(os.path.relpath(folder, root)).as_posix())

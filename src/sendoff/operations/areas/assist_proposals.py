@@ -201,7 +201,7 @@ async def ai_attempt_fix(context: Context, arguments: AttemptFix) -> Attempt:
     """
     proposals = Proposals(context.session)
     kept = proposals.find(arguments.id)
-    name = kept.proposal.environment or "" if arguments.environment is None else arguments.environment
+    name = (kept.proposal.environment or "") if arguments.environment is None else arguments.environment
     environment = context.workspace.environment(name)
     refuse_locked_production(context.caller, environment)
     options = SendOptions(environment=environment, allow_production=arguments.allow_production)

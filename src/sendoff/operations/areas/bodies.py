@@ -11,7 +11,7 @@ from sendoff.model.base import Model
 from sendoff.model.content import Content
 from sendoff.model.exact_json import Location
 from sendoff.operations.arguments import Arguments
-from sendoff.operations.definition import Context, Effect, operation
+from sendoff.operations.definition import PERSON_UNMASKED, Context, Effect, operation
 from sendoff.workspace import disk
 
 _EXAMPLE = '{"items": [{"id": 1}, {"id": 2}]}'
@@ -46,7 +46,7 @@ class FilteredBody(Model):
 
 
 @operation(
-    Effect.READS | Effect.PERSON_ONLY | Effect.UNMASKED,
+    Effect.READS | PERSON_UNMASKED,
     example={"content": _EXAMPLE, "path": "$.items[*].id"},
 )
 async def filter_body(context: Context, arguments: FilterBody) -> FilteredBody:

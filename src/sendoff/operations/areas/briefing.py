@@ -12,7 +12,7 @@ from sendoff.onboarding.instructions import Status, TargetName
 from sendoff.onboarding.skill import SkillState, skill_file, skill_text, state_of
 from sendoff.operations.areas.guidance import file_format
 from sendoff.operations.arguments import Arguments, Confirmable, Decoded
-from sendoff.operations.definition import Context, Effect, Usage, operation
+from sendoff.operations.definition import PERSON_UNMASKED, Context, Effect, Usage, operation
 from sendoff.workspace import disk
 
 
@@ -99,7 +99,7 @@ class Skill(Model):
     state: SkillState
 
 
-@operation(Effect.READS | Effect.PERSON_ONLY | Effect.UNMASKED, example={"folder": "skills"})
+@operation(Effect.READS | PERSON_UNMASKED, example={"folder": "skills"})
 async def open_skill(context: Context, arguments: NamesSkills) -> Skill:
     """Gives SKILL.md, where it is installed, and whether the file there is this one."""
     file = skill_file(arguments.folder)
@@ -117,7 +117,7 @@ def _skill_replaced(context: Context, arguments: InstallSkill) -> str | None:
 
 
 @operation(
-    Effect.WRITES | Effect.DESTROYS | Effect.PERSON_ONLY | Effect.UNMASKED,
+    Effect.WRITES | Effect.DESTROYS | PERSON_UNMASKED,
     consent=_skill_replaced,
     example={"folder": "skills"},
 )

@@ -11,7 +11,7 @@ from sendoff.model.capture_rules import CHANGES_TRAFFIC, PRESETS, Preset, Rule, 
 from sendoff.model.errors import RefusedError, UsageError
 from sendoff.model.wording import counted
 from sendoff.operations.arguments import AllowProduction, AnyText, Arguments, Confirmable, Decoded
-from sendoff.operations.definition import Context, Effect, Usage, operation
+from sendoff.operations.definition import PERSON_UNMASKED, Context, Effect, Usage, operation
 from sendoff.operations.traffic_arguments import store_of
 
 
@@ -126,7 +126,7 @@ def _changed(context: Context, rulebook: Rulebook, arguments: ManagesRules) -> K
     return kept.replace(enabled=is_enabled)
 
 
-@operation(Effect.READS | Effect.PERSON_ONLY | Effect.UNMASKED, example={})
+@operation(Effect.READS | PERSON_UNMASKED, example={})
 async def open_capture_rules(context: Context, arguments: Arguments) -> Rules:
     """Gives the rules as they were typed, for editing."""
     return Rules(rules=_rules(context))

@@ -15,7 +15,7 @@ from sendoff.model.errors import Problem, UsageError
 from sendoff.model.refs import Ref
 from sendoff.model.tree import split_path
 from sendoff.operations.arguments import AnyText, Arguments, CollectionName, Name, Paged, Variables
-from sendoff.operations.definition import Context, Effect, Usage, operation
+from sendoff.operations.definition import PERSON_UNMASKED, Context, Effect, Usage, operation
 from sendoff.operations.paging import Page
 from sendoff.workspace.index import Summary
 from sendoff.workspace.outline import Node
@@ -139,7 +139,7 @@ class Tree(Model):
     collections: list[TreeItem]
 
 
-@operation(Effect.READS | Effect.PERSON_ONLY | Effect.UNMASKED, example={})
+@operation(Effect.READS | PERSON_UNMASKED, example={})
 async def get_tree(context: Context, arguments: Arguments) -> Tree:
     """Gives every collection, folder and request, nested and in order."""
     collections = context.workspace.collections.outline()

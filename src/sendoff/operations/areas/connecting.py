@@ -11,7 +11,7 @@ from sendoff.onboarding.launch import Address, Launch, launch_for
 from sendoff.operations.areas.access import get_server_address
 from sendoff.operations.arguments import Arguments
 from sendoff.operations.catalogue import GATEWAY, load_catalogue
-from sendoff.operations.definition import Context, Effect, operation
+from sendoff.operations.definition import PERSON_UNMASKED, Context, Effect, operation
 
 __all__ = ["CLIENTS"]  # the window offers them
 
@@ -42,7 +42,7 @@ class ClientSettings(Model):
     """Whether the snippet is for the app's server, and that is not turned on."""
 
 
-@operation(Effect.READS | Effect.PERSON_ONLY | Effect.UNMASKED, example={"client": "codex"})
+@operation(Effect.READS | PERSON_UNMASKED, example={"client": "codex"})
 async def write_client_settings(context: Context, arguments: Connection) -> ClientSettings:
     """Gives the snippet that connects a client to this workspace, and says where it goes."""
     client, warnings = find_client(arguments.client), []
@@ -136,7 +136,7 @@ class ServerDescription(Model):
     clients: list[str]
 
 
-@operation(Effect.READS | Effect.PERSON_ONLY | Effect.UNMASKED, example={})
+@operation(Effect.READS | PERSON_UNMASKED, example={})
 async def describe_server(context: Context, arguments: DescribeServer) -> ServerDescription:
     """Gives the command that serves over stdio, its profiles, and the clients that there are settings for."""
     launch = launch_for(context.workspace.root if arguments.names_workspace else None)

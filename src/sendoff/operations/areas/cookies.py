@@ -10,9 +10,7 @@ from sendoff.model.cookies import CookieFields
 from sendoff.model.documents import Manifest
 from sendoff.model.errors import NotFoundError
 from sendoff.operations.areas.variables import InEnvironment
-from sendoff.operations.definition import Context, Effect, operation
-
-_FOR_A_PERSON = Effect.PERSON_ONLY | Effect.UNMASKED
+from sendoff.operations.definition import PERSON_UNMASKED, Context, Effect, operation
 
 
 def _senders_with_jars(manifest: Manifest) -> list[str]:
@@ -63,7 +61,7 @@ class ListCookies(InJar):
     with_values: bool = False
 
 
-@operation(Effect.READS | _FOR_A_PERSON, example={})
+@operation(Effect.READS | PERSON_UNMASKED, example={})
 async def list_cookies(context: Context, arguments: ListCookies) -> JarContents:
     """Gives a jar's cookies by domain, and their values only when asked."""
     return _contents(context, arguments, with_values=arguments.with_values)
@@ -77,7 +75,7 @@ class SetCookie(InJar):
 
 
 @operation(
-    Effect.WRITES | _FOR_A_PERSON,
+    Effect.WRITES | PERSON_UNMASKED,
     example={"cookie": {"name": "theme", "domain": "localhost"}, "value": "dark"},
 )
 async def set_cookie(context: Context, arguments: SetCookie) -> JarContents:

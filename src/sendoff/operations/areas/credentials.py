@@ -8,7 +8,7 @@ from sendoff.model.documents import Folder, Request
 from sendoff.model.refs import Ref
 from sendoff.model.tree import Step
 from sendoff.operations.arguments import Arguments
-from sendoff.operations.definition import Context, Effect, operation
+from sendoff.operations.definition import PERSON_UNMASKED, Context, Effect, operation
 from sendoff.operations.inheritance import step_of_draft
 from sendoff.safety.placeholders import Placeholders
 
@@ -52,7 +52,7 @@ class ProtectedDraft(Model):
     names: list[str]
 
 
-@operation(Effect.WRITES | Effect.PERSON_ONLY | Effect.UNMASKED, example={"draft": _EXAMPLE_DRAFT})
+@operation(Effect.WRITES | PERSON_UNMASKED, example={"draft": _EXAMPLE_DRAFT})
 async def protect_credentials(context: Context, arguments: ProtectCredentials) -> ProtectedDraft:
     """Moves the credentials typed into a draft to the keyring, and puts variables in their place."""
     session = context.session

@@ -12,7 +12,7 @@ from sendoff.model.flows.webhooks import path_of
 from sendoff.model.monitors import Monitor, interval_text
 from sendoff.model.refs import Ref
 from sendoff.operations.arguments import Paged
-from sendoff.operations.definition import Context, Effect, Usage, operation
+from sendoff.operations.definition import PERSON_UNMASKED, Context, Effect, Usage, operation
 from sendoff.operations.deployments import (
     ExposedFlow,
     HookedFlow,
@@ -119,7 +119,7 @@ class Blocks(Model):
     usual_path: str
 
 
-@operation(Effect.READS | Effect.PERSON_ONLY | Effect.UNMASKED, example={"file": _EXAMPLE})
+@operation(Effect.READS | PERSON_UNMASKED, example={"file": _EXAMPLE})
 async def open_deployment(context: Context, arguments: NamesFlow) -> Blocks:
     """Gives what the forms for a flow's tool and its webhook start with."""
     file = context.workspace.tests.find(arguments.file)

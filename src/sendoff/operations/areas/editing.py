@@ -13,11 +13,10 @@ from sendoff.model.refs import Ref
 from sendoff.model.revisions import combine_or_refuse
 from sendoff.operations.areas.trust import trust_typed
 from sendoff.operations.arguments import Arguments
-from sendoff.operations.definition import Context, Effect, operation
+from sendoff.operations.definition import PERSON_UNMASKED, Context, Effect, operation
 from sendoff.operations.inheritance import Inheritance, inheritance_from
 from sendoff.workspace.outline import Node
 
-_FOR_THE_EDITOR = Effect.PERSON_ONLY | Effect.UNMASKED
 _EXAMPLE_REF = {"kind": "request", "collectionId": "Shop", "requestId": "Health"}
 _EXAMPLE_DRAFT = {"name": "Health", "url": "{{baseUrl}}/health"}
 
@@ -43,7 +42,7 @@ class OpenRequest(Arguments):
     ref: Ref
 
 
-@operation(Effect.READS | _FOR_THE_EDITOR, example={"ref": _EXAMPLE_REF})
+@operation(Effect.READS | PERSON_UNMASKED, example={"ref": _EXAMPLE_REF})
 async def open_request(context: Context, arguments: OpenRequest) -> OpenedRequest:
     """Reads a request exactly as its file has it."""
     return _opened(context, context.workspace.collections.recall(arguments.ref))
@@ -58,7 +57,7 @@ class SaveDraft(Arguments):
 
 
 @operation(
-    Effect.WRITES | _FOR_THE_EDITOR,
+    Effect.WRITES | PERSON_UNMASKED,
     example={"ref": _EXAMPLE_REF, "base": _EXAMPLE_DRAFT, "draft": _EXAMPLE_DRAFT | {"method": "HEAD"}},
 )
 async def save_draft(context: Context, arguments: SaveDraft) -> OpenedRequest:
@@ -79,7 +78,7 @@ class AddDraft(Arguments):
 
 
 @operation(
-    Effect.WRITES | _FOR_THE_EDITOR,
+    Effect.WRITES | PERSON_UNMASKED,
     example={"parent": {"kind": "collection", "collectionId": "Shop"}, "draft": _EXAMPLE_DRAFT},
 )
 async def add_draft(context: Context, arguments: AddDraft) -> OpenedRequest:
@@ -122,7 +121,7 @@ def _check_type(name: str) -> CheckType:
     return CheckType(name=name, summary=getdoc(assertion) or "", options=options)
 
 
-@operation(Effect.READS | _FOR_THE_EDITOR, example={})
+@operation(Effect.READS | PERSON_UNMASKED, example={})
 async def list_check_types(context: Context, arguments: Arguments) -> CheckTypes:
     """Gives each type of check with its options, from which an editor builds its form."""
     return CheckTypes(types=[_check_type(name) for name in CHECK_TYPES.names])

@@ -12,12 +12,11 @@ from sendoff.model.entries import Entries
 from sendoff.model.revisions import combine_or_refuse
 from sendoff.operations.areas.environments import ChangedEnvironments, EnvironmentSummary, summarise
 from sendoff.operations.arguments import AnyText, Arguments, Confirmable, Decoded, Name
-from sendoff.operations.definition import Context, Effect, Usage, operation
+from sendoff.operations.definition import PERSON_UNMASKED, Context, Effect, Usage, operation
 from sendoff.safety.guards import refuse_locked_production
 from sendoff.workspace.flow_mentions import repoint_suites
 
 _FOR_A_PERSON = Effect.WRITES | Effect.PERSON_ONLY
-_FOR_THE_EDITOR = Effect.PERSON_ONLY | Effect.UNMASKED
 
 Stripped = Annotated[str, StringConstraints(strip_whitespace=True)]
 
@@ -160,7 +159,7 @@ def _vet_new_names(before: Entries, after: Entries) -> None:
         check_name(name)
 
 
-@operation(Effect.READS | _FOR_THE_EDITOR, example={"environment": "Local"})
+@operation(Effect.READS | PERSON_UNMASKED, example={"environment": "Local"})
 async def open_environment(context: Context, arguments: NamesEnvironment) -> EditedEnvironment:
     """Reads an environment exactly as its file has it."""
     return _editable(context.workspace.environments.find(arguments.environment))
@@ -179,7 +178,7 @@ def _what_the_save_loses(context: Context, arguments: SaveEnvironment) -> str | 
 
 
 @operation(
-    Effect.WRITES | _FOR_THE_EDITOR,
+    Effect.WRITES | PERSON_UNMASKED,
     consent=_what_the_save_loses,
     example={"environment": "Local", "base": {}, "draft": {"variables": {"currency": "EUR"}}},
 )
@@ -212,7 +211,7 @@ def _shared(context: Context) -> SharedVariables:
     )
 
 
-@operation(Effect.READS | _FOR_THE_EDITOR, example={})
+@operation(Effect.READS | PERSON_UNMASKED, example={})
 async def open_shared_variables(context: Context, arguments: Arguments) -> SharedVariables:
     """Reads the variables that apply in every environment, exactly as their files have them."""
     return _shared(context)
@@ -223,7 +222,7 @@ class SaveSharedVariables(Arguments):
     draft: SharedVariables
 
 
-@operation(Effect.WRITES | _FOR_THE_EDITOR, example={"base": {}, "draft": {"globals": {"locale": "en"}}})
+@operation(Effect.WRITES | PERSON_UNMASKED, example={"base": {}, "draft": {"globals": {"locale": "en"}}})
 async def save_shared_variables(context: Context, arguments: SaveSharedVariables) -> SharedVariables:
     """Saves the workspace's and the global variables. Only a file with a change in it is written."""
     with context.workspace.store.lock():

@@ -10,7 +10,7 @@ from sendoff.model.evaluations.document import Evaluation
 from sendoff.model.revisions import combine_or_refuse
 from sendoff.model.validation import refusing_invalid
 from sendoff.operations.arguments import AnyText, Arguments, Confirmable, Name, NewName, Paged, Sized
-from sendoff.operations.definition import Context, Effect, Usage, operation
+from sendoff.operations.definition import PERSON_UNMASKED, Context, Effect, Usage, operation
 from sendoff.operations.paging import Page
 from sendoff.safety.redaction import MASK
 from sendoff.workspace.evaluation_files import refuse_taken_name
@@ -21,7 +21,6 @@ __all__ = ["EvaluationSummary"]
 
 EvaluationName = Annotated[Name, Field(description="The evaluation's name or path.")]
 
-_FOR_THE_APP = Effect.PERSON_ONLY | Effect.UNMASKED
 _SAMPLE = "Support answers"
 _GREETINGS = """\
 cases: [{language: French, expected: Bonjour}]
@@ -134,7 +133,7 @@ class AddEvaluation(Arguments):
     name: NewName
 
 
-@operation(Effect.WRITES | _FOR_THE_APP, example={"name": "Tone"})
+@operation(Effect.WRITES | PERSON_UNMASKED, example={"name": "Tone"})
 async def add_evaluation(context: Context, arguments: AddEvaluation) -> EvaluationSummary:
     """Makes one that has only its name."""
     with context.workspace.store.lock():
@@ -142,7 +141,7 @@ async def add_evaluation(context: Context, arguments: AddEvaluation) -> Evaluati
         return described(context.session, context.workspace.evaluations.save(Evaluation(name=arguments.name)))
 
 
-@operation(Effect.READS | _FOR_THE_APP, example={"evaluation": _SAMPLE})
+@operation(Effect.READS | PERSON_UNMASKED, example={"evaluation": _SAMPLE})
 async def open_evaluation(context: Context, arguments: NamesEvaluation) -> Evaluation:
     """Reads an evaluation exactly as its file has it."""
     return context.workspace.evaluations.find(arguments.evaluation).document
@@ -157,7 +156,7 @@ class EditEvaluation(Arguments):
 
 
 @operation(
-    Effect.WRITES | _FOR_THE_APP,
+    Effect.WRITES | PERSON_UNMASKED,
     example={"path": "evaluations/support-answers.yaml", "base": {}, "draft": {"retries": 5}},
 )
 async def edit_evaluation(context: Context, arguments: EditEvaluation) -> Evaluation:

@@ -9,14 +9,13 @@ from sendoff.model.errors import UsageError
 from sendoff.model.refs import Ref
 from sendoff.model.results import Exchange
 from sendoff.operations.arguments import Arguments
-from sendoff.operations.definition import Context, Effect, operation
+from sendoff.operations.definition import PERSON_UNMASKED, Context, Effect, operation
 from sendoff.safety.placeholders import Placeholders
 from sendoff.safety.redaction import Redactor
 from sendoff.workspace.examples import edit_examples, read_examples
 from sendoff.workspace.naming import distinct
 from sendoff.workspace.outline import Node
 
-_AS_THE_FILE_HAS_THEM = Effect.PERSON_ONLY | Effect.UNMASKED
 _EXAMPLE_REF = {"kind": "request", "collectionId": "Shop", "requestId": "Health"}
 
 
@@ -31,7 +30,7 @@ class SavedExamples(Model):
     examples: tuple[Example, ...]
 
 
-@operation(Effect.READS | _AS_THE_FILE_HAS_THEM, example={"ref": _EXAMPLE_REF})
+@operation(Effect.READS | PERSON_UNMASKED, example={"ref": _EXAMPLE_REF})
 async def list_examples(context: Context, arguments: NamesRequest) -> SavedExamples:
     """Gives a request's saved responses."""
     workspace = context.workspace
@@ -45,7 +44,7 @@ class KeepExample(NamesRequest):
     """The request as it stood when it was sent. By default, as it is saved."""
 
 
-@operation(Effect.WRITES | _AS_THE_FILE_HAS_THEM, example={"ref": _EXAMPLE_REF, "history_id": "last"})
+@operation(Effect.WRITES | PERSON_UNMASKED, example={"ref": _EXAMPLE_REF, "history_id": "last"})
 async def keep_example(context: Context, arguments: KeepExample) -> SavedExamples:
     """Saves a response from history as a request's last example, by default named for its status."""
     workspace = context.workspace
@@ -92,7 +91,7 @@ class ReplaceExample(NamesRequest):
 
 
 @operation(
-    Effect.WRITES | _AS_THE_FILE_HAS_THEM,
+    Effect.WRITES | PERSON_UNMASKED,
     example={"ref": _EXAMPLE_REF, "position": 0, "new": {"name": "Down", "status": 503}},
 )
 async def replace_example(context: Context, arguments: ReplaceExample) -> SavedExamples:

@@ -10,12 +10,12 @@ from sendoff.formats.har.recording import har_of_entries, har_of_run
 from sendoff.model.base import Model
 from sendoff.model.errors import UsageError
 from sendoff.operations.arguments import AnyText, Arguments, CollectionName, Decoded, Name
-from sendoff.operations.definition import Context, Effect, Usage, operation
+from sendoff.operations.definition import PERSON_UNMASKED, Context, Effect, Usage, operation
 from sendoff.operations.export_outputs import ExportReport, ReadsText, ToAnywhere, ToTextOrWorkspace, as_text
 from sendoff.reports.reporters import REPORTERS, rendered, reporter_for, stored_report
 
 _WRITES_FILES = Effect.WRITES | Effect.DESTROYS
-_FOR_A_PERSON = _WRITES_FILES | Effect.PERSON_ONLY | Effect.UNMASKED
+_FOR_A_PERSON = _WRITES_FILES | PERSON_UNMASKED
 
 
 class OfferedFormat(Model):

@@ -18,13 +18,12 @@ from sendoff.model.runs import RequestResult, Run
 from sendoff.model.templates import names_in
 from sendoff.operations.areas.variables import InEnvironment, VariableInfo, variables_at
 from sendoff.operations.arguments import Arguments
-from sendoff.operations.definition import Context, Effect, operation
+from sendoff.operations.definition import PERSON_UNMASKED, Context, Effect, operation
 from sendoff.operations.inheritance import Inheritance, inheritance_from
 from sendoff.safety import trust
 from sendoff.workspace.flow_reading import FlowFile, read_flow_file
 from sendoff.workspace.flow_requests import FlowRequests
 
-_FOR_THE_EDITOR = Effect.PERSON_ONLY | Effect.UNMASKED
 _EXAMPLE_PATH = "tests/order-round-trip.yaml"
 _EXAMPLE_DESIGN = {"text": "tests:\n  - url: '{{baseUrl}}/health'\n"}
 _RUNS_OFFERED = 20
@@ -34,7 +33,7 @@ class NamesFile(Arguments):
     path: str
 
 
-@operation(Effect.READS | _FOR_THE_EDITOR, example={"path": _EXAMPLE_PATH})
+@operation(Effect.READS | PERSON_UNMASKED, example={"path": _EXAMPLE_PATH})
 async def open_design(context: Context, arguments: NamesFile) -> Design:
     """Reads a test file exactly as it is, also one that is broken."""
     return _design_of(context.workspace.tests.find(arguments.path))
@@ -82,7 +81,7 @@ class Review(Model):
     """The paths of its sub-flows, in the same way."""
 
 
-@operation(Effect.READS | _FOR_THE_EDITOR, example={"path": _EXAMPLE_PATH, "design": _EXAMPLE_DESIGN})
+@operation(Effect.READS | PERSON_UNMASKED, example={"path": _EXAMPLE_PATH, "design": _EXAMPLE_DESIGN})
 async def review_design(context: Context, arguments: ReviewDesign) -> Review:
     """Lints a draft, gives its text and its flow, and looks up the saved requests that it names."""
     file = _file_for(context, arguments.path, arguments.design)
@@ -110,7 +109,7 @@ class SaveDesign(ReviewDesign):
 
 
 @operation(
-    Effect.WRITES | _FOR_THE_EDITOR,
+    Effect.WRITES | PERSON_UNMASKED,
     example={"path": "tests/health.yaml", "base": {"text": ""}, "design": _EXAMPLE_DESIGN},
 )
 async def save_design(context: Context, arguments: SaveDesign) -> Design:
@@ -144,7 +143,7 @@ class DraftedSteps(Model):
 
 
 @operation(
-    Effect.READS | _FOR_THE_EDITOR,
+    Effect.READS | PERSON_UNMASKED,
     example={"flow": {}, "refs": [{"kind": "collection", "collectionId": "Shop"}]},
 )
 async def draft_steps(context: Context, arguments: DraftSteps) -> DraftedSteps:

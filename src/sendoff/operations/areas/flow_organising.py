@@ -14,13 +14,12 @@ from sendoff.model.flows.steps import HttpStep
 from sendoff.model.refs import Ref
 from sendoff.operations.areas.organising import Rearranged, rearrange_tests
 from sendoff.operations.arguments import AnyText, Arguments, Name, NewName
-from sendoff.operations.definition import Context, Effect, Usage, operation
+from sendoff.operations.definition import PERSON_UNMASKED, Context, Effect, Usage, operation
 from sendoff.workspace import disk, flow_organising
 from sendoff.workspace.flow_items import FlowPlace
 from sendoff.workspace.flow_reading import FlowFile, is_suite
 from sendoff.workspace.naming import slug
 
-_FOR_THE_APP = Effect.PERSON_ONLY | Effect.UNMASKED
 _ENDINGS = {"folder": "", "flow": ".yaml", "suite": ".suite.yaml"}
 
 
@@ -71,7 +70,7 @@ class Twigs(Model):
     twigs: list[Twig]
 
 
-@operation(Effect.READS | _FOR_THE_APP, example={})
+@operation(Effect.READS | PERSON_UNMASKED, example={})
 async def get_test_tree(context: Context, arguments: Arguments) -> Twigs:
     """Gives the folders, files, suites and steps under tests/, each with how it last did."""
     tests, runs = context.workspace.tests, context.workspace.flow_runs
@@ -127,7 +126,7 @@ class Added(Model):
     ref: Ref
 
 
-@operation(Effect.WRITES | _FOR_THE_APP, example={"kind": "flow", "name": "Refunds"})
+@operation(Effect.WRITES | PERSON_UNMASKED, example={"kind": "flow", "name": "Refunds"})
 async def add_to_tests(context: Context, arguments: AddToTests) -> Added:
     """Makes a folder, an empty flow, or a suite of all that is in its own folder."""
     tests, store, name = context.workspace.tests, context.workspace.store, arguments.name

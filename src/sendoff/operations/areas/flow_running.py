@@ -71,7 +71,7 @@ async def list_tests(context: Context, arguments: ListTests) -> Page[ListedFile]
     return Page[ListedFile](
         items=[_listed(tests.read(location)) for location in locations[start:end]],
         total=len(locations),
-        next_cursor=str(end) if end < len(locations) else None,
+        next_cursor=arguments.cursor_after(len(locations)),
     )
 
 

@@ -177,12 +177,12 @@ async def flow_scale_result(context: Context, arguments: FlowScaleResult) -> Sca
         return ScaleResult(items=passes, total=len(passes), run=_data_run(context, run), steps=steps)
 
     statuses, start = _STATUSES[arguments.status], arguments.position or arguments.offset
-    summary, end = _data_run(context, run), start + arguments.limit
+    summary = _data_run(context, run)
     total = sum(count for status, count in summary.counts.items() if not statuses or status in statuses)
     return ScaleResult(
         items=past.passes(run.run_id, statuses, offset=start, limit=arguments.limit),
         total=total,
-        next_cursor=str(end) if end < total else None,
+        next_cursor=arguments.cursor_after(total),
         run=summary.replace(failing_rows=[]),
     )
 

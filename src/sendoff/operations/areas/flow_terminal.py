@@ -17,7 +17,7 @@ from sendoff.model.flows.passes import Phase
 from sendoff.model.settings import HttpSettings
 from sendoff.operations.areas.flow_linting import LintReport, LintTests, lint_paths
 from sendoff.operations.arguments import Arguments
-from sendoff.operations.definition import Context, Effect, operation
+from sendoff.operations.definition import PERSON_UNMASKED, Context, Effect, operation
 from sendoff.operations.flow_arguments import FlowChoices
 from sendoff.operations.run_arguments import TerminalConduct
 from sendoff.operations.sources import Sources
@@ -96,7 +96,7 @@ class Stamped(Model):
     changed: list[str]
 
 
-@operation(Effect.READS | Effect.PERSON_ONLY | Effect.UNMASKED, example={"tests": {}})
+@operation(Effect.READS | PERSON_UNMASKED, example={"tests": {}})
 async def watch_tests(context: Context, arguments: WatchTests) -> Stamped:
     """Returns once a file that these tests depend on has changed."""
     launch, known = arguments.tests.launch_in(context), arguments.known

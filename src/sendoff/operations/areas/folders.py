@@ -11,11 +11,10 @@ from sendoff.model.refs import Ref
 from sendoff.model.revisions import combine_or_refuse
 from sendoff.operations.areas.trust import trust_typed
 from sendoff.operations.arguments import AnyText, Arguments, CollectionName, Name, Sized
-from sendoff.operations.definition import Context, Effect, Usage, operation
+from sendoff.operations.definition import PERSON_UNMASKED, Context, Effect, Usage, operation
 from sendoff.operations.inheritance import Inheritance, inheritance_from
 from sendoff.workspace.folders import edit_folder
 
-_FOR_THE_EDITOR = Effect.PERSON_ONLY | Effect.UNMASKED
 _EXAMPLE_REF = {"kind": "collection", "collectionId": "Shop"}
 
 
@@ -39,7 +38,7 @@ def _opened(context: Context, ref: Ref) -> OpenedFolder:
     )
 
 
-@operation(Effect.READS | _FOR_THE_EDITOR, example={"ref": _EXAMPLE_REF})
+@operation(Effect.READS | PERSON_UNMASKED, example={"ref": _EXAMPLE_REF})
 async def open_folder(context: Context, arguments: OpenFolder) -> OpenedFolder:
     """Reads a collection or a folder exactly as its file has it."""
     return _opened(context, arguments.ref)
@@ -52,7 +51,7 @@ class SaveFolder(OpenFolder):
     draft: Folder
 
 
-@operation(Effect.WRITES | _FOR_THE_EDITOR, example={"ref": _EXAMPLE_REF, "base": {}, "draft": {}})
+@operation(Effect.WRITES | PERSON_UNMASKED, example={"ref": _EXAMPLE_REF, "base": {}, "draft": {}})
 async def save_folder(context: Context, arguments: SaveFolder) -> OpenedFolder:
     """Saves an edited collection or folder. What others changed is merged in, and a clash is refused."""
     base, draft, workspace = arguments.base, arguments.draft, context.workspace

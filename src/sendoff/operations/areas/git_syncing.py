@@ -71,9 +71,8 @@ def _refuse_secrets(access: Access, sync: Sync) -> None:
         files = repository.committed(commit)
         earlier = [repository.committed(parent) for parent in parents] or [{}]
         changes = [Comparison(repository, before, files) for before in earlier]
-        own = set.intersection(
-            *(set(change.paths) for change in changes)
-        )  # of a merge, what neither side had
+        # Of a merge, only what neither side had is its own.
+        own = set.intersection(*(set(change.paths) for change in changes))
         first, *others = (access.secrets_in(change, sorted(own), message) for change in changes)
         if found := next((it for it in first if all(it in other for other in others)), None):
             raise RefusedError(

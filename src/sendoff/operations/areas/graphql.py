@@ -12,7 +12,7 @@ from sendoff.model.exact_json import Json
 from sendoff.model.tree import Step
 from sendoff.operations.arguments import AnyText
 from sendoff.operations.calling import CallArguments, DraftCall, FromTerminal
-from sendoff.operations.definition import Context, Effect, Usage, operation
+from sendoff.operations.definition import PERSON_UNMASKED, Context, Effect, Usage, operation
 
 if TYPE_CHECKING:
     from graphql import GraphQLSchema
@@ -151,7 +151,7 @@ class LoadedSchema(Model):
 
 
 @operation(
-    Effect.SENDS | Effect.PERSON_ONLY | Effect.UNMASKED,
+    Effect.SENDS | PERSON_UNMASKED,
     example={"draft": {"endpoint": DEMO["url"]}, "environment": "Local"},
 )
 async def graphql_schema_of_draft(context: Context, arguments: DraftCall) -> LoadedSchema:

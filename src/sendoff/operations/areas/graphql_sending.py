@@ -118,7 +118,7 @@ def _events_in(exchange: Exchange) -> Events:
         body = dict(exact_json.loads(exchange.body))
     except (ValueError, TypeError):
         body = {"errors": [{"message": f"{exchange.status_line} {exchange.body}".strip()}]}
-    is_own = "events" in body
+    is_own = body.keys() >= {"events", "count", "dropped"}
     return Events(
         **CallResult.fields_of(exchange),
         **({key: body[key] for key in ("count", "dropped")} if is_own else {}),

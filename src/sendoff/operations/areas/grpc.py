@@ -25,7 +25,7 @@ from sendoff.operations.calling import (
     send_call,
     send_for_tool,
 )
-from sendoff.operations.definition import Context, Effect, Usage, operation
+from sendoff.operations.definition import PERSON_UNMASKED, Context, Effect, Usage, operation
 
 _DEMO = {"protos": ["protos/shop.proto"]}
 
@@ -176,7 +176,7 @@ async def grpc_from_terminal(context: Context, arguments: GrpcFromTerminal) -> E
         return (await send_call(context, arguments.terminal_options(context), step, attendance.hear)).exchange
 
 
-@operation(Effect.SENDS | Effect.PERSON_ONLY | Effect.UNMASKED, example={"draft": _DEMO})
+@operation(Effect.SENDS | PERSON_UNMASKED, example={"draft": _DEMO})
 async def grpc_methods_of_draft(context: Context, arguments: DraftCall) -> Methods:
     """Gives the methods for the call in the editor."""
     return Methods(methods=await _methods(context, arguments.options(context), arguments.step(context)))

@@ -14,11 +14,12 @@ from sendoff.model.load.setup import LoadSetup, PersonalChoices
 from sendoff.model.refs import Ref
 from sendoff.operations.areas.presets import PresetSummary, SavePreset, save_preset
 from sendoff.operations.arguments import AnyText, Arguments, Confirmable, Name, NewName, Paged, Sized
-from sendoff.operations.definition import Context, Effect, Usage, operation
+from sendoff.operations.definition import PERSON_UNMASKED, Context, Effect, Usage, operation
 from sendoff.operations.load_arguments import LoadChoices, saved_setup, target_at
 from sendoff.operations.paging import Page
 from sendoff.reports.saving import save
 from sendoff.workspace import items
+from sendoff.workspace.disk import with_home
 from sendoff.workspace.load_tests import LoadTests
 
 _HEALTH = {"collection": "Shop", "requests": ["Health"], "shape": {"vus": 1, "iterations": 3}}
@@ -106,8 +107,7 @@ async def load_tests_of(context: Context, arguments: LoadTestsOf) -> Page[PastLo
 
 def _page(context: Context, subject: str, words: str, paged: Paged) -> Page[PastLoadTest]:
     items, total = LoadTests(context.workspace).page(subject, words, paged.limit, paged.position)
-    end = paged.position + len(items)
-    return Page[PastLoadTest](items=items, total=total, next_cursor=str(end) if end < total else None)
+    return Page[PastLoadTest](items=items, total=total, next_cursor=paged.cursor_after(total))
 
 
 class NamesLoadTest(Arguments):
@@ -133,7 +133,7 @@ class LoadTarget(Model):
 
 
 @operation(
-    Effect.READS | Effect.PERSON_ONLY | Effect.UNMASKED,
+    Effect.READS | PERSON_UNMASKED,
     example={"ref": {"kind": "preset", "path": "Smoke test"}},
 )
 async def open_load_target(context: Context, arguments: NamesTarget) -> LoadTarget:
@@ -176,7 +176,7 @@ async def save_load_report(context: Context, arguments: SaveLoadReport) -> Writt
     """Writes a load test as one HTML file that needs nothing else, or as JUnit if the path ends in .xml."""
     from sendoff.load import junit, report
 
-    path = arguments.path.expanduser()
+    path = with_home(arguments.path)
     render = junit.render if path.suffix.lower() == ".xml" else report.render
     save(path, render(LoadTests(context.workspace).get(arguments.run_id)))
     return WrittenFile(path=str(path))

@@ -153,7 +153,7 @@ async def _as_collection(context: Context, arguments: ImportMcpTools, options: S
     reaching = arguments.listing_step(context).request
     offers = await _offered(context, arguments, options)
     assert isinstance(reaching, McpCall)
-    usual = offers.server_name or "MCP server" if is_url(reaching.server) else reaching.server
+    usual = (offers.server_name or "MCP server") if is_url(reaching.server) else reaching.server
     return collection_of(offers, reaching, arguments.name or usual)
 
 

@@ -24,7 +24,7 @@ from sendoff.model.refs import Ref
 from sendoff.model.templates import literal
 from sendoff.model.tree import Step
 from sendoff.operations.arguments import Arguments
-from sendoff.operations.definition import Context, Effect, operation
+from sendoff.operations.definition import PERSON_UNMASKED, Context, Effect, operation
 from sendoff.operations.flow_targets import FileWritten, account_of
 from sendoff.operations.mcp_calls import as_listing, body_of, offers_in
 from sendoff.safety.redaction import MASK
@@ -39,7 +39,7 @@ class Inspection(Model):
     """It fills with all that passes."""
 
 
-@operation(Effect.READS | Effect.PERSON_ONLY | Effect.UNMASKED, example={})
+@operation(Effect.READS | PERSON_UNMASKED, example={})
 async def begin_inspection(context: Context, arguments: Arguments) -> Inspection:
     """Makes a place for a connection, which the first call opens."""
     inspection = Inspection(inspection_id=new_id(), log=MessageLog(context.session.limits))
@@ -86,7 +86,7 @@ async def _send(context: Context, arguments: Inspect) -> LiveExchange:
 
 
 @operation(
-    Effect.SENDS | Effect.PERSON_ONLY | Effect.UNMASKED,
+    Effect.SENDS | PERSON_UNMASKED,
     example={"call": {"server": "shop", "tool": "quote", "arguments": {"sku": "B-2"}}},
 )
 async def call_from_inspector(context: Context, arguments: Inspect) -> LiveExchange:
@@ -94,7 +94,7 @@ async def call_from_inspector(context: Context, arguments: Inspect) -> LiveExcha
     return await _send(context, arguments)
 
 
-@operation(Effect.SENDS | Effect.PERSON_ONLY | Effect.UNMASKED, example={"call": {"server": "shop"}})
+@operation(Effect.SENDS | PERSON_UNMASKED, example={"call": {"server": "shop"}})
 async def list_from_inspector(context: Context, arguments: Inspect) -> McpOffers:
     """Gives what the server of a call offers."""
     exchange = await _send(context, arguments.model_copy(update={"call": as_listing(arguments.call)}))

@@ -17,7 +17,7 @@ from sendoff.model.base import Model
 from sendoff.model.errors import Problem, UsageError
 from sendoff.operations import mock_hosting
 from sendoff.operations.arguments import AnyText, Arguments, Confirmable, Name, NewName, Sized
-from sendoff.operations.definition import Context, Effect, Usage, operation
+from sendoff.operations.definition import PERSON_UNMASKED, Context, Effect, Usage, operation
 from sendoff.operations.mcp_targets import ReachesServer
 from sendoff.workspace.files import decoded
 
@@ -197,7 +197,7 @@ class MockSource(Model):
     content: str
 
 
-@operation(Effect.READS | Effect.PERSON_ONLY | Effect.UNMASKED, example={"mock": "Shop tools"})
+@operation(Effect.READS | PERSON_UNMASKED, example={"mock": "Shop tools"})
 async def open_mcp_mock(context: Context, arguments: NamesMock) -> MockSource:
     """Gives a mock's text, as it is in its file."""
     file = _files(context).find(arguments.mock)

@@ -14,7 +14,7 @@ from sendoff.model.mcp.servers import McpServer, Transport
 from sendoff.model.refs import Ref
 from sendoff.model.validation import refusing_invalid
 from sendoff.operations.arguments import Arguments, Name, Paged
-from sendoff.operations.definition import Context, Effect, Usage, operation
+from sendoff.operations.definition import PERSON_UNMASKED, Context, Effect, Usage, operation
 from sendoff.operations.paging import Page
 from sendoff.workspace.mcp_files import KnownServer
 
@@ -80,7 +80,7 @@ class OpenedMcpServer(McpServerSummary):
     entry: McpServer | None = None
 
 
-@operation(Effect.READS | Effect.PERSON_ONLY | Effect.UNMASKED, example={"server": "shop"})
+@operation(Effect.READS | PERSON_UNMASKED, example={"server": "shop"})
 async def open_mcp_server(context: Context, arguments: NamesServer) -> OpenedMcpServer:
     """Gives a server's entry as it is written, for a person to edit."""
     known = context.session.mcp_files.find(arguments.server)
@@ -140,7 +140,7 @@ class ServersForReview(Model):
     servers: list[ServerForReview]
 
 
-@operation(Effect.READS | Effect.PERSON_ONLY | Effect.UNMASKED, example={})
+@operation(Effect.READS | PERSON_UNMASKED, example={})
 async def review_mcp_servers(context: Context, arguments: ReviewMcpServers) -> ServersForReview:
     """Gives the servers that start a command or read variables, exactly as they are written."""
     files = context.session.mcp_files

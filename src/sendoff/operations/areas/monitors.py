@@ -3,11 +3,10 @@
 from collections.abc import Mapping
 from typing import Annotated
 
-from pydantic import Field, ValidationError
+from pydantic import Field
 
-from sendoff.model.errors import UsageError
 from sendoff.model.monitors import Alert, Monitor, MonitorLeave, MonitorResult
-from sendoff.model.validation import explain
+from sendoff.model.validation import refusing_invalid
 from sendoff.monitors import figures, saving
 from sendoff.monitors.authority import give_leave, leave_of
 from sendoff.monitors.figures import MonitorSummary, Uptime, WatchedRequest, summary_of
@@ -23,7 +22,7 @@ from sendoff.operations.arguments import (
     Paged,
     Sized,
 )
-from sendoff.operations.definition import Context, Effect, Usage, operation
+from sendoff.operations.definition import PERSON_UNMASKED, Context, Effect, Usage, operation
 from sendoff.operations.flow_arguments import Names
 from sendoff.operations.paging import Page
 from sendoff.operations.run_arguments import FolderName
@@ -83,11 +82,8 @@ class SaveMonitor(Confirmable):
 
 
 def monitor_from(keys: Mapping[str, object]) -> Monitor:
-    """From what was typed, so that a bad value is the user's mistake and not a fault."""
-    try:
+    with refusing_invalid(Monitor, whole="The monitor"):
         return Monitor.model_validate(keys)
-    except ValidationError as error:
-        raise UsageError("invalid_arguments", explain(error, Monitor, whole="The monitor").message) from None
 
 
 def _would_replace(context: Context, arguments: SaveMonitor) -> str | None:
@@ -147,7 +143,7 @@ class OpenedMonitor(MonitorSummary):
     allow_production: bool
 
 
-@operation(Effect.READS | Effect.PERSON_ONLY | Effect.UNMASKED, example={"monitor": "Orders work"})
+@operation(Effect.READS | PERSON_UNMASKED, example={"monitor": "Orders work"})
 async def open_monitor(context: Context, arguments: NamesMonitor) -> OpenedMonitor:
     """Gives one monitor as it is written, and what it has been allowed on this machine."""
     file = context.workspace.monitors.find(arguments.monitor)
@@ -215,11 +211,11 @@ class MonitorResults(Paged, NamesMonitor):
 async def monitor_results(context: Context, arguments: MonitorResults) -> Page[MonitorResult]:
     """Lists a monitor's runs, newest first: status, the first failure, response times and alerts."""
     log, path = context.workspace.monitor_log, context.workspace.monitors.find(arguments.monitor).location
-    total, end = log.count(path), arguments.position + arguments.limit
+    total = log.count(path)
     return Page[MonitorResult](
         items=log.newest(path, arguments.limit, arguments.position),
         total=total,
-        next_cursor=str(end) if end < total else None,
+        next_cursor=arguments.cursor_after(total),
     )
 
 

@@ -10,7 +10,7 @@ from sendoff.model.documents import Folder
 from sendoff.model.errors import UsageError
 from sendoff.model.refs import Ref
 from sendoff.operations.arguments import AnyText, Arguments, CollectionName, NewName
-from sendoff.operations.definition import Context, Effect, Usage, operation
+from sendoff.operations.definition import PERSON_UNMASKED, Context, Effect, Usage, operation
 from sendoff.operations.item_refs import ItemRef, ref_of
 from sendoff.workspace import evaluation_files
 from sendoff.workspace.flow_items import FlowPlace, place_at
@@ -19,7 +19,7 @@ from sendoff.workspace.named_files import EvaluationFile
 from sendoff.workspace.outline import Node, find_node
 from sendoff.workspace.rearranging import Outcome, rearranging, refuse_taken_name
 
-_FOR_THE_APP = Effect.WRITES | Effect.PERSON_ONLY | Effect.UNMASKED
+_FOR_THE_APP = Effect.WRITES | PERSON_UNMASKED
 _SHOP = {"kind": "collection", "collectionId": "Shop"}
 _HEALTH = {"kind": "request", "collectionId": "Shop", "requestId": "Health"}
 

@@ -67,12 +67,12 @@ class ListedRun(Run):
 )
 async def list_runs(context: Context, arguments: ListRuns) -> Page[ListedRun]:
     """Lists the runs made from the app, the terminal and agents, newest first, with verdicts and totals."""
-    runs, end = context.workspace.runs, arguments.position + arguments.limit
+    runs = context.workspace.runs
     found, total = runs.search(arguments.query, arguments.limit, arguments.position, context.session.redactor)
     return Page[ListedRun](
         items=[ListedRun.of(run, runs.origin(run)) for run in found],
         total=total,
-        next_cursor=str(end) if end < total else None,
+        next_cursor=arguments.cursor_after(total),
     )
 
 
@@ -123,9 +123,9 @@ async def get_run(context: Context, arguments: GetRun) -> RunPage:
     runs = context.workspace.runs
     run = runs.get(arguments.run_id)
     outcomes = BAD_OUTCOMES if arguments.only_failures else tuple(Outcome)
-    total, end = runs.count(run.run_id, outcomes), arguments.position + arguments.limit
+    total = runs.count(run.run_id, outcomes)
     items = runs.results(run.run_id, outcomes, offset=arguments.position, limit=arguments.limit)
-    page = RunPage(**dict(run), items=items, total=total, next_cursor=str(end) if end < total else None)
+    page = RunPage(**dict(run), items=items, total=total, next_cursor=arguments.cursor_after(total))
     if not is_load_test(run.run_id):
         return page
     figures = LoadTests(context.workspace).get(run.run_id).figures

@@ -13,7 +13,7 @@ from sendoff.model.load.shape import LoadShape, shape_from
 from sendoff.model.setups import Preset, RunSetup
 from sendoff.model.wording import counted
 from sendoff.operations.arguments import Arguments, CollectionName, Confirmable, Decoded, NewName, Paged
-from sendoff.operations.definition import Context, Effect, Usage, operation
+from sendoff.operations.definition import PERSON_UNMASKED, Context, Effect, Usage, operation
 from sendoff.operations.paging import Page
 from sendoff.operations.run_arguments import DataName, FolderName, PresetName, RunChoices
 from sendoff.operations.run_setups import credential_in, place_of, resolved
@@ -80,7 +80,7 @@ class OpenedPreset(Model):
     """The requests and the environment that it names, and that the workspace no longer has."""
 
 
-@operation(Effect.READS | Effect.PERSON_ONLY | Effect.UNMASKED, example={"preset": "Smoke test"})
+@operation(Effect.READS | PERSON_UNMASKED, example={"preset": "Smoke test"})
 async def open_preset(context: Context, arguments: NamesPreset) -> OpenedPreset:
     """Gives one preset, with ids in place of any names."""
     file = context.workspace.presets.find(arguments.preset)

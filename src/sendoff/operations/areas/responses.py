@@ -16,7 +16,7 @@ from sendoff.model.exact_json import Json, Location
 from sendoff.model.refs import Ref
 from sendoff.model.results import Exchange, HistoryEntry
 from sendoff.operations.arguments import AnyText, Arguments, Name, Paged, RequestName, Sized
-from sendoff.operations.definition import Context, Effect, Usage, operation
+from sendoff.operations.definition import PERSON_UNMASKED, Context, Effect, Usage, operation
 from sendoff.operations.paging import Page
 
 
@@ -113,7 +113,7 @@ class Uses(Model):
 
 
 @operation(
-    Effect.READS | Effect.PERSON_ONLY | Effect.UNMASKED,
+    Effect.READS | PERSON_UNMASKED,
     example={"part": "body", "location": ["status"], "value": "ok"},
 )
 async def suggest_uses(context: Context, arguments: SuggestUses) -> Uses:

@@ -5,8 +5,8 @@ from typing import Annotated
 
 from pydantic import Field
 
-from sendoff.model.base import Model
-from sendoff.model.errors import ExitCode, SendoffError
+from sendoff.insight.judging import Judged
+from sendoff.model.errors import SendoffError
 from sendoff.model.results import Verdict
 from sendoff.model.sandbox import Offer, ScenarioRun, Status, Verification
 from sendoff.model.scenarios import Scenario
@@ -17,15 +17,6 @@ from sendoff.operations.sandbox_arguments import NamesOriginal, NamesSandbox, sc
 from sendoff.sandbox.control.orders import Plain, SetMode
 
 _WORST_FIRST = (Verdict.ERROR, Verdict.FINDINGS, Verdict.UNVERIFIABLE, Verdict.CLEAN)
-
-
-class Judged(Model):
-    verdict: Verdict
-    reason: str | None = None
-
-    @property
-    def exit_code(self) -> ExitCode:
-        return self.verdict.exit_code
 
 
 class Scenarios(Judged):

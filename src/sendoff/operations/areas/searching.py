@@ -49,5 +49,4 @@ async def search_workspace(context: Context, arguments: SearchWorkspace) -> Page
     collection = context.workspace.collections.find(arguments.collection) if arguments.collection else None
     query = Query(arguments.query, frozenset(arguments.kinds or get_args(Searchable)), collection)
     hits = await search(context.session, query, offset=arguments.position, limit=arguments.limit)
-    end = arguments.position + arguments.limit
-    return Page[Hit](items=hits.page, total=hits.total, next_cursor=str(end) if end < hits.total else None)
+    return Page[Hit](items=hits.page, total=hits.total, next_cursor=arguments.cursor_after(hits.total))

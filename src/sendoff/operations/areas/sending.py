@@ -28,7 +28,7 @@ from sendoff.operations.arguments import (
     Variables,
 )
 from sendoff.operations.calling import send_call, send_for_tool
-from sendoff.operations.definition import Context, Effect, Listener, Usage, operation
+from sendoff.operations.definition import PERSON_UNMASKED, Context, Effect, Listener, Usage, operation
 from sendoff.operations.request_fields import FieldsOrSnippet
 from sendoff.workspace import disk
 
@@ -155,9 +155,7 @@ class SendDraft(Arguments):
     sender: str = ""
 
 
-@operation(
-    Effect.SENDS | Effect.PERSON_ONLY | Effect.UNMASKED, example={"draft": {"url": "{{baseUrl}}/health"}}
-)
+@operation(Effect.SENDS | PERSON_UNMASKED, example={"draft": {"url": "{{baseUrl}}/health"}})
 async def send_draft(context: Context, arguments: SendDraft) -> LiveExchange:
     """Sends a request as it stands in the editor. The live response is unmasked, and holds any error.
 

@@ -1,7 +1,5 @@
 """The person's own settings, and the workspace's. None is a tool: a proxy would see what an agent sends."""
 
-from pathlib import Path
-
 from pydantic import ValidationError
 from pydantic.alias_generators import to_camel, to_snake
 
@@ -15,10 +13,10 @@ from sendoff.model.templates import PLACEHOLDER
 from sendoff.model.validation import explain
 from sendoff.operations.areas.secrets import Permit, permit
 from sendoff.operations.arguments import Arguments
-from sendoff.operations.definition import Context, Effect, operation
+from sendoff.operations.definition import PERSON_UNMASKED, Context, Effect, operation
 from sendoff.safety.placeholders import Placeholders
+from sendoff.workspace.disk import with_home
 
-_FOR_THE_EDITOR = Effect.PERSON_ONLY | Effect.UNMASKED
 _LISTS = ("ca_files", "client_certificates")
 _LIMIT = "limits."
 
@@ -53,7 +51,7 @@ def _stored(context: Context) -> Settings:
     )
 
 
-@operation(Effect.READS | _FOR_THE_EDITOR, example={})
+@operation(Effect.READS | PERSON_UNMASKED, example={})
 async def open_settings(context: Context, arguments: Arguments) -> Settings:
     """Reads the settings exactly as their files have them."""
     return _stored(context)
@@ -87,7 +85,7 @@ class SaveSettings(Arguments):
     draft: Settings
 
 
-@operation(Effect.WRITES | _FOR_THE_EDITOR, example={"base": {}, "draft": {"theme": "dark"}})
+@operation(Effect.WRITES | PERSON_UNMASKED, example={"base": {}, "draft": {"theme": "dark"}})
 async def save_settings(context: Context, arguments: SaveSettings) -> Settings:
     """Saves edited settings. What others changed is merged in, and a clash is refused."""
     stored = _stored(context)
@@ -181,7 +179,7 @@ async def _permit_difference(context: Context, more: Settings, fewer: Settings, 
     variables = set(more.allowed_variables) - set(fewer.allowed_variables)
     paths = set(more.allowed_paths) - set(fewer.allowed_paths)
     if variables or paths:
-        located = [context.workspace.root / Path(path).expanduser() for path in paths]
+        located = [context.workspace.root / with_home(path) for path in paths]
         await permit.function(context, Permit(variables=list(variables), paths=located, revoke=revoke))
 
 

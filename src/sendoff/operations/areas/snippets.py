@@ -24,7 +24,7 @@ from sendoff.model.refs import Ref
 from sendoff.model.tree import Step
 from sendoff.operations.areas.history import NamesEntry
 from sendoff.operations.arguments import AnyText, Arguments, EnvironmentName, Name, RequestName, Sized
-from sendoff.operations.definition import Context, Effect, Usage, operation
+from sendoff.operations.definition import PERSON_UNMASKED, Context, Effect, Usage, operation
 from sendoff.operations.request_views import PlaceholderNote
 from sendoff.safety.guards import PRODUCTION_HINT
 from sendoff.safety.placeholders import Placeholders
@@ -114,14 +114,14 @@ class SnippetDraft(Model):
     notes: list[str]
 
 
-@operation(Effect.READS | Effect.PERSON_ONLY | Effect.UNMASKED, example={"snippet": _EXAMPLE})
+@operation(Effect.READS | PERSON_UNMASKED, example={"snippet": _EXAMPLE})
 async def draft_from_snippet(context: Context, arguments: GivesSnippet) -> SnippetDraft:
     """Turns a pasted snippet into a request for the editor, with its credentials as they were typed."""
     snippet = read_snippet(arguments.snippet)
     return SnippetDraft(draft=snippet.request, format=snippet.format, notes=snippet.notes)
 
 
-@operation(Effect.READS | Effect.PERSON_ONLY | Effect.UNMASKED, example={"history_id": "last"})
+@operation(Effect.READS | PERSON_UNMASKED, example={"history_id": "last"})
 async def draft_from_history(context: Context, arguments: NamesEntry) -> SnippetDraft:
     """Turns what was once sent into a request for the editor. History has no secrets to give."""
     exchange = context.workspace.history.exchange(arguments.history_id)

@@ -5,10 +5,9 @@ from sendoff.model.errors import UsageError
 from sendoff.model.flows.files import Suite
 from sendoff.model.revisions import combine_or_refuse
 from sendoff.operations.arguments import Arguments
-from sendoff.operations.definition import Context, Effect, operation
+from sendoff.operations.definition import PERSON_UNMASKED, Context, Effect, operation
 from sendoff.workspace.flow_reading import FlowFile, is_suite
 
-_FOR_THE_APP = Effect.PERSON_ONLY | Effect.UNMASKED
 _SAMPLE = "tests/nightly.suite.yaml"
 
 
@@ -16,7 +15,7 @@ class OpenSuite(Arguments):
     path: str
 
 
-@operation(Effect.READS | _FOR_THE_APP, example={"path": _SAMPLE})
+@operation(Effect.READS | PERSON_UNMASKED, example={"path": _SAMPLE})
 async def open_suite(context: Context, arguments: OpenSuite) -> Suite:
     """Reads a suite exactly as its file has it."""
     return _suite_in(context.workspace.tests.find(arguments.path))
@@ -34,7 +33,7 @@ class Expansions(Model):
     """Every folder and flow, as this suite can name it."""
 
 
-@operation(Effect.READS | _FOR_THE_APP, example={"path": _SAMPLE, "names": ["."]})
+@operation(Effect.READS | PERSON_UNMASKED, example={"path": _SAMPLE, "names": ["."]})
 async def expand_suite(context: Context, arguments: ExpandSuite) -> Expansions:
     """Gives the files that each entry of a suite stands for, and what else it could list."""
     tests, files = context.workspace.tests, dict[str, list[str]]()
@@ -56,7 +55,8 @@ class SaveSuite(OpenSuite):
 
 
 @operation(
-    Effect.WRITES | _FOR_THE_APP, example={"path": _SAMPLE, "base": {"tests": "."}, "draft": {"tests": "."}}
+    Effect.WRITES | PERSON_UNMASKED,
+    example={"path": _SAMPLE, "base": {"tests": "."}, "draft": {"tests": "."}},
 )
 async def save_suite(context: Context, arguments: SaveSuite) -> Suite:
     """Saves a draft, also where its file is gone. Others' changes are merged in, and a clash is refused."""

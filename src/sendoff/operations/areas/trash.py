@@ -11,7 +11,7 @@ from sendoff.model.refs import Ref
 from sendoff.model.tree import PATH_SEPARATOR
 from sendoff.model.wording import counted
 from sendoff.operations.arguments import Arguments, CollectionName, Confirmable, Name, Paged
-from sendoff.operations.definition import Context, Effect, Usage, operation
+from sendoff.operations.definition import PERSON_UNMASKED, Context, Effect, Usage, operation
 from sendoff.operations.item_refs import ItemRef, ref_of
 from sendoff.operations.paging import Page
 from sendoff.operations.request_views import RequestSummary
@@ -21,7 +21,7 @@ from sendoff.workspace.environments import EnvironmentFile
 from sendoff.workspace.outline import Node
 from sendoff.workspace.trash import Deleted
 
-_FOR_THE_APP = Effect.WRITES | Effect.PERSON_ONLY | Effect.UNMASKED
+_FOR_THE_APP = Effect.WRITES | PERSON_UNMASKED
 
 
 class DeleteRequest(Confirmable):

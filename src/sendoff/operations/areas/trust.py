@@ -9,7 +9,7 @@ from sendoff.model.mcp.reviews import ServerForReview
 from sendoff.model.refs import Ref
 from sendoff.model.tree import PATH_SEPARATOR, Step
 from sendoff.operations.arguments import Arguments
-from sendoff.operations.definition import Context, Effect, operation
+from sendoff.operations.definition import PERSON_UNMASKED, Context, Effect, operation
 from sendoff.safety import trust
 
 
@@ -37,7 +37,7 @@ class Scripts(Model):
     """The MCP servers that go by trust too, when all there is was asked for."""
 
 
-@operation(Effect.READS | Effect.PERSON_ONLY | Effect.UNMASKED, example={"collection": "Shop"})
+@operation(Effect.READS | PERSON_UNMASKED, example={"collection": "Shop"})
 async def list_scripts(context: Context, arguments: ListScripts) -> Scripts:
     """Gives each distinct script exactly as it is, with where it stands and whether it is trusted."""
     places: dict[str, dict[str, None]] = {}

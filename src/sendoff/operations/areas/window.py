@@ -4,11 +4,9 @@ from pathlib import Path
 
 from sendoff.model.base import Model
 from sendoff.operations.arguments import Arguments
-from sendoff.operations.definition import Context, Effect, operation
+from sendoff.operations.definition import PERSON_UNMASKED, Context, Effect, operation
 from sendoff.workspace import disk
 from sendoff.workspace.branch import current_branch
-
-_FOR_THE_WINDOW = Effect.PERSON_ONLY | Effect.UNMASKED
 
 
 class Identity(Model):
@@ -17,7 +15,7 @@ class Identity(Model):
     path: str
 
 
-@operation(Effect.READS | _FOR_THE_WINDOW, example={})
+@operation(Effect.READS | PERSON_UNMASKED, example={})
 async def identify_workspace(context: Context, arguments: Arguments) -> Identity:
     """Gives the workspace's id, name and folder, without looking inside it."""
     manifest = context.workspace.manifest()
@@ -29,7 +27,7 @@ class Branch(Model):
     """Empty outside a git repository."""
 
 
-@operation(Effect.READS | _FOR_THE_WINDOW, example={})
+@operation(Effect.READS | PERSON_UNMASKED, example={})
 async def get_branch(context: Context, arguments: Arguments) -> Branch:
     """Gives the git branch that the workspace is on."""
     return Branch(name=current_branch(context.workspace.root))
@@ -39,7 +37,7 @@ class OwnRuns(Model):
     run_ids: list[str]
 
 
-@operation(Effect.READS | _FOR_THE_WINDOW, example={})
+@operation(Effect.READS | PERSON_UNMASKED, example={})
 async def list_own_runs(context: Context, arguments: Arguments) -> OwnRuns:
     """Gives the runs that closing the workspace would stop: the person's, and those of the app's agents."""
     return OwnRuns(run_ids=list(context.session.runs))
@@ -58,7 +56,7 @@ def _state_file(context: Context) -> Path:
     return context.session.home.folder_for(context.workspace.root) / "window" / "state.json"
 
 
-@operation(Effect.READS | _FOR_THE_WINDOW, example={})
+@operation(Effect.READS | PERSON_UNMASKED, example={})
 async def read_window_state(context: Context, arguments: Arguments) -> WindowState:
     """Gives what the window last kept: its layout, its tabs and their unsaved drafts."""
     file = _state_file(context)
@@ -66,7 +64,7 @@ async def read_window_state(context: Context, arguments: Arguments) -> WindowSta
     return WindowState(text=content.decode(errors="replace"))
 
 
-@operation(Effect.WRITES | _FOR_THE_WINDOW, example={"text": "{}"})
+@operation(Effect.WRITES | PERSON_UNMASKED, example={"text": "{}"})
 async def save_window_state(context: Context, arguments: SaveWindowState) -> WindowState:
     """Keeps the window's state where only this user can read it, since a draft may hold a credential."""
     file = _state_file(context)

@@ -5,7 +5,6 @@ import re
 import ssl
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
-from pathlib import Path
 from urllib.parse import urlsplit
 
 import certifi
@@ -20,6 +19,7 @@ from sendoff.engine.protocols.realtime.dialling import certificate_of, dial
 from sendoff.model.errors import LimitError, NetworkError, SendoffError, UsageError
 from sendoff.model.results import Certificate
 from sendoff.model.settings import ClientCertificate
+from sendoff.workspace.disk import with_home
 
 _MOMENT_SECONDS = 1
 _NEVER_CONNECTED = "failed to connect to all addresses"
@@ -106,10 +106,10 @@ async def _open(errand: Errand, way: Way, options: dict[str, str | int]) -> Chan
     tls, name = way.route.tls, way.route.host
     if tls.verify:
         files = (ssl.get_default_verify_paths().cafile or certifi.where(), *tls.ca_files)
-        trusted = b"\n".join(Path(file).expanduser().read_bytes() for file in files)
+        trusted = b"\n".join(with_home(file).read_bytes() for file in files)
     else:  # grpcio always verifies, so it is told to expect the very certificate that was presented
         trusted = ssl.DER_cert_to_PEM_cert(presented).encode()
-        trusted += b"\n".join(Path(file).expanduser().read_bytes() for file in tls.ca_files)
+        trusted += b"\n".join(with_home(file).read_bytes() for file in tls.ca_files)
         name = _name_on(certificate, name)
     credentials = grpc.ssl_channel_credentials(trusted, *_key_and_chain(tls.client_certificate))
     listed = [*options.items(), ("grpc.ssl_target_name_override", name)]
@@ -153,11 +153,11 @@ def _key_and_chain(client: ClientCertificate | None) -> tuple[bytes | None, byte
     """grpcio takes no passphrase, so the key is decrypted for it, in memory."""
     if client is None:
         return None, None
-    written = Path(client.key or client.cert).expanduser().read_bytes()
+    written = with_home(client.key or client.cert).read_bytes()
     key = serialization.load_pem_private_key(
         written, client.passphrase.encode() if b"ENCRYPTED" in written else None
     )
     plain = key.private_bytes(
         serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()
     )
-    return plain, Path(client.cert).expanduser().read_bytes()
+    return plain, with_home(client.cert).read_bytes()

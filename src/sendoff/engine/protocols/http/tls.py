@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from functools import lru_cache
-from pathlib import Path
 from typing import NamedTuple
 
 from sendoff.model.errors import UsageError
 from sendoff.model.results import Certificate
 from sendoff.model.settings import ClientCertificate
+from sendoff.workspace.disk import with_home
 
 
 class TlsOptions(NamedTuple):
@@ -27,14 +27,14 @@ def make_context(options: TlsOptions) -> ssl.SSLContext:
     context = _trusting_the_system() if options.verify else _trusting_anyone()
     for file in options.ca_files:
         with _loading(f"the CA file {file}", "It must be a PEM file with one or more certificates."):
-            context.load_verify_locations(Path(file).expanduser())
+            context.load_verify_locations(with_home(file))
     if client := options.client_certificate:
         hint = "The certificate and key must be PEM files, and an encrypted key needs its passphrase."
         with_key = f" with the key {client.key}" if client.key else ""
         with _loading(f"the client certificate {client.cert}{with_key}", hint):
-            key = Path(client.key).expanduser() if client.key else None
+            key = with_home(client.key) if client.key else None
             # Always given, or OpenSSL would prompt on the terminal.
-            context.load_cert_chain(Path(client.cert).expanduser(), key, password=lambda: client.passphrase)
+            context.load_cert_chain(with_home(client.cert), key, password=lambda: client.passphrase)
     return context
 
 
