@@ -127,3 +127,37 @@ async def test_a_question_is_answered_at_the_terminal(sample, keys, code, is_kep
 
     assert os.waitstatus_to_exitcode(status) == code
     assert (sample.root / "collections/shop/health.yaml").exists() == is_kept
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ("run-collection", "~nobody-of-that-name"),
+        ("run-collection", "Shop", "--request", ""),
+        ("report", "", "-o", "~nobody-of-that-name.html"),
+        ("dataset", "show", ""),
+        ("monitor", "run", ""),
+    ],
+)
+def test_an_odd_word_is_the_user_s_mistake_and_no_fault(project, arguments):
+    done = sendoff(*arguments, "-w", project.root, "--json")
+
+    assert done.code == 2
+    assert done.envelope["errors"][0]["code"] != "internal_error"
+
+
+def test_a_failed_result_with_no_verdict_still_comes_in_its_envelope(project):
+    project.write({"monitors/up.yaml": "["})
+
+    done = sendoff("monitor", "run", "--due", "-w", project.root, "--json")
+
+    assert (done.code, done.envelope["errors"][0]["code"]) == (2, "incomplete")
+    assert done.data["problems"]
+
+
+def test_a_piped_value_loses_its_byte_order_mark(project):
+    sendoff("cookie", "set", "localhost", "theme", "-w", project.root, stdin="\ufeffdark\r\n")
+
+    jar = sendoff("cookie", "list", "--values", "-w", project.root, "--json").data
+
+    assert jar["cookies"][0]["value"] == "dark"

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
+from sendoff.cli.cells import local_time, show_verdict
 from sendoff.cli.display import Line, say, write
-from sendoff.cli.figures import local_time, show_verdict
 from sendoff.model.wording import counted
 from sendoff.operations.areas.api_changes import Change, ChangeWithHits, Diff, SpecChanges
 from sendoff.operations.areas.api_lint import Lint

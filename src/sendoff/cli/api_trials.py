@@ -1,7 +1,7 @@
 """Fuzzing and the access matrix in the terminal."""
 
+from sendoff.cli.cells import show_verdict
 from sendoff.cli.display import Styled, remark, say, show_table
-from sendoff.cli.figures import show_verdict
 from sendoff.model.events import RequestFinished, RunEvent
 from sendoff.model.wording import counted, shortened
 from sendoff.operations.areas.access_matrix import FINDINGS, AccessCell, AccessOverview, AccessReport

@@ -1,7 +1,7 @@
 """APIs, their endpoints and their traffic in the terminal."""
 
+from sendoff.cli.cells import show_verdict
 from sendoff.cli.display import say, show_table
-from sendoff.cli.figures import show_verdict
 from sendoff.model.wording import counted
 from sendoff.operations.areas.apis import ApiSummary, BodyOutline, EndpointLine, EndpointOutline, Outline
 from sendoff.operations.areas.conformance import Conformance, Coverage

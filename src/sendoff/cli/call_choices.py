@@ -1,6 +1,5 @@
 """The options that the commands of every protocol share, and the arguments that they come to."""
 
-import sys
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeVar
@@ -100,12 +99,13 @@ def address_or_saved(target: str, key: str = "url") -> dict[str, str]:
 
 def text_in(word: str | None) -> str | None:
     """The word itself, the text of @FILE, or with - that of stdin."""
+    from sendoff.cli.terminal import piped_text
     from sendoff.model.settings import Limits
     from sendoff.workspace import disk
     from sendoff.workspace.files import decoded
 
     if word == "-":
-        return decoded(sys.stdin.buffer.read(), "stdin")
+        return piped_text()
     if word and word.startswith("@"):
         return decoded(disk.read_bytes(Path(word[1:]), Limits()), word[1:])
     return word

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from shlex import quote
 
 from sendoff.capture.figures import Figures, Tally
+from sendoff.cli.cells import duration_cell
 from sendoff.cli.display import Styled, remark, say, show_table, show_warnings, write
 from sendoff.cli.exchanges import status_style
 from sendoff.model.capture import TUNNEL, Captured, Line, Running
@@ -98,7 +99,7 @@ def _show_message(headers: list[Header], body: str) -> None:
 
 
 def _tally(name: str, tally: Tally) -> list[Styled]:
-    times = (duration_text(time) if time is not None else "" for time in (tally.median_ms, tally.p95_ms))
+    times = map(duration_cell, (tally.median_ms, tally.p95_ms))
     return [name, f"{tally.exchanges:,}", f"{tally.failed:,}", size_text(tally.body_bytes), *times]
 
 

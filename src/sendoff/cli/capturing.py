@@ -81,7 +81,8 @@ async def _capture(terminal: Terminal, choices: Choices, program: Sequence[str],
         )[0]:
             log.catch_up()
             if proxy.running.problem != told:
-                show_warnings([told := proxy.running.problem or ""])
+                told = proxy.running.problem
+                show_warnings([told] if told else [])
         if program:
             code = await ending  # it is left to finish, even if the proxy was stopped from elsewhere
     finally:

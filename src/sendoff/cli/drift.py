@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from shlex import quote
 
+from sendoff.cli.cells import local_time, show_verdict
 from sendoff.cli.display import say, show_table
-from sendoff.cli.figures import local_time, show_verdict
 from sendoff.cli.terminal import locate_file
 from sendoff.model.drift import DriftEvent, Standing
 from sendoff.model.results import Verdict

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import asdict
+from typing import Any
 
 import click
 
@@ -21,9 +22,7 @@ def print_envelope(
     warnings: Sequence[str] = (),
 ) -> None:
     if isinstance(data, dict) and exit_code not in _STATUSES:
-        errors = [
-            Problem(f"verdict_{data['verdict'].lower()}", data.get("reason", ""), "The data has the details.")
-        ]
+        errors = [_problem_in(data)]
     envelope = {
         "schemaVersion": SCHEMA_VERSION,
         "command": command,
@@ -33,6 +32,12 @@ def print_envelope(
         "warnings": list(warnings),
     }
     click.echo(json.dumps(envelope, indent=2))
+
+
+def _problem_in(data: dict[str, Any]) -> Problem:
+    """Some results have no verdict of their own, such as that of several monitors."""
+    code = f"verdict_{data['verdict'].lower()}" if "verdict" in data else "incomplete"
+    return Problem(code, data.get("reason") or "Not all of it could be done.", "The data has the details.")
 
 
 def command_name(context: click.Context) -> str:

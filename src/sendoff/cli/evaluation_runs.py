@@ -5,10 +5,10 @@ from typing import Any
 
 import click
 
+from sendoff.cli.cells import styled_verdict
 from sendoff.cli.display import remark, say
 from sendoff.cli.evaluations import show_comparison, show_scores, show_variants
 from sendoff.cli.exchanges import mark
-from sendoff.cli.figures import styled_verdict
 from sendoff.cli.running import Presentation, run_to_the_end
 from sendoff.cli.runs import MOST_FAILURES
 from sendoff.cli.terminal import Terminal, locate_file

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from sendoff.cli.cells import styled_verdict
 from sendoff.cli.display import Styled, say, show_table
 from sendoff.cli.exchanges import mark
-from sendoff.cli.figures import styled_verdict
 from sendoff.cli.runs import MOST_FAILURES
 from sendoff.evaluations.listing import EvaluationSummary
 from sendoff.evaluations.reviewing import ReviewedResult

@@ -1,36 +1,18 @@
 """What history shows, for reading."""
 
-from datetime import datetime
 from math import ceil
 
+from sendoff.cli.cells import duration_cell, local_time, show_verdict
 from sendoff.cli.display import Styled, remark, say, show_table
 from sendoff.cli.exchanges import status_style
 from sendoff.model.attention import Findings
 from sendoff.model.figures import Activity, CollectionHealth, CollectionTiming, Failure, ResponseTimes
-from sendoff.model.results import Timing, Verdict
+from sendoff.model.results import Timing
 from sendoff.model.wording import counted, duration_text
 from sendoff.operations.paging import Page
 
-_VERDICT_COLOURS = {
-    Verdict.CLEAN: "green",
-    Verdict.FINDINGS: "red",
-    Verdict.UNVERIFIABLE: "yellow",
-    Verdict.ERROR: "red",
-}
 _STATE_STYLES = {"failing": "red", "broken": "red", "passing": "green"}
 _LONGEST_BAR = 30
-
-
-def local_time(time: str) -> str:
-    return f"{datetime.fromisoformat(time).astimezone():%Y-%m-%d %H:%M}"
-
-
-def styled_verdict(verdict: Verdict) -> Styled:
-    return verdict, f"bold {_VERDICT_COLOURS[verdict]}"
-
-
-def show_verdict(verdict: Verdict, reason: str) -> None:
-    say(styled_verdict(verdict), f" {reason}")
 
 
 def show_findings(found: Findings) -> None:
@@ -70,7 +52,7 @@ def show_health(health: CollectionHealth) -> None:
             "yes" if request.has_checks else ("none", "yellow"),
             f"{request.failures} of {request.sends}" if request.sends else "",
             _status(request.last_status) if request.sends else "",
-            _time(request.median_ms),
+            duration_cell(request.median_ms),
             request.reason or "",
         )
         for request in health.requests
@@ -84,7 +66,7 @@ def show_health(health: CollectionHealth) -> None:
 
 def show_timing(timing: CollectionTiming) -> None:
     def cells(name: str, responses: int, mean: Timing) -> tuple[str, ...]:
-        return name, f"{responses:,}", *map(_time, (*mean.phases().values(), mean.total_ms))
+        return name, f"{responses:,}", *map(duration_cell, (*mean.phases().values(), mean.total_ms))
 
     if not timing.responses:
         say(timing.summary)
@@ -101,7 +83,7 @@ def show_timing(timing: CollectionTiming) -> None:
 def show_response_times(times: ResponseTimes) -> None:
     say((times.name, "bold"), f". {times.summary()}.")
     if times.mean_ms is not None:
-        show_table(list(times.figures()), [list(map(_time, times.figures().values()))])
+        show_table(list(times.figures()), [list(map(duration_cell, times.figures().values()))])
 
 
 def show_activity(activity: Activity) -> None:
@@ -111,7 +93,7 @@ def show_activity(activity: Activity) -> None:
             day.date,
             f"{day.requests:,}",
             _failed(day.failed),
-            _time(day.median_ms),
+            duration_cell(day.median_ms),
             f"{day.runs:,}",
             _failed(day.failed_runs),
             ("#" * ceil(day.requests * _LONGEST_BAR / busiest), "dim"),
@@ -122,7 +104,13 @@ def show_activity(activity: Activity) -> None:
     if activity.slowest:
         say()
         slowest = (
-            (f"{it.method} {it.name}", it.place, f"{it.responses:,}", _time(it.mean_ms), _time(it.slowest_ms))
+            (
+                f"{it.method} {it.name}",
+                it.place,
+                f"{it.responses:,}",
+                duration_cell(it.mean_ms),
+                duration_cell(it.slowest_ms),
+            )
             for it in activity.slowest
         )
         show_table(("Slowest on average", "In", "Responses", "Mean", "Up to"), slowest)
@@ -139,7 +127,3 @@ def _status(status: int | None) -> Styled:
 
 def _failed(count: int) -> Styled:
     return f"{count:,}", "red" if count else "dim"
-
-
-def _time(milliseconds: float | None) -> str:
-    return duration_text(milliseconds) if milliseconds else "-"

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterator
 
+from sendoff.cli.cells import styled_verdict
 from sendoff.cli.display import Line, say, write
 from sendoff.flows.linting import Finding
-from sendoff.model.results import Verdict
 from sendoff.model.wording import counted
 from sendoff.operations.areas.flow_terminal import PlannedFile, PlannedRun, QuotedLint
 from sendoff.reports.steps import short_path
@@ -35,8 +35,7 @@ def show_lint(report: QuotedLint, as_typed: Callable[[str], str]) -> None:
     quoted = zip(report.problems, report.sources, strict=True)
     write((line for it, source in quoted for line in _finding(it, source, as_typed(it.path))), is_result=True)
     counts = f"{counted(report.errors, 'error')} and {counted(report.warnings, 'warning')}"
-    colour = "green" if report.verdict is Verdict.CLEAN else "red"
-    say((report.verdict, f"bold {colour}"), f"  {counts} in {counted(report.files, 'file')}")
+    say(styled_verdict(report.verdict), f"  {counts} in {counted(report.files, 'file')}")
 
 
 def _finding(finding: Finding, source: str | None, path: str) -> Iterator[Line]:

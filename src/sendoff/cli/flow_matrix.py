@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from sendoff.cli.cells import styled_verdict
 from sendoff.cli.display import Line, Styled, say, show_table, write
 from sendoff.cli.exchanges import mark
-from sendoff.cli.figures import styled_verdict
 from sendoff.cli.flow_progress import STOPPING
 from sendoff.cli.runs import ConsoleReporter
 from sendoff.model.events import RunEvent, RunFinished, RunStarted

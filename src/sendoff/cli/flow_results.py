@@ -1,12 +1,12 @@
 """Past runs of test files, for reading."""
 
 from collections.abc import Iterator, Sequence
-from datetime import datetime
 
+from sendoff.cli.cells import exact_time
 from sendoff.cli.display import Line, Styled, remark, say, show_table, write
 from sendoff.cli.exchanges import mark
 from sendoff.cli.flow_matrix import show_matrix
-from sendoff.cli.places import show_verdict
+from sendoff.cli.places import show_judged
 from sendoff.model.flows.history import StepAccount, Track
 from sendoff.model.flows.passes import PassStatus
 from sendoff.model.flows.timeline import Span
@@ -30,7 +30,7 @@ def show_file_runs(page: FileRuns) -> None:
     rows = (
         (
             (run.run_id, "dim"),
-            _when(run.started_at),
+            exact_time(run.started_at),
             run.environment or "",
             _status(run.status),
             duration_text(run.duration_ms),
@@ -94,7 +94,7 @@ def show_track(track: Track) -> None:
     rows = (
         (
             (run.run_id, "dim"),
-            _when(run.started_at),
+            exact_time(run.started_at),
             run.environment or "",
             _status(run.outcome),
             str(run.status or ""),
@@ -113,7 +113,7 @@ def show_flaky(found: Flakiness) -> None:
         marks = (mark("passed" if has_passed else "failed") for has_passed in test.recent)
         say((test.title, "bold"), f", row {test.row:,}" if test.row else "", "  ", *marks)
         say((f"  {test.why}", "dim"))
-    show_verdict(found, f"{counted(found.total or 0, 'flaky test')}.")
+    show_judged(found, f"{counted(found.total or 0, 'flaky test')}.")
 
 
 def _show_steps(steps: Sequence[StepAccount]) -> None:
@@ -154,10 +154,6 @@ def _status(status: PassStatus) -> Styled:
 def _failure(step: str | None, error: str | None, row: int | None = None) -> str:
     parts = (f"row {row:,}" if row else "", step, _brief(error or ""))
     return ": ".join(filter(None, parts)) if error else ""
-
-
-def _when(time: str) -> str:
-    return f"{datetime.fromisoformat(time).astimezone():%Y-%m-%d %H:%M:%S}"
 
 
 def _brief(text: str) -> str:

@@ -2,10 +2,9 @@
 
 import sys
 from collections.abc import Iterator, Sequence
-from datetime import datetime
 
+from sendoff.cli.cells import local_time, styled_verdict
 from sendoff.cli.display import Styled, remark, say, show_table
-from sendoff.cli.figures import styled_verdict
 from sendoff.model.events import LoadMeasured, RunEvent
 from sendoff.model.load.results import Latency, LoadResult, PastLoadTest, rate_text, share_text
 from sendoff.model.wording import counted, duration_text
@@ -73,7 +72,7 @@ def show_history(tests: Sequence[PastLoadTest]) -> None:
     rows = (
         (
             test.run_id,
-            f"{datetime.fromisoformat(test.started_at).astimezone():%Y-%m-%d %H:%M}",
+            local_time(test.started_at),
             test.target,
             test.load,
             rate_text(test.rps),

@@ -113,14 +113,7 @@ def show_answer(answer: "McpAnswer") -> None:
     """Only what the server said goes to stdout, so that it can be piped on."""
     for message in answer.trace or ():
         _show_message(message)
-    if error := answer.server_error:
-        code = f" ({error['code']})" if "code" in error else ""
-        remark(("Error: ", "bold red"), f"{error.get('message')}{code}")
-        if error.get("data"):
-            remark(exact_json.text_of(error["data"]))
-    elif answer.status != 200:
-        remark(("The tool reports an error.", "bold red"))
-
+    _show_any_error(answer)
     for piece in pieces_of(answer.result):
         if piece.caption:
             remark((piece.caption, "dim"))
@@ -131,6 +124,18 @@ def show_answer(answer: "McpAnswer") -> None:
     for check in answer.checks:
         show_check(check)
     remark((duration_text(answer.duration_ms), "dim"))
+
+
+def _show_any_error(answer: "McpAnswer") -> None:
+    if error := answer.server_error:
+        code = f" ({error['code']})" if "code" in error else ""
+        remark(("Error: ", "bold red"), f"{error.get('message')}{code}")
+        if error.get("data"):
+            remark(exact_json.text_of(error["data"]))
+    elif answer.error:
+        show_problem(answer.error)
+    elif answer.status != 200:
+        remark(("The tool reports an error.", "bold red"))
 
 
 def _show_message(message: Message) -> None:

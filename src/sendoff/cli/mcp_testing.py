@@ -6,8 +6,8 @@ from typing import Any
 
 import click
 
+from sendoff.cli.cells import show_verdict
 from sendoff.cli.display import Styled, remark, say, show_table
-from sendoff.cli.figures import show_verdict
 from sendoff.cli.terminal import Terminal, locate_file
 from sendoff.model.caller import NetworkPolicy
 from sendoff.model.exact_json import Json

@@ -2,9 +2,9 @@
 
 import signal
 from contextlib import suppress
-from datetime import datetime
 
 from sendoff.cli import display
+from sendoff.cli.cells import duration_cell, exact_time
 from sendoff.cli.display import Styled, remark, say, show_table
 from sendoff.cli.terminal import Terminal
 from sendoff.model.caller import NetworkPolicy
@@ -56,8 +56,8 @@ def show_monitors(page: Page[MonitorSummary]) -> None:
             _word(it.state),
             _subject(it),
             it.schedule,
-            _moment(it.last_result.time if it.last_result else None),
-            _moment(it.next_run_at),
+            exact_time(it.last_result.time if it.last_result else None),
+            exact_time(it.next_run_at),
         )
         for it in page.items
     )
@@ -85,10 +85,10 @@ def show_results(page: Page[MonitorResult]) -> None:
         return
     rows = (
         (
-            _moment(it.time),
+            exact_time(it.time),
             _word(it.status),
             duration_text(it.duration_ms),
-            _time(it.p95_ms),
+            duration_cell(it.p95_ms),
             it.run_id or "",
             it.remarks,
         )
@@ -106,8 +106,8 @@ def show_requests(page: Page[WatchedRequest]) -> None:
             it.method,
             it.name,
             f"{it.failures} of {it.sends}",
-            _time(it.median_ms),
-            _time(it.p95_ms),
+            duration_cell(it.median_ms),
+            duration_cell(it.p95_ms),
             it.latest_failure or "",
         )
         for it in page.items
@@ -125,7 +125,7 @@ def show_uptime(uptime: Uptime) -> None:
             percent_text(day.uptime),
             f"{day.runs:,}",
             (f"{day.failed:,}", "red" if day.failed else ""),
-            _time(day.slowest_p95_ms),
+            duration_cell(day.slowest_p95_ms),
         )
         for day in uptime.days
         if day.runs
@@ -138,7 +138,7 @@ def _show_result(result: MonitorResult) -> None:
     facts = f"  {counted(result.requests, 'request')} in {duration_text(result.duration_ms)}"
     notes = f"  {result.remarks}" if result.remarks else ""
     say(
-        (f"{_moment(result.time)}  ", "dim"),
+        (f"{exact_time(result.time)}  ", "dim"),
         _word(result.status),
         f"  {result.monitor}",
         (facts, "dim"),
@@ -154,11 +154,3 @@ def _subject(monitor: MonitorSummary) -> Styled:
 
 def _word(word: str) -> Styled:
     return word, _STYLES.get(word, "yellow")
-
-
-def _moment(time: str | None) -> str:
-    return f"{datetime.fromisoformat(time).astimezone():%Y-%m-%d %H:%M:%S}" if time else ""
-
-
-def _time(milliseconds: float | None) -> str:
-    return "" if milliseconds is None else duration_text(milliseconds)

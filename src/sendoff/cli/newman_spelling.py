@@ -63,6 +63,7 @@ class Reporting(NamedTuple):
 def reporting(lists: Sequence[str], flags: Mapping[str, str]) -> Reporting:
     """What `-r` and the `--reporter-…` flags ask for. Naming a report's file is enough to get it."""
     from sendoff.reports.reporters import REPORTERS, reporter_named
+    from sendoff.workspace.disk import with_home
 
     names = [name.strip() for listed in lists for name in listed.split(",") if name.strip()] or ["cli"]
     anywhere = Path(flags["export"]) if flags.get("export") else None
@@ -79,7 +80,7 @@ def reporting(lists: Sequence[str], flags: Mapping[str, str]) -> Reporting:
         if switch := _console_switch(flag):
             switches.add(switch)
         elif option == "export" and reporter_named(name):
-            files[name] = Path(value).expanduser() if value else None
+            files[name] = with_home(value) if value else None
         elif flag != "export":
             warnings.append(f"{_PREFIX}{flag} has no effect.")
     return Reporting(files, "cli" in names and "silent" not in switches, frozenset(switches), warnings)

@@ -4,14 +4,12 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
 from typing import TypeVar
 
+from sendoff.cli.cells import styled_verdict
 from sendoff.cli.display import Line, Styled, say, write
 from sendoff.insight.excerpts import Place
 from sendoff.insight.judging import Judged
-from sendoff.model.results import Verdict
 
 P = TypeVar("P", bound=Place)
-
-_VERDICT_STYLES = {Verdict.CLEAN: "bold green", Verdict.FINDINGS: "bold red"}
 
 
 def show_places(places: Iterable[P], describe: Callable[[P], Line]) -> None:
@@ -37,6 +35,5 @@ def quoted(place: Place, replacement: str | None = None) -> list[Styled]:
     return [(part.replace("\r", "").replace("\n", "↵"), style) for part, style in parts]
 
 
-def show_verdict(judged: Judged, summary: str) -> None:
-    style = _VERDICT_STYLES.get(judged.verdict, "bold yellow")
-    say((judged.verdict, style), f"  {summary}", f" {judged.reason}" if judged.reason else "")
+def show_judged(judged: Judged, summary: str) -> None:
+    say(styled_verdict(judged.verdict), f"  {summary}", f" {judged.reason}" if judged.reason else "")

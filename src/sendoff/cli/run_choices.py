@@ -7,8 +7,10 @@ from typing import Any
 from sendoff.cli.running import Presentation
 from sendoff.cli.shared_choices import SharedChoices
 from sendoff.cli.terminal import is_file
+from sendoff.model.validation import refusing_invalid
 from sendoff.operations.run_arguments import Export, RunFromTerminal
 from sendoff.operations.sources import Location, url_in
+from sendoff.workspace.disk import with_home
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,7 @@ class Choices(SharedChoices):
     export_collection: str | None
     export_cookie_jar: str | None
 
+    @refusing_invalid(RunFromTerminal, noun="argument")
     def arguments(self) -> RunFromTerminal:
         return RunFromTerminal(
             **self._chosen(),
@@ -112,4 +115,4 @@ class Choices(SharedChoices):
             "collection": self.export_collection,
             "cookie-jar": self.export_cookie_jar,
         }
-        return {kind: Path(path).expanduser() for kind, path in paths.items() if path}
+        return {kind: with_home(path) for kind, path in paths.items() if path}

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from sendoff.cli import display
+from sendoff.cli.cells import styled_verdict
 from sendoff.cli.display import Line, Styled
 from sendoff.cli.exchanges import LOG_STYLES, mark, status_style
-from sendoff.cli.figures import styled_verdict
 from sendoff.model.events import RequestFinished, RunEvent, RunStarted
 from sendoff.model.results import CheckResult, Exchange, Header, Outcome
 from sendoff.model.runs import RequestResult, Run

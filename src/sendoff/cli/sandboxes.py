@@ -8,9 +8,9 @@ from typing import NoReturn
 
 import click
 
+from sendoff.cli.cells import styled_verdict
 from sendoff.cli.display import Styled, remark, say, show_table
 from sendoff.cli.envelope import command_name, print_envelope
-from sendoff.cli.figures import styled_verdict
 from sendoff.cli.terminal import Terminal, finish
 from sendoff.model.caller import NetworkPolicy
 from sendoff.model.errors import ExitCode, UsageError

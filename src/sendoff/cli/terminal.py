@@ -24,6 +24,8 @@ from sendoff.operations import opening
 from sendoff.operations.arguments import Paged, parse_arguments
 from sendoff.operations.definition import In, Listener, Operation, Out
 from sendoff.operations.dispatcher import Dispatcher, ignore
+from sendoff.workspace.disk import with_home
+from sendoff.workspace.files import decoded
 
 T = TypeVar("T")
 M = TypeVar("M", bound=Model)
@@ -135,16 +137,21 @@ def _typed_line() -> bytes:
     return typed.result()
 
 
+def piped_text() -> str:
+    """As UTF-8 whatever the locale, and without the mark that PowerShell puts first."""
+    return decoded(sys.stdin.buffer.read(), "stdin")
+
+
 def read_secret(name: str) -> SecretStr:
     """From a prompt or a pipe, and never an argument, which shell history and the process list would keep."""
     if sys.stdin.isatty():
         return SecretStr(click.prompt(f"Value of {name}", hide_input=True, err=True))
-    return SecretStr(sys.stdin.read().removesuffix("\n").removesuffix("\r"))
+    return SecretStr(piped_text().removesuffix("\n").removesuffix("\r"))
 
 
 def locate_file(given: str, workspace: str | None) -> Path:
     """A relative path is tried in the current folder, then in the workspace."""
-    path = Path(given).expanduser()
+    path = with_home(given)
     if is_file(path):
         return path
     root = opening.find_workspace(workspace)

@@ -1,8 +1,8 @@
 """Changes, commits and conflicts, for reading in a terminal."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from datetime import datetime
 
+from sendoff.cli.cells import local_time
 from sendoff.cli.display import Line, say, write
 from sendoff.model.versions import Commit, Conflict, ItemChange, Standing
 from sendoff.model.wording import counted
@@ -68,12 +68,11 @@ def _change(change: ItemChange) -> Iterator[Line]:
 def show_commits(commits: Iterable[Commit]) -> None:
     lines: list[Line] = []
     for commit in commits:
-        time = datetime.fromisoformat(commit.time).astimezone()
         lines.append(
             [
                 (commit.short, "yellow"),
                 f" {commit.subject}",
-                (f"  {commit.author}, {time:%Y-%m-%d %H:%M}", "dim"),
+                (f"  {commit.author}, {local_time(commit.time)}", "dim"),
             ]
         )
         lines += ([f"{'':<8}{change}"] for change in commit.changes or ())

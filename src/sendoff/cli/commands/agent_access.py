@@ -81,8 +81,7 @@ def activity(words: tuple[str, ...], limit: int, workspace: str | None, as_json:
 
     WORDS narrow it by agent, tool, subject, outcome or decision.
     """
-    from datetime import datetime
-
+    from sendoff.cli.cells import exact_time
     from sendoff.cli.display import say, show_table
     from sendoff.cli.terminal import Terminal, finish
     from sendoff.model.activity import AgentCall
@@ -96,7 +95,7 @@ def activity(words: tuple[str, ...], limit: int, workspace: str | None, as_json:
             return
         rows = (
             (
-                f"{datetime.fromisoformat(call.time).astimezone():%Y-%m-%d %H:%M:%S}",
+                exact_time(call.time),
                 call.caller,
                 call.tool,
                 (call.outcome, "green" if call.outcome == "ok" else "red"),

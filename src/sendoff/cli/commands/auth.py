@@ -12,8 +12,6 @@ if TYPE_CHECKING:
     from sendoff.operations.areas.auth import Logout
     from sendoff.operations.paging import Page
 
-_MOST_SENDERS = 500
-
 
 @click.group()
 def auth() -> None:
@@ -29,10 +27,10 @@ def auth() -> None:
 def list_(environment: str | None, workspace: str | None, as_json: bool) -> None:
     """List each provider's senders, and whether they can be used."""
     from sendoff.cli.terminal import Terminal, finish
-    from sendoff.operations.areas.auth import ListSenders, list_senders
+    from sendoff.operations.areas.auth import list_senders
 
-    arguments = ListSenders(environment=environment, limit=_MOST_SENDERS)
-    finish(Terminal.on(workspace).run(list_senders, arguments), _show_senders, as_json=as_json)
+    senders = Terminal.on(workspace).run_unpaged(list_senders, {"environment": environment})
+    finish(senders, _show_senders, as_json=as_json)
 
 
 @auth.command()

@@ -19,11 +19,11 @@ def certificate() -> None:
 @options.common
 def list_(within: int | None, workspace: str | None, as_json: bool) -> None:
     """List the certificates seen so far, soonest to expire first."""
+    from sendoff.cli.cells import local_time
     from sendoff.cli.display import say, show_table
-    from sendoff.cli.figures import local_time
     from sendoff.cli.terminal import Terminal, finish
     from sendoff.model.certificates import HostCertificate
-    from sendoff.operations.areas.certificates import ListCertificates, list_certificates
+    from sendoff.operations.areas.certificates import list_certificates
     from sendoff.operations.paging import Page
 
     def show(page: Page[HostCertificate]) -> None:
@@ -43,7 +43,7 @@ def list_(within: int | None, workspace: str | None, as_json: bool) -> None:
         )
         show_table(("Host", "State", "Days left", "Expires", "Seen", "Issuer"), rows)
 
-    page = Terminal.on(workspace).run(list_certificates, ListCertificates(within_days=within, limit=500))
+    page = Terminal.on(workspace).run_unpaged(list_certificates, {"within_days": within})
     finish(page, show, as_json=as_json)
 
 
@@ -65,8 +65,8 @@ def check(
 
     HOST is a name, name:port or URL, and may use {{variables}}. Outside a workspace, it needs none.
     """
+    from sendoff.cli.cells import show_verdict
     from sendoff.cli.display import remark, say
-    from sendoff.cli.figures import show_verdict
     from sendoff.cli.terminal import Terminal, finish
     from sendoff.model.caller import NetworkPolicy
     from sendoff.model.certificates import CertificateCheck

@@ -98,7 +98,7 @@ def tidy(
 
 def _show_clutter(found: "Tidied", going: list[str]) -> None:
     from sendoff.cli.display import say
-    from sendoff.cli.places import show_verdict
+    from sendoff.cli.places import show_judged
     from sendoff.model.wording import counted
     from sendoff.operations.areas.collection_edits import HEADINGS
 
@@ -109,4 +109,4 @@ def _show_clutter(found: "Tidied", going: list[str]) -> None:
             mark = ("  remove ", "red") if each.id in going else "  keep   " if going else "  "
             say(mark, each.name, ("" if each.removal == "impossible" else f"  {each.id}", "dim"))
             say("    ", (each.detail, "dim"))
-    show_verdict(found, f"{counted(len(found.findings), 'finding')}.")
+    show_judged(found, f"{counted(len(found.findings), 'finding')}.")

@@ -62,11 +62,10 @@ def expose(workspace: str | None, as_json: bool, inputs: tuple[str, ...], **give
     from sendoff.cli.terminal import Terminal, finish
     from sendoff.operations.areas.deploying import open_deployment
     from sendoff.operations.areas.flow_exposing import flow_expose
-    from sendoff.operations.deployments import NamesFlow
 
     terminal = Terminal.on(workspace)
     if inputs:
-        before = terminal.run(open_deployment, NamesFlow(file=given["file"])).exposure.inputs
+        before = terminal.run_given(open_deployment, {"file": given["file"]}).exposure.inputs
         descriptions = {it.name: it.description for it in before}
         given["inputs"] = [
             {"name": name, "description": descriptions.get(name), "default": default if equals else None}

@@ -24,7 +24,6 @@ def list_(workspace: str | None, as_json: bool) -> None:
     from sendoff.cli.display import say, show_table
     from sendoff.cli.terminal import Terminal, finish
     from sendoff.operations.areas.environments import EnvironmentSummary, list_environments
-    from sendoff.operations.arguments import Paged
     from sendoff.operations.paging import Page
 
     def show(page: Page[EnvironmentSummary]) -> None:
@@ -42,7 +41,7 @@ def list_(workspace: str | None, as_json: bool) -> None:
         )
         show_table(("", "Environment", "Variables", "Secrets"), rows)
 
-    finish(Terminal.on(workspace).run(list_environments, Paged(limit=500)), show, as_json=as_json)
+    finish(Terminal.on(workspace).run_unpaged(list_environments, {}), show, as_json=as_json)
 
 
 @environment.command()
@@ -160,14 +159,9 @@ def matrix(gaps: bool, workspace: str | None, as_json: bool) -> None:
     """Show whether each variable is set, empty, disabled or missing in each environment."""
     from sendoff.cli.display import say, show_table
     from sendoff.cli.terminal import Terminal, finish
-    from sendoff.operations.areas.environment_comparing import EnvironmentMatrix, environment_matrix
+    from sendoff.operations.areas.environment_comparing import environment_matrix
 
-    terminal = Terminal.on(workspace)
-    page = terminal.run(environment_matrix, EnvironmentMatrix(only_gaps=gaps, limit=500))
-    while page.next_cursor:
-        rest = EnvironmentMatrix(only_gaps=gaps, limit=500, cursor=page.next_cursor)
-        following = terminal.run(environment_matrix, rest)
-        page = following.replace(items=page.items + following.items)
+    page = Terminal.on(workspace).run_unpaged(environment_matrix, {"only_gaps": gaps})
 
     def show(_: object) -> None:
         if not page.items:

@@ -1,4 +1,4 @@
-"""`sendoff flow`. Its commands are in files of their own, and `cli/main.py` imports those."""
+"""`sendoff flow`. Its commands are in files of their own, and `cli/command_table.py` imports those."""
 
 import click
 

@@ -25,8 +25,7 @@ def history(
 
     WORDS narrow it by name, method, URL or status.
     """
-    from datetime import datetime
-
+    from sendoff.cli.cells import exact_time
     from sendoff.cli.display import say, show_table
     from sendoff.cli.exchanges import show_exchange, status_style
     from sendoff.cli.terminal import Terminal, finish
@@ -49,7 +48,7 @@ def history(
         rows = (
             (
                 (entry.history_id, "dim"),
-                f"{datetime.fromisoformat(entry.time).astimezone():%Y-%m-%d %H:%M:%S}",
+                exact_time(entry.time),
                 entry.caller,
                 (str(entry.status or "none"), status_style(entry.status)),
                 entry.outcome,

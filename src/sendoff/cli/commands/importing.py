@@ -1,6 +1,5 @@
 """`sendoff import`."""
 
-import sys
 from typing import TYPE_CHECKING
 
 import click
@@ -63,10 +62,10 @@ def import_(
 
 
 def _given(sources: tuple[str, ...], workspace: str | None) -> dict[str, object]:
-    from sendoff.cli.terminal import locate_file
+    from sendoff.cli.terminal import locate_file, piped_text
 
     if sources == ("-",):
-        return {"text": sys.stdin.read()}
+        return {"text": piped_text()}
     first, *others = (
         it if "://" in it or it.startswith("{{") else str(locate_file(it, workspace)) for it in sources
     )

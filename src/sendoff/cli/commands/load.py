@@ -129,10 +129,13 @@ def save(*, name: str, confirm: bool, as_json: bool, **given: Any) -> None:
     from sendoff.cli.display import say
     from sendoff.cli.load_targets import read_flags
     from sendoff.cli.terminal import finish
+    from sendoff.model.validation import refusing_invalid
     from sendoff.operations.areas.load_tests import SaveLoadPreset, save_load_preset
 
     terminal, arguments = read_flags(given)
-    saved = terminal.run(save_load_preset, SaveLoadPreset(**dict(arguments), name=name, confirm=confirm))
+    with refusing_invalid(SaveLoadPreset, noun="argument"):
+        preset = SaveLoadPreset(**dict(arguments), name=name, confirm=confirm)
+    saved = terminal.run(save_load_preset, preset)
     finish(saved, lambda _: say(f"Wrote {saved.path}"), as_json=as_json)
 
 

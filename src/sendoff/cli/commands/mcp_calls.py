@@ -81,13 +81,13 @@ def _ask(reach: Reach, **asked: object) -> None:
 @options.common
 def usage(server: str, days: int | None, workspace: str | None, as_json: bool) -> None:
     """Show each tool's calls, failures and times, from the workspace's history."""
+    from sendoff.cli.cells import duration_cell
     from sendoff.cli.display import remark, show_table
     from sendoff.cli.terminal import Terminal, finish
-    from sendoff.model.wording import duration_text
     from sendoff.operations.areas.mcp_usage import ToolUsage, mcp_tool_usage
 
     def row(it: ToolUsage) -> list[str]:
-        times = ("" if time is None else duration_text(time) for time in (it.median_ms, it.p95_ms))
+        times = map(duration_cell, (it.median_ms, it.p95_ms))
         return [it.server, it.tool, str(it.calls), str(it.failures), *times]
 
     def show(_: object) -> None:

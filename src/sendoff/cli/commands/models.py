@@ -40,9 +40,11 @@ def key(provider: str, as_json: bool) -> None:
     """Save a provider's key in the keyring, typed at a prompt or piped in."""
     from sendoff.cli.models import show_setup
     from sendoff.cli.terminal import Terminal, finish, read_secret
+    from sendoff.model.validation import refusing_invalid
     from sendoff.operations.areas.model_setup import SetKey, set_model_key
 
-    arguments = SetKey(name=provider, key=read_secret(f"the key for {provider}"))
+    with refusing_invalid(SetKey, noun="argument"):
+        arguments = SetKey(name=provider, key=read_secret(f"the key for {provider}"))
     if not arguments.key.get_secret_value().strip():
         raise click.UsageError("The key is empty.")
     finish(Terminal.on_none().run(set_model_key, arguments), show_setup, as_json=as_json)

@@ -64,7 +64,7 @@ def run(names: tuple[str, ...], due: bool, allow_production: bool, as_json: bool
     """Run one monitor now, or with --due all that are due. It exits with 1 if one fails."""
     from sendoff.cli.monitors import show_due, show_run, terminal_for
     from sendoff.cli.terminal import finish
-    from sendoff.operations.areas.monitor_running import KeepSchedule, RunMonitor, keep_schedule, run_monitor
+    from sendoff.operations.areas.monitor_running import KeepSchedule, keep_schedule, run_monitor
 
     if not due and len(names) != 1:
         raise click.UsageError("Name one monitor, or pass --due.")
@@ -72,8 +72,8 @@ def run(names: tuple[str, ...], due: bool, allow_production: bool, as_json: bool
     if due:
         once = KeepSchedule(monitors=names, allow_production=allow_production, is_once=True)
         finish(terminal.run(keep_schedule, once), show_due, as_json=as_json)
-    now = RunMonitor(monitor=names[0], allow_production=allow_production)
-    finish(terminal.run(run_monitor, now), show_run, as_json=as_json)
+    now = {"monitor": names[0], "allow_production": allow_production}
+    finish(terminal.run_given(run_monitor, now), show_run, as_json=as_json)
 
 
 @monitor.command()
@@ -144,14 +144,16 @@ def pause(name: str, workspace: str | None, as_json: bool) -> None:
 
 @monitor.command("try-alert")
 @click.argument("name")
+@options.allow_production
 @options.common
-def try_alert(name: str, workspace: str | None, as_json: bool) -> None:
+def try_alert(name: str, allow_production: bool, workspace: str | None, as_json: bool) -> None:
     """Post a test message to a monitor's webhook."""
     from sendoff.cli.display import say
     from sendoff.cli.terminal import Terminal, finish
     from sendoff.operations.areas.monitor_running import try_monitor_alert
 
-    tried = Terminal.on(workspace).run_given(try_monitor_alert, {"monitor": name})
+    given = {"monitor": name, "allow_production": allow_production}
+    tried = Terminal.on(workspace).run_given(try_monitor_alert, given)
     finish(tried, lambda _: say("The webhook took it."), as_json=as_json)
 
 

@@ -14,8 +14,7 @@ def runs(words: tuple[str, ...], limit: int, workspace: str | None, as_json: boo
 
     WORDS narrow it by name, environment or verdict.
     """
-    from datetime import datetime
-
+    from sendoff.cli.cells import exact_time
     from sendoff.cli.display import say, show_table
     from sendoff.cli.terminal import Terminal, finish
     from sendoff.operations.areas.past_runs import ListedRun, ListRuns, list_runs
@@ -28,7 +27,7 @@ def runs(words: tuple[str, ...], limit: int, workspace: str | None, as_json: boo
         rows = (
             (
                 (run.run_id, "dim"),
-                f"{datetime.fromisoformat(run.started_at).astimezone():%Y-%m-%d %H:%M:%S}",
+                exact_time(run.started_at),
                 run.caller,
                 run.verdict if run.state == "finished" else run.state,
                 f"{run.totals.requests:,}",

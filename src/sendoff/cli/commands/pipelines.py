@@ -1,6 +1,5 @@
 """`sendoff ci`."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -35,6 +34,7 @@ def ci(workspace: str | None, as_json: bool, output: str | None, confirm: bool, 
     from sendoff.cli.terminal import Terminal, finish
     from sendoff.operations.areas.pipelines import CiConfig, WritePipeline, ci_config, write_pipeline
     from sendoff.operations.arguments import parse_arguments
+    from sendoff.workspace.disk import with_home
 
     terminal, arguments = Terminal.on(workspace), parse_arguments(CiConfig, given)
     if output == "-":
@@ -46,7 +46,7 @@ def ci(workspace: str | None, as_json: bool, output: str | None, confirm: bool, 
 
         finish(pipeline, show, as_json=as_json, warnings=pipeline.warnings)
 
-    file = Path(output).expanduser().absolute() if output else None
+    file = with_home(output).absolute() if output else None
     written = terminal.run(write_pipeline, WritePipeline(**dict(arguments), output=file, confirm=confirm))
 
     def show_written(_: object) -> None:

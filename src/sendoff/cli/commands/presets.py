@@ -19,7 +19,6 @@ def list_(workspace: str | None, as_json: bool) -> None:
     from sendoff.cli.display import say, show_table
     from sendoff.cli.terminal import Terminal, finish
     from sendoff.operations.areas.presets import PresetSummary, list_presets
-    from sendoff.operations.arguments import Paged
     from sendoff.operations.paging import Page
 
     def show(page: Page[PresetSummary]) -> None:
@@ -32,7 +31,7 @@ def list_(workspace: str | None, as_json: bool) -> None:
         )
         show_table(("Preset", "File", "Runs"), rows)
 
-    finish(Terminal.on(workspace).run(list_presets, Paged(limit=500)), show, as_json=as_json)
+    finish(Terminal.on(workspace).run_unpaged(list_presets, {}), show, as_json=as_json)
 
 
 @preset.command()

@@ -12,12 +12,12 @@ from sendoff.cli import options
 @options.common
 def report(run: str, output: str, kind: str, workspace: str | None, as_json: bool) -> None:
     """Write the report of an earlier run: by its id, or the last one."""
-    from pathlib import Path
 
     from sendoff.cli.display import say
     from sendoff.cli.terminal import Terminal, finish
-    from sendoff.operations.areas.past_runs import SaveReport, save_report
+    from sendoff.operations.areas.past_runs import save_report
+    from sendoff.workspace.disk import with_home
 
-    arguments = SaveReport(run_id=run, path=Path(output).expanduser(), format=kind)
-    saved = Terminal.on(workspace).run(save_report, arguments)
+    given = {"run_id": run, "path": str(with_home(output)), "format": kind}
+    saved = Terminal.on(workspace).run_given(save_report, given)
     finish(saved, lambda saved: say(f"Wrote {saved.path}"), as_json=as_json)

@@ -23,8 +23,7 @@ def search(
 
     A hit has all the WORDS, in any case and with or without accents. Variables are found by name only.
     """
-    from datetime import datetime
-
+    from sendoff.cli.cells import local_time
     from sendoff.cli.display import remark, say, show_table
     from sendoff.cli.terminal import Terminal, finish
     from sendoff.model.search import Hit
@@ -34,8 +33,7 @@ def search(
     def place_of(hit: Hit) -> str:
         if hit.time is None:
             return hit.place or ""
-        when = datetime.fromisoformat(hit.time).astimezone()
-        return f"{when:%Y-%m-%d %H:%M} {hit.ref.run_id or hit.ref.history_id}"
+        return f"{local_time(hit.time)} {hit.ref.run_id or hit.ref.history_id}"
 
     def show(page: Page[Hit]) -> None:
         if not page.items:

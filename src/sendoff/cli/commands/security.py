@@ -38,7 +38,7 @@ def security(collection: str, fix: bool, confirm: bool, workspace: str | None, a
 
 def _show(review: "SecurityFindings") -> None:
     from sendoff.cli.display import say
-    from sendoff.cli.places import show_places, show_verdict
+    from sendoff.cli.places import show_judged, show_places
     from sendoff.model.wording import counted
 
     show_places(sorted(review.items, key=lambda finding: finding.file), _describe)
@@ -46,7 +46,7 @@ def _show(review: "SecurityFindings") -> None:
         say((advice, "dim"))
     fixable = sum(bool(finding.fix) for finding in review.items)
     sizes = f"{counted(len(review.items), 'finding')} in {counted(review.requests, 'request')}"
-    show_verdict(review, f"{sizes}, of which --fix takes {fixable:,}." if fixable else f"{sizes}.")
+    show_judged(review, f"{sizes}, of which --fix takes {fixable:,}." if fixable else f"{sizes}.")
 
 
 def _describe(finding: "Finding") -> "Line":

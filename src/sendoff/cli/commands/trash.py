@@ -15,8 +15,7 @@ def trash() -> None:
 @options.common
 def list_(limit: int, workspace: str | None, as_json: bool) -> None:
     """List what can be restored, newest first."""
-    from datetime import datetime
-
+    from sendoff.cli.cells import local_time
     from sendoff.cli.display import say, show_table
     from sendoff.cli.terminal import Terminal, finish
     from sendoff.operations.areas.trash import TrashEntry, list_trash
@@ -24,8 +23,7 @@ def list_(limit: int, workspace: str | None, as_json: bool) -> None:
     from sendoff.operations.paging import Page
 
     def cells(entry: TrashEntry) -> tuple[str, ...]:
-        time = datetime.fromisoformat(entry.deleted_at).astimezone()
-        return entry.trash_id, f"{time:%Y-%m-%d %H:%M}", entry.kind, entry.name, entry.was_in or ""
+        return entry.trash_id, local_time(entry.deleted_at), entry.kind, entry.name, entry.was_in or ""
 
     def show(page: Page[TrashEntry]) -> None:
         if page.items:

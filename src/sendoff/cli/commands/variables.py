@@ -60,7 +60,7 @@ def usages(name: str, workspace: str | None, as_json: bool) -> None:
 @options.common
 def unused(collection: str, workspace: str | None, as_json: bool) -> None:
     """List the variables that nothing reads: of the environments and the workspace, or of a COLLECTION."""
-    from sendoff.cli.places import show_places, show_verdict
+    from sendoff.cli.places import show_judged, show_places
     from sendoff.cli.terminal import Terminal, finish
     from sendoff.model.wording import counted
     from sendoff.operations.areas.variable_analysis import UnusedVariable, UnusedVariables, unused_variables
@@ -71,7 +71,7 @@ def unused(collection: str, workspace: str | None, as_json: bool) -> None:
 
     def show(found: UnusedVariables) -> None:
         show_places(found.items, describe)
-        show_verdict(found, f"{counted(len(found.items), 'unused variable')}.")
+        show_judged(found, f"{counted(len(found.items), 'unused variable')}.")
 
     found = Terminal.on(workspace).run_unpaged(unused_variables, {"collection": collection})
     finish(found, show, as_json=as_json)
@@ -84,7 +84,7 @@ def unused(collection: str, workspace: str | None, as_json: bool) -> None:
 def flow(collection: str, environment: str | None, workspace: str | None, as_json: bool) -> None:
     """Show which requests set each variable and which use it, in running order. Nothing is sent."""
     from sendoff.cli.display import say
-    from sendoff.cli.places import show_verdict
+    from sendoff.cli.places import show_judged
     from sendoff.cli.terminal import Terminal, finish
     from sendoff.model.wording import counted
     from sendoff.operations.areas.variable_analysis import VariableFlows, variable_flow
@@ -102,7 +102,7 @@ def flow(collection: str, environment: str | None, workspace: str | None, as_jso
                     say((f"  {caption:<12}", "dim"), fact)
         under = f'the environment "{found.environment}"' if found.environment else "no environment"
         sizes = f"{counted(len(found.items), 'variable')} in {counted(found.requests, 'request')}"
-        show_verdict(found, f"{sizes}, with {under}.")
+        show_judged(found, f"{sizes}, with {under}.")
 
     given = {"collection": collection, "environment": environment}
     finish(Terminal.on(workspace).run_unpaged(variable_flow, given), show, as_json=as_json)
