@@ -18,7 +18,6 @@ def list_(workspace: str | None, as_json: bool) -> None:
     from sendoff.cli.terminal import Terminal, finish
     from sendoff.model.wording import size_text
     from sendoff.operations.areas.datasets import DatasetFile, list_datasets
-    from sendoff.operations.arguments import Paged
     from sendoff.operations.paging import Page
 
     def show(page: Page[DatasetFile]) -> None:
@@ -36,7 +35,7 @@ def list_(workspace: str | None, as_json: bool) -> None:
         )
         show_table(("Dataset", "Format", "Size", "Tables"), rows)
 
-    finish(Terminal.on(workspace).run(list_datasets, Paged(limit=500)), show, as_json=as_json)
+    finish(Terminal.on(workspace).run_unpaged(list_datasets, {}), show, as_json=as_json)
 
 
 @dataset.command("show")
@@ -54,13 +53,14 @@ def show_(source: str, query: str, limit: int, workspace: str | None, as_json: b
     from sendoff.cli.display import remark, show_table
     from sendoff.cli.terminal import Terminal, finish, is_file
     from sendoff.model.wording import counted
-    from sendoff.operations.areas.datasets import DatasetRows, ReadDatasetFile, read_dataset_file
+    from sendoff.operations.areas.datasets import DatasetRows, read_dataset_file
 
     def show(page: DatasetRows) -> None:
         names = [column.name for column in page.columns]
         show_table(names, ([row.get(name, "") for name in names] for row in page.items))
         remark(f"{len(page.items)} of {counted(page.total or 0, 'row')}")
 
-    arguments = ReadDatasetFile(path=source, query=query, limit=limit)
+    given = {"path": source, "query": query, "limit": limit}
     terminal = Terminal.on_any(workspace, needs_one=not is_file(Path(source)))
-    finish(terminal.run(read_dataset_file, arguments), show, as_json=as_json)
+    page = terminal.run_given(read_dataset_file, given)
+    finish(page, show, as_json=as_json, warnings=page.warnings or ())

@@ -87,6 +87,8 @@ class Column(Model):
 
 class DatasetRows(Page[dict[str, str]]):
     columns: list[Column]
+    warnings: list[str] | None = None
+    """About rows that may not be data, such as a total."""
 
 
 @operation(
@@ -130,8 +132,9 @@ def _read(context: Context, source: str | Path, arguments: ReadDataset) -> Datas
             {names[column]: masked_field(column, str(cell), redactor) for column, cell in row.items()}
             for row in islice(dataset, arguments.position, end)
         ],
+        warnings=dataset.warnings or None,
         total=len(dataset),
-        next_cursor=str(end) if end < len(dataset) else None,
+        next_cursor=arguments.cursor_after(len(dataset)),
     )
 
 
