@@ -45,9 +45,6 @@ BUILT_IN = frozenset(_BUILT_IN.split())
 """Every tool of the registry, for the layers that cannot import it. A test keeps the two the same."""
 
 
-RESERVED = BUILT_IN
-
-
 def folded(name: str) -> str:
     """Names that differ only in case or in their separators would be taken for each other."""
     return re.sub(r"[-_]", "", name).lower()
