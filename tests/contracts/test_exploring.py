@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from sendoff.model.errors import UsageError
+from sendoff.model.errors import RefusedError, UsageError
 from sendoff.operations.areas.editing import list_check_types
 from tests.support.apis import PETS, Provided
 from tests.support.project import AGENT, Project
@@ -155,3 +155,13 @@ async def test_an_outline_puts_untagged_endpoints_last_and_can_give_one_alone(
     assert whole["byTag"] == {"Pets": 2}
     assert [it["name"] for it in one["parameters"]] == ["id"]
     assert [it["status"] for it in one["responses"]] == ["200", "404"]
+
+
+async def test_a_base_url_with_a_password_is_not_written_by_binding(project):
+    project.write(
+        {"specs/zoo.json": {"openapi": "3.0.3", "info": {"title": "Zoo", "version": "1"}, "paths": {}}}
+    )
+    address = "http://keeper:hunter2-hunter2@localhost"
+
+    with pytest.raises(RefusedError, match="looks like one"):
+        await project.call("bind_provider", AGENT, spec="specs/zoo.json", collection="Zoo", base_url=address)

@@ -7,6 +7,7 @@ from pydantic import Field
 from sendoff.contracts import describing
 from sendoff.contracts.apis import Api, apis_in
 from sendoff.contracts.describing import ApiSummary, BodyOutline, EndpointLine, EndpointOutline
+from sendoff.engine.secret_management import refuse_credentials
 from sendoff.formats.openapi.requests import BASE_URL
 from sendoff.model.base import Model
 from sendoff.model.documents import Folder, Request
@@ -189,6 +190,8 @@ class BindProvider(NamesApi):
 async def bind_provider(context: Context, arguments: BindProvider) -> ApiSummary:
     """Makes a provider: endpoints are then sent with the collection's baseUrl and auth."""
     workspace, document = context.workspace, Api(context.session, arguments.api(context).spec)
+    given = {BASE_URL: arguments.base_url} if arguments.base_url else {}
+    refuse_credentials(context.session, given)
     with workspace.store.lock():
         fresh = document.folder  # which refuses what is no OpenAPI document
         try:
@@ -197,7 +200,6 @@ async def bind_provider(context: Context, arguments: BindProvider) -> ApiSummary
             node = workspace.collections.create(fresh.replace(name=arguments.collection))
 
         def bound(folder: Folder) -> Folder:
-            given = {BASE_URL: arguments.base_url} if arguments.base_url else {}
             return folder.replace(spec=document.spec, variables=with_values(folder.variables, given))
 
         edit_folder(workspace.store, node, bound)
