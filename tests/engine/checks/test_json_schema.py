@@ -83,3 +83,11 @@ async def test_a_schema_that_cannot_be_used_is_an_error_whatever_the_body(projec
 
     assert result.startswith("error: ")
     assert said in result
+
+
+async def test_the_mask_does_not_pass_for_an_agent_where_the_real_value_would_fail(api, statuses):
+    api.on("/", Reply('{"password": "a-rather-long-password"}'))
+    rules = ({"maxLength": 8}, {"pattern": "^[*]+$"}, {"type": "string"})
+    checks = ({"type": "json-schema", "expected": {"properties": {"password": rule}}} for rule in rules)
+
+    assert await statuses(*checks) == ["unverified", "unverified", "passed"]

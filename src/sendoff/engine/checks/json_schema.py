@@ -17,6 +17,8 @@ from sendoff.workspace import disk
 from sendoff.workspace.files import read_data
 
 _SHOWN_ERRORS = 3
+_UNLIKE_THE_MASK = "Ab1" * 2000
+"""A schema that takes both this and the mask does not look at what is hidden."""
 
 
 class JsonSchema(SelectionCheck):
@@ -56,8 +58,11 @@ class JsonSchema(SelectionCheck):
         return "; ".join(shown + more)
 
     def rests_on_mask(self, value: Json, holds: bool, evidence: Evidence) -> bool:
+        if holds:
+            unmasked = exact_json.map_strings(value, lambda text: text.replace(MASK, _UNLIKE_THE_MASK))
+            return not self.holds_for(unmasked, evidence)
         instances = [error.instance for error in self._errors(value)]
-        return not holds and all(isinstance(instance, str) and MASK in instance for instance in instances)
+        return all(isinstance(instance, str) and MASK in instance for instance in instances)
 
     def _errors(self, value: Json) -> list[jsonschema_rs.ValidationError]:
         return list(self._validator().iter_errors(with_decimals(value)))
