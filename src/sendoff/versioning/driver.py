@@ -26,6 +26,7 @@ _PATTERNS = (
     "/monitors/*.y*ml",
     "/evaluations/*.y*ml",
     "/tests/**/*.y*ml",
+    "/tests/**/*.json",
 )
 
 
