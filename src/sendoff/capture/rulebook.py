@@ -134,7 +134,7 @@ class Rulebook:
 
 def colour_of(line: Line, rules: list[KeptRule]) -> Colour | None:
     highlights = (it.rule for it in rules if it.rule.action == "highlight")
-    return next((rule.colour or "orange" for rule in highlights if rule.matches(line)), None)
+    return next((rule.color or "orange" for rule in highlights if rule.matches(line)), None)
 
 
 def guarded_origins(session: Session) -> set[str]:

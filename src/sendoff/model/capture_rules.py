@@ -19,7 +19,7 @@ CHANGES_TRAFFIC: tuple[Action, ...] = ("modify", "answer", "redirect", "fail")
 KEYS_OF: dict[Action, tuple[str, ...]] = {
     "only": (),
     "hide": (),
-    "highlight": ("colour",),
+    "highlight": ("color",),
     "modify": ("delay_ms", "request_headers", "request_body", "status", "headers", "body", "cors"),
     "answer": ("delay_ms", "status", "headers", "body"),
     "redirect": ("delay_ms", "to"),
@@ -52,7 +52,7 @@ class Rule(Model):
         default="",
         description='A condition, such as "status >= 500", "duration > 800" or "type ~ image|font".',
     )
-    colour: Colour | None = Field(default=None, description="For highlight.")
+    color: Colour | None = Field(default=None, description="For highlight.")
     delay_ms: Annotated[int, Field(ge=0, le=600_000)] = Field(default=0, description="Wait this long first.")
     request_headers: dict[str, Text] = Field(default={}, description="To set. An empty value removes one.")
     request_body: Text | None = Field(default=None, description="Replaces the request's.")
@@ -110,7 +110,7 @@ class Rule(Model):
         words = {
             "only": "capture only",
             "hide": "filter out",
-            "highlight": f"highlight in {self.colour or 'orange'}",
+            "highlight": f"highlight in {self.color or 'orange'}",
             "modify": parts and f"modify {parts}",
             "answer": f"answer {self.status or 200}",
             "redirect": f"redirect to {self.to}",
@@ -150,7 +150,7 @@ PRESETS: dict[Preset, dict[str, object]] = {
         "headers": {"Cache-Control": "no-store"},
     },
     "hide-assets": {"name": "Hide assets", "action": "hide", "when": "type ~ image/|font|css|javascript"},
-    "errors": {"name": "Highlight errors", "action": "highlight", "colour": "red", "when": "status >= 400"},
+    "errors": {"name": "Highlight errors", "action": "highlight", "color": "red", "when": "status >= 400"},
 }
 
 

@@ -40,7 +40,7 @@ def rules(context: click.Context, /, **flags: Any) -> None:
 @click.option("--url", metavar="TEXT", help="Only URLs that contain this.")
 @click.option("--program", metavar="NAME", help="Only this program.")
 @click.option("--when", metavar="CONDITION", help='Such as "status >= 500" or "type ~ image".')
-@click.option("--colour", type=click.Choice(COLOURS), help="For highlight.")
+@click.option("--color", type=click.Choice(COLOURS), help="For highlight.")
 @click.option("--delay", "delay_ms", type=int, metavar="MS", help="Wait this long first.")
 @click.option(
     "--request-header",

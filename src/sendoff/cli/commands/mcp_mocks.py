@@ -80,7 +80,7 @@ def serve(name: str, http: bool, port: int | None, workspace: str | None, as_jso
 
 @mock.command()
 @reaching
-@click.option("--as", "called", metavar="NAME", help="The mock's name. By default the server's, with -mock.")
+@click.option("--mock-name", "called", metavar="NAME", help="By default the server's, with -mock.")
 @click.option("--overwrite", is_flag=True, help="Replace the mock of that name.")
 @options.yes
 @options.common

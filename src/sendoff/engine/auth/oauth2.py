@@ -126,7 +126,7 @@ class OAuth2Source(TokenSource):
     def login_command(self) -> str:
         environment, identity = self.surroundings.environment, self.identity
         if identity.provider:
-            target = [identity.provider, "--sender", identity.sender]
+            target = [identity.provider, "--as", identity.sender]
         else:
             collection = ["--collection", self.step.ancestors[0].name] if self.step.ancestors else []
             target = [*collection, "--request", self.step.request.name if self.step.ref else "REQUEST"]
