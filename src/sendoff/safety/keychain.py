@@ -78,6 +78,11 @@ class Keychain:
 
         return self.failure is not None and not isinstance(self.failure.__cause__, NoKeyringError)
 
+    def refuse_if_out_of_reach(self) -> None:
+        """Before a person removes a value, which would stay in a locked keyring."""
+        if (trouble := self.trouble()) and self.is_out_of_reach:
+            raise StorageError("no_keyring", f"Nothing was removed. {trouble}", "Unlock it, and try again.")
+
     def backend(self) -> str:
         """The name of the keyring in use. Raises when it does not answer."""
         import keyring

@@ -4,7 +4,7 @@ import pytest
 from sendoff.engine.rehearsal import rehearse
 from sendoff.insight.variables.renaming import Renaming
 from sendoff.model.errors import ConsentRequiredError, RefusedError, SendoffError, UsageError
-from sendoff.operations.areas.secrets import list_secrets, set_secret
+from sendoff.operations.areas.secrets import list_secrets, remove_secret, set_secret
 from sendoff.operations.areas.trust import list_scripts, trust_scripts
 from sendoff.operations.areas.variables import list_current_values
 from tests.support.file_keyring import FileKeyring
@@ -207,6 +207,14 @@ async def test_a_locked_keyring_stops_the_rename_of_a_secret(shop):
         await rename(shop, "password", "adminPassword")
 
     assert "{{password}}" in shop.read("collections/shop/1-log-in.yaml")
+
+
+async def test_a_locked_keyring_stops_the_removal_of_a_secret(shop):
+    await shop.restart()
+    keyring.set_keyring(LockedKeyring())
+
+    with pytest.raises(SendoffError, match=r"Nothing was removed.*it is locked"):
+        await shop.run(remove_secret, name="password")
 
 
 async def test_a_file_that_cannot_be_replaced_leaves_everything_as_it_was(shop, monkeypatch):

@@ -139,6 +139,7 @@ async def disallow_secret(context: Context, arguments: AllowSecret) -> SecretLis
 async def remove_secret(context: Context, arguments: NamesSecret) -> SecretList:
     """Deletes a secret's value, its name in the file, and its origins."""
     owner = context.workspace.environment(arguments.environment)
+    context.session.keychain.refuse_if_out_of_reach()
     secret_management.remove_secret(context.session, arguments.name, owner)
     return SecretList(secrets=secret_management.list_secrets(context.session))
 
