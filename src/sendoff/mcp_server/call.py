@@ -119,7 +119,7 @@ class Call:
 
     async def _ask(self, question: Question) -> bool:
         async with self._one_question_at_a_time:
-            if self._is_over:
+            if self._is_over or self._question.done():  # whoever asked that one has been cancelled
                 return False
             self._answer = asyncio.Future()
             self._question.set_result(question)
