@@ -43,3 +43,22 @@ def test_a_link_to_an_unknown_workspace_says_so(launch: Launch):
     person.window.follow_link(LINK)
 
     person.sees("not opened on this machine")
+
+
+def test_a_clicked_link_to_an_unknown_workspace_starts_the_app_to_say_so():
+    script = f"""
+import runpy, sys
+from PySide6.QtWidgets import QLabel
+from sendoff.gui.application import Application
+
+def print_what_is_shown(application):
+    print(*(it.text() for it in application.allWidgets() if isinstance(it, QLabel) and it.isVisible()))
+
+Application.exec = print_what_is_shown
+sys.argv[1:] = "open", "{LINK}"
+runpy.run_module("sendoff", run_name="__main__")
+"""
+
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
+
+    assert "not opened on this machine" in done.stdout

@@ -33,7 +33,7 @@ class Application(QApplication):
         return super().event(event)
 
 
-def run_application(root: Path | None, ref: Ref | None) -> None:
+def run_application(root: Path | None, ref: Ref | None, link: str = "") -> None:
     application = Application(["sendoff"])
     application.setApplicationName("Sendoff")
     application.setDesktopFileName("sendoff")
@@ -42,6 +42,8 @@ def run_application(root: Path | None, ref: Ref | None) -> None:
     window = Window(root, ref)
     application.link_opened.connect(window.follow_link)
     window.show()
+    if link:
+        window.follow_link(link)
     sys.excepthook = lambda _kind, error, _traceback: _report_fault(window, error)
     try:
         with _quitting_on_interrupt(application):

@@ -6,7 +6,7 @@ from sendoff.gui.requirements import check_window_can_open
 from sendoff.model.refs import Ref
 
 
-def open_window(root: Path | None, ref: Ref | None = None) -> bool:
+def open_window(root: Path | None, ref: Ref | None = None, link: str = "") -> bool:
     """Run the app until it closes. Where the workspace is open already, bring that forward and say False."""
     check_window_can_open()
 
@@ -21,5 +21,5 @@ def open_window(root: Path | None, ref: Ref | None = None) -> bool:
 
     from sendoff.gui.application import run_application
 
-    run_application(root, ref)
+    run_application(root, ref, link)
     return True

@@ -24,8 +24,8 @@ def test_any_name_of_an_item_gives_its_link(shop: Project, item: str):
     assert (link.ref.request_id, link.workspace_id) == ("h1", "test")
 
 
-def test_a_link_to_an_unknown_workspace_opens_nothing():
-    done = sendoff("open", "sendoff://open?kind=request&requestId=h1&workspace=elsewhere")
+def test_a_link_to_an_unknown_workspace_is_refused():
+    done = sendoff("open", "sendoff://open?kind=request&requestId=h1&workspace=elsewhere", "--link")
 
     assert done.code == 2
     assert "not opened on this machine" in done.err

@@ -1,5 +1,6 @@
 """`sendoff open`."""
 
+import sys
 from typing import TYPE_CHECKING
 
 import click
@@ -26,6 +27,7 @@ def open_(item: str | None, prints_link: bool, register: bool, workspace: str | 
     from sendoff.cli.display import say
     from sendoff.cli.terminal import Terminal, finish
     from sendoff.gui.desktop_entry import register_links
+    from sendoff.gui.launch import open_window
     from sendoff.model import links
     from sendoff.model.errors import UsageError
     from sendoff.operations.areas.items import resolve_ref
@@ -41,8 +43,14 @@ def open_(item: str | None, prints_link: bool, register: bool, workspace: str | 
         show_in_app(find_workspace(workspace))  # a desktop's menu runs the command for links, with no link
         return
 
-    if links.is_link(item) and workspace is None and (workspace_id := links.read_link(item).workspace_id):
-        workspace = str(workspace_with_id(workspace_id, preferred=find_workspace(None)))
+    try:
+        if links.is_link(item) and workspace is None and (workspace_id := links.read_link(item).workspace_id):
+            workspace = str(workspace_with_id(workspace_id, preferred=find_workspace(None)))
+    except UsageError:
+        if prints_link or as_json or not _has_only_a_desktop():
+            raise
+        open_window(None, link=item)  # which says what is wrong with it
+        return
     terminal = Terminal.on(workspace)
     found = terminal.run_given(resolve_ref, {"ref": item})
 
@@ -54,6 +62,13 @@ def open_(item: str | None, prints_link: bool, register: bool, workspace: str | 
         finish(found, lambda _: say(found.link or ""), as_json=as_json)
     # Of an item that is gone, the window says so: a link that was clicked has no terminal.
     show_in_app(terminal.dispatcher.session.workspace.root, found.ref)
+
+
+def _has_only_a_desktop() -> bool:
+    """As when a link was clicked: nobody would see what is printed."""
+    from sendoff.gui.requirements import has_display
+
+    return has_display() and not (sys.stderr and sys.stderr.isatty())
 
 
 def show_in_app(root: "Path | None", ref: "Ref | None" = None) -> None:
