@@ -7,7 +7,8 @@ from contextlib import aclosing, suppress
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
+from weakref import WeakSet
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
@@ -36,6 +37,8 @@ from sendoff.operations.arguments import Arguments, Paged
 from sendoff.operations.definition import In, Listener, Operation, Out
 from sendoff.operations.dispatcher import Dispatcher, ignore
 from sendoff.operations.watching import Change, changes
+
+T = TypeVar("T")
 
 
 class Place(NamedTuple):
@@ -106,6 +109,8 @@ class Backend(QObject):
 
         self._check_types: list[CheckType] = []
         self._watching: Job[None] | None = None
+        self._jobs = WeakSet[Job[Any]]()
+        self._is_left = False
         self.window = window
         self._dispatcher = dispatcher
         self._caller = Caller("person", "app", ask=self._ask)
@@ -119,15 +124,22 @@ class Backend(QObject):
     def run(self, operation: Operation[In, Out], arguments: In, listener: Listener = ignore) -> Job[Out]:
         """`listener` is called on the window's thread, with every event before the job is settled.
 
+        If it is a method of a widget that goes meanwhile, it hears no more.
         An operation that asks for consent and is denied it is cancelled, as any dialog is.
         """
+        was_left = self._is_left
 
         def hear(event: RunEvent) -> None:
-            if isinstance(event, RequestFinished) and event.exchange and isValid(self):
+            if self._is_left:
+                return
+            if isinstance(event, RequestFinished) and event.exchange:
                 self.exchanged.emit(event.exchange)
-            listener(event)
+            if isValid(getattr(listener, "__self__", self)):
+                listener(event)
 
         async def work() -> Out:
+            if was_left:
+                raise CancelledError
             with EventRelay(self.engine, hear) as relay:
                 try:
                     return await self._dispatcher.run(operation, arguments, self._caller, relay.hear)
@@ -139,16 +151,17 @@ class Backend(QObject):
                     if notices := self._dispatcher.take_notices():
                         self.engine.post_to_window(partial(self._give_notice, notices))
 
-        return self.engine.submit(work)
+        return self._own(self.engine.submit(work))
+
+    def compute(self, work: Callable[[], T]) -> Job[T]:
+        """As `EngineThread.compute`, for a task that must not outlive the workspace."""
+        return self._own(self.engine.compute(work))
 
     async def refresh(self) -> None:
         identity = await self.run(identify_workspace, Arguments())
         self.name, self.root, self.workspace_id = identity.name, Path(identity.path), identity.id
         self.collections = (await self.run(get_tree, Arguments())).collections
         await self._read_environments()
-        if not isValid(self):  # the window has turned to another workspace meanwhile
-            raise CancelledError
-
         self.refreshed.emit()
         self.announce_sends()
 
@@ -165,15 +178,18 @@ class Backend(QObject):
                     self.engine.post_to_window(partial(tell, change))
 
         def tell(change: Change) -> None:
-            if self._watching:
+            if not self._is_left:
                 on_change(change)
 
         self._watching = self.engine.submit(follow)
 
-    def stop_watching(self) -> None:
+    def leave(self) -> None:
+        """The window turns from this workspace. No task that waits for it goes on, whoever owns the task."""
+        self._is_left = True
         if self._watching:
             self._watching.cancel()
-        self._watching = None
+        for job in list(self._jobs):
+            job.abandon()
 
     async def choose_environment(self, environment_id: str) -> None:
         self.environment_id = environment_id
@@ -216,6 +232,12 @@ class Backend(QObject):
                 await self._dispatcher.run(save_window_state, last_state, self._caller)
         await self._dispatcher.close()
 
+    def _own(self, job: Job[T]) -> Job[T]:
+        self._jobs.add(job)
+        if self._is_left:
+            job.abandon()
+        return job
+
     async def _read_environments(self) -> None:
         before = self.environment_id
         self.environments = (await self.run(list_environments, Paged(limit=500))).items
@@ -225,7 +247,7 @@ class Backend(QObject):
             self.environment_switched.emit()
 
     def _give_notice(self, notices: list[str]) -> None:
-        if isValid(self):
+        if not self._is_left:
             self.noticed.emit(" ".join(notices))
 
     def _follow_removal(self, refs: list[Ref]) -> None:

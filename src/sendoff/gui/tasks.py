@@ -4,7 +4,7 @@ A job of several steps, such as "ask for a name, save, ask again if that clashes
 and the window stays alive between the steps without a nested event loop.
 """
 
-from collections.abc import Callable, Coroutine, Generator
+from collections.abc import Awaitable, Callable, Coroutine, Generator
 from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import QObject
@@ -27,6 +27,7 @@ class Pending(Generic[T]):
     def __init__(self) -> None:
         self._outcome: tuple[T] | BaseException | None = None
         self._resume: Callable[[], None] | None = None
+        self._is_abandoned = False
 
     def resolve(self, value: T) -> None:
         self._settle((value,))
@@ -36,10 +37,10 @@ class Pending(Generic[T]):
 
     def abandon(self) -> None:
         """It will never be settled. Letting go of the waiting task closes that, from the outside in."""
-        self._resume = None
+        self._is_abandoned, self._resume = True, None
 
     def when_settled(self, resume: Callable[[], None]) -> None:
-        self._resume = resume
+        self._resume = None if self._is_abandoned else resume
 
     def __await__(self) -> Generator["Pending[T]", None, T]:
         while self._outcome is None:
@@ -49,6 +50,8 @@ class Pending(Generic[T]):
         return self._outcome[0]
 
     def _settle(self, outcome: tuple[T] | BaseException) -> None:
+        if self._is_abandoned:
+            return
         self._outcome = outcome
         resume, self._resume = self._resume, None
         if resume:
@@ -72,3 +75,32 @@ def start(owner: QObject, task: Task, on_problem: Callable[[Problem], object]) -
         on_problem(error.problem)
     else:
         awaited.when_settled(lambda: start(owner, task, on_problem))
+
+
+class Reading:
+    """One at a time. However many are asked for during one, they cost one more."""
+
+    def __init__(
+        self, owner: QObject, read: Callable[[], Awaitable[None]], on_problem: Callable[[Problem], object]
+    ) -> None:
+        self.is_due = self.is_going = False
+        self._owner = owner
+        self._read = read
+        self._on_problem = on_problem
+
+    def ask(self, *, now: bool = True) -> None:
+        self.is_due = True
+        if now and not self.is_going:
+            start(self._owner, self._catch_up(), self._on_problem)
+
+    async def _catch_up(self) -> None:
+        self.is_going = True
+        try:
+            while self.is_due:
+                self.is_due = False
+                try:
+                    await self._read()
+                except SendoffError as error:
+                    self._on_problem(error.problem)
+        finally:
+            self.is_going = False

@@ -224,8 +224,10 @@ class Window(QMainWindow):
         try:
             await backend.refresh()
         except SendoffError:
+            workbench.leave()
             workbench.deleteLater()
             await self._engine.submit(backend.close)
+            backend.deleteLater()
             raise
         return workbench
 

@@ -3,7 +3,6 @@
 from collections import defaultdict
 
 from PySide6.QtCore import QObject, QTimer, Signal
-from shiboken6 import isValid
 
 from sendoff.gui import tasks
 from sendoff.gui.backend import Backend
@@ -149,8 +148,6 @@ class Playback(QObject):
         self._backend.announce_sends()
 
     def _hear(self, event: RunEvent) -> None:
-        if not isValid(self):  # its tab was closed, and the run is cleaning up
-            return
         match event:
             case RunStarted():
                 self._forget()

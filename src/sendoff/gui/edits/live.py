@@ -12,7 +12,7 @@ from sendoff.gui.edits.report import Report
 from sendoff.gui.edits.rows import Row
 from sendoff.gui.widgets.layouts import Switch, column
 from sendoff.gui.widgets.notices import Banner, Placeholder
-from sendoff.model.errors import SendoffError
+from sendoff.model.errors import Problem, SendoffError
 
 UNDER_WAY = "Changing the files…"
 
@@ -35,8 +35,8 @@ class LiveReport(QWidget):
 
         self._backend = backend
         self._read = read
-        self._is_reading = False
-        self._is_due = False
+        self._reading = tasks.Reading(self, self._catch_up, self.banner.report)
+        self._refusal: Problem | None = None
         self._pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
         self._switch = Switch(self.placeholder, self.report)
         self.setLayout(column(self.banner, self._switch, grows=self._switch))
@@ -56,9 +56,7 @@ class LiveReport(QWidget):
         self._pause.start()
 
     def reload(self) -> None:
-        self._is_due = True
-        if self.isVisible() and not self._is_reading:
-            tasks.start(self, self._catch_up(), self.banner.report)
+        self._reading.ask(now=self.isVisible())
 
     def attempt(self, change: tasks.Task) -> None:
         """Make a change. Nothing else can be started until the files have been read again."""
@@ -69,8 +67,8 @@ class LiveReport(QWidget):
             try:
                 await change
             except SendoffError as error:
-                await self._catch_up()
-                self.banner.report(error.problem)
+                self._refusal = error.problem  # shown after the reading, which would take it down
+                self._reading.ask()
 
         tasks.start(self, make(), self.banner.report)
 
@@ -78,17 +76,20 @@ class LiveReport(QWidget):
         self.reload()
 
     async def _catch_up(self) -> None:
-        self._is_reading = self._is_due = True
-        while self._is_due:
-            self._is_due, is_sound = False, True
-            try:
-                await self._read()
-            except SendoffError as error:
-                self.show_rows([])
-                self.placeholder.report(error.problem)
-                is_sound = False
-        self._is_reading = False
+        is_sound = True
+        try:
+            await self._read()
+        except SendoffError as error:
+            self.show_rows([])
+            self.placeholder.report(error.problem)
+            is_sound = False
+        if self._reading.is_due:
+            return
+
         self._set_current(is_sound and not self._pause.isActive())
+        if refusal := self._refusal:
+            self._refusal = None
+            self.banner.report(refusal)
 
     def _set_current(self, is_current: bool) -> None:
         self.is_current = is_current

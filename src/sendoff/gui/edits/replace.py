@@ -108,7 +108,7 @@ class ReplacePage(PlacedPage):
 
         asked, before = self._asked(), self._shown
         found = await self.backend.run(replace_in_collection, asked)
-        rows = await self.backend.engine.compute(lambda: list(by_item(found.matches, _row_of)))
+        rows = await self.backend.compute(lambda: list(by_item(found.matches, _row_of)))
         is_same_search = before is not None and before.model_copy(update={"replace": asked.replace}) == asked
         self._shown = asked
         self.summary.setText(f"{self.trail}  ·  {found.extent}")

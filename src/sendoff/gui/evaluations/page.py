@@ -4,7 +4,6 @@ from typing import Self
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar
-from shiboken6 import isValid
 
 from sendoff.gui import tasks
 from sendoff.gui.actions import Command
@@ -39,7 +38,7 @@ from sendoff.operations.areas.evaluations import (
     open_evaluation,
 )
 
-_SETUP, _RESULTS, _TRENDS = "Setup", "Results", "Trends"
+_SET_UP, _RESULTS, _TRENDS = "Set up", "Results", "Trends"
 _LOOK_EVERY_MS = 1000
 
 
@@ -55,11 +54,11 @@ class EvaluationPage(EditingPage[Evaluation]):
         self._progress.setAccessibleName("Progress")
         self._results, self._trends = Results(backend, self._path), Trends(backend, self._path)
         makers = {
-            _SETUP: lambda: EvaluationForm(backend, self.draft),
+            _SET_UP: lambda: EvaluationForm(backend, self.draft),
             _RESULTS: lambda: self._results,
             _TRENDS: lambda: self._trends,
         }
-        self._sections = Sections("Sections of the evaluation", makers, _SETUP)
+        self._sections = Sections("Sections of the evaluation", makers, _SET_UP)
         self._looking = QTimer(self, interval=_LOOK_EVERY_MS)
         self._lay_out()
 
@@ -153,8 +152,6 @@ class EvaluationPage(EditingPage[Evaluation]):
         self.backend.announce_sends()
 
     def _hear(self, event: RunEvent) -> None:
-        if not isValid(self):
-            return
         progress = self._progress
         match event:
             case RunStarted(run, planned):

@@ -47,7 +47,7 @@ class Results(QWidget):
         self._runs = [run] if run else []
         self._wanted_run = self._saved = ""
         self._matrix = Matrix(items=[])
-        self._is_reading = self._is_outdated = False
+        self._reading = tasks.Reading(self, self._read, self._report)
 
         self._run, self._baseline, self._filter = Choice("Run"), Choice("Baseline"), Choice("Show")
         self._search = FilterField("Filter the cases")
@@ -73,20 +73,7 @@ class Results(QWidget):
         self.reload()
 
     def reload(self) -> None:
-        """However many changes come during one reading, they cost one more."""
-
-        async def read() -> None:
-            self._is_reading = True
-            try:
-                while self._is_outdated:
-                    self._is_outdated = False
-                    await self._read()
-            finally:
-                self._is_reading = False
-
-        self._is_outdated = True
-        if self.isVisible() and not self._is_reading:
-            tasks.start(self, read(), self._report)
+        self._reading.ask(now=self.isVisible())
 
     def showEvent(self, event: QShowEvent) -> None:
         self.reload()
@@ -117,7 +104,7 @@ class Results(QWidget):
 
         _renew(self._run, [_alternative_for(run) for run in self._runs], self._wanted_run)
         self._wanted_run = "" if self._wanted_run == self._run.key else self._wanted_run
-        run = next(run for run in self._runs if run.run_id == self._run.key)
+        run = next((run for run in self._runs if run.run_id == self._run.key), self._runs[0])
         self._matrix = await self._backend.run(eval_matrix, self._question(run))
         self._keep.setVisible(bool(self.path))
         self._keep.setEnabled(run.state == "finished")

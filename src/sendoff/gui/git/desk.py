@@ -10,7 +10,7 @@ from sendoff.gui import dialogs, tasks
 from sendoff.gui.backend import Backend
 from sendoff.gui.dialogs import CANCEL, Dialog, Option
 from sendoff.gui.engine_thread import Job
-from sendoff.gui.tasks import CancelledError, Task
+from sendoff.gui.tasks import Task
 from sendoff.gui.widgets.controls import text_field
 from sendoff.gui.widgets.layouts import labelled
 from sendoff.model.errors import Problem, SendoffError
@@ -49,8 +49,7 @@ class GitDesk(QObject):
         self.activity = ""
         self._job: Job[Any] | None = None
         self._viewers: list[QWidget] = []
-        self._is_reading = False
-        self._is_outdated = False
+        self._reading = tasks.Reading(self, self._read, self.report)
         backend.refreshed.connect(self._read_if_seen)
         backend.agents.called.connect(self._read_if_seen)
 
@@ -173,22 +172,13 @@ class GitDesk(QObject):
 
     def _read_if_seen(self) -> None:
         if any(isValid(viewer) and viewer.isVisible() for viewer in self._viewers):
-            self._is_outdated = True
-            if not self._is_reading:
-                tasks.start(self, self._catch_up(), self.report)
+            self._reading.ask()
 
-    async def _catch_up(self) -> None:
-        """However many changes come during one reading, they cost one more."""
-        self._is_reading = True
-        while self._is_outdated:
-            self._is_outdated = False
-            try:
-                status = await self.backend.run(git_status, Sized())
-                branches = (await self.backend.run(git_setup.git_branches, Arguments())).branches
-                self.status, self.branches, self.obstacle = status, branches, None
-            except SendoffError as error:
-                self.status, self.branches, self.obstacle = None, [], error.problem
-            except CancelledError:
-                break
-            self.was_read.emit()
-        self._is_reading = False
+    async def _read(self) -> None:
+        try:
+            status = await self.backend.run(git_status, Sized())
+            branches = (await self.backend.run(git_setup.git_branches, Arguments())).branches
+            self.status, self.branches, self.obstacle = status, branches, None
+        except SendoffError as error:
+            self.status, self.branches, self.obstacle = None, [], error.problem
+        self.was_read.emit()

@@ -4,7 +4,6 @@ from functools import partial
 from typing import Self
 
 from PySide6.QtGui import QShowEvent
-from shiboken6 import isValid
 
 from sendoff.gui import dialogs, tasks
 from sendoff.gui.actions import Command
@@ -149,7 +148,7 @@ class LoadPage(Page):
         self._backend.history_changed.emit()
 
     def _hear(self, event: RunEvent) -> None:
-        if isinstance(event, LoadMeasured) and isValid(self):
+        if isinstance(event, LoadMeasured):
             if event.result.series is None:
                 self._button.setFocus()  # or hiding the form would send the focus out of the page
                 self._results.show_only(self._view)

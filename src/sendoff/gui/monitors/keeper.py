@@ -21,33 +21,29 @@ class Keeper(QObject):
         self._backend = backend
         self._job: Job[Any] | None = None
         self._failing: set[str] = set()
-        self._is_over = False
 
     def begin(self) -> None:
         self._backend.refreshed.connect(self._start)
         self._start()
 
     def stop(self) -> None:
-        self._is_over = True
         if self._job:
             self._job.cancel()
 
     def _start(self) -> None:
-        if self._job is None and not self._is_over and (self._backend.root / "monitors").is_dir():
-            self._job = self._backend.engine.compute(_import_the_schedule)
+        if self._job is None and (self._backend.root / "monitors").is_dir():
+            self._job = self._backend.compute(_import_the_schedule)
             tasks.start(self, self._keep(self._job), self._give_up)
 
     async def _keep(self, importing: Job[object]) -> None:
         await importing
-        if self._is_over:  # it was stopped too late to cancel that
-            return
         from sendoff.operations.areas.monitor_running import KeepSchedule, keep_schedule
 
         self._job = job = self._backend.run(keep_schedule, KeepSchedule(is_app=True), self._hear)
         await job
 
     def _hear(self, event: RunEvent) -> None:
-        if self._is_over or not isinstance(event, MonitorRan):
+        if not isinstance(event, MonitorRan):
             return
         result, backend = event.result, self._backend
         has_failed = result.status == "failed"

@@ -60,7 +60,7 @@ class ValueMenus(QObject):
         keys.activated.connect(copy_current)
 
     async def add_for_field(self, menu: QMenu, node: Node, origin: Origin) -> None:
-        history_id, compute = self.history_id, self._backend.engine.compute
+        history_id, compute = self.history_id, self._backend.compute
         location = origin(await compute(node.locate))
         if location is not None:
             path = path_to(location)

@@ -54,7 +54,7 @@ class SearchPanel(Panel):
         self._collection = Choice("In collection", [_ALL_COLLECTIONS], role="quiet")
         self._first_page: tuple[SearchWorkspace, Page[Hit]] | None = None
         self._next_cursor: str | None = None
-        self._is_searching = self._is_outdated = False
+        self._reading = tasks.Reading(self, self._read, self._report)
         self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
 
         show_as_rows(hits, "Search results", HitDelegate)
@@ -108,24 +108,16 @@ class SearchPanel(Panel):
         self._search()
 
     def _search(self) -> None:
-        """One search at a time. What is typed meanwhile makes one more, however many keys it took."""
-        self._is_outdated = True
-        if self.isVisible() and not self._is_searching:
-            self._is_searching = True
-            tasks.start(self, self._catch_up(), self._report)
+        self._reading.ask(now=self.isVisible())
 
-    async def _catch_up(self) -> None:
+    async def _read(self) -> None:
+        if (query := self._query) is None:
+            self._show_nothing("Find anything", _WHAT_IS_SEARCHED)
+            return
         self._patience.start()
-        try:
-            while self._is_outdated:
-                self._is_outdated = False
-                if (query := self._query) is None:
-                    self._show_nothing("Find anything", _WHAT_IS_SEARCHED)
-                else:
-                    self._show(query, await self._backend.run(search_workspace, query))
-        finally:
-            self._is_searching = False
-            self._patience.stop()
+        page = await self._backend.run(search_workspace, query)
+        self._patience.stop()
+        self._show(query, page)
 
     def _show(self, query: SearchWorkspace, page: Page[Hit]) -> None:
         if not page.items:
@@ -148,6 +140,7 @@ class SearchPanel(Panel):
         self.set_empty(True)
 
     def _report(self, problem: Problem) -> None:
+        self._patience.stop()
         self._show_nothing("", "")
         self.placeholder.report(problem)
 

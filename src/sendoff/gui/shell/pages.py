@@ -88,7 +88,7 @@ async def import_all(backend: Backend) -> None:
     Only what is free of Qt is imported on another thread: PySide makes its classes on first use, and
     crashes if two threads do so at once.
     """
-    await backend.engine.compute(import_everyday_operations)
+    await backend.compute(import_everyday_operations)
     _import_in_turns(backend, [kind for kind in _PAGES if kind not in _OCCASIONAL])
 
 
@@ -120,7 +120,7 @@ async def page_for(tab: TabState, backend: Backend) -> Page:
     if ref and is_load_test(ref.run_id):
         kind = "past load test"
     if kind in _OCCASIONAL:
-        await backend.engine.compute(all_operations)
+        await backend.compute(all_operations)
     try:
         page = await _class_for(kind).open(backend, destination)
     except SendoffError as error:

@@ -4,21 +4,17 @@ from PySide6.QtCore import QObject, Signal
 
 from sendoff.gui import tasks
 from sendoff.gui.backend import Backend
-from sendoff.model.errors import SendoffError
 from sendoff.operations.watching import Change
 
 
 class Refresher(QObject):
-    """However many changes come during one reading, they cost one more."""
-
     finished = Signal()
     failed = Signal(object)
 
     def __init__(self, parent: QObject, backend: Backend) -> None:
         super().__init__(parent)
         self._backend = backend
-        self._is_reading = False
-        self._is_outdated = False
+        self._reading = tasks.Reading(self, self._read, self.failed.emit)
 
     def begin(self) -> None:
         self._backend.watch(self._hear)
@@ -26,9 +22,7 @@ class Refresher(QObject):
         self.finished.emit()
 
     def refresh(self) -> None:
-        self._is_outdated = True
-        if not self._is_reading:
-            tasks.start(self, self._catch_up(), self.failed.emit)
+        self._reading.ask()
 
     def _hear(self, change: Change) -> None:
         if Change.AGENT_CALLS in change:
@@ -38,22 +32,9 @@ class Refresher(QObject):
         elif Change.LOCAL_STATE in change:
             self._backend.announce_sends()
 
-    async def _catch_up(self) -> None:
-        self._is_reading = True
-        try:
-            while self._is_outdated:
-                self._is_outdated = False
-                await self._read()
-        finally:
-            self._is_reading = False
-
     async def _read(self) -> None:
-        try:
-            await self._backend.refresh()
-        except SendoffError as error:
-            self.failed.emit(error.problem)
-        else:
-            self.finished.emit()
+        await self._backend.refresh()
+        self.finished.emit()
 
     def _name_the_environment(self) -> None:
         """The next send goes somewhere else."""

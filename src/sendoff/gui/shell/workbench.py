@@ -124,10 +124,10 @@ class Workbench(QWidget):
             await self._documents.settle_unsaved()
 
     def leave(self) -> None:
-        self.backend.stop_watching()
         self._keeper.stop()
         for page in self._documents.pages:
             page.leave()
+        self.backend.leave()
 
     def begin_import(self, sources: Sequence[str] = ()) -> None:
         """What is dropped while an update is being set up is meant for that."""

@@ -41,7 +41,7 @@ class TestsPanel(Panel):
         self._evaluations = EvaluationsSection(backend, self._organiser)
         self.add_below_content(self._evaluations)
         self._actions = Actions(self)
-        self._is_reading = self._is_outdated = False
+        self._reading = tasks.Reading(self, self._read, self.show_problem)
         self._wanted: Ref | None = None
 
         new.setMenu(QMenu(new))
@@ -85,25 +85,15 @@ class TestsPanel(Panel):
         self._actions[Command.UNDO_DELETE].setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
 
     def _reload(self) -> None:
-        """However many changes come during one reading, they cost one more."""
+        self._reading.ask(now=self.isVisible())
 
-        async def read() -> None:
-            self._is_reading = True
-            try:
-                while self._is_outdated:
-                    self._is_outdated = False
-                    self._tree.show_twigs((await self._backend.run(get_test_tree, Arguments())).twigs)
-                    await self._evaluations.read()
-            finally:
-                self._is_reading = False
-            self._show_whether_empty()
-            if self._wanted:
-                self._tree.select(self._wanted)
+    async def _read(self) -> None:
+        self._tree.show_twigs((await self._backend.run(get_test_tree, Arguments())).twigs)
+        await self._evaluations.read()
+        self._show_whether_empty()
+        if self._wanted and not self._reading.is_due:
+            self._tree.select(self._wanted)
             self._wanted = None
-
-        self._is_outdated = True
-        if self.isVisible() and not self._is_reading:
-            tasks.start(self, read(), self.show_problem)
 
     def _narrow(self, text: str) -> None:
         self._tree.filter(text)
@@ -126,7 +116,7 @@ class TestsPanel(Panel):
     def _select(self, ref: Ref) -> None:
         """A file that was just made has no row until the reading has ended."""
         self._tree.select(ref)
-        self._wanted = ref if self._is_reading or self._is_outdated else None
+        self._wanted = ref if self._reading.is_going or self._reading.is_due else None
 
     def _on_current(self, change: Callable[[Twig], Awaitable[Ref | None]]) -> None:
         twig = self._tree.current

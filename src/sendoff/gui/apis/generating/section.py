@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from shiboken6 import isValid
+
 from sendoff.gui import tasks
 from sendoff.gui.apis import arazzo
 from sendoff.gui.apis.generating import forms
@@ -100,7 +102,8 @@ class GenerateSection(GridSection):
         try:
             generated: Generated = await self.backend.run(tool, arguments)
         finally:
-            self.show_outcome(None, "")
+            if isValid(self):
+                self.show_outcome(None, "")
         return generated
 
     def _show(self, generated: Generated, chain: Chain | None = None) -> None:

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
+from shiboken6 import isValid
+
 from sendoff.gui.actions import Command
 from sendoff.gui.apis.section import GridSection
 from sendoff.gui.backend import Backend
@@ -70,7 +72,8 @@ class TrialSection(GridSection):
                 await self._job
         finally:
             self._job = None
-            self.starter.setText(self._action)
-            self.show_outcome(None, "")
+            if isValid(self):
+                self.starter.setText(self._action)
+                self.show_outcome(None, "")
         self.backend.announce_sends()
         await self.read()

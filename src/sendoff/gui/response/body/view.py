@@ -153,7 +153,7 @@ class BodyView(QWidget):
 
     async def _copy(self) -> None:
         content = self._shown.content
-        QGuiApplication.clipboard().setText(await self._backend.engine.compute(content.text))
+        QGuiApplication.clipboard().setText(await self._backend.compute(content.text))
         self._backend.remark(f"Copied {size_text(content.size)}.")
 
     async def _save(self) -> None:
