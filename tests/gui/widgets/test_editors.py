@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QApplication
 
 from sendoff.gui.look import theme
 from sendoff.gui.look.tokens import DARK, LIGHT
+from sendoff.gui.widgets.controls import text_field
 from sendoff.gui.widgets.editors import Editor
 from tests.gui.person import OpenRequest, Person
 from tests.support.api import Api
@@ -108,3 +109,7 @@ def test_a_credential_is_refused_as_a_plain_variable_and_can_go_to_the_keyring_i
     person.click("Send")
     person.sees("200 OK")
     assert api.received[0].path == "/key-0123456789"
+
+
+def test_a_field_keeps_all_of_a_long_value(qapp: QApplication):
+    assert len(text_field("Value", text="x" * 40_000).text()) == 40_000

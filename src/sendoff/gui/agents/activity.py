@@ -1,6 +1,5 @@
 """Agent activity: every call that an agent made to this workspace, newest first."""
 
-from datetime import datetime
 from typing import NamedTuple
 
 from PySide6.QtCore import QRect, QTimer, Signal
@@ -10,7 +9,6 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 from sendoff.gui import tasks
 from sendoff.gui.agents.wording import agent_title, visible
 from sendoff.gui.backend import Backend
-from sendoff.gui.history.rows import day_name
 from sendoff.gui.look import theme
 from sendoff.gui.look.tokens import Token
 from sendoff.gui.widgets.controls import Button, plain_tooltip
@@ -19,7 +17,7 @@ from sendoff.gui.widgets.notices import Banner, Placeholder
 from sendoff.gui.widgets.rows import SUBJECT, Index, Line, RowDelegate, show_as_rows
 from sendoff.model.activity import AgentCall
 from sendoff.model.errors import Problem
-from sendoff.model.wording import duration_text
+from sendoff.model.wording import day_name, duration_text, local_time
 from sendoff.operations.areas.access import ListAgentCalls, list_agent_calls
 
 _PAGE = 200
@@ -34,7 +32,7 @@ class _Place(NamedTuple):
 
 
 def _when(call: AgentCall) -> str:
-    time = datetime.fromisoformat(call.time).astimezone()
+    time = local_time(call.time)
     return f"{time:%H:%M:%S}" if day_name(time.date()) == "Today" else f"{time.day} {time:%b %H:%M}"
 
 

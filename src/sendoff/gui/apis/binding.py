@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QWidget
 from sendoff.gui.backend import Backend
 from sendoff.gui.dialogs import CANCEL, Dialog, Option
 from sendoff.gui.widgets.controls import text_field
-from sendoff.gui.widgets.layouts import labelled
+from sendoff.gui.widgets.layouts import captioned
 from sendoff.gui.widgets.popups import Alternative, Choice
 from sendoff.operations.areas.apis import ApiSummary, BindProvider, bind_provider
 
@@ -23,7 +23,7 @@ async def bind(parent: QWidget, backend: Backend, api: ApiSummary) -> None:
     address = text_field("Base URL", "As the collection or the environment has it")
     choice.chosen.connect(lambda key: name.setEnabled(key == _NEW))
 
-    fields = [labelled(field.accessibleName(), field) for field in (choice, name, address)]
+    fields = list(map(captioned, (choice, name, address)))
     dialog = Dialog(parent, f"Bind {api.spec}", _ABOUT, [CANCEL, Option("Bind", "primary")], fields)
     dialog.require(name)
     await dialog.choice()

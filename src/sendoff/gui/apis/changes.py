@@ -1,7 +1,5 @@
 """An API's changes since its last review, or against another document, and what each one hits."""
 
-from datetime import datetime
-
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
@@ -15,6 +13,7 @@ from sendoff.gui.widgets.controls import Button, IconButton, Label, text_field
 from sendoff.gui.widgets.layouts import column, frame, labelled, row
 from sendoff.gui.widgets.popups import Alternative, Choice
 from sendoff.model.refs import Ref
+from sendoff.model.wording import local_time
 from sendoff.operations.areas.api_changes import (
     ChangeWithHits,
     CompareApi,
@@ -58,7 +57,7 @@ class ChangesSection(GridSection):
         found = await self.backend.run(get_spec_changes, GetSpecChanges(spec=self.spec))
         if not self._is_comparing:
             start = "your review" if found.is_reviewed else "it was first seen"
-            time = datetime.fromisoformat(found.since or "").astimezone()
+            time = local_time(found.since or "")
             self._show(found, f"since {start}, {time:%Y-%m-%d %H:%M}")
 
     def _show(self, found: SpecChanges, against: str) -> None:

@@ -111,8 +111,7 @@ class GridSection(Section):
             return len(candidate.cells) > 1 and all(word in text for word in words)
 
         rows = list(filter(matches, self._rows)) if words else self._rows
-        self.grid.show_rows([Cell(title) for title in self._columns], rows)
-        self.grid.size_columns(tuple(self._columns.values()))
+        self.grid.show_table(self._columns, rows)
         self._placeholder.say(*(("magnifying-glass", "Nothing matches") if self._rows else self._why_empty))
         self.listing.show_only(self.grid if rows else self._placeholder)
 

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 
 from PySide6.QtCore import QSignalBlocker
+from shiboken6 import isValid
 
 from sendoff.gui.apis.section import ENDPOINT_COLUMNS, GridSection, endpoint_cells
 from sendoff.gui.backend import Backend
 from sendoff.gui.environments.grid import NOTHING, Cell, GridRow
 from sendoff.gui.widgets.controls import Label, Tick, text_field
-from sendoff.gui.widgets.layouts import STRETCH, column, frame, labelled, row, ticked
+from sendoff.gui.widgets.layouts import STRETCH, captioned, column, frame, row, ticked
 from sendoff.gui.widgets.popups import Alternative, Choice
 from sendoff.model.refs import Ref
 from sendoff.operations.api_arguments import NamesApi
@@ -46,7 +47,7 @@ class ToolsSection(GridSection):
         fields = (self._tag, self._methods, self._sender, self._prefix)
         for field in fields:
             field.setFixedWidth(_FIELD_WIDTH)
-        self._scope = frame(row(*(labelled(it.accessibleName(), it) for it in fields), STRETCH, spacing=12))
+        self._scope = frame(row(*map(captioned, fields), STRETCH, spacing=12))
         body = frame(column(self._scope, self.listing, self._told, spacing=12, grows=self.listing))
         self.lay_out(ticked(self._switch), body=body)
         self._enable(False)
@@ -99,7 +100,7 @@ class ToolsSection(GridSection):
                 self._choices_stored += 1
         finally:
             self._waiting.clear()
-            if self._catalogue:  # after a refusal, the controls go back to what holds
+            if self._catalogue and isValid(self):  # after a refusal, the controls go back to what holds
                 self._show(self._catalogue)
 
     async def _store(self, chosen: Choose, is_on: bool) -> None:

@@ -149,7 +149,6 @@ def _data(text: str | None) -> Cell:
 
 def _grid(name: str, columns: dict[str, int], rows: list[list[Cell]]) -> Grid:
     grid = Grid(name)
-    grid.show_rows(list(map(Cell, columns)), [GridRow(str(number), it) for number, it in enumerate(rows)])
-    grid.size_columns(list(columns.values()))
+    grid.show_table(columns, [GridRow(str(number), it) for number, it in enumerate(rows)])
     grid.setFixedHeight(_ROW_HEIGHT * (min(len(rows), _MOST_ROWS) + 1) + 4)
     return grid

@@ -10,10 +10,10 @@ from sendoff.gui.assist.cards import card, heading, pill, prose, text_view
 from sendoff.gui.backend import Backend
 from sendoff.gui.engine_thread import Job
 from sendoff.gui.look.tokens import Token
-from sendoff.gui.runner.options import NumberField
 from sendoff.gui.widgets.controls import Button, Glyph, Label, Tick
 from sendoff.gui.widgets.layouts import STRETCH, column, frame, row
 from sendoff.gui.widgets.notices import Banner
+from sendoff.gui.widgets.numbers import NumberField
 from sendoff.model.errors import Problem
 from sendoff.model.proposals import Badge, Item, Proposal, Standing
 from sendoff.operations.areas import assist_proposals as operations

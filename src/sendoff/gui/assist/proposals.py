@@ -1,6 +1,5 @@
 """The last day's proposals, where one can still be applied or undone after its tab was closed."""
 
-from datetime import datetime
 from typing import Self
 
 from PySide6.QtGui import QShowEvent
@@ -18,6 +17,7 @@ from sendoff.gui.widgets.popups import Alternative, Choice
 from sendoff.gui.widgets.tabs import Caption
 from sendoff.model.errors import Problem
 from sendoff.model.proposals import Proposal
+from sendoff.model.wording import local_time
 from sendoff.operations.areas.assist_proposals import ListProposals, ai_proposals
 
 _NONE = "What Assist suggests, to you or to an agent, is kept here for a day."
@@ -79,7 +79,7 @@ class ProposalsPage(Page):
 
 
 def _alternative(proposal: Proposal) -> Alternative:
-    made = datetime.fromisoformat(proposal.created_at).astimezone()
+    made = local_time(proposal.created_at)
     return Alternative(
         proposal.id, f"{made:%H:%M}  {proposal.title}", note="applied" * bool(proposal.applied)
     )

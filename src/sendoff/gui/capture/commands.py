@@ -8,7 +8,7 @@ from sendoff.gui.backend import Backend
 from sendoff.gui.dialogs import CANCEL, Dialog, Option
 from sendoff.gui.forms import until_done
 from sendoff.gui.widgets.controls import text_field
-from sendoff.gui.widgets.layouts import column, frame, labelled
+from sendoff.gui.widgets.layouts import captioned, column, frame, labelled
 from sendoff.gui.widgets.popups import Alternative, Choice
 from sendoff.gui.widgets.sheet import Fact, Group, Sheet
 from sendoff.model.wording import counted
@@ -53,7 +53,7 @@ async def save_as_collection(parent: QWidget, backend: Backend, ids: list[str]) 
     name = text_field("Name", "Captured")
     group = Choice("Folders", (Alternative(key, title) for key, title in _GROUPS.items()))
     into.chosen.connect(lambda key: name.setEnabled(key == _NEW))
-    fields = frame(column(*(labelled(it.accessibleName(), it) for it in (into, name, group)), spacing=16))
+    fields = frame(column(*map(captioned, (into, name, group)), spacing=16))
     fields.setFocusProxy(name)
 
     async def save(_: Option) -> capture_saving.Made:

@@ -1,13 +1,13 @@
 """The live list of captured exchanges, with its search."""
 
 from bisect import bisect_left
-from datetime import datetime
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from sendoff.gui import tasks
+from sendoff.gui.actions import Command
 from sendoff.gui.backend import Backend
 from sendoff.gui.environments.grid import NOTHING, Cell, Grid, GridRow, time_cell
 from sendoff.gui.look.tokens import Token, method_tone
@@ -17,7 +17,7 @@ from sendoff.gui.widgets.notices import Placeholder
 from sendoff.gui.widgets.popups import Alternative, Choice
 from sendoff.model.capture import TUNNEL, Colour, Line
 from sendoff.model.errors import Problem
-from sendoff.model.wording import size_text
+from sendoff.model.wording import local_time, size_text
 from sendoff.operations.areas.capture_reading import Followed, Follows, follow_capture
 
 _PAUSE_MS = 250
@@ -128,8 +128,7 @@ class Listing(QWidget):
         if not self._reached:
             self._wanted = self._wanted or next(iter(self.grid.selected_keys), "")
             self._positions = []
-            self.grid.show_rows([Cell(title) for title in _COLUMNS], [])
-            self.grid.size_columns(tuple(_COLUMNS.values()))
+            self.grid.show_table(_COLUMNS, [])
             self._fit_columns()
 
         gone = bisect_left(self._positions, followed.first) if followed.first else len(self._positions)
@@ -149,7 +148,10 @@ class Listing(QWidget):
             )
         else:
             self._empty.say(
-                "broadcast", "No traffic yet", "Start the proxy, or open a HAR file.", keys="Ctrl+Enter"
+                "broadcast",
+                "No traffic yet",
+                "Start the proxy, or open a HAR file.",
+                keys=Command.SEND.shortcut,
             )
         self._switch.show_only(self.grid if self._positions else self._empty)
         self.followed.emit(followed.state)
@@ -177,7 +179,7 @@ def _row_of(line: Line) -> GridRow:
         time_cell(line.duration_ms),
         Cell(size_text(line.body_bytes), "muted", is_data=True) if line.body_bytes else NOTHING,
         Cell(line.program_name, "muted") if line.program else NOTHING,
-        Cell(f"{datetime.fromisoformat(line.time).astimezone():%H:%M:%S}", "muted", is_data=True),
+        Cell(f"{local_time(line.time):%H:%M:%S}", "muted", is_data=True),
     )
     wash = _WASHES.get(line.highlight)
     return GridRow(line.id, [cell._replace(wash=wash) for cell in cells] if wash else cells)

@@ -8,6 +8,7 @@ from PySide6.QtGui import QGuiApplication, QIntValidator
 from PySide6.QtWidgets import QWidget
 
 from sendoff.gui import dialogs, tasks
+from sendoff.gui.actions import Command
 from sendoff.gui.backend import Backend
 from sendoff.gui.capture import commands
 from sendoff.gui.capture.detail import Detail
@@ -135,7 +136,7 @@ class CapturePage(Page):
         self._facts.say(
             f"Listening at {proxy.url}" if proxy else "Not listening", "good" if proxy else "muted"
         )
-        self._switch.become(*(("Stop", "plain") if proxy else ("Start", "primary")), "Ctrl+Enter")
+        self._switch.become(*(("Stop", "plain") if proxy else ("Start", "primary")), Command.SEND.shortcut)
         self._copy.setVisible(proxy is not None)
         for choice in (self._port, self._decrypts):
             choice.setEnabled(proxy is None)

@@ -12,7 +12,7 @@ from sendoff.gui.request.entries import Wording, entry_table
 from sendoff.gui.widgets.code.editor import CodeEditor
 from sendoff.gui.widgets.controls import Tick, text_field
 from sendoff.gui.widgets.highlighting import Variables
-from sendoff.gui.widgets.layouts import form, frame, labelled, ticked, top_aligned_row
+from sendoff.gui.widgets.layouts import abreast, captioned, form, labelled, ticked
 from sendoff.gui.widgets.popups import Alternative, Choice
 from sendoff.model.capture import Colour
 from sendoff.model.capture_rules import CHANGES_TRAFFIC, KEYS_OF, Action, Rule, ShownRule, rule_from
@@ -85,7 +85,7 @@ class _RuleForm:
         self._was_empty = {key for key in self._bodies if getattr(rule, key) == ""}
 
         self._action.select(rule.action)
-        self._colour.select(rule.colour or "orange")
+        self._colour.select(rule.color or "orange")
         self._cors.setChecked(rule.cors)
         for key, table in self._tables.items():
             table.show_values(entries_of(getattr(rule, key)))
@@ -104,7 +104,7 @@ class _RuleForm:
         values |= {
             key: it.text or ("" if key in self._was_empty else None) for key, it in self._bodies.items()
         }
-        values |= {"action": self._action.key, "colour": self._colour.key, "cors": self._cors.isChecked()}
+        values |= {"action": self._action.key, "color": self._colour.key, "cors": self._cors.isChecked()}
         return {key: value for key, value in values.items() if value is not None and self._applies(key)}
 
     def _applies(self, key: str) -> bool:
@@ -112,22 +112,19 @@ class _RuleForm:
         return key not in self._parts or key in KEYS_OF[action]
 
     def _lay_out(self) -> None:
-        named = {
-            key: labelled(field.accessibleName(), field)
-            for key, field in (self._texts | self._bodies).items()
-        }
+        named = {key: captioned(field) for key, field in (self._texts | self._bodies).items()}
         self._parts: dict[str, QWidget] = {
-            "colour": labelled("Colour", self._colour),
+            "color": labelled("Colour", self._colour),
             **{key: named[key] for key in ("to", "status", "delay_ms", "body", "request_body")},
             "headers": labelled("Response's headers", self._tables["headers"]),
             "request_headers": labelled("Request's headers", self._tables["request_headers"]),
             "cors": ticked(self._cors),
         }
         self.area = form(
-            _in_a_row(labelled("Action", self._action), named["name"]),
-            _in_a_row(named["host"], named["url"]),
-            _in_a_row(named["method"], named["program"], named["when"]),
-            _in_a_row(*(self._parts[key] for key in ("colour", "to", "status", "delay_ms"))),
+            abreast(labelled("Action", self._action), named["name"]),
+            abreast(named["host"], named["url"]),
+            abreast(named["method"], named["program"], named["when"]),
+            abreast(*(self._parts[key] for key in ("color", "to", "status", "delay_ms"))),
             *(self._parts[key] for key in ("body", "headers", "request_body", "request_headers", "cors")),
             margins=(0, 0, 4, 0),
         )
@@ -146,9 +143,3 @@ def _field(key: str, text: str) -> QLineEdit:
     if key in _NUMBERS:
         field.setValidator(QIntValidator(0, 999_999, field))
     return field
-
-
-def _in_a_row(*fields: QWidget) -> QWidget:
-    layout = top_aligned_row(*((field, 1) for field in fields))
-    layout.setSpacing(16)
-    return frame(layout)

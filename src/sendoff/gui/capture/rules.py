@@ -89,8 +89,7 @@ class RulesView(QWidget):
     def _show(self, rules: list[ShownRule]) -> None:
         before = [(it.rule, it.enabled) for it in self._rules.values()]
         self._rules = {shown.id: shown for shown in rules}
-        self._grid.show_rows([Cell(title) for title in _COLUMNS], list(map(_row_of, rules)))
-        self._grid.size_columns(tuple(_COLUMNS.values()))
+        self._grid.show_table(_COLUMNS, list(map(_row_of, rules)))
         self._empty.say("magic-wand", "No rules yet", _ABOUT)
         self._switch.show_only(self._grid if rules else self._empty)
         self._show_tools()

@@ -26,8 +26,7 @@ class SummaryView(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         async def read() -> None:
             figures = await self._backend.run(debugger_stats, Filters())
-            self._grid.show_rows([Cell(title) for title in _COLUMNS], list(_rows(figures)))
-            self._grid.size_columns(tuple(_COLUMNS.values()))
+            self._grid.show_table(_COLUMNS, list(_rows(figures)))
 
         dialogs.attempt(self, read())
 

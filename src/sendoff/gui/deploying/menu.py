@@ -25,7 +25,7 @@ def add_deploy_actions(menu: QMenu, backend: Backend, ref: Ref) -> None:
     is_file = path.lower().endswith(_FILE_SUFFIXES)
     if is_file:
         add("Expose as MCP tool…", "exposing")
-        if ".suite." not in path.lower():
+        if not path.lower().rpartition(".")[0].endswith(".suite"):
             menu.addAction("Load test…", lambda: backend.go_to(ref, "load test"))
             add("Put behind a webhook…", "webhook")
             add("Export as Arazzo…", "arazzo", "sendoff.gui.apis")

@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from sendoff.gui.designer.draft import Change
 from sendoff.gui.designer.fields import (
-    abreast,
     explained,
     line_field,
     tick_field,
@@ -19,7 +18,7 @@ from sendoff.gui.request.checks import text_to_type, value_typed_as
 from sendoff.gui.widgets.controls import ElidedLabel, IconButton, Label, MenuButton, without_mnemonic
 from sendoff.gui.widgets.editors import LineEditor
 from sendoff.gui.widgets.fold import Fold
-from sendoff.gui.widgets.layouts import STRETCH, Slot, column, form, frame, labelled, row
+from sendoff.gui.widgets.layouts import STRETCH, Slot, abreast, column, form, frame, labelled, row
 from sendoff.gui.widgets.tables import ROW_HEIGHT
 from sendoff.model.exact_json import Json
 from sendoff.model.flows.edits import connect, disconnect

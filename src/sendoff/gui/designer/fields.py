@@ -11,7 +11,7 @@ from sendoff.gui.widgets.code.editor import CodeEditor
 from sendoff.gui.widgets.controls import Tick
 from sendoff.gui.widgets.editors import LineEditor
 from sendoff.gui.widgets.highlighting import Variables
-from sendoff.gui.widgets.layouts import column, frame, labelled, ticked, top_aligned_row
+from sendoff.gui.widgets.layouts import column, frame, labelled, ticked
 from sendoff.gui.widgets.popups import Alternative, Choice
 from sendoff.model.entries import Entry
 from sendoff.model.exact_json import Json, text_of
@@ -73,9 +73,3 @@ def values_field(
 
 def explained(field: QWidget, explanation: str) -> QWidget:
     return frame(column(field, note(explanation), spacing=6, grows=field))
-
-
-def abreast(*fields: QWidget) -> QWidget:
-    layout = top_aligned_row(*((field, 1) for field in fields))
-    layout.setSpacing(12)
-    return frame(layout)

@@ -3,13 +3,12 @@
 from PySide6.QtWidgets import QWidget
 
 from sendoff.gui.drift.rows import EXPECTATION_COLUMNS, expectation_row
-from sendoff.gui.environments.grid import Cell, Grid
-from sendoff.gui.history.rows import moment
+from sendoff.gui.environments.grid import Grid
 from sendoff.gui.widgets.controls import Button, ElidedLabel
 from sendoff.gui.widgets.figure import Figure
 from sendoff.gui.widgets.layouts import column, row, top_aligned_row
 from sendoff.model.drift import DriftEvent, Expectation, Standing
-from sendoff.model.wording import counted, shortened
+from sendoff.model.wording import counted, moment, shortened
 
 _LONGEST_SIDE = 160
 _EXPECTATIONS_HEIGHT = 164
@@ -71,5 +70,4 @@ class BaselineDetail(QWidget):
 
     def show_expectations(self, body: dict[str, Expectation]) -> None:
         rows = [expectation_row(place, expected) for place, expected in body.items()]
-        self._expectations.show_rows(list(map(Cell, EXPECTATION_COLUMNS)), rows)
-        self._expectations.size_columns(list(EXPECTATION_COLUMNS.values()))
+        self._expectations.show_table(EXPECTATION_COLUMNS, rows)

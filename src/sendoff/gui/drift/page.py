@@ -11,7 +11,7 @@ from sendoff.gui.backend import Backend
 from sendoff.gui.destination import Destination
 from sendoff.gui.drift import commands, rows
 from sendoff.gui.drift.details import BaselineDetail, FindingDetail
-from sendoff.gui.environments.grid import Cell, Grid, GridRow
+from sendoff.gui.environments.grid import Grid, GridRow
 from sendoff.gui.environments.overview import OverviewPage
 from sendoff.gui.look.tokens import VERDICT_TONES
 from sendoff.gui.widgets.controls import Button, Label, MenuButton
@@ -86,8 +86,8 @@ class DriftPage(OverviewPage):
         if self._is_unreadable:
             self.banner.hide()
         self._is_unreadable = False
-        for warning in self._report.warnings:
-            self.banner.warn(warning)
+        if self._report.warnings:
+            self.banner.warn("\n".join(self._report.warnings))
         self.show_rows()
 
     def show_rows(self) -> None:
@@ -155,8 +155,7 @@ class DriftPage(OverviewPage):
         return {"findings": self._report.events, "accepted": self._report.accepted}.get(view, [])
 
     def _fill(self, columns: dict[str, int], listed: list[tuple[str, GridRow]]) -> None:
-        self.grid.show_rows(list(map(Cell, columns)), rows.under_headings(listed))
-        self.grid.size_columns(list(columns.values()))
+        self.grid.show_table(columns, rows.under_headings(listed))
         self.set_empty(not listed)
         if listed and not any(it.key == self._selected for _, it in listed):
             self.grid.select(listed[0][1].key)

@@ -2,8 +2,8 @@
 
 from sendoff.gui.apis.section import endpoint_cells
 from sendoff.gui.environments.grid import Cell, GridRow
-from sendoff.gui.history.rows import moment
 from sendoff.model.drift import DriftEvent, Expectation, Standing
+from sendoff.model.wording import moment
 from sendoff.operations.areas.drift import Warmup
 
 EVENT_COLUMNS = {"Risk": 104, "Method": 76, "Path": 200, "Finding": 0, "Seen": 64, "Last": 144}

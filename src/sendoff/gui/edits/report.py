@@ -8,8 +8,8 @@ from PySide6.QtCore import QAbstractListModel, QModelIndex, QRect, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QHeaderView, QTableView
 
-from sendoff.gui.edits.rows import Row, paint_row, paint_tick
-from sendoff.gui.widgets.controls import plain_tooltip
+from sendoff.gui.edits.rows import Row, paint_row
+from sendoff.gui.widgets.controls import paint_tick, plain_tooltip, tick_box
 from sendoff.gui.widgets.rows import Index, RowDelegate, show_as_rows
 
 _Role = Qt.ItemDataRole
@@ -53,7 +53,7 @@ class _Delegate(RowDelegate):
         model = cast(_Model, index.model())
         area = area.adjusted(model.indent_of(index.row()), 0, 0, 0)
         if states := [model.ticks[key] for key in model.keys_at(index.row())]:
-            paint_tick(painter, area, is_on=any(states), is_partly=not all(states))
+            paint_tick(painter, tick_box(area), is_on=any(states), is_partly=not all(states))
         paint_row(painter, area.adjusted(_TICK_WIDTH if model.ticks else 0, 0, 0, 0), model.rows[index.row()])
 
     def editorEvent(self, *_: object) -> bool:

@@ -108,17 +108,6 @@ def paint_row(painter: QPainter, area: QRect, row: Row) -> None:
         _paint_excerpt(painter, line.rest, row.excerpt, row.replacement)
 
 
-def paint_tick(painter: QPainter, area: QRect, *, is_on: bool, is_partly: bool) -> None:
-    box = QRect(area.left(), area.center().y() - 6, 14, 14)
-    painter.setPen(theme.colour("accent_fill" if is_on else "faint"))
-    painter.setBrush(theme.colour("accent_fill" if is_on else "canvas"))
-    painter.drawRoundedRect(QRectF(box).adjusted(0.5, 0.5, -0.5, -0.5), 3, 3)
-    if is_on:
-        theme.icon("minus-bold" if is_partly else "check-bold", "on_fill").paint(
-            painter, box.adjusted(2, 2, -2, -2)
-        )
-
-
 def _paint_excerpt(painter: QPainter, area: QRect, excerpt: Excerpt, replacement: str | None) -> None:
     """What was found stays in view, however narrow the room."""
     text, font = excerpt.text.replace("\n", "↵").replace("\r", " ").replace("\t", " "), theme.data_font()

@@ -1,6 +1,5 @@
 """The cookies that are kept: one jar at a time, by domain."""
 
-from datetime import datetime
 from itertools import groupby
 from typing import Self
 
@@ -19,7 +18,7 @@ from sendoff.gui.widgets.layouts import STRETCH, ticked
 from sendoff.gui.widgets.popups import Alternative, Choice
 from sendoff.gui.widgets.tabs import Caption
 from sendoff.model.cookies import CookieFields
-from sendoff.model.wording import counted
+from sendoff.model.wording import counted, local_time
 from sendoff.operations.areas.cookies import (
     DeleteCookies,
     KeptCookie,
@@ -37,9 +36,7 @@ _NEW = KeptCookie(key="", name="", domain="", value="")
 
 def _expiry_of(cookie: KeptCookie) -> str:
     """In local time, as the form takes it back."""
-    return (
-        f"{datetime.fromisoformat(cookie.expires).astimezone():%Y-%m-%d %H:%M:%S}" if cookie.expires else ""
-    )
+    return f"{local_time(cookie.expires):%Y-%m-%d %H:%M:%S}" if cookie.expires else ""
 
 
 def _row_of(cookie: KeptCookie) -> GridRow:

@@ -13,8 +13,6 @@ from sendoff.model.errors import Problem, SendoffError
 
 T = TypeVar("T")
 
-_LONGEST_VALUE = 10_000_000  # Qt would cut a value at 32,767 characters, and say nothing
-
 
 class Field(NamedTuple):
     text: str = ""
@@ -71,9 +69,7 @@ class Form(NamedTuple):
 
 
 def _line(title: str, field: Field, text: str) -> QLineEdit:
-    line = text_field(title, field.example)
-    line.setMaxLength(_LONGEST_VALUE)
-    line.setText(text)
+    line = text_field(title, field.example, text)
     if field.is_hidden:
         line.setEchoMode(QLineEdit.EchoMode.Password)
     return line

@@ -1,6 +1,6 @@
 """A painted table to read and to pick from, which stays quick with thousands of rows."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple, cast
 
 from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, QModelIndex, QRectF, Qt, Signal
@@ -163,6 +163,11 @@ class Grid(QTableView):
         self._go_to(self._row_of(keys[0], nearest) if keys else nearest, max(current.column(), 0))
         self.verticalScrollBar().setValue(scroll)
         self.selection_changed.emit()
+
+    def show_table(self, columns: Mapping[str, int], rows: Sequence[GridRow]) -> None:
+        """Each column is a title and a width."""
+        self.show_rows(list(map(Cell, columns)), rows)
+        self.size_columns(list(columns.values()))
 
     def shift_rows(self, dropped: int, added: Sequence[GridRow]) -> None:
         """For a log: the first rows go, and new ones come last. It follows its end while that is in view."""

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QWidget
 
 from sendoff.gui import dialogs
 from sendoff.gui.backend import Backend
@@ -15,7 +15,15 @@ from sendoff.gui.request.sections import note
 from sendoff.gui.widgets.controls import text_field
 from sendoff.gui.widgets.fold import Fold
 from sendoff.gui.widgets.highlighting import Variables
-from sendoff.gui.widgets.layouts import PADDING, Slot, column, form, frame, labelled, top_aligned_row
+from sendoff.gui.widgets.layouts import (
+    Slot,
+    captioned,
+    column,
+    fields_abreast,
+    form,
+    frame,
+    labelled,
+)
 from sendoff.gui.widgets.popups import Alternative, Choice
 from sendoff.gui.widgets.tables import Table
 from sendoff.model.documents import Check
@@ -56,7 +64,7 @@ class EvaluationForm(QWidget):
         self._prompts = prompt_table(self._variables)
         self._evaluators: Table[Check] | None = None
         self._evaluators_slot = Slot()
-        self._answer = _labelled(self._fields["answer"])
+        self._answer = captioned(self._fields["answer"])
         self._lay_out()
 
         for key, field in self._fields.items():
@@ -74,15 +82,15 @@ class EvaluationForm(QWidget):
     def _lay_out(self) -> None:
         fields = self._fields
         subject = column(
-            _side_by_side(self._subject, fields["models"]), self._prompts, self._answer, spacing=12
+            fields_abreast(self._subject, fields["models"]), self._prompts, self._answer, spacing=12
         )
         evaluators = column(labelled("Evaluators", self._evaluators_slot), note(_ABOUT_EVALUATORS), spacing=8)
         more = Fold(
             "More options",
-            _labelled(fields["description"]),
-            _side_by_side(self._environment, fields["min_pass_rate"]),
-            _side_by_side(fields["concurrency"], fields["retries"], fields["timeout"]),
-            _side_by_side(fields["key"], fields["query"]),
+            captioned(fields["description"]),
+            fields_abreast(self._environment, fields["min_pass_rate"]),
+            fields_abreast(fields["concurrency"], fields["retries"], fields["timeout"]),
+            fields_abreast(fields["key"], fields["query"]),
         )
         cases = Cases(self._backend, self._draft, self._variables)
         content = frame(column(subject, cases, evaluators, more, spacing=20))
@@ -138,13 +146,3 @@ class EvaluationForm(QWidget):
         else:
             self._draft.edit(request=key, prompts=())
         self._show_subject()
-
-
-def _labelled(field: QLineEdit | Choice) -> QWidget:
-    return labelled(field.accessibleName(), field)
-
-
-def _side_by_side(*fields: QLineEdit | Choice) -> QWidget:
-    layout = top_aligned_row(*((_labelled(field), 1) for field in fields))
-    layout.setSpacing(PADDING)
-    return frame(layout)

@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QWidget
 
 from sendoff.gui import tasks
 from sendoff.gui.backend import Backend
-from sendoff.gui.history.rows import moment
 from sendoff.gui.widgets.chart import Column, ColumnChart
 from sendoff.gui.widgets.controls import Label
 from sendoff.gui.widgets.layouts import STRETCH, Slot, column, form, frame, row
@@ -17,6 +16,7 @@ from sendoff.gui.widgets.popups import Alternative, Choice
 from sendoff.model.errors import Problem
 from sendoff.model.evaluations.matrix import change_text
 from sendoff.model.scores import score_text
+from sendoff.model.wording import moment
 from sendoff.operations.areas.evaluation_results import Point, ScoreTrend, Series, score_trend
 
 _MOST_RUNS = 30

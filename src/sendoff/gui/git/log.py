@@ -9,7 +9,6 @@ from sendoff.gui.backend import Backend
 from sendoff.gui.destination import Destination
 from sendoff.gui.git.details import Details, copy_as_markdown, title_of
 from sendoff.gui.git.rows import Rows, commit_row
-from sendoff.gui.history.rows import moment
 from sendoff.gui.page import Page
 from sendoff.gui.widgets.controls import Button
 from sendoff.gui.widgets.layouts import Switch, column, frame, side_by_side
@@ -18,6 +17,7 @@ from sendoff.gui.widgets.tabs import Caption
 from sendoff.gui.widgets.viewer import TextViewer
 from sendoff.model.errors import Problem
 from sendoff.model.versions import Commit, ItemChange
+from sendoff.model.wording import moment
 from sendoff.operations.areas.git_reading import DiffVersions, ReadLog, git_diff, git_log
 
 

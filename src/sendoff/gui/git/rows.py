@@ -7,12 +7,12 @@ from PySide6.QtCore import QRect, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
-from sendoff.gui.history.rows import moment
 from sendoff.gui.look import theme
 from sendoff.gui.look.tokens import Token
 from sendoff.gui.widgets.chores import Chore
 from sendoff.gui.widgets.rows import METHOD_WIDTH, Index, Line, RowDelegate, show_as_rows
 from sendoff.model.versions import Commit, Conflict, ItemChange, Subject
+from sendoff.model.wording import moment
 
 _TICK_REACH = 36
 _TONES: dict[str, Token] = {"added": "good", "removed": "bad", "changed": "warning"}

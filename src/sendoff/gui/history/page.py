@@ -9,7 +9,6 @@ from sendoff.gui.actions import Command
 from sendoff.gui.backend import Backend
 from sendoff.gui.destination import Destination
 from sendoff.gui.exporting.har import save_as_har
-from sendoff.gui.history.rows import local_time
 from sendoff.gui.look import theme
 from sendoff.gui.look.tokens import method_tone
 from sendoff.gui.page import Page
@@ -20,9 +19,15 @@ from sendoff.gui.widgets.layouts import PADDING, column, frame, row
 from sendoff.gui.widgets.tabs import Caption
 from sendoff.model.refs import Ref
 from sendoff.model.results import Exchange, HistoryEntry
+from sendoff.model.wording import local_time
 from sendoff.operations.areas.history import NamesEntry, open_entry, open_exchange
 
-_SENDERS = {"app": "from the app", "cli": "from the terminal"}
+_SENDERS = {
+    "app": "from the app",
+    "cli": "from the terminal",
+    "monitor": "by a monitor",
+    "webhook": "by a webhook",
+}
 
 
 class ExchangePage(Page):
@@ -36,7 +41,7 @@ class ExchangePage(Page):
         address = ElidedLabel(entry.url)
         address.setFont(theme.data_font())
         environment = f" in {entry.environment}" if entry.environment else ""
-        time = f"{local_time(entry):%d %b %Y at %H:%M:%S}"
+        time = f"{local_time(entry.time):%d %b %Y at %H:%M:%S}"
         sender = _SENDERS.get(entry.caller, f"by the agent {entry.caller}")
         origin = f"Sent {sender}{environment} on {time}. Secrets are masked."
 

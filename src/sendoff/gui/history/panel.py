@@ -8,7 +8,7 @@ from sendoff.gui import dialogs, tasks
 from sendoff.gui.actions import Command
 from sendoff.gui.backend import Backend
 from sendoff.gui.exporting.har import save_as_har
-from sendoff.gui.history.rows import SENDERS, EntryDelegate, day_item, entry_item, local_time
+from sendoff.gui.history.rows import SENDERS, EntryDelegate, day_item, entry_item
 from sendoff.gui.tests_area.commands import save_as_test
 from sendoff.gui.widgets.controls import IconButton
 from sendoff.gui.widgets.menus import passing_menu
@@ -16,6 +16,7 @@ from sendoff.gui.widgets.panel import Panel
 from sendoff.gui.widgets.popups import Alternative, Choice
 from sendoff.gui.widgets.rows import SUBJECT, show_as_rows
 from sendoff.model.results import HistoryEntry
+from sendoff.model.wording import local_time
 from sendoff.operations.areas.history import HistoryList, clear_history, history_list
 from sendoff.operations.arguments import Confirmable
 
@@ -92,8 +93,8 @@ class HistoryPanel(Panel):
 
     def _append(self, entries: list[HistoryEntry], next_cursor: str | None) -> None:
         for entry in entries:
-            day = local_time(entry).date()
-            if self._last is None or local_time(self._last).date() != day:
+            day = local_time(entry.time).date()
+            if self._last is None or local_time(self._last.time).date() != day:
                 self._list.addItem(day_item(day))
             self._list.addItem(entry_item(entry))
             self._last = entry

@@ -1,6 +1,6 @@
 """History entries as rows: when, by whom, and how they went."""
 
-from datetime import date, datetime, timedelta
+from datetime import date
 
 from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QFont, QPainter
@@ -11,31 +11,13 @@ from sendoff.gui.look.tokens import OUTCOME_MARKS, status_tone
 from sendoff.gui.widgets.controls import plain_tooltip
 from sendoff.gui.widgets.rows import METHOD_WIDTH, SUBJECT, Index, Line, RowDelegate
 from sendoff.model.results import HistoryEntry, Outcome
-from sendoff.model.wording import duration_text
+from sendoff.model.wording import day_name, duration_text, local_time
 
 SENDERS = {"app": "App", "cli": "Terminal"}
-"""Any other caller is an agent, and goes by the name that its client gave."""
+"""Any other caller goes by its own name, and an agent by the one that its client gave."""
 
 _SENDER_ICONS = {"app": "user", "cli": "terminal"}
 _DAY_HEIGHT = 28
-
-
-def local_time(entry: HistoryEntry) -> datetime:
-    return datetime.fromisoformat(entry.time).astimezone()
-
-
-def day_name(day: date) -> str:
-    today = datetime.now().astimezone().date()
-    if day in (today, today - timedelta(days=1)):
-        return "Today" if day == today else "Yesterday"
-    return f"{day:%A}, {day.day} {day:%B}" + (f" {day.year}" if day.year != today.year else "")
-
-
-def moment(time: str) -> str:
-    """Short enough for the end of a row."""
-    local, today = datetime.fromisoformat(time).astimezone(), datetime.now().astimezone().date()
-    day = day_name(local.date()) if (today - local.date()).days in (0, 1) else f"{local.day} {local:%b}"
-    return f"{day}, {local:%H:%M}"
 
 
 def sender_of(entry: HistoryEntry) -> str:
@@ -61,7 +43,7 @@ class EntryDelegate(RowDelegate):
         second = Line(painter, area.adjusted(METHOD_WIDTH + 6, 24, 0, -4), gap=4)
         if entry.outcome is Outcome.FAILED:
             second.text("failed", "bad", theme.text_font(11), at_end=True)
-        second.text(f"{local_time(entry):%H:%M:%S} ", "muted", theme.text_font(11))
+        second.text(f"{local_time(entry.time):%H:%M:%S} ", "muted", theme.text_font(11))
         second.icon(_SENDER_ICONS.get(entry.caller, "robot"), size=12)
         second.text(sender_of(entry) + (", in a run" if entry.run_id else ""), "muted", theme.text_font(11))
 
@@ -73,7 +55,7 @@ class SendDelegate(RowDelegate):
 
     def paint_content(self, painter: QPainter, area: QRect, index: Index) -> None:
         entry: HistoryEntry = index.data(SUBJECT)
-        time = local_time(entry)
+        time = local_time(entry.time)
         line = Line(painter, area.adjusted(-6, 0, 6, 0), gap=6)
         line.icon(*OUTCOME_MARKS[entry.outcome], size=14)
         line.text(str(entry.status or "—"), status_tone(entry.status), theme.data_font(11), width=24)
@@ -90,7 +72,7 @@ def entry_item(entry: HistoryEntry) -> QListWidgetItem:
 
 
 def send_item(entry: HistoryEntry) -> QListWidgetItem:
-    said = f"{entry.method} {entry.name or entry.url}, {local_time(entry):%H:%M:%S}, {sender_of(entry)}"
+    said = f"{entry.method} {entry.name or entry.url}, {local_time(entry.time):%H:%M:%S}, {sender_of(entry)}"
     item = QListWidgetItem(said)
     item.setData(SUBJECT, entry)
     item.setToolTip(plain_tooltip(f"{entry.method} {entry.url}\n{entry.environment or 'No environment'}"))

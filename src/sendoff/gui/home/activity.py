@@ -5,14 +5,13 @@ from datetime import date
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from sendoff.gui.history.rows import day_name
 from sendoff.gui.home.cards import section
 from sendoff.gui.widgets.chart import Column, ColumnChart, as_count, as_time
 from sendoff.gui.widgets.figure import Figure
 from sendoff.gui.widgets.layouts import column, row
 from sendoff.gui.widgets.popups import Alternative, Choice
 from sendoff.model.figures import Activity, Day
-from sendoff.model.wording import counted, duration_text
+from sendoff.model.wording import counted, day_name, duration_text
 
 _PERIODS = (7, 14, 30, 90)
 _USUAL_PERIOD = 14

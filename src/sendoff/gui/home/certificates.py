@@ -7,7 +7,6 @@ from sendoff.gui import tasks
 from sendoff.gui.backend import Backend
 from sendoff.gui.dialogs import Dialog, Option
 from sendoff.gui.engine_thread import Job
-from sendoff.gui.history.rows import moment
 from sendoff.gui.home.cards import Card, Entry, section
 from sendoff.gui.look.tokens import Token
 from sendoff.gui.tasks import Task
@@ -18,6 +17,7 @@ from sendoff.gui.widgets.sheet import Fact, Group, Sheet
 from sendoff.model.certificates import CertificateCheck, CertificateState, HostCertificate
 from sendoff.model.errors import Problem
 from sendoff.model.results import Verdict
+from sendoff.model.wording import moment
 from sendoff.operations.areas.certificates import (
     CheckCertificate,
     ForgetCertificates,

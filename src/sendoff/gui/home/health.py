@@ -9,7 +9,6 @@ from sendoff.gui.destination import Destination
 from sendoff.gui.environments.grid import NOTHING, Cell, Grid, GridRow, time_cell
 from sendoff.gui.environments.overview import OverviewPage
 from sendoff.gui.history.environment_filter import EnvironmentFilter
-from sendoff.gui.history.rows import moment
 from sendoff.gui.home.cards import section
 from sendoff.gui.look.tokens import VERDICT_TONES, Token, method_tone, status_tone
 from sendoff.gui.response.timeline import Waterfall
@@ -28,7 +27,7 @@ from sendoff.model.figures import (
 )
 from sendoff.model.refs import Ref
 from sendoff.model.results import Timing
-from sendoff.model.wording import counted
+from sendoff.model.wording import counted, moment
 from sendoff.operations.areas.figures import InCollection, collection_health, collection_timing
 
 _MARKS: dict[HealthState, tuple[str, Token]] = {
@@ -114,8 +113,7 @@ class HealthPage(OverviewPage):
             if self.filter.text()
             else rows
         )
-        self.grid.show_rows(list(map(Cell, columns)), shown)
-        self.grid.size_columns(list(columns.values()))
+        self.grid.show_table(columns, shown)
         self._follow_selection()
 
         self.set_empty(not shown)

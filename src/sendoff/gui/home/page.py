@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QWidget
 from sendoff.gui import tasks
 from sendoff.gui.backend import Backend
 from sendoff.gui.destination import Destination, screen_for
-from sendoff.gui.history.rows import moment
 from sendoff.gui.home.activity import ActivitySection
 from sendoff.gui.home.cards import Card, Entry, section
 from sendoff.gui.home.certificates import CertificatesSection
@@ -20,7 +19,7 @@ from sendoff.gui.widgets.notices import Banner
 from sendoff.gui.widgets.tabs import Caption
 from sendoff.model.attention import Finding
 from sendoff.model.figures import Failure, SlowRequest
-from sendoff.model.wording import counted, duration_text
+from sendoff.model.wording import counted, duration_text, moment
 from sendoff.operations.areas.certificates import ListCertificates, list_certificates
 from sendoff.operations.areas.figures import (
     RecentFailures,

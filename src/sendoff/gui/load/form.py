@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QWidget
 from sendoff.gui.backend import Backend
 from sendoff.gui.load.address import AddressFields
 from sendoff.gui.runner.data import DataChooser
-from sendoff.gui.runner.options import NumberField, side_by_side_fields
 from sendoff.gui.widgets.controls import Label, Tick, text_field
 from sendoff.gui.widgets.fold import Fold
-from sendoff.gui.widgets.layouts import column, form, frame, labelled, row, ticked
+from sendoff.gui.widgets.layouts import captioned, column, fields_abreast, form, frame, labelled, row, ticked
+from sendoff.gui.widgets.numbers import NumberField
 from sendoff.gui.widgets.popups import Alternative, Choice
 from sendoff.model.load.setup import LoadSetup, PersonalChoices
 from sendoff.model.load.shape import USUAL_USERS, USUAL_USERS_AT_A_RATE, LoadShape, seconds_text, shape_from
@@ -40,7 +40,7 @@ class LoadForm(QWidget):
         self._model = Choice("Load", _MODELS)
         self._users = NumberField("Virtual users", 1)
         self._rate = text_field("Iterations a second", "100")
-        self._rate_field = labelled(self._rate.accessibleName(), self._rate)
+        self._rate_field = captioned(self._rate)
         self._times = {
             "duration": text_field("Duration", "10s"),
             "warm_up": text_field("Warm-up", "None"),
@@ -55,7 +55,7 @@ class LoadForm(QWidget):
         self._sender = text_field("Send as", "Each request's own auth")
         self._require_checks = Tick("Fail if nothing is checked")
         self._remote = Tick("Also load hosts outside this machine and private networks")
-        rare = side_by_side_fields(self._iterations, self._sender)
+        rare = fields_abreast(self._iterations, self._sender)
         self._rare = Fold("More options", rare, ticked(self._require_checks), ticked(self._remote))
         self._lay_out()
 
@@ -129,7 +129,7 @@ class LoadForm(QWidget):
                 *address,
                 labelled("Load", self._model),
                 amounts,
-                side_by_side_fields(*self._times.values()),
+                fields_abreast(*self._times.values()),
                 frame(column(labelled("Thresholds", self._thresholds), about, spacing=8)),
                 labelled("Environment", self._environment),
                 self.data,

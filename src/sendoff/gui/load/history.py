@@ -1,13 +1,11 @@
 """Earlier load tests, and how their figures have moved."""
 
 from collections.abc import Callable, Sequence
-from datetime import datetime
 
 from PySide6.QtWidgets import QWidget
 
 from sendoff.gui.backend import Backend
 from sendoff.gui.environments.grid import Cell, Grid, GridRow
-from sendoff.gui.history.rows import moment
 from sendoff.gui.home.cards import section
 from sendoff.gui.load.view import time_cells
 from sendoff.gui.runner.wording import standing_of
@@ -17,7 +15,7 @@ from sendoff.gui.widgets.notices import Placeholder
 from sendoff.model.load.results import PastLoadTest, rate_text, share_text
 from sendoff.model.refs import Ref
 from sendoff.model.results import BAD_VERDICTS
-from sendoff.model.wording import duration_text
+from sendoff.model.wording import duration_text, local_time, moment
 from sendoff.operations.areas.load_tests import LoadTestsOf, load_tests_of
 
 _COLUMNS = {"Outcome": 124, "Time": 124, "Test": 0, "Rate": 92, "Errors": 72, "p95": 76, "Change": 176}
@@ -53,8 +51,7 @@ class LoadHistory(QWidget):
         """Without a subject, it lists all."""
         wanted = LoadTestsOf(subject=subject, limit=_MOST_LISTED)
         self._tests = (await self._backend.run(load_tests_of, wanted)).items
-        self._grid.show_rows(list(map(Cell, _COLUMNS)), list(map(_row_of, self._tests)))
-        self._grid.size_columns(list(_COLUMNS.values()))
+        self._grid.show_table(_COLUMNS, list(map(_row_of, self._tests)))
         self._switch.show_only(self._content if self._tests else self._empty)
 
     @property
@@ -86,7 +83,7 @@ def _columns(
             read(test),
             read(test) if test.verdict in BAD_VERDICTS else None,
             f"{moment(test.started_at)}: {say(read(test))}",
-            f"{datetime.fromisoformat(test.started_at).astimezone():%d %b}",
+            f"{local_time(test.started_at):%d %b}",
         )
         for test in tests
     ]

@@ -7,7 +7,6 @@ from PySide6.QtCore import QTimer
 from sendoff.gui import tasks
 from sendoff.gui.backend import Backend
 from sendoff.gui.destination import Destination
-from sendoff.gui.history.rows import moment
 from sendoff.gui.load.view import LoadView
 from sendoff.gui.page import Page
 from sendoff.gui.widgets.controls import Button, ElidedLabel
@@ -15,6 +14,7 @@ from sendoff.gui.widgets.layouts import PADDING, column, row
 from sendoff.gui.widgets.notices import Banner
 from sendoff.gui.widgets.tabs import Caption
 from sendoff.model.load.results import LoadResult
+from sendoff.model.wording import moment
 from sendoff.operations.areas.load_tests import NamesLoadTest, open_load_test
 from sendoff.operations.areas.past_runs import NamesRun, cancel_run
 

@@ -36,8 +36,7 @@ class Table(QWidget):
         self.hide()
 
     def show_rows(self, rows: Sequence[GridRow]) -> None:
-        self.grid.show_rows(list(map(Cell, self._widths)), rows)
-        self.grid.size_columns(list(self._widths.values()))
+        self.grid.show_table(self._widths, rows)
         heading = self.grid.horizontalHeader().sizeHint().height()
         self.grid.setFixedHeight(heading + min(len(rows), _MOST_VISIBLE_ROWS) * ROW_HEIGHT + 2)
         self.setVisible(bool(rows))

@@ -50,8 +50,7 @@ class UsageSection(Section):
     def _reload(self) -> None:
         async def read() -> None:
             used = (await self.backend.run(mcp_tool_usage, McpToolUsage(server=self.server).unpaged())).items
-            self._grid.show_rows([Cell(title) for title in _USAGE_COLUMNS], list(map(_row_of, used)))
-            self._grid.size_columns(tuple(_USAGE_COLUMNS.values()))
+            self._grid.show_table(_USAGE_COLUMNS, list(map(_row_of, used)))
             advice = "Calls from here, from tests, from commands and from agents all count."
             self._placeholder.say("chart-bar", "No tool was called in the last 30 days", advice)
             self._switch.show_only(self._table if used else self._placeholder)

@@ -158,8 +158,7 @@ class MockPage(Page):
             self._banner.report(mock.problem)
         else:
             self._banner.hide()
-        self._grid.show_rows([Cell(title) for title in _COLUMNS], list(_rows(mock)))
-        self._grid.size_columns(tuple(_COLUMNS.values()))
+        self._grid.show_table(_COLUMNS, list(_rows(mock)))
         self._variables.learn(
             VariableInfo(name=name, scope="arguments", value="What the call gives", is_resolved=True)
             for name in (names_in(self._opened) if not mock.problem else ())

@@ -11,7 +11,7 @@ from sendoff.gui.forms import until_done
 from sendoff.gui.mcp_testing.trust import settle_trust
 from sendoff.gui.runner.entries import Action, Entry
 from sendoff.gui.widgets.controls import text_field
-from sendoff.gui.widgets.layouts import column, frame, labelled
+from sendoff.gui.widgets.layouts import captioned, column, frame
 from sendoff.model.refs import Ref
 from sendoff.operations.areas import mcp_mocks
 from sendoff.operations.areas.mcp_mocks import ShownMock
@@ -84,7 +84,7 @@ async def record(parent: QWidget, backend: Backend, server: str) -> None:
             mcp_mocks.record_mcp_mock, parse_arguments(mcp_mocks.RecordMcpMock, typed | here)
         )
 
-    content = frame(column(*(labelled(it.accessibleName(), it) for it in fields.values()), spacing=12))
+    content = frame(column(*map(captioned, fields.values()), spacing=12))
     message = (
         "Only tools that are marked read-only, or are in the dictionary, are called. Secrets are masked."
     )

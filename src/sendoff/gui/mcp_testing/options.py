@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QWidget
 from sendoff.gui.dialogs import Option
 from sendoff.gui.forms import until_done
 from sendoff.gui.widgets.controls import Tick, text_field
-from sendoff.gui.widgets.layouts import column, frame, labelled, ticked
+from sendoff.gui.widgets.layouts import captioned, column, frame, ticked
 from sendoff.operations.areas.mcp_auto_testing import McpAutoTest
 from sendoff.operations.arguments import parse_arguments
 
@@ -35,6 +35,7 @@ async def edit_options(parent: QWidget, choices: McpAutoTest) -> McpAutoTest:
         chosen = {name: tick.isChecked() for name, tick in ticks.items()}
         return parse_arguments(McpAutoTest, {"server": choices.server, **typed, **chosen})
 
-    captioned = (labelled(it.accessibleName(), it) for it in fields.values())
-    content = frame(column(*captioned, column(*map(ticked, ticks.values())), spacing=12))
+    content = frame(
+        column(*map(captioned, fields.values()), column(*map(ticked, ticks.values())), spacing=12)
+    )
     return await until_done(parent, "Auto test options", "", [Option("Keep", "primary")], content, take)

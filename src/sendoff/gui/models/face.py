@@ -4,15 +4,15 @@ from pydantic import TypeAdapter
 
 from sendoff.gui import tasks
 from sendoff.gui.backend import Backend
-from sendoff.gui.models.fields import OptionalNumber, in_a_row
 from sendoff.gui.protocols.face import CallSection, Counts, Face, Makers, Talk, mark
 from sendoff.gui.protocols.json_keys import text_of_key
 from sendoff.gui.request.draft import RequestDraft
 from sendoff.gui.request.sections import note
 from sendoff.gui.widgets.code.editor import CodeEditor
 from sendoff.gui.widgets.controls import Button, Label
-from sendoff.gui.widgets.layouts import PADDING, column, form, labelled
+from sendoff.gui.widgets.layouts import PADDING, column, fields_abreast, form, labelled
 from sendoff.gui.widgets.notices import Banner
+from sendoff.gui.widgets.numbers import LiveNumber
 from sendoff.gui.widgets.popups import Alternative, Choice
 from sendoff.model import exact_json
 from sendoff.model.calls.prompt import PromptCall
@@ -92,9 +92,9 @@ class _Options(CallSection[PromptCall]):
 
     def __init__(self, face: PromptFace) -> None:
         super().__init__(face)
-        self._temperature = OptionalNumber("Temperature", "The model's own", most=2, decimals=2)
-        self._max_tokens = OptionalNumber("Most tokens", "The model's own", least=1)
-        self._timeout = OptionalNumber("Timeout in ms", "300000")
+        self._temperature = LiveNumber("Temperature", "The model's own", most=2, decimals=2)
+        self._max_tokens = LiveNumber("Most tokens", "The model's own", least=1)
+        self._timeout = LiveNumber("Timeout in ms", "300000")
         self._format = Choice("Response format", (Alternative(*pair) for pair in _FORMATS.items()))
         self._schema = CodeEditor("JSON Schema", self.draft.variables, '{"type": "object"}', "json")
         self._tools = CodeEditor("Tools", self.draft.variables, _A_TOOL, "json")
@@ -127,7 +127,7 @@ class _Options(CallSection[PromptCall]):
         for editor in (self._schema, self._tools):
             editor.setFixedHeight(_CODE_HEIGHT)
         parts = (
-            in_a_row(self._temperature, self._max_tokens, self._timeout),
+            fields_abreast(self._temperature, self._max_tokens, self._timeout),
             column(labelled("Response format", self._format), self._schema, self._schema_fault, spacing=8),
             column(labelled("Tools", self._tools), self._tools_fault, spacing=8),
             note("The model may ask for a tool. Sendoff shows that, and never calls it."),

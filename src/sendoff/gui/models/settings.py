@@ -6,14 +6,23 @@ from PySide6.QtWidgets import QWidget
 from sendoff.gui import tasks
 from sendoff.gui.backend import Backend
 from sendoff.gui.dialogs import CANCEL, Dialog, Option
-from sendoff.gui.models.fields import OptionalNumber, in_a_row
 from sendoff.gui.models.provider_form import ask_for_provider
 from sendoff.gui.models.usage import UsageView
 from sendoff.gui.settings.sections import topic, topics
 from sendoff.gui.tasks import Task
 from sendoff.gui.widgets.controls import Button, ElidedLabel, IconButton, Label, Tick, text_field
-from sendoff.gui.widgets.layouts import STRETCH, Slot, column, frame, labelled, row, ticked
+from sendoff.gui.widgets.layouts import (
+    STRETCH,
+    Slot,
+    captioned,
+    column,
+    fields_abreast,
+    frame,
+    row,
+    ticked,
+)
 from sendoff.gui.widgets.notices import Banner
+from sendoff.gui.widgets.numbers import LiveNumber
 from sendoff.gui.widgets.popups import Alternative, Choice
 from sendoff.model.llm.setup import ProviderStatus, Setup
 from sendoff.model.wording import duration_text
@@ -46,8 +55,8 @@ class ModelsSection(QWidget):
             "small_model": text_field("Small model", "The default model"),
         }
         self._caps = {
-            "daily_tokens": OptionalNumber("Tokens a day", "No cap"),
-            "daily_cost": OptionalNumber("US dollars a day", "No cap", decimals=2),
+            "daily_tokens": LiveNumber("Tokens a day", "No cap"),
+            "daily_cost": LiveNumber("US dollars a day", "No cap", decimals=2),
         }
         self._privacy = Choice(
             "What the assistant shows a model", (Alternative(*it) for it in _PRIVACY.items())
@@ -70,16 +79,16 @@ class ModelsSection(QWidget):
             "nothing is sent to any model.",
             self._providers,
             frame(row(self._add, self._try, STRETCH, spacing=8)),
-            in_a_row(*self._models.values()),
+            fields_abreast(*self._models.values()),
         )
         privacy = topic(
             "Privacy",
             "At every level, no secret goes into a prompt.",
-            labelled(self._privacy.accessibleName(), self._privacy),
+            captioned(self._privacy),
             ticked(self._local_only),
         )
         about_caps = "Past either, calls are refused until midnight. Agents' calls count too."
-        caps = topic("Daily caps", about_caps, in_a_row(*self._caps.values()))
+        caps = topic("Daily caps", about_caps, fields_abreast(*self._caps.values()))
         usage = topic("Use", "By this workspace.", self._usage)
         self.setLayout(
             column(self._banner, content := topics(providers, privacy, caps, usage), grows=content)

@@ -6,13 +6,12 @@ from datetime import date, datetime, timedelta
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from sendoff.gui.history.rows import day_name, moment
 from sendoff.gui.home.cards import section
 from sendoff.gui.widgets.chart import Column, ColumnChart, as_time
 from sendoff.gui.widgets.layouts import top_aligned_row
 from sendoff.gui.widgets.popups import Alternative, Choice
 from sendoff.model.monitors import MonitorResult, UptimeDay, percent_text
-from sendoff.model.wording import counted, duration_text
+from sendoff.model.wording import counted, day_name, duration_text, local_time, moment
 
 _PERIODS = (7, 14, 30, 90)
 _USUAL_PERIOD = 14
@@ -63,7 +62,7 @@ def _day_column(day: UptimeDay) -> Column:
 def _run_column(result: MonitorResult) -> Column:
     time = result.p95_ms or 0
     said = f"{moment(result.time)}: {result.status}, {duration_text(time) if time else 'no response'}"
-    when = datetime.fromisoformat(result.time).astimezone()
+    when = local_time(result.time)
     is_recent = datetime.now().astimezone() - when < timedelta(days=1)
     label = f"{when:%H:%M}" if is_recent else _day_label(when)
     return Column(time, time if result.status == "failed" else None, said, label)

@@ -3,14 +3,14 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from PySide6.QtGui import QIntValidator
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QWidget
 
 from sendoff.gui.backend import Backend
 from sendoff.gui.dialogs import Option
 from sendoff.gui.forms import until_done
 from sendoff.gui.widgets.controls import Tick, text_field
-from sendoff.gui.widgets.layouts import column, frame, labelled, ticked, top_aligned_row
+from sendoff.gui.widgets.layouts import column, fields_abreast, labelled, ticked
+from sendoff.gui.widgets.numbers import NumberField
 from sendoff.gui.widgets.popups import Alternative, Choice
 from sendoff.model.errors import UsageError
 from sendoff.model.monitors import Alert, Monitor, interval_text, seconds_in
@@ -92,13 +92,15 @@ class _MonitorForm(QWidget):
         none = Alternative(_NO_ENVIRONMENT, "No environment", "muted")
         self._environment = Choice("Environment", [none, *named])
         self._select_environment((opened and opened.environment) or before.environment)
-        self._retries = _count_field("Retries of a request", 0, before.retries)
+        self._retries = NumberField("Retries of a request", 0, _HIGHEST_COUNT)
+        self._retries.show_value(before.retries)
         limit = f"{before.timeout / 1000:.10g}s" if before.timeout else ""
         self._timeout = text_field("Time limit of a run", "Its period, up to 15m", limit)
         self._webhook = text_field(
             "Alert webhook", "{{alertUrl}}", before.alert.webhook if before.alert else ""
         )
-        self._after = _count_field("After failures in a row", 1, before.alert.after if before.alert else 1)
+        self._after = NumberField("After failures in a row", 1, _HIGHEST_COUNT)
+        self._after.show_value(before.alert.after if before.alert else 1)
         self._production = Tick("Let it change data in production")
         self._production.setChecked(bool(opened and opened.allow_production))
 
@@ -120,9 +122,9 @@ class _MonitorForm(QWidget):
             "name": name,
             "every": self._every.key,
             "environment": "" if self._environment.key == _NO_ENVIRONMENT else self._environment.key,
-            "retries": _count_in(self._retries),
+            "retries": self._retries.value,
             "timeout": self._timeout.text().strip() or None,
-            "alert": Alert(webhook=url, after=max(_count_in(self._after), 1)) if url else None,
+            "alert": Alert(webhook=url, after=self._after.value) if url else None,
         }
         monitor = monitor_from({**dict(self._before), **typed, **self._runnables[self._subject.key].keys})
         return EditMonitor(monitor=monitor, path=self._path, allow_production=self._production.isChecked())
@@ -132,9 +134,9 @@ class _MonitorForm(QWidget):
             column(
                 labelled("Name", self._name),
                 labelled("Runs", self._subject),
-                _side_by_side(self._every, self._environment),
-                _side_by_side(self._retries, self._timeout),
-                _side_by_side(self._webhook, self._after),
+                fields_abreast(self._every, self._environment),
+                fields_abreast(self._retries, self._timeout),
+                fields_abreast(self._webhook, self._after),
                 ticked(self._production),
                 spacing=16,
             )
@@ -158,21 +160,5 @@ def _interval_choice(chosen: str) -> Choice:
     return choice
 
 
-def _count_field(name: str, least: int, count: int) -> QLineEdit:
-    field = text_field(name, str(least), "" if count == least else str(count))
-    field.setValidator(QIntValidator(least, _HIGHEST_COUNT, field))
-    return field
-
-
-def _count_in(field: QLineEdit) -> int:
-    return int(field.text()) if field.text().isdecimal() else 0
-
-
 def _key_of(ref: Ref) -> str:
     return ref.path or f"{ref.collection_id}\n{ref.folder_id or ''}"
-
-
-def _side_by_side(*fields: QWidget) -> QWidget:
-    layout = top_aligned_row(*((labelled(field.accessibleName(), field), 1) for field in fields))
-    layout.setSpacing(16)
-    return frame(layout)

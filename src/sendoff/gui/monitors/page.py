@@ -10,7 +10,6 @@ from sendoff.gui.backend import Backend
 from sendoff.gui.destination import Destination
 from sendoff.gui.environments.grid import Cell, Grid, GridRow, time_cell
 from sendoff.gui.environments.overview import OverviewPage
-from sendoff.gui.history.rows import moment
 from sendoff.gui.look.tokens import method_tone
 from sendoff.gui.monitors import commands
 from sendoff.gui.monitors.charts import Charts
@@ -25,7 +24,7 @@ from sendoff.gui.widgets.tabs import Caption
 from sendoff.model.errors import SendoffError
 from sendoff.model.monitors import MonitorResult, percent_text
 from sendoff.model.refs import Ref
-from sendoff.model.wording import counted
+from sendoff.model.wording import counted, moment
 from sendoff.operations.areas.monitors import (
     MonitorRequests,
     MonitorResults,
@@ -114,8 +113,7 @@ class MonitorPage(OverviewPage):
         else:
             columns, rows = _REQUEST_COLUMNS, list(starmap(_request_row, enumerate(self._requests)))
         shown = [row for row in rows if self.matches(*(cell.text for cell in row.cells))]
-        self.grid.show_rows(list(map(Cell, columns)), shown)
-        self.grid.size_columns(list(columns.values()))
+        self.grid.show_table(columns, shown)
         self.set_empty(not shown)
         if rows:
             self.placeholder.say("magnifying-glass", "Nothing matches")

@@ -5,7 +5,7 @@ from PySide6.QtGui import QShowEvent
 from sendoff.gui import tasks
 from sendoff.gui.backend import Backend
 from sendoff.gui.response.differences import Differences
-from sendoff.gui.response.earlier import Earlier, how_it_went, when
+from sendoff.gui.response.earlier import Earlier, how_it_went
 from sendoff.gui.tasks import Task
 from sendoff.gui.widgets.controls import Label
 from sendoff.gui.widgets.layouts import STRETCH, Switch, row
@@ -14,6 +14,7 @@ from sendoff.gui.widgets.popups import Alternative, Choice
 from sendoff.model.comparison import ResponseComparison
 from sendoff.model.errors import Problem
 from sendoff.model.results import Exchange
+from sendoff.model.wording import exact_moment
 from sendoff.operations.areas.responses import CompareResponses, compare_responses
 
 
@@ -61,7 +62,9 @@ class CompareView(Switch):
             return
 
         just_before = ids.index(exchange.history_id) if exchange.history_id in ids else 0
-        self._other.offer(Alternative(it.history_id, when(it), note=how_it_went(it)) for it in others)
+        self._other.offer(
+            Alternative(it.history_id, exact_moment(it.time), note=how_it_went(it)) for it in others
+        )
         self._other.select(others[min(just_before, len(others) - 1)].history_id)
         await self._compare()
 

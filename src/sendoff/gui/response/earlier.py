@@ -1,7 +1,6 @@
 """The responses that a request had before."""
 
 from sendoff.gui.backend import Backend
-from sendoff.gui.history.rows import day_name, local_time
 from sendoff.model.refs import Ref
 from sendoff.model.results import HistoryEntry
 from sendoff.model.wording import duration_text
@@ -23,11 +22,6 @@ class Earlier:
         """Newest first."""
         wanted = EarlierResponses(ref=ref, history_ids=self._sent_here, limit=_MOST)
         return (await self._backend.run(earlier_responses, wanted)).items
-
-
-def when(entry: HistoryEntry) -> str:
-    time = local_time(entry)
-    return f"{day_name(time.date())} at {time:%H:%M:%S}"
 
 
 def how_it_went(entry: HistoryEntry) -> str:

@@ -3,14 +3,13 @@
 from functools import cached_property
 
 from PySide6.QtCore import QPoint, QTimer, Signal
-from shiboken6 import isValid
 
 from sendoff.gui import dialogs, tasks
 from sendoff.gui.actions import Command
 from sendoff.gui.backend import Backend
 from sendoff.gui.engine_thread import Job
 from sendoff.gui.models.answer import AnswerView
-from sendoff.gui.response.earlier import how_it_went, when
+from sendoff.gui.response.earlier import how_it_went
 from sendoff.gui.response.pane import ResponsePane
 from sendoff.gui.response.values import ValueMenus
 from sendoff.gui.response.view import ResponseView
@@ -22,6 +21,7 @@ from sendoff.model.errors import SendoffError
 from sendoff.model.events import ConversationOpened, EventsArrived, ResponseArrived, RunEvent, TextArrived
 from sendoff.model.refs import Ref
 from sendoff.model.results import Exchange, HistoryEntry
+from sendoff.model.wording import exact_moment
 from sendoff.operations.areas.history import NamesEntry, open_exchange
 from sendoff.operations.areas.sending import SendDraft, send_draft
 
@@ -109,8 +109,6 @@ class LiveResponse(ResponsePane):
         self._backend.announce_sends()
 
     def _hear(self, event: RunEvent) -> None:
-        if not isValid(self):  # its tab has closed, which has cancelled the send
-            return
         if isinstance(event, ResponseArrived):
             self._early = event
             self._view.show_early(event.exchange, is_streaming=event.is_streaming)
@@ -164,7 +162,7 @@ class LiveResponse(ResponsePane):
     async def _list_earlier(self, button: IconButton) -> None:
         menu = passing_menu(button)
         for entry in await self._earlier.of(self._ref):
-            item = menu.addAction(without_mnemonic(f"{when(entry)}\t{how_it_went(entry)}"))
+            item = menu.addAction(without_mnemonic(f"{exact_moment(entry.time)}\t{how_it_went(entry)}"))
             item.setCheckable(True)
             item.setChecked(entry.history_id == self._shown_id)
             item.triggered.connect(lambda _=False, entry=entry: dialogs.attempt(self, self._recall(entry)))
@@ -186,4 +184,4 @@ class LiveResponse(ResponsePane):
         self._view.show_exchange(exchange)
         self.show_only(self._view)
         if exchange is not self._latest:
-            self._view.notice.inform(f"{when(entry)}, from history. Secrets are masked.")
+            self._view.notice.inform(f"{exact_moment(entry.time)}, from history. Secrets are masked.")

@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QWidget
 from sendoff.gui import tasks
 from sendoff.gui.backend import Backend
 from sendoff.gui.history.environment_filter import EnvironmentFilter
-from sendoff.gui.history.rows import moment
 from sendoff.gui.widgets.chart import Column, ColumnChart, as_time
 from sendoff.gui.widgets.controls import ElidedLabel
 from sendoff.gui.widgets.figure import Figure
@@ -16,7 +15,7 @@ from sendoff.gui.widgets.notices import Banner
 from sendoff.model.figures import TimedSend
 from sendoff.model.refs import Ref
 from sendoff.model.results import Exchange
-from sendoff.model.wording import duration_text
+from sendoff.model.wording import duration_text, moment
 from sendoff.operations.areas.figures import ResponseTimeStats, response_time_stats, timed_sends
 
 _CHART_HEIGHT = 160

@@ -4,20 +4,19 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import QAbstractListModel, QModelIndex, QRect, QRectF, Qt, Signal
+from PySide6.QtCore import QAbstractListModel, QModelIndex, QRect, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QWidget
 
 from sendoff.gui.look import theme
 from sendoff.gui.runner.table import RowTable
-from sendoff.gui.widgets.controls import Button, IconButton, Label
+from sendoff.gui.widgets.controls import Button, IconButton, Label, paint_tick, tick_box
 from sendoff.gui.widgets.layouts import PADDING, STRETCH, column, frame, row
 from sendoff.gui.widgets.rows import SUBJECT, Index, Line, RowDelegate
 from sendoff.model.tree import PATH_SEPARATOR
 from sendoff.operations.areas.collections import TreeItem
 
 _TOP = QModelIndex()
-_TICK_SIZE = 14
 _TICK_COLUMN = 40
 _STEPS: dict[int, int] = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}
 
@@ -81,27 +80,18 @@ class _EntryDelegate(RowDelegate):
     def paint_content(self, painter: QPainter, area: QRect, index: Index) -> None:
         entry: _Entry = index.data(SUBJECT)
         item = entry.request.item
-        _paint_tick(
-            painter, QRect(area.left(), area.center().y() - 6, _TICK_SIZE, _TICK_SIZE), entry.is_chosen
-        )
+        box = tick_box(area)
+        paint_tick(painter, box, is_on=entry.is_chosen)
         grip = Line(painter, area.adjusted(area.width() - 16, 0, 0, 0))
         grip.icon("dots-six-vertical", "faint")
 
         painter.setOpacity(1 if entry.is_chosen else 0.5)
-        line = Line(painter, area.adjusted(_TICK_SIZE + 12, 0, -24, 0))
+        line = Line(painter, area.adjusted(box.width() + 12, 0, -24, 0))
         if item.problem:
             line.text("broken file", "bad", theme.text_font(11), at_end=True)
         line.method(item.method)
         line.text(item.name)
         line.text(entry.request.folder, "muted", theme.text_font(12), at_end=True)
-
-
-def _paint_tick(painter: QPainter, box: QRect, is_ticked: bool) -> None:
-    painter.setPen(theme.colour("accent_fill" if is_ticked else "faint"))
-    painter.setBrush(theme.colour("accent_fill" if is_ticked else "canvas"))
-    painter.drawRoundedRect(QRectF(box).adjusted(0.5, 0.5, -0.5, -0.5), 3, 3)
-    if is_ticked:
-        theme.icon("check-bold", "on_fill").paint(painter, box.adjusted(2, 2, -2, -2))
 
 
 class _EntryList(RowTable):

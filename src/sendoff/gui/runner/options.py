@@ -1,8 +1,8 @@
 """The form that sets a run up: its requests on one side, and how to send them on the other."""
 
-from PySide6.QtCore import QRegularExpression, Signal
-from PySide6.QtGui import QRegularExpressionValidator, QShowEvent
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QWidget
 
 from sendoff.gui import tasks
 from sendoff.gui.backend import Backend
@@ -12,7 +12,8 @@ from sendoff.gui.runner.data import DataChooser
 from sendoff.gui.runner.desk import Desk
 from sendoff.gui.widgets.controls import Tick, restyle
 from sendoff.gui.widgets.fold import Fold
-from sendoff.gui.widgets.layouts import column, form, frame, labelled, row, ticked
+from sendoff.gui.widgets.layouts import column, fields_abreast, form, labelled, ticked
+from sendoff.gui.widgets.numbers import NumberField
 from sendoff.gui.widgets.popups import Alternative, Choice
 from sendoff.model.errors import UsageError
 from sendoff.model.setups import MOST_LANES, RunSetup
@@ -23,32 +24,6 @@ _ACTIVE, _NO_ENVIRONMENT = "\0active", "\0none"
 """Keys that no environment's id can be."""
 
 _OWN_AUTH = Alternative("own", "Each request's own auth")
-_MOST_DIGITS = 7
-
-
-class NumberField(QLineEdit):
-    def __init__(self, name: str, least: int, most: int = 10**_MOST_DIGITS - 1) -> None:
-        """Left blank, it stands for `least`."""
-        super().__init__(placeholderText=str(least))
-        self._least, self._most = least, most
-        self.setAccessibleName(name)
-        self.setValidator(QRegularExpressionValidator(QRegularExpression(f"[0-9]{{0,{_MOST_DIGITS}}}"), self))
-
-    @property
-    def value(self) -> int:
-        value = int(self.text() or self._least)
-        if not self._least <= value <= self._most:
-            limit = f"at least {self._least}" if value < self._least else f"at most {self._most:,}"
-            raise UsageError("invalid_arguments", f"{self.accessibleName()} must be {limit}.", "")
-        return value
-
-    @property
-    def given(self) -> int | None:
-        """None if it is left blank."""
-        return self.value if self.text() else None
-
-    def show_value(self, value: int) -> None:
-        self.setText("" if value == self._least else str(value))
 
 
 class SetupForm(QWidget):
@@ -71,7 +46,7 @@ class SetupForm(QWidget):
         self._bail = Tick("Stop at the first failure")
         self._require_checks = Tick("Fail if nothing is checked")
         self._rare = Fold(
-            "More options", side_by_side_fields(self._retries, self._lanes), ticked(self._require_checks)
+            "More options", fields_abreast(self._retries, self._lanes), ticked(self._require_checks)
         )
         self._lay_out()
 
@@ -138,7 +113,7 @@ class SetupForm(QWidget):
             labelled("Environment", self._environment),
             self._sender_field,
             self._data,
-            side_by_side_fields(self._iterations, self._delay),
+            fields_abreast(self._iterations, self._delay),
             ticked(self._bail),
             self._rare,
         )
@@ -200,7 +175,3 @@ class SetupForm(QWidget):
         names = (f"{sender.provider}/{sender.name}" for sender in senders)
         self._sender.renew([_OWN_AUTH, *(Alternative(name, name) for name in names)])
         self._sender_field.setHidden(self._sender.count() == 1)
-
-
-def side_by_side_fields(*fields: QLineEdit) -> QWidget:
-    return frame(row(*(labelled(field.accessibleName(), field) for field in fields), spacing=12))

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QMenu
 from sendoff.gui import dialogs, tasks
 from sendoff.gui.actions import Command
 from sendoff.gui.backend import Backend
-from sendoff.gui.history.rows import SENDERS, day_name
+from sendoff.gui.history.rows import SENDERS
 from sendoff.gui.runner.desk import Desk
 from sendoff.gui.runner.entries import DELETE, Entry, EntryList
 from sendoff.gui.runner.live import LiveRuns
@@ -20,7 +20,7 @@ from sendoff.gui.runner.wording import RUNNING, standing_of, start_of
 from sendoff.gui.widgets.controls import IconButton, without_mnemonic
 from sendoff.gui.widgets.panel import Panel
 from sendoff.model.refs import Ref
-from sendoff.model.wording import counted
+from sendoff.model.wording import counted, day_name
 from sendoff.operations.areas.past_runs import ListedRun, ListRuns, list_runs
 from sendoff.operations.areas.presets import DeletePreset, PresetSummary, delete_preset, list_presets
 from sendoff.operations.arguments import Paged

@@ -3,12 +3,11 @@
 from datetime import datetime
 from typing import NamedTuple
 
-from sendoff.gui.history.rows import day_name
 from sendoff.gui.look.tokens import VERDICT_TONES, Token
 from sendoff.gui.runner.record import RunRecord
 from sendoff.model.results import Verdict
 from sendoff.model.runs import Run
-from sendoff.model.wording import counted, duration_text
+from sendoff.model.wording import counted, duration_text, exact_moment, local_time
 
 SEPARATOR = "  ·  "
 
@@ -88,8 +87,8 @@ def _with_details(total: str, counts: dict[str, int]) -> str:
 
 
 def start_of(run: Run) -> datetime:
-    return datetime.fromisoformat(run.started_at).astimezone()
+    return local_time(run.started_at)
 
 
 def when_text(run: Run) -> str:
-    return f"{day_name(start_of(run).date())} at {start_of(run):%H:%M:%S}"
+    return exact_moment(run.started_at)

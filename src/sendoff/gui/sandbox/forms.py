@@ -10,7 +10,15 @@ from sendoff.gui.dialogs import Option
 from sendoff.gui.forms import until_done
 from sendoff.gui.widgets.controls import Button, Tick, text_field
 from sendoff.gui.widgets.fold import Fold
-from sendoff.gui.widgets.layouts import column, frame, labelled, row, ticked, top_aligned_row
+from sendoff.gui.widgets.layouts import (
+    abreast,
+    captioned,
+    column,
+    frame,
+    labelled,
+    row,
+    ticked,
+)
 from sendoff.gui.widgets.popups import Alternative, Choice
 from sendoff.model.base import Model
 from sendoff.model.faults import KEYS_OF_EVERY_KIND, KEYS_OF_KIND, FaultKind
@@ -56,7 +64,7 @@ class _Form(QWidget):
 
     def add(self, argument: str, field: QLineEdit | Choice | Tick) -> QWidget:
         self.fields[argument] = field
-        made = ticked(field) if isinstance(field, Tick) else labelled(field.accessibleName(), field)
+        made = ticked(field) if isinstance(field, Tick) else captioned(field)
         self.frames[argument] = made
         return made
 
@@ -91,12 +99,6 @@ def _value_of(field: QLineEdit | Choice | Tick) -> object:
     return field.key if isinstance(field, Choice) else field.text().strip()
 
 
-def _pair(left: QWidget, right: QWidget) -> QWidget:
-    line = top_aligned_row((left, 1), (right, 1))
-    line.setSpacing(12)
-    return frame(line)
-
-
 async def start_sandbox(backend: Backend) -> Status:
     apis = (await backend.run(list_providers, Paged().unpaged())).items
     form, browse = _Form(), Button("Choose a file…")
@@ -109,12 +111,12 @@ async def start_sandbox(backend: Backend) -> Status:
     form.fields["spec"] = documents
     form.lay_out(
         labelled("OpenAPI document", frame(row(documents, browse, spacing=8, grows=documents))),
-        _pair(form.text("port", "Port", "Any free one"), form.text("name", "Name", "The document's")),
+        abreast(form.text("port", "Port", "Any free one"), form.text("name", "Name", "The document's")),
         form.text("webhook_url", "Webhook URL", "http://localhost:3000/webhooks"),
         Fold(
             "Data and access",
-            _pair(form.text("seed", "Seed", "0"), form.text("records", "Records in each list", "3")),
-            _pair(
+            abreast(form.text("seed", "Seed", "0"), form.text("records", "Records in each list", "3")),
+            abreast(
                 form.text("credential", "Accepted credential", "Any", is_secret=True),
                 form.text("webhook_secret", "Webhook secret", "The usual one", is_secret=True),
             ),
@@ -129,7 +131,7 @@ async def start_mock(backend: Backend) -> Status:
     collections = (Alternative(it.ref.collection_id or "", it.name) for it in backend.collections)
     form.lay_out(
         form.add("collection", Choice("Collection", collections)),
-        _pair(form.text("port", "Port", "Any free one"), form.text("name", "Name", "The collection's")),
+        abreast(form.text("port", "Port", "Any free one"), form.text("name", "Name", "The collection's")),
         form.text("allowed_origins", "Sites that may call it, beside localhost", "https://app.test"),
     )
     return await form.submit(backend, "Serve saved examples", "Serve", mock_up)
@@ -140,15 +142,17 @@ async def arm(backend: Backend, status: Status) -> Status:
     offered = (it for it in FAULT_TITLES.items() if status.has_webhook_url or "webhook" not in it[0])
     kinds = Choice("Fault", (Alternative(*it) for it in offered))
     events = Choice("Event", [Alternative("", "Every event"), *(Alternative(it, it) for it in status.events)])
-    route = _pair(form.text("method", "Method", "Any"), form.text("path", "Path", "Any, or /orders/{id}"))
-    error = _pair(form.text("status", "Status", "500, or 429"), form.text("retry_after", "Retry-After", "1s"))
+    route = abreast(form.text("method", "Method", "Any"), form.text("path", "Path", "Any, or /orders/{id}"))
+    error = abreast(
+        form.text("status", "Status", "500, or 429"), form.text("retry_after", "Retry-After", "1s")
+    )
     form.lay_out(
         form.add("kind", kinds),
         route,
         form.add("event", events),
         error,
         form.text("delay", "Delay", "2s"),
-        _pair(form.text("count", "Times", "Until cleared"), form.text("probability", "Probability", "1")),
+        abreast(form.text("count", "Times", "Until cleared"), form.text("probability", "Probability", "1")),
         form.text("duration", "Lasts from its first strike", "Until cleared, or 5s"),
         form.add("applied", Tick("Carry the request out, and fail only its answer")),
     )

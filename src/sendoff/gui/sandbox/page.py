@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from sendoff.gui.backend import Backend
 from sendoff.gui.destination import Destination
-from sendoff.gui.environments.grid import Cell, Grid, GridRow
+from sendoff.gui.environments.grid import Grid, GridRow
 from sendoff.gui.environments.overview import OverviewPage
 from sendoff.gui.sandbox import forms
 from sendoff.gui.sandbox.scenarios import Scenarios, StandingMode
@@ -109,8 +109,7 @@ class SandboxPage(OverviewPage):
     def show_rows(self) -> None:
         view = self._view
         shown = [it for it in self._lines if self.matches(*(cell.text for cell in it.cells))]
-        self.grid.show_rows(list(map(Cell, view.columns)), [GridRow(it.key, it.cells) for it in shown])
-        self.grid.size_columns(list(view.columns.values()))
+        self.grid.show_table(view.columns, [GridRow(it.key, it.cells) for it in shown])
         self.set_empty(not shown)
         self._notice.inform(view.notice if self._status else "")
         self._show_detail()

@@ -1,7 +1,6 @@
 """Hits as rows: what it is, where it is, and the text that matched."""
 
 from dataclasses import dataclass
-from datetime import datetime
 from typing import NamedTuple
 
 from PySide6.QtCore import QRect
@@ -14,6 +13,7 @@ from sendoff.gui.widgets.controls import plain_tooltip
 from sendoff.gui.widgets.rows import METHOD_WIDTH, SUBJECT, Index, Line, RowDelegate
 from sendoff.model.folding import spans_of
 from sendoff.model.search import Hit, Part, Searchable
+from sendoff.model.wording import local_time
 
 
 class KindLook(NamedTuple):
@@ -54,7 +54,7 @@ class Row:
 def whereabouts(hit: Hit) -> str:
     title = KINDS[hit.kind].title
     if hit.time:
-        time = datetime.fromisoformat(hit.time).astimezone()
+        time = local_time(hit.time)
         return f"{title} {time.day} {time:%b %H:%M}"
     if hit.kind == "request":
         return hit.place or ""

@@ -15,7 +15,7 @@ from sendoff.gui.settings.trial import Trial
 from sendoff.gui.tasks import Task
 from sendoff.gui.widgets.controls import Button, Label, Tick, is_theme_change
 from sendoff.gui.widgets.highlighting import Highlighter, Variables
-from sendoff.gui.widgets.layouts import PADDING, column, labelled, row, ticked
+from sendoff.gui.widgets.layouts import PADDING, captioned, column, row, ticked
 from sendoff.gui.widgets.notices import Banner
 from sendoff.gui.widgets.popups import Alternative, Choice
 from sendoff.model.access import AgentChoices
@@ -51,7 +51,7 @@ class ConnectingForm(QWidget):
 
         pickers = row(spacing=PADDING)
         for choice in (self._client, self._transport):
-            pickers.addWidget(labelled(choice.accessibleName(), choice), 1)
+            pickers.addWidget(captioned(choice), 1)
         reach = "The app's server follows these at once. A client's own server needs the snippet again."
         note = row(Label(reach, tone="muted", role="note", wraps=True), margins=(28, 0, 0, 0))
         above = row(self._where, copy, spacing=PADDING, grows=self._where)

@@ -14,12 +14,12 @@ from sendoff.gui.edits.rows import Row
 from sendoff.gui.panes import Arrangement, Panes
 from sendoff.gui.request.entries import BulkEditableTable, Wording
 from sendoff.gui.runner.data import DataChooser
-from sendoff.gui.runner.options import NumberField, side_by_side_fields
 from sendoff.gui.runner.wording import SEPARATOR
 from sendoff.gui.widgets.controls import Label, Tick, text_field
 from sendoff.gui.widgets.fold import Fold
 from sendoff.gui.widgets.highlighting import Variables
-from sendoff.gui.widgets.layouts import Slot, column, form, frame, labelled, ticked
+from sendoff.gui.widgets.layouts import Slot, captioned, column, fields_abreast, form, frame, labelled, ticked
+from sendoff.gui.widgets.numbers import NumberField
 from sendoff.model.entries import Entry, values_of
 from sendoff.model.errors import SendoffError
 from sendoff.model.refs import Ref
@@ -110,13 +110,13 @@ class SetupForm(QWidget):
         self._rows.setPlaceholderText("All")
         explained = column(self._environments, self._about_environments)
         fields = form(
-            side_by_side_fields(self._tags, self._name),
+            fields_abreast(self._tags, self._name),
             labelled("Environments", frame(explained)),
             self._data,
             self._inputs,
-            side_by_side_fields(self._concurrency, self._retries),
+            fields_abreast(self._concurrency, self._retries),
             ticked(self._bail),
-            Fold("More options", side_by_side_fields(self._rows), ticked(self._require_checks)),
+            Fold("More options", captioned(self._rows), ticked(self._require_checks)),
         )
         fields.setMinimumWidth(340)
         self.setLayout(column(Panes(Arrangement(self), frame(column(self._plan, margins=8)), fields)))

@@ -1,6 +1,5 @@
 """One test over its latest runs, and the tests that are flaky."""
 
-from datetime import datetime
 from typing import Self
 
 from sendoff.gui.actions import Command
@@ -9,19 +8,18 @@ from sendoff.gui.backend import Backend
 from sendoff.gui.destination import Destination
 from sendoff.gui.environments.grid import NOTHING, Cell, Grid, GridRow, time_cell
 from sendoff.gui.environments.overview import OverviewPage
-from sendoff.gui.history.rows import day_name
 from sendoff.gui.look.tokens import status_tone
-from sendoff.gui.runner.options import NumberField
 from sendoff.gui.runner.wording import SEPARATOR
 from sendoff.gui.test_runs.cells import heads, marked, note
 from sendoff.gui.widgets.chart import Column, ColumnChart, as_time
 from sendoff.gui.widgets.controls import Button, Label
 from sendoff.gui.widgets.layouts import STRETCH
+from sendoff.gui.widgets.numbers import NumberField
 from sendoff.gui.widgets.tabs import Caption
 from sendoff.model.flows.history import Appearance, FlakyTest
 from sendoff.model.flows.passes import BAD_STATUSES
 from sendoff.model.refs import Ref
-from sendoff.model.wording import counted, duration_text
+from sendoff.model.wording import counted, duration_text, exact_moment, local_time
 from sendoff.operations.areas.flow_history import FlakyTests, TestHistory, flaky_tests, test_history
 from sendoff.reports.steps import short_path
 
@@ -157,18 +155,10 @@ class FlakyPage(OverviewPage):
             show_history(self.backend, self._tests[key].ref, self._tests[key].row)
 
 
-def _start_of(run: Appearance) -> datetime:
-    return datetime.fromisoformat(run.started_at).astimezone()
-
-
-def _when(run: Appearance) -> str:
-    return f"{day_name(_start_of(run).date())} at {_start_of(run):%H:%M:%S}"
-
-
 def _column(run: Appearance) -> Column:
     failed = run.duration_ms if run.outcome in BAD_STATUSES else None
-    description = f"{_when(run)}: {run.outcome} in {duration_text(run.duration_ms)}"
-    return Column(run.duration_ms, failed, description, f"{_start_of(run):%H:%M}")
+    description = f"{exact_moment(run.started_at)}: {run.outcome} in {duration_text(run.duration_ms)}"
+    return Column(run.duration_ms, failed, description, f"{local_time(run.started_at):%H:%M}")
 
 
 def _run_cells(run: Appearance) -> list[Cell]:
@@ -177,7 +167,7 @@ def _run_cells(run: Appearance) -> list[Cell]:
     where = Cell(run.environment) if run.environment else NOTHING
     return [
         marked(run.outcome),
-        Cell(_when(run)),
+        Cell(exact_moment(run.started_at)),
         where,
         status,
         time_cell(run.duration_ms),

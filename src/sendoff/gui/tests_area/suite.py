@@ -12,12 +12,22 @@ from sendoff.gui.destination import Destination
 from sendoff.gui.editing.draft import Draft
 from sendoff.gui.editing.page import EditingPage
 from sendoff.gui.look import theme
-from sendoff.gui.runner.options import NumberField
 from sendoff.gui.tests_area.members import Members
 from sendoff.gui.tests_area.rows import ICONS
 from sendoff.gui.trust import TrustNotice
 from sendoff.gui.widgets.controls import Button, ElidedLabel, text_field
-from sendoff.gui.widgets.layouts import PADDING, STRETCH, column, form, frame, labelled, row, top_aligned_row
+from sendoff.gui.widgets.layouts import (
+    PADDING,
+    STRETCH,
+    captioned,
+    column,
+    form,
+    frame,
+    labelled,
+    row,
+    top_aligned_row,
+)
+from sendoff.gui.widgets.numbers import NumberField
 from sendoff.gui.widgets.popups import Alternative, Choice
 from sendoff.gui.widgets.tabs import Caption
 from sendoff.model.errors import UsageError
@@ -119,12 +129,12 @@ class SuitePage(EditingPage[Suite]):
             margins=(PADDING - 3, 12, PADDING, 12),
         )
 
-        numbers = (labelled(field.accessibleName(), field) for field in self._numbers.values())
+        numbers = map(captioned, self._numbers.values())
         choices = top_aligned_row(
             (labelled("Environment", self._environment), 2), *((it, 1) for it in numbers)
         )
         choices.setSpacing(PADDING)
-        texts = (labelled(field.accessibleName(), field) for field in (self._tags, self._description))
+        texts = map(captioned, (self._tags, self._description))
         fields = frame(column(*self._lists.values(), choices, *texts, spacing=20))
         fields.setMaximumWidth(_WIDEST)
         body = form(fields)

@@ -11,7 +11,7 @@ from sendoff.gui.forms import until_done
 from sendoff.gui.page import Page
 from sendoff.gui.traces.spans import SpanList
 from sendoff.gui.widgets.controls import Button, ElidedLabel, Label, text_field
-from sendoff.gui.widgets.layouts import PADDING, column, frame, labelled, row
+from sendoff.gui.widgets.layouts import PADDING, captioned, column, frame, row
 from sendoff.gui.widgets.notices import Banner
 from sendoff.gui.widgets.popups import Alternative, Choice
 from sendoff.gui.widgets.tabs import Caption
@@ -84,7 +84,7 @@ class _ExportForm(QWidget):
         self._header = text_field("Header", "Authorization: Bearer {{otlpKey}}")
         self._extent = Choice("What to send", (Alternative(*pair) for pair in _EXTENTS.items()))
         fields = self._endpoint, self._header, self._extent
-        self.setLayout(column(*(labelled(field.accessibleName(), field) for field in fields), spacing=12))
+        self.setLayout(column(*map(captioned, fields), spacing=12))
         self.setFocusProxy(self._endpoint)
 
     def arguments(self, this: str, environment: str | None) -> ExportTraces:

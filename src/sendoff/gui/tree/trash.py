@@ -1,6 +1,5 @@
 """What was deleted, and can be put back."""
 
-from datetime import datetime
 from functools import partial
 from typing import Self
 
@@ -12,7 +11,6 @@ from sendoff.gui import tasks
 from sendoff.gui.actions import Actions, Command
 from sendoff.gui.backend import Backend
 from sendoff.gui.destination import Destination
-from sendoff.gui.history.rows import day_name
 from sendoff.gui.look import theme
 from sendoff.gui.page import Page
 from sendoff.gui.widgets.controls import Button, Label
@@ -20,7 +18,7 @@ from sendoff.gui.widgets.layouts import Switch, column, frame, row
 from sendoff.gui.widgets.notices import Banner, Placeholder
 from sendoff.gui.widgets.rows import METHOD_WIDTH, SUBJECT, Index, Line, RowDelegate, show_as_rows
 from sendoff.gui.widgets.tabs import Caption
-from sendoff.model.wording import counted, naming
+from sendoff.model.wording import counted, day_name, local_time, naming
 from sendoff.operations.areas.trash import (
     DiscardDeleted,
     TrashEntry,
@@ -45,12 +43,7 @@ _WIDEST = 880
 
 
 async def deleted_items(backend: Backend) -> list[TrashEntry]:
-    page = await backend.run(list_trash, Paged(limit=500))
-    entries = list(page.items)
-    while page.next_cursor:
-        page = await backend.run(list_trash, Paged(limit=500, cursor=page.next_cursor))
-        entries += page.items
-    return entries
+    return (await backend.run(list_trash, Paged().unpaged())).items
 
 
 def _description(entry: TrashEntry) -> str:
@@ -67,7 +60,7 @@ class _EntryDelegate(RowDelegate):
 
     def paint_content(self, painter: QPainter, area: QRect, index: Index) -> None:
         entry: TrashEntry = index.data(SUBJECT)
-        time = datetime.fromisoformat(entry.deleted_at).astimezone()
+        time = local_time(entry.deleted_at)
         first = Line(painter, area.adjusted(0, 6, 0, -24))
         if entry.method:
             first.method(entry.method)

@@ -63,7 +63,9 @@ class _Switch(_Setting):
         )
 
 
-class _Number(_Setting):
+class _Typed(_Setting):
+    """`HttpSettings` reads what is typed, so the form takes just what a file may hold."""
+
     def __init__(self, key: str, title: str, explanation: str, complaint: str) -> None:
         super().__init__()
         self._key = key
@@ -94,7 +96,7 @@ class _Number(_Setting):
             self.changed.emit(getattr(settings, self._key))
 
 
-class _Duration(_Number):
+class _Duration(_Typed):
     def _written(self, value: int) -> str:
         return duration_to_type(value)
 
@@ -223,7 +225,7 @@ def _rare_settings(variables: Variables) -> dict[str, _Setting]:
         "no_proxy": _Text(
             "Skip the proxy for", "NO_PROXY by default.", hosts, empty="No host", filled="These hosts"
         ),
-        "max_redirects": _Number(
+        "max_redirects": _Typed(
             "max_redirects", "Most redirects", "More than this is an error.", "Write a whole number."
         ),
         "keep_method_on_redirect": _Switch("Keep the method on a redirect", "Also after a 301, 302 or 303."),

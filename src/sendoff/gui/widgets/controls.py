@@ -27,6 +27,8 @@ ButtonKind = Literal["plain", "primary", "danger", "quiet", "menu", "link"]
 LabelRole = Literal["body", "display", "title", "strong", "caption", "note", "keys", "pill"]
 
 _TOOLTIP_COLUMNS = 72
+_TICK_SIZE = 14
+_LONGEST_TEXT = 10_000_000  # Qt would cut a text at 32,767 characters, and say nothing
 _LABEL_FONTS: dict[LabelRole, tuple[int, QFont.Weight]] = {
     "body": (13, QFont.Weight.Normal),
     "display": (24, QFont.Weight.DemiBold),
@@ -56,6 +58,20 @@ def plain_tooltip(text: str) -> str:
 
 def without_mnemonic(text: str) -> str:
     return text.replace("&", "&&")
+
+
+def paint_tick(painter: QPainter, box: QRect, *, is_on: bool, is_partly: bool = False) -> None:
+    painter.setPen(theme.colour("accent_fill" if is_on else "faint"))
+    painter.setBrush(theme.colour("accent_fill" if is_on else "canvas"))
+    painter.drawRoundedRect(QRectF(box).adjusted(0.5, 0.5, -0.5, -0.5), 3, 3)
+    if is_on:
+        mark = theme.icon("minus-bold" if is_partly else "check-bold", "on_fill")
+        mark.paint(painter, box.adjusted(2, 2, -2, -2))
+
+
+def tick_box(row: QRect) -> QRect:
+    """Where a painted row has its tick."""
+    return QRect(row.left(), row.center().y() - 6, _TICK_SIZE, _TICK_SIZE)
 
 
 def _centred_square(widget: QWidget, size: int) -> QRect:
@@ -217,22 +233,18 @@ class Tick(QCheckBox):
         return self.rect().contains(position)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        box = QRectF(_centred_square(self, 14)).adjusted(0.5, 0.5, -0.5, -0.5)
+        box = _centred_square(self, _TICK_SIZE)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             if self.hasFocus():
                 painter.setPen(theme.colour("accent"))
-                painter.drawRoundedRect(box.adjusted(-3, -3, 3, 3), 6, 6)
-
-            painter.setPen(theme.colour("accent_fill" if self.isChecked() else "faint"))
-            painter.setBrush(theme.colour("accent_fill" if self.isChecked() else "canvas"))
-            painter.drawRoundedRect(box, 3, 3)
-            if self.isChecked():
-                theme.icon("check-bold", "on_fill").paint(painter, _centred_square(self, 10))
+                painter.drawRoundedRect(QRectF(box).adjusted(-2.5, -2.5, 2.5, 2.5), 6, 6)
+            paint_tick(painter, box, is_on=self.isChecked())
 
 
 def text_field(name: str, example: str = "", text: str = "") -> QLineEdit:
-    field = QLineEdit(text)
+    field = QLineEdit(maxLength=_LONGEST_TEXT)
+    field.setText(text)
     field.setAccessibleName(name)
     field.setPlaceholderText(example)
     return field

@@ -70,6 +70,22 @@ def labelled(caption: str, field: QWidget) -> QFrame:
     return frame(column(Label(caption, tone="muted", role="caption"), field, spacing=8, grows=field))
 
 
+def captioned(field: QWidget) -> QFrame:
+    """Under its accessible name."""
+    return labelled(field.accessibleName(), field)
+
+
+def abreast(*parts: QWidget) -> QFrame:
+    """In equal shares of the width."""
+    layout = top_aligned_row(*((part, 1) for part in parts))
+    layout.setSpacing(12)
+    return frame(layout)
+
+
+def fields_abreast(*fields: QWidget) -> QFrame:
+    return abreast(*map(captioned, fields))
+
+
 def ticked(tick: Tick) -> QFrame:
     """A checkbox with its name beside it."""
     return frame(row(tick, Label(tick.accessibleName()), STRETCH))

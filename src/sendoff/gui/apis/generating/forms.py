@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from sendoff.gui.dialogs import CANCEL, Dialog, Option
 from sendoff.gui.widgets.controls import text_field
-from sendoff.gui.widgets.layouts import labelled
+from sendoff.gui.widgets.layouts import captioned
 from sendoff.gui.widgets.popups import Alternative, Choice
 from sendoff.model.exact_json import Json
 from sendoff.operations.areas.apis import EndpointLine
@@ -48,7 +48,7 @@ async def ask_about_dataset(parent: QWidget, endpoints: Sequence[EndpointLine]) 
 async def _ask(parent: QWidget, title: str, about: str, fields: Sequence[QWidget]) -> Answers:
     choices = [Alternative("keep", "Keep it"), Alternative(_REPLACE, "Replace it, after asking")]
     present = Choice("If a file is there already", choices)
-    content = [labelled(field.accessibleName(), field) for field in (*fields, present)]
+    content = list(map(captioned, (*fields, present)))
     chosen = await Dialog(parent, title, about, [CANCEL, _PREVIEW, _GENERATE], content).choice()
     return {"dry_run": chosen == _PREVIEW, "overwrite": present.key == _REPLACE}
 

@@ -5,8 +5,9 @@ import re
 from sendoff.gui.apis.section import Section
 from sendoff.gui.dialogs import CANCEL, Dialog, Option
 from sendoff.gui.widgets.controls import Tick, text_field
-from sendoff.gui.widgets.layouts import column, frame, labelled, ticked
+from sendoff.gui.widgets.layouts import captioned, column, frame, ticked
 from sendoff.gui.widgets.popups import Alternative, Choice
+from sendoff.model.documents import SAFE_METHODS
 from sendoff.model.exact_json import text_of
 from sendoff.operations.areas.access_matrix import AccessRow, Rule, SetAccessRule, set_access_rule
 
@@ -36,11 +37,11 @@ async def edit_rule(section: Section, row: AccessRow, saved: Rule | None) -> Non
         name: text_field(f"A real {name}", "101, or {{aVariable}}", text_of(rule.params.get(name, "")))
         for name in _PATH_VARIABLE.findall(row.endpoint)
     }
-    is_safe = row.endpoint.startswith(("GET ", "HEAD ", "OPTIONS "))
+    is_safe = row.endpoint.partition(" ")[0] in SAFE_METHODS
     sending = Tick("Send this endpoint" + ("" if is_safe else ", though it changes data"))
     sending.setChecked(is_safe if rule.send is None else rule.send)
 
-    fields = (labelled(it.accessibleName(), it) for it in values.values())
+    fields = map(captioned, values.values())
     content = [frame(column(meaning, *map(ticked, ticks.values()), spacing=4)), *fields, ticked(sending)]
     await Dialog(
         section, f"Who may call {row.endpoint}?", "", [CANCEL, Option("Save", "primary")], content

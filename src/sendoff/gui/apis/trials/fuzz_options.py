@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QWidget
 
 from sendoff.gui.dialogs import CANCEL, Dialog, Option
 from sendoff.gui.widgets.controls import Tick, text_field
-from sendoff.gui.widgets.layouts import labelled, ticked
+from sendoff.gui.widgets.layouts import captioned, ticked
 from sendoff.model.wording import comma_separated
 from sendoff.operations.areas.fuzzing import ApiFuzz
 from sendoff.operations.arguments import parse_arguments
@@ -21,7 +21,7 @@ async def edit_options(parent: QWidget, choices: ApiFuzz) -> ApiFuzz:
     }
     deleting = Tick("Send DELETE too")
     deleting.setChecked(choices.include_delete)
-    content = [*(labelled(it.accessibleName(), it) for it in fields.values()), ticked(deleting)]
+    content = [*map(captioned, fields.values()), ticked(deleting)]
     await Dialog(parent, "Fuzzing options", "", [CANCEL, Option("Keep", "primary")], content).choice()
 
     typed = {name: field.text().strip() for name, field in fields.items()}

@@ -2,18 +2,18 @@
 
 from contextlib import suppress
 
-from PySide6.QtCore import QRegularExpression, Signal
-from PySide6.QtGui import QRegularExpressionValidator
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
 
 from sendoff.gui.protocols.json_keys import text_of_key
 from sendoff.gui.request.entries import Wording, entry_table, filled
 from sendoff.gui.widgets.code.pane import CodePane
-from sendoff.gui.widgets.controls import Tick, text_field
+from sendoff.gui.widgets.controls import Tick
 from sendoff.gui.widgets.editors import LineEditor
 from sendoff.gui.widgets.fold import Fold
 from sendoff.gui.widgets.highlighting import Variables
-from sendoff.gui.widgets.layouts import Slot, column, frame, labelled, row, ticked
+from sendoff.gui.widgets.layouts import Slot, captioned, column, frame, labelled, row, ticked
+from sendoff.gui.widgets.numbers import NumberField
 from sendoff.gui.widgets.popups import Alternative, Choice
 from sendoff.model import exact_json
 from sendoff.model.calls.connection import MODES, Connection, Mode
@@ -50,8 +50,8 @@ class MessageForm(QWidget):
         self._ack, self._retain = Tick("Wait for its acknowledgement"), Tick("Retain it")
         qualities = {"": "As the connection", **QOS_TITLES}
         self._qos = Choice("QoS of this message", (Alternative(*pair) for pair in qualities.items()))
-        self._partition = _number_field("Partition", "By its key")
-        self._after = _number_field("On connecting, hold it until this many have come", "0")
+        self._partition = NumberField("Partition", 0, example="By its key")
+        self._after = NumberField("On connecting, hold it until this many have come", 0)
         self._headers = entry_table(variables, Wording("message header"))
         self._lay_out()
         self._connect()
@@ -83,7 +83,7 @@ class MessageForm(QWidget):
             "headers": labelled("Headers" if "key" in self._keys else "Headers, in MQTT 5", self._headers),
         }
         top = row(*addressing, labelled("Format", self._formats), spacing=12)
-        more = Fold("More", *rare.values(), labelled(self._after.accessibleName(), self._after))
+        more = Fold("More", *rare.values(), captioned(self._after))
         if not self._keys:
             top.addStretch(1)
         self.setLayout(column(frame(top), self._content, more, spacing=8, grows=self._content))
@@ -98,8 +98,8 @@ class MessageForm(QWidget):
         self._ack.clicked.connect(lambda is_on: self._edit(ack=is_on))
         self._retain.clicked.connect(lambda is_on: self._edit(retain=is_on))
         self._qos.chosen.connect(lambda key: self._edit(qos=int(key) if key else None))
-        self._partition.textEdited.connect(lambda text: self._edit(partition=int(text) if text else None))
-        self._after.textEdited.connect(lambda text: self._edit(after=int(text or 0) or None))
+        self._partition.textEdited.connect(lambda: self._edit(partition=self._partition.given))
+        self._after.textEdited.connect(lambda: self._edit(after=self._after.value or None))
         self._headers.edited.connect(lambda entries: self._edit(headers=filled(entries)))
 
     def _show_content(self, kind: Format, text: str) -> None:
@@ -127,9 +127,3 @@ class MessageForm(QWidget):
     def _edit(self, **changes: object) -> None:
         self._message = self._message.replace(**changes)
         self.edited.emit(self._message)
-
-
-def _number_field(name: str, example: str) -> QLineEdit:
-    field = text_field(name, example)
-    field.setValidator(QRegularExpressionValidator(QRegularExpression("[0-9]{0,9}"), field))
-    return field
