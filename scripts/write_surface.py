@@ -14,6 +14,7 @@ from typing import Any
 import click
 
 from sendoff.cli.main import sendoff
+from sendoff.cli.newman_spelling import ReportingCommand, undeclared_flags
 from sendoff.operations.registry import all_operations
 from sendoff.operations.schemas import input_schema
 
@@ -115,6 +116,8 @@ def _of_command(command: click.Command, place: str) -> Iterator[tuple[str, Facts
         )
         yield from ((place + _BELOW + name, _of_parameter(parameter)) for name in names)
 
+    if isinstance(command, ReportingCommand):
+        yield from ((place + _BELOW + flag, {}) for flag in undeclared_flags())
     if isinstance(command, click.Group):
         context = click.Context(command)
         for name in command.list_commands(context):

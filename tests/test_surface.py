@@ -21,13 +21,14 @@ OLD = {
 
 
 def test_nothing_that_was_released_is_broken():
-    recorded = SCRIPT["recorded_surface"]()
+    recorded, present = SCRIPT["recorded_surface"](), SCRIPT["present_surface"]()
 
     assert {
         "sendoff run-collection > --bail",
         "result of run_collection > totals > checks",
     } <= recorded.keys()
-    assert breaks(recorded, SCRIPT["present_surface"]()) == []
+    assert "sendoff run-collection > --reporter-junit-export" in present
+    assert breaks(recorded, present) == []
 
 
 @pytest.mark.parametrize(

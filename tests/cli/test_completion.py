@@ -43,6 +43,8 @@ def offered(line: str) -> list[str]:
         ("send -e st", ["Staging"]),
         ("send --environment=st", ["--environment=Staging"]),
         ("test ord", ["orders/refund.yaml"]),
+        ("run-collection Shop --reporter-ju", ["--reporter-junit-export"]),
+        ("export Shop -f b", ["bruno"]),
         ("call send_req", ["send_request"]),
     ],
 )

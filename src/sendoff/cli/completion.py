@@ -27,6 +27,7 @@ _BY_PARAMETER = {
 }
 _BY_COMMAND_AND_PARAMETER = {
     "call tool": "tool_names",
+    "export format_name": "export_formats",
     "ci tests|lint paths|test paths": "flow_names",
     "flow .+ file|flow write path|api export-arazzo file": "flow_names",
     "env (use|rename|duplicate|production|delete) name|env reorder names": "environment_names",

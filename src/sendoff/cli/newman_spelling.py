@@ -3,9 +3,12 @@
 from collections import deque
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import click
+
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
 
 _PREFIX = "--reporter-"
 _BAIL_MODIFIERS = {"failure", "folder", "newman"}
@@ -39,6 +42,13 @@ class ReportingCommand(click.Command):
         rest = super().parse_args(ctx, ordinary)
         ctx.params["reporter_flags"] = flags
         return rest
+
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> "list[CompletionItem]":
+        from click.shell_completion import CompletionItem
+
+        flags = undeclared_flags() if incomplete.startswith("--rep") else []  # listing them is slow
+        fitting = [CompletionItem(flag) for flag in flags if flag.startswith(incomplete)]
+        return super().shell_complete(ctx, incomplete) + fitting
 
     def spelt_out(self, word: str, following: str, rest: deque[str]) -> str:
         """For a flag whose value may be left out, and which may so be followed by an argument instead."""
@@ -84,6 +94,15 @@ def reporting(lists: Sequence[str], flags: Mapping[str, str]) -> Reporting:
         elif flag != "export":
             warnings.append(f"{_PREFIX}{flag} has no effect.")
     return Reporting(files, "cli" in names and "silent" not in switches, frozenset(switches), warnings)
+
+
+def undeclared_flags() -> list[str]:
+    """The `--reporter-…` flags that have an effect, each in its usual spelling."""
+    from sendoff.reports.reporters import REPORTERS
+
+    exports = (f"{name}-export" for name in REPORTERS)
+    switches = (f"cli-{switch}" for switch in _CONSOLE_SWITCHES)
+    return [_PREFIX + flag for flag in (*exports, *switches)]
 
 
 def _console_switch(flag: str) -> str | None:

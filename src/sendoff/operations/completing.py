@@ -25,6 +25,12 @@ def tool_names(_workspace: str | None) -> list[str]:
     return list(load_catalogue(Home().cache))
 
 
+def export_formats(_workspace: str | None) -> list[str]:
+    from sendoff.formats.exporting import FORMATS
+
+    return [known.name for known in FORMATS]
+
+
 def collection_names(workspace: str | None) -> list[str]:
     folders = (entry for entry in _entries(workspace, "collections") if entry.is_dir())
     return [_name_in(folder / COLLECTION_FILE) or folder.name for folder in folders]
