@@ -1,10 +1,12 @@
 import pytest
 from pydantic import TypeAdapter
 
+from sendoff.model.errors import UsageError
 from sendoff.model.load.shape import Seconds
 from sendoff.model.monitors import seconds_in
 from sendoff.model.settings import Milliseconds
 from sendoff.model.wording import read_duration
+from sendoff.operations.traffic_arguments import Recent
 
 
 def seconds_by_each_reader(written: str) -> tuple[float, float, float]:
@@ -27,3 +29,11 @@ def test_a_bare_number_is_in_the_unit_of_its_key():
 @pytest.mark.parametrize("written", ["", "s", "-1s", "1m30", "1,5s", "2 months", "1e3s", "9" * 400 + "s"])
 def test_other_text_is_no_duration(written):
     assert read_duration(written, bare_unit="s") is None
+
+
+def test_how_long_ago_is_read_as_any_duration_is_and_a_bare_number_as_a_date():
+    assert Recent(since="2 hours").start < Recent(since="1h30m").start < Recent(since="0s").start
+    assert Recent(since="20260301").start == Recent(since="2026-03-01").start
+    for no_time in ("5", "999999999999999d"):
+        with pytest.raises(UsageError, match="is not a time"):
+            Recent(since=no_time).query()

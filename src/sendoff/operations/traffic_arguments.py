@@ -13,14 +13,12 @@ from sendoff.capture.marks import unmarked
 from sendoff.capture.store import Query, TrafficStore
 from sendoff.model.capture import Captured
 from sendoff.model.errors import UsageError
+from sendoff.model.wording import read_duration
 from sendoff.operations.arguments import AnyText, Arguments, Decoded, Name
 from sendoff.operations.definition import Context
 from sendoff.workspace.disk import with_home
 from sendoff.workspace.history import timestamp
 from sendoff.workspace.traffic import position_of
-
-_AGO = re.compile(r"(\d{1,5})\s*([smhd])")
-_SECONDS_IN = {"s": 1, "m": 60, "h": 3600, "d": 86_400}
 
 
 def store_of(context: Context) -> TrafficStore:
@@ -39,9 +37,10 @@ class Recent(Arguments):
 
     @property
     def start(self) -> str:
-        if ago := _AGO.fullmatch(self.since.strip().lower()):
-            return timestamp(timedelta(seconds=int(ago[1]) * _SECONDS_IN[ago[2]]))
+        seconds_ago = read_duration(self.since, bare_unit="")  # a bare number may be a date
         try:
+            if seconds_ago is not None:
+                return timestamp(timedelta(seconds=seconds_ago))
             return self.since and written_time(datetime.fromisoformat(self.since.strip()))
         except (ValueError, OverflowError):
             hint = "Write it like 2026-03-01T09:30:00Z, 90s, 10m or 2h."
