@@ -68,7 +68,8 @@ def _has_only_a_desktop() -> bool:
     """As when a link was clicked: nobody would see what is printed."""
     from sendoff.gui.requirements import has_display
 
-    return has_display() and not (sys.stderr and sys.stderr.isatty())
+    stream = sys.__stderr__  # a bundle puts NUL in the place of none, which Windows calls a terminal
+    return has_display() and not (stream and stream.isatty())
 
 
 def show_in_app(root: "Path | None", ref: "Ref | None" = None) -> None:
