@@ -29,8 +29,7 @@ def is_distinctive(value: str) -> bool:
 
 def shaped_in(data: Json) -> list[str]:
     """The texts in it that have the form of a key or a token. A mere mention of PEM's first line is none."""
-    texts: list[str] = []
-    exact_json.map_strings(data, texts.append)
+    texts = exact_json.strings_in(data)
     found = (text[start:end] for text in texts for start, end in shape_spans(text))
     return [it for it in found if is_distinctive(it) and (not it.startswith("-") or _WHOLE_KEY.match(it))]
 

@@ -196,8 +196,7 @@ def _request_in(written: Written) -> Request:
 
 
 def names_used_by(written: Written) -> set[str]:
-    texts: list[str] = []
-    exact_json.map_strings(written.as_written(), texts.append, keys=True)
+    texts = exact_json.strings_in(written.as_written(), keys=True)
     return {name for text in texts for name in names_in(text)}
 
 
