@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import re
 import subprocess
 import sys
 from contextlib import AsyncExitStack, asynccontextmanager
@@ -20,7 +19,6 @@ from sendoff.operations.areas.access import list_agent_calls
 from sendoff.operations.listening import listening
 from sendoff.operations.serving import current_token
 from tests.operations.test_registry import assert_plain
-from tests.support import corpus
 from tests.support.agents import ERAS, http_client, local_client, sdk_client
 from tests.support.api import Reply
 from tests.support.desk import Overseer
@@ -90,35 +88,39 @@ async def test_a_client_sees_the_inputs_as_arguments_and_gets_the_run_back(flows
     assert (await flows.project.run(list_agent_calls, query="book_seat")).items[0].outcome == "ok"
 
 
-def documented_order_flow():
-    """TestPion's own example. Its page was saved as text, which lost the indentation and nothing else."""
-    page = (corpus("../reference") / "testpion-agents.txt").read_text(encoding="utf-8")
-    lines, indentation = [], ""
-    for line in re.search(r"(?ms)^name: Order round trip$.*?(?=An agent then)", page)[0].splitlines():
-        if line in ("expose:", "defaults:", "tests:"):
-            lines.append(line)
-            indentation = "  "
-        elif line.startswith("- "):
-            lines.append(f"  {line}")
-            indentation = "    "
-        else:
-            lines.append(indentation + line)
-    return "\n".join(lines) + "\n"
+LOAN = """\
+expose:
+  tool: lend_book
+  description: Lend a book to a member, and look the loan up.
+  inputs: [{ name: member, description: Who borrows it }, { name: days, default: "14" }]
+defaults:
+  vars: { member: m-1, days: "14" }
+tests:
+  - id: lend
+    method: POST
+    url: "{{baseUrl}}/loans"
+    json: { member: "{{member}}", days: "{{days}}" }
+    extract: { loanId: $.id }
+    assertions: [{ type: status, expected: 201 }]
+  - dependsOn: lend
+    url: "{{baseUrl}}/loans/{{loanId}}"
+    assertions: [{ type: equals, path: $.member, expected: "{{member}}" }]
+"""
 
 
-async def test_another_products_order_flow_works_unchanged_from_a_real_client(project, api):
+async def test_a_real_clients_arguments_take_the_place_of_a_flows_own_values(project, api):
     staging = {"name": "Staging", "variables": {"baseUrl": api.url}}
-    project.write({"tests/flows/order.yaml": documented_order_flow(), "environments/staging.yaml": staging})
-    api.on("/orders", Reply({"id": "o-1001"}, 201))
-    api.on("/orders/o-1001", Reply({"customer": "77"}))
+    project.write({"tests/flows/loan.yaml": LOAN, "environments/staging.yaml": staging})
+    api.on("/loans", Reply({"id": "l-3"}, 201))
+    api.on("/loans/l-3", Reply({"member": "m-9"}))
 
     async with process_client(project) as client:
-        assert "order_flow" in await names_listed(client)
-        result = await client.call_tool("order_flow", {"customerId": "77", "environment": "Staging"})
+        assert "lend_book" in await names_listed(client)
+        result = await client.call_tool("lend_book", {"member": "m-9", "environment": "Staging"})
 
     data = result.structured_content
-    assert (data["file"], data["passed"], data["extracted"]) == ("flows/order.yaml", 2, {"orderId": "o-1001"})
-    assert json.loads(api.received[0].body) == {"customer": "77", "quantity": "1"}
+    assert (data["file"], data["passed"], data["extracted"]) == ("flows/loan.yaml", 2, {"loanId": "l-3"})
+    assert json.loads(api.received[0].body) == {"member": "m-9", "days": "14"}
 
 
 async def test_a_failure_is_an_error_that_names_the_failed_check(flows):

@@ -72,14 +72,15 @@ def write_atomically(path: Path, content: bytes) -> None:
 
 def write_together(contents: Mapping[Path, bytes], once_ready: Callable[[], object] = tuple) -> None:
     """Replace each file atomically, and none before all are on the disk, which may fill up on the way."""
-    waiting: dict[Path, Path] = {}
+    targets = {path: _target_of(path) for path in contents}
+    waiting = {
+        path: target.with_name(f".{secrets.token_hex(6)}{TEMPORARY_SUFFIX}")
+        for path, target in targets.items()
+    }
 
     def prepare(path: Path, content: bytes) -> None:
         with writing(path):
-            target = path.resolve()  # write through a symlink, not over it
-            temporary = target.with_name(f".{secrets.token_hex(6)}{TEMPORARY_SUFFIX}")
-            waiting[temporary] = target
-            _write_stand_in(temporary, target, content)
+            _write_stand_in(waiting[path], targets[path], content)
 
     try:
         if len(contents) == 1:
@@ -87,14 +88,19 @@ def write_together(contents: Mapping[Path, bytes], once_ready: Callable[[], obje
         else:
             _for_each(prepare, contents.items())
         once_ready()
-        for temporary, target in list(waiting.items()):
+        for path, target in targets.items():
             with writing(target):
-                temporary.replace(target)
-            del waiting[temporary]
+                waiting[path].replace(target)
+            del waiting[path]
     finally:
-        for temporary in waiting:
+        for temporary in waiting.values():
             with suppress(OSError):
                 temporary.unlink()
+
+
+def _target_of(path: Path) -> Path:
+    with writing(path):
+        return path.resolve()  # write through a symlink, not over it
 
 
 def write_new(files: Iterable[tuple[Path, bytes]]) -> None:

@@ -182,7 +182,7 @@ async def flow_scale_result(context: Context, arguments: FlowScaleResult) -> Sca
     return ScaleResult(
         items=past.passes(run.run_id, statuses, offset=start, limit=arguments.limit),
         total=total,
-        next_cursor=arguments.cursor_after(total),
+        next_cursor=arguments.model_copy(update={"cursor": str(start)}).cursor_after(total),
         run=summary.replace(failing_rows=[]),
     )
 
