@@ -85,9 +85,18 @@ def prune(analysis: "Analysis") -> None:
     """Take out what the analysis added, and Sendoff is better without."""
     if sys.platform == "linux":
         analysis.exclude_system_libraries(_KEPT_SYSTEM_LIBRARIES)
+        analysis.binaries[:] = [
+            (name, _pythons_own(name) or file, kind) for name, file, kind in analysis.binaries
+        ]
     analysis.scripts = [script for script in analysis.scripts if script[0] not in _UNWANTED_HOOKS]
     for entries in (analysis.binaries, analysis.datas):
         entries[:] = [entry for entry in entries if not _matches(Path(entry[0]), _UNUSED_IN_BUNDLE)]
+
+
+def _pythons_own(library: str) -> str | None:
+    """A Python from conda has newer libraries than the system's, which the analysis may have met first."""
+    file = Path(sys.base_prefix, "lib", library)
+    return str(file) if file.parent.name == "lib" and file.is_file() else None
 
 
 def _files() -> Iterator[PackagePath]:
