@@ -28,7 +28,7 @@ from sendoff.model.settings import MEGABYTE
 from tests.benchmarks.app.pauses import Pause, Pauses, wait_until
 from tests.benchmarks.scale import SCALE, rounds
 
-SIZE = 50 * MEGABYTE * SCALE
+SIZE = min(50 * SCALE, 250) * MEGABYTE  # a text view holds only the first 256
 ROUNDS = rounds(3)
 
 _VISIBLE = "Visible after arriving"
