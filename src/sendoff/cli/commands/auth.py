@@ -35,7 +35,9 @@ def list_(environment: str | None, workspace: str | None, as_json: bool) -> None
 
 @auth.command()
 @click.argument("provider", default="")
-@click.option("--as", "sender", default="", metavar="SENDER", help="Log in as this sender, and not the first.")
+@click.option(
+    "--as", "sender", default="", metavar="SENDER", help="Log in as this sender, and not the first."
+)
 @click.option("--request", default="", metavar="NAME", help="Log in for this saved request's auth.")
 @click.option("--collection", default="", metavar="NAME", help="The collection of that request.")
 @click.option("--no-browser", is_flag=True, help="Only print the address to visit.")
