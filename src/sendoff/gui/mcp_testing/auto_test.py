@@ -91,9 +91,9 @@ class AutoTestView(TrialSection):
         return self.backend.run(testing.mcp_auto_test, self._choices.model_copy(update=here), self.hear)
 
     async def read(self) -> None:
-        former = self._report
         wanted = testing.GetMcpTestReport(server=self.spec)
-        self._report = report = await self.backend.run(testing.get_mcp_test_report, wanted)
+        report = await self.backend.run(testing.get_mcp_test_report, wanted)
+        former, self._report = self._report, report
         self.scope.renew([_ALL, *(Alternative(it.tool, it.tool) for it in report.tools if it.tool)])
         if report.run_id:
             extent = f"Sent {counted(report.calls, 'call')}, with the seed {report.seed}."
@@ -102,7 +102,7 @@ class AutoTestView(TrialSection):
             button.setVisible(bool(report.run_id) and report.state != "running")
         self.show_rows(list(_rows(report)), "bug", "Not tested yet", _ADVICE)
         # The report may have been read once already, while its run had found nothing yet.
-        if report.findings and (report.run_id != former.run_id or not self.grid.selected_keys):
+        if report.findings and (report.run_id != former.run_id or not former.findings):
             self.grid.select(report.findings[0].id)
         self._show_finding()
 
