@@ -132,9 +132,11 @@ async def answer(parent: QWidget, question: Question) -> bool:
     return True
 
 
-async def ask_name(parent: QWidget, title: str, example: str, message: str = "") -> str:
+async def ask_name(
+    parent: QWidget, title: str, example: str, message: str = "", action: str = "Create"
+) -> str:
     name = text_field("Name", example)
-    dialog = Dialog(parent, title, message, [CANCEL, Option("Create", "primary")], [labelled("Name", name)])
+    dialog = Dialog(parent, title, message, [CANCEL, Option(action, "primary")], [labelled("Name", name)])
     dialog.require(name)
     await dialog.choice()
     return name.text().strip()

@@ -5,11 +5,10 @@ from typing import NamedTuple, TypeVar
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from sendoff.gui.dialogs import CANCEL, Dialog, Option
+from sendoff.gui.dialogs import Option
+from sendoff.gui.forms import until_done
 from sendoff.gui.widgets.controls import IconButton, Tick, text_field
-from sendoff.gui.widgets.layouts import frame, labelled, row, ticked
-from sendoff.gui.widgets.notices import Banner
-from sendoff.model.errors import Problem, SendoffError
+from sendoff.gui.widgets.layouts import column, frame, labelled, row, ticked
 
 T = TypeVar("T")
 
@@ -37,39 +36,28 @@ class Form(NamedTuple):
     ticks: Mapping[str, bool] = {}
 
     async def submit(self, parent: QWidget, keep: Callable[[Answers], Awaitable[T]]) -> T:
-        answers = Answers({title: field.text for title, field in self.fields.items()}, dict(self.ticks))
-        problem = None
-        while True:
-            answers = await self._ask(parent, answers, problem)
-            try:
-                return await keep(answers)
-            except SendoffError as error:
-                problem = error.problem
-
-    async def _ask(self, parent: QWidget, start: Answers, problem: Problem | None) -> Answers:
-        fields = {title: _line(title, field, start.texts[title]) for title, field in self.fields.items()}
+        fields = {title: _line(title, field) for title, field in self.fields.items()}
         ticks = {title: Tick(title) for title in self.ticks}
-        content: list[QWidget] = [labelled(title, _with_reveal(line)) for title, line in fields.items()]
+        parts = [labelled(title, _with_reveal(line)) for title, line in fields.items()]
         for title, tick in ticks.items():
-            tick.setChecked(start.ticks[title])
+            tick.setChecked(self.ticks[title])
         if ticks:
-            content.append(frame(row(*map(ticked, ticks.values()), spacing=8)))
-        if problem:
-            content.insert(0, _complaint(problem))
+            parts.append(frame(row(*map(ticked, ticks.values()), spacing=8)))
 
-        dialog = Dialog(parent, self.title, self.message, [CANCEL, Option(self.action, "primary")], content)
-        first = next(iter(fields.values()))
-        first.setFocus()
+        content, first = frame(column(*parts, spacing=12)), next(iter(fields.values()))
+        content.setFocusProxy(first)
         first.selectAll()
-        await dialog.choice()
-        return Answers(
-            {title: line.text().strip("\r\n") for title, line in fields.items()},
-            {title: tick.isChecked() for title, tick in ticks.items()},
-        )
+
+        async def take(_: Option) -> T:
+            texts = {title: line.text().strip("\r\n") for title, line in fields.items()}
+            return await keep(Answers(texts, {title: tick.isChecked() for title, tick in ticks.items()}))
+
+        options = [Option(self.action, "primary")]
+        return await until_done(parent, self.title, self.message, options, content, take)
 
 
-def _line(title: str, field: Field, text: str) -> QLineEdit:
-    line = text_field(title, field.example, text)
+def _line(title: str, field: Field) -> QLineEdit:
+    line = text_field(title, field.example, field.text)
     if field.is_hidden:
         line.setEchoMode(QLineEdit.EchoMode.Password)
     return line
@@ -83,10 +71,3 @@ def _with_reveal(line: QLineEdit) -> QWidget:
     reveal.setCheckable(True)
     reveal.toggled.connect(lambda is_shown: line.setEchoMode(modes.Normal if is_shown else modes.Password))
     return frame(row(line, reveal, spacing=4))
-
-
-def _complaint(problem: Problem) -> QWidget:
-    banner = Banner(margins=(0, 0, 0, 0))
-    holder = frame(row(banner))  # without a parent, it would show as a window of its own
-    banner.report(problem)
-    return holder

@@ -7,11 +7,10 @@ from PySide6.QtWidgets import QMenu
 
 from sendoff.gui import dialogs, tasks
 from sendoff.gui.backend import Backend
-from sendoff.gui.dialogs import CANCEL, Dialog, Option
+from sendoff.gui.dialogs import ask_name
 from sendoff.gui.runner.desk import Desk
 from sendoff.gui.runner.live import LiveRuns
-from sendoff.gui.widgets.controls import MenuButton, text_field, without_mnemonic
-from sendoff.gui.widgets.layouts import labelled
+from sendoff.gui.widgets.controls import MenuButton, without_mnemonic
 from sendoff.gui.widgets.notices import ConflictNotice
 from sendoff.model.setups import RunSetup
 from sendoff.operations.areas.presets import (
@@ -70,12 +69,7 @@ class PresetButton(MenuButton):
         await self._backend.refresh()
 
     async def _ask_name(self) -> str:
-        name = text_field("Name", "Smoke test")
-        options = [CANCEL, Option("Save", "primary")]
-        dialog = Dialog(self, "Save as a preset", _PURPOSE, options, [labelled("Name", name)])
-        dialog.require(name)
-        await dialog.choice()
-        return name.text()
+        return await ask_name(self, "Save as a preset", "Smoke test", _PURPOSE, action="Save")
 
     def _read_files(self) -> None:
         async def read() -> None:
