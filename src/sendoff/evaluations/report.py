@@ -62,6 +62,7 @@ class EvaluationReport(RunReport):
         """The kept run knows of no baseline, and a file must not contradict the exit code."""
         run = session.workspace.runs.get(self.run_id)
         report = stored_report(session, run.replace(verdict=self.verdict, reason=self.reason))
+        report = replace(report, needs_proof=True)
         if self.comparison is None or self.comparison.baseline_run_id is None:
             return report
 

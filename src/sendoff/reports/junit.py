@@ -7,7 +7,6 @@ from typing import Literal, NamedTuple
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from xml.sax.saxutils import quoteattr
 
-from sendoff.model.errors import ExitCode
 from sendoff.model.results import CheckStatus, Outcome
 from sendoff.model.runs import RequestResult
 from sendoff.reports.report import Report, problems_of
@@ -72,7 +71,7 @@ def _excused(case: _Case) -> _Case:
 def _cases_of_the_run(report: Report, endings: Counter[Ending]) -> list[_Case]:
     """A run that was cut short, or had to check something and did not, is an error of its own."""
     run = report.run
-    is_unexplained = run.exit_code != ExitCode.PASSED and not (endings["failure"] or endings["error"])
+    is_unexplained = not (report.has_passed or endings["failure"] or endings["error"])
     is_wanted = run.state != "finished" or is_unexplained
     return [_Case("Run", "error", run.state, run.reason or "")] if is_wanted else []
 

@@ -8,7 +8,7 @@ from typing import Annotated, Self, TypeVar
 from pydantic.json_schema import SkipJsonSchema, WithJsonSchema
 
 from sendoff.model.base import Model
-from sendoff.model.errors import Problem
+from sendoff.model.errors import ExitCode, Problem
 from sendoff.model.refs import Ref
 from sendoff.model.results import BAD_OUTCOMES, Exchange
 from sendoff.model.runs import RequestResult, Run, Totals
@@ -75,6 +75,14 @@ class Report:
     titles: Titles = field(default_factory=Titles)
     is_excused: Callable[[RequestResult], bool] = lambda _: False
     """Whether it failed in the run's baseline too, and is no worse."""
+
+    needs_proof: bool = False
+    """Whether it passes only when it is clean, as an evaluation does."""
+
+    @property
+    def has_passed(self) -> bool:
+        exit_code = self.run.verdict.exit_code if self.needs_proof else self.run.exit_code
+        return exit_code == ExitCode.PASSED
 
     @cached_property
     def iterations(self) -> int:

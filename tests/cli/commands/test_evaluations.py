@@ -51,6 +51,9 @@ def test_a_machine_with_no_history_is_gated_by_the_file_of_an_earlier_run(projec
 
     baseline.write_text(json.dumps(json.loads(baseline.read_text()) | {"cells": []}))
     assert sendoff("eval", "compare", "--baseline", baseline, "-w", here).code == 3
+    known.update(CAPITALS)
+    assert sendoff(*held).code == 3
+    assert _endings(junit) == {"failures": "0", "errors": "1", "skipped": "0"}
     baseline.write_text("{}")
     sent = len(api.received)
     assert sendoff("eval", "run", "Capitals", "-w", here, "--baseline", baseline).code == 2
