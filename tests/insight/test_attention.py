@@ -53,6 +53,16 @@ async def test_the_most_severe_come_first_each_with_a_ref_and_a_next_step(shop):
     assert (await shop.call("read_response", history_id=found[4]["historyId"]))["status"] == 500
 
 
+async def test_a_broken_preset_is_named_here_and_in_the_project(shop):
+    shop.write({"presets/smoke.yaml": "iteratons: 2"})
+
+    (found,) = await findings(shop)
+    (problem,) = (await shop.call("get_active_project", AGENT))["problems"]
+
+    assert found["ref"] == {"kind": "preset", "path": "presets/smoke.yaml"}
+    assert found["message"] == problem["message"]
+
+
 async def test_a_failed_run_stays_until_the_same_one_passes(shop, api):
     await shop.call("run_collection", collection="shop", environment="Staging")
     api.on("/ping", Reply())

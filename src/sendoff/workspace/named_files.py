@@ -27,6 +27,10 @@ class NamedFile(Generic[D]):
     content: D | Problem
 
     @property
+    def problem(self) -> Problem | None:
+        return self.content if isinstance(self.content, Problem) else None
+
+    @property
     def document(self) -> D:
         if isinstance(self.content, Problem):
             raise UsageError.of(self.content)

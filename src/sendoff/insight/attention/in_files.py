@@ -56,9 +56,14 @@ def broken_files(scene: Scene) -> Iterator[Finding]:
         if file.problem
     ]
     broken += [
-        (file.name, file.content, Ref(kind="evaluation", path=file.location))
+        (file.name, file.problem, Ref(kind="evaluation", path=file.location))
         for file in scene.session.workspace.evaluations.files()
-        if isinstance(file.content, Problem)
+        if file.problem
+    ]
+    broken += [
+        (file.name, file.problem, Ref(kind="preset", path=file.location))
+        for file in scene.session.workspace.presets.files()
+        if file.problem
     ]
     for place, problem, ref in broken:
         yield Finding(

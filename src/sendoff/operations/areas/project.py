@@ -66,8 +66,9 @@ async def get_active_project(context: Context, arguments: Arguments) -> Project:
             *(problem for collection in collections for problem in collection.problems()),
             *(file.problem for file in environments if file.problem),
             *(file.problem for file in tests if file.problem),
-            *(file.content for file in monitors if isinstance(file.content, Problem)),
-            *(it.content for it in workspace.evaluations.files() if isinstance(it.content, Problem)),
+            *(file.problem for file in monitors if file.problem),
+            *(file.problem for file in workspace.evaluations.files() if file.problem),
+            *(file.problem for file in workspace.presets.files() if file.problem),
         ],
     )
 
