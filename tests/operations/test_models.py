@@ -1,7 +1,9 @@
+import keyring
 import pytest
 
 from sendoff.model.errors import SendoffError
 from sendoff.operations.areas.model_setup import add_provider, change_model_choices, remove_provider
+from tests.support.file_keyring import LockedKeyring
 from tests.support.models import Says
 from tests.support.project import AGENT
 
@@ -43,6 +45,17 @@ async def test_the_list_says_where_a_key_is_from_and_never_what_it_is(project, m
 
     await project.run(remove_provider, name="openai")
     assert (await project.run(add_provider, name="openai")).providers[-1].lacks_key
+
+
+async def test_a_provider_stays_while_its_key_is_in_a_locked_keyring(project, home):
+    await project.run(add_provider, name="openai", model="gpt-4o", key="key-in-the-keyring")
+    await project.restart()
+    keyring.set_keyring(LockedKeyring())
+
+    with pytest.raises(SendoffError, match="Nothing was removed"):
+        await project.run(remove_provider, name="openai")
+
+    assert "openai" in (home / "settings.yaml").read_text()
 
 
 @pytest.mark.parametrize(

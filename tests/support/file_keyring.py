@@ -5,6 +5,7 @@ import os
 from pathlib import Path
 
 from keyring.backend import KeyringBackend
+from keyring.errors import KeyringLocked
 
 
 class FileKeyring(KeyringBackend):
@@ -25,3 +26,8 @@ class FileKeyring(KeyringBackend):
 
     def _read(self) -> dict[str, str | None]:
         return json.loads(self._file.read_text()) if self._file.exists() else {}
+
+
+class LockedKeyring(FileKeyring):
+    def get_password(self, service, username):
+        raise KeyringLocked("it is locked")

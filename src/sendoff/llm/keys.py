@@ -40,6 +40,7 @@ def save_key(keychain: Keychain, name: str, provider: Provider, value: str) -> N
 
 
 def delete_key(keychain: Keychain, name: str, provider: Provider) -> None:
+    keychain.refuse_if_out_of_reach()
     keychain.delete(_account(name, provider))
 
 

@@ -7,7 +7,7 @@ from sendoff.model.errors import ConsentRequiredError, RefusedError, SendoffErro
 from sendoff.operations.areas.secrets import list_secrets, remove_secret, set_secret
 from sendoff.operations.areas.trust import list_scripts, trust_scripts
 from sendoff.operations.areas.variables import list_current_values
-from tests.support.file_keyring import FileKeyring
+from tests.support.file_keyring import LockedKeyring
 from tests.support.files import tracked_files
 from tests.support.project import AGENT, PERSON
 
@@ -192,11 +192,6 @@ async def test_a_rehearsal_shows_the_change_and_moves_nothing(shop):
     assert len(differences) == 3
     assert (tracked_files(shop.root), await shop.run(list_current_values)) == (before, values)
     assert (in_keyring("password"), in_keyring("adminPassword")) == ("correct-horse", None)
-
-
-class LockedKeyring(FileKeyring):
-    def get_password(self, service, username):
-        raise keyring.errors.KeyringLocked("it is locked")
 
 
 async def test_a_locked_keyring_stops_the_rename_of_a_secret(shop):
