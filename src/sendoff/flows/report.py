@@ -22,11 +22,10 @@ class FlowReport(RunReport):
     @classmethod
     def of_runner(cls, run: Run, runner: FlowRunner) -> Self:
         listed = RunReport.of(run, list(runner.results))
-        is_partial = len(runner.results) == MOST_REMEMBERED
         more = f"Only the first {MOST_REMEMBERED} results are here. get_run pages through all of them."
         listed = listed.replace(
             failures=RunReport.of(run, runner.failures).failures,
-            hint=listed.hint or (more if is_partial else None),
+            hint=listed.hint or (more if runner.has_more_results else None),
         )
         return cls(
             **dict(listed),

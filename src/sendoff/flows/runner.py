@@ -71,6 +71,7 @@ class FlowRunner(Running):
         """Of the steps, without those inside a sub-flow."""
 
         self.results: list[RequestResult] = []
+        self.has_more_results = False
         self.failures: list[RequestResult] = []
         self.passes: list[FlowPass] = []
         self.values: dict[str, CurrentValue] = {}
@@ -187,6 +188,8 @@ class FlowRunner(Running):
             self.outcomes[result.outcome] += 1
         if len(self.results) < MOST_REMEMBERED:
             self.results.append(result)
+        else:
+            self.has_more_results = True
         if result.outcome in BAD_OUTCOMES:
             self._has_bailed |= self.plan.bail
             if len(self.failures) < MOST_REMEMBERED:

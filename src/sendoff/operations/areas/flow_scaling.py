@@ -143,6 +143,10 @@ class FlowScaleResult(Sized, Paged):
     row: RowNumber = None
     environment: AnyText | None = Field(default=None, description="Of a matrix, the one whose steps to give.")
 
+    @property
+    def position(self) -> int:
+        return super().position or self.offset
+
 
 class ScaleResult(Page[FlowPass]):
     run: DataRun | None = None
@@ -176,13 +180,12 @@ async def flow_scale_result(context: Context, arguments: FlowScaleResult) -> Sca
         steps = [step for it in passes for step in steps_of(workspace, workspace.tests.read(it.path), it)]
         return ScaleResult(items=passes, total=len(passes), run=_data_run(context, run), steps=steps)
 
-    statuses, start = _STATUSES[arguments.status], arguments.position or arguments.offset
-    summary = _data_run(context, run)
+    statuses, summary = _STATUSES[arguments.status], _data_run(context, run)
     total = sum(count for status, count in summary.counts.items() if not statuses or status in statuses)
     return ScaleResult(
-        items=past.passes(run.run_id, statuses, offset=start, limit=arguments.limit),
+        items=past.passes(run.run_id, statuses, offset=arguments.position, limit=arguments.limit),
         total=total,
-        next_cursor=arguments.model_copy(update={"cursor": str(start)}).cursor_after(total),
+        next_cursor=arguments.cursor_after(total),
         run=summary.replace(failing_rows=[]),
     )
 
