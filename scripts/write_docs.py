@@ -17,7 +17,7 @@ from sendoff.operations.registry import all_tools
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 
 COMMON_FLAGS = options.combined(
-    options.common, options.environment, options.yes, options.allow_production, options.network
+    options.common, options.environment, options.yes, options.allow_production, options.network_flags
 )(click.Command("common"))
 """These are described once, wherever a command has them with the same meaning."""
 

@@ -22,7 +22,7 @@ REPOSITORY = Path(__file__).parents[1]
 FILE = REPOSITORY / "tests" / "fixtures" / "surface.json"
 
 Facts = dict[str, Any]
-"""Of one place: `types` (without which it is any), `choices`, `minimum`, `maximum` and `required`."""
+"""Of one place: `types` (without which it is any), `choices`, `minimum`, `default` and the like."""
 
 Surface = dict[str, Facts]
 """By place, such as `sendoff send > --json` or `result of get_run > totals > checks`."""
@@ -86,6 +86,8 @@ def _stricter_input(old: Facts, new: Facts) -> Iterator[str]:
         yield "is now required"
     if old.get("repeats") and not new.get("repeats"):
         yield "can no longer be repeated"
+    if new.get("default") != old.get("default") and not old.get("required"):
+        yield "has another default"
 
 
 def _looser_result(old: Facts, new: Facts) -> Iterator[str]:
@@ -135,6 +137,7 @@ def _of_parameter(parameter: click.Parameter) -> Facts:
         maximum=getattr(parameter.type, "max", None),
         required=parameter.required,
         repeats=parameter.multiple or parameter.nargs < 0,
+        default=parameter.to_info_dict()["default"] or None,
     )
 
 
@@ -149,6 +152,7 @@ def _of_schema(schema: Schema, place: str, definitions: Schema, *, is_required: 
             choices=all(values) and sorted({value for some in values for value in some}, key=str),
             minimum=schema.get("minimum"),
             maximum=schema.get("maximum"),
+            default=not place.startswith(_RESULT) and (schema.get("default") or None),
             required=is_required and len(shapes) == len(alternatives),  # a result leaves out what is null
         )
     }

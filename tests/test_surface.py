@@ -40,6 +40,7 @@ def test_nothing_that_was_released_is_broken():
         ("tool find > text", TEXT | {"choices": ["a"]}, "has fewer choices"),
         ("tool find > kind", TEXT | {"choices": ["a"]}, "has fewer choices"),
         ("tool find > most", {"types": ["integer"], "maximum": 8}, "has a lower maximum"),
+        ("tool find > text", TEXT | {"default": "all"}, "has another default"),
         ("tool find > other", {"required": True}, "is new and required"),
         ("result of find > name", None, "is gone"),
         ("result of find > name", TEXT, "may now be left out"),

@@ -64,6 +64,35 @@ def test_a_guard_that_would_not_apply_is_refused_not_ignored(api):
     assert not api.received
 
 
+@pytest.mark.parametrize(
+    "command",
+    [
+        ("call", "send_request", '{"url": "{{baseUrl}}"}'),
+        ("auth", "login", "shop"),
+        ("monitor", "try-alert", "up"),
+    ],
+    ids=lambda command: command[0],
+)
+async def test_private_networks_can_be_blocked_and_a_host_let_through(project, api, command):
+    login = {"type": "oauth2", "grant": "client_credentials", "tokenUrl": "{{baseUrl}}", "clientId": "shop"}
+    manifest = {"format": 1, "variables": {"baseUrl": api.url}, "authProviders": {"shop": {"auth": login}}}
+    project.write(
+        {
+            "workspace.json": manifest,
+            "collections/shop/ping.yaml": {"url": "{{baseUrl}}"},
+            "monitors/up.yaml": {"collection": "shop", "every": "1h", "alert": {"webhook": "{{baseUrl}}"}},
+        }
+    )
+    guarded = (*command, "-w", project.root, "--block-private-networks")
+
+    refused = sendoff(*guarded)
+    assert "private" in refused.out + refused.err
+    assert not api.received
+
+    sendoff(*guarded, "--allow-host", "127.0.0.1")
+    assert api.received
+
+
 async def test_the_workspace_is_the_nearest_then_the_last_opened_and_can_be_named(
     project, tmp_path, monkeypatch
 ):

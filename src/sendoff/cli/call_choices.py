@@ -10,6 +10,7 @@ from sendoff.cli import options
 
 if TYPE_CHECKING:
     from sendoff.cli.terminal import Terminal
+    from sendoff.model.caller import NetworkPolicy
     from sendoff.operations.arguments import Arguments
 
 A = TypeVar("A", bound="Arguments")
@@ -42,8 +43,7 @@ class Choices:
     trust_scripts: bool
     insecure: bool
     allow_production: bool
-    block_private_networks: bool
-    allowed_hosts: tuple[str, ...]
+    network: "NetworkPolicy"
     workspace: str | None
     as_json: bool
 
@@ -60,10 +60,9 @@ class Choices:
 
     def terminal(self, *, needs_workspace: bool) -> "Terminal":
         from sendoff.cli.terminal import Terminal
-        from sendoff.model.caller import NetworkPolicy
 
-        network = NetworkPolicy(self.block_private_networks, self.allowed_hosts)
-        return Terminal.on_any(self.workspace, network, needs_one=needs_workspace or bool(self.environment))
+        needs_one = needs_workspace or bool(self.environment)
+        return Terminal.on_any(self.workspace, self.network, needs_one=needs_one)
 
     def given(self, **own: object) -> dict[str, object]:
         return {

@@ -48,10 +48,9 @@ def run_proxy(
     port: int | None,
     https: bool,
     ca_files: tuple[str, ...],
-    block_private_networks: bool,
-    allowed_hosts: tuple[str, ...],
+    network: NetworkPolicy,
 ) -> None:
-    terminal = Terminal.on(workspace, NetworkPolicy(block_private_networks, allowed_hosts))
+    terminal = Terminal.on(workspace, network)
     usual = 0 if program else USUAL_PORT
     choices = Choices(usual if port is None else port, https, ca_files)
     code = terminal.wait_for(_capture(terminal, choices, program, as_json=as_json))

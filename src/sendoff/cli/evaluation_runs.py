@@ -39,8 +39,7 @@ def run_in_terminal(
     *,
     workspace: str | None,
     as_json: bool,
-    block_private_networks: bool,
-    allowed_hosts: tuple[str, ...],
+    network: NetworkPolicy,
     junit: str | None,
     html: str | None,
     **given: Any,
@@ -48,7 +47,7 @@ def run_in_terminal(
     reports = {name: path for name, path in (("junit", junit), ("html", html)) if path}
     wanted = with_files_located(given, workspace) | {"reports": reports}
     arguments = parse_arguments(RunEvaluationFromTerminal, wanted)
-    terminal = Terminal.on(workspace, NetworkPolicy(block_private_networks, allowed_hosts))
+    terminal = Terminal.on(workspace, network)
     report = run_to_the_end(
         terminal, run_evaluation_from_terminal, arguments, Presentation(as_json=as_json), _Progress()
     )

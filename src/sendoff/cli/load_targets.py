@@ -56,7 +56,7 @@ def read_flags(flags: Mapping[str, Any]) -> tuple[Terminal, PersonsLoadTest]:
 
 def _aim(flags: Mapping[str, Any]) -> _Aim:
     first, second, workspace = flags["first"], flags["second"], flags["workspace"]
-    network = NetworkPolicy(flags.get("block_private_networks", False), flags.get("allowed_hosts", ()))
+    network = flags.get("network", NetworkPolicy())
     if (first is None) == (flags["preset"] is None):
         raise click.UsageError("Give a URL, something saved or --preset, and only one of them.")
     if (flags["protos"] and not flags["grpc"]) or (flags["grpc"] and (second or not first)):

@@ -32,10 +32,9 @@ class Reach(Choices):
 
     def terminal(self, *, needs_workspace: bool = False) -> "Terminal":
         from sendoff.cli.terminal import Terminal
-        from sendoff.model.caller import NetworkPolicy
 
         opened = Terminal.on if needs_workspace or self.environment else Terminal.on_mcp_servers
-        return opened(self.workspace, NetworkPolicy(self.block_private_networks, self.allowed_hosts))
+        return opened(self.workspace, self.network)
 
     def given(self, **own: object) -> dict[str, object]:
         return super().given(server=self.server, transport=self.transport, **own)

@@ -9,7 +9,6 @@ import click
 from sendoff.cli.cells import show_verdict
 from sendoff.cli.display import Styled, remark, say, show_table
 from sendoff.cli.terminal import Terminal, locate_file
-from sendoff.model.caller import NetworkPolicy
 from sendoff.model.exact_json import Json
 from sendoff.model.mcp.servers import is_url
 from sendoff.model.templates import has_placeholder
@@ -35,8 +34,7 @@ def open_for(flags: dict[str, Any], *, needs_workspace: bool) -> tuple[Terminal,
     if url and not (is_url(url) or has_placeholder(url)):
         raise click.UsageError("--url has to start with http:// or https://.")
 
-    network = NetworkPolicy(given.pop("block_private_networks"), given.pop("allowed_hosts"))
-    terminal = (Terminal.on if needs_workspace else Terminal.on_mcp_servers)(workspace, network)
+    terminal = (Terminal.on if needs_workspace else Terminal.on_mcp_servers)(workspace, given.pop("network"))
     if path := given["dictionary_file"]:
         given["dictionary_file"] = str(locate_file(path, workspace).absolute())
     if path := given.get("snapshot"):

@@ -7,7 +7,6 @@ from sendoff.cli import display
 from sendoff.cli.cells import duration_cell, exact_time
 from sendoff.cli.display import Styled, remark, say, show_table
 from sendoff.cli.terminal import Terminal
-from sendoff.model.caller import NetworkPolicy
 from sendoff.model.events import MonitorRan, MonitorStalled, RunEvent
 from sendoff.model.monitors import MonitorResult, percent_text
 from sendoff.model.wording import counted, duration_text
@@ -19,12 +18,6 @@ from sendoff.reports.report import title_of
 
 _STYLES = {"passing": "green", "passed": "green", "failing": "red", "failed": "red", "broken": "red"}
 _NEVER_RUN = "It has not run yet. Try `sendoff monitor run NAME`."
-
-
-def terminal_for(
-    workspace: str | None, block_private_networks: bool, allowed_hosts: tuple[str, ...]
-) -> Terminal:
-    return Terminal.on(workspace, NetworkPolicy(block_private_networks, allowed_hosts))
 
 
 def keep_until_stopped(terminal: Terminal, arguments: KeepSchedule) -> None:

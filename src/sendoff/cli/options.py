@@ -1,7 +1,8 @@
 """The options that several commands share."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from functools import wraps
+from typing import Any, TypeVar, cast
 
 import click
 
@@ -69,6 +70,10 @@ def previewed(command: F) -> F:
 
 
 def network(command: F) -> F:
+    return network_flags(as_network_policy(command))
+
+
+def network_flags(command: F) -> F:
     return combined(
         click.option(
             "--block-private-networks", is_flag=True, help="Refuse loopback, private and metadata addresses."
@@ -81,6 +86,20 @@ def network(command: F) -> F:
             help="An exception to that: name, *.name or name:port.",
         ),
     )(command)
+
+
+def as_network_policy(command: F) -> F:
+    """The command gets both of `network_flags` as one argument, `network`."""
+
+    @wraps(command)
+    def with_policy(
+        *arguments: object, block_private_networks: bool, allowed_hosts: tuple[str, ...], **given: object
+    ) -> object:
+        from sendoff.model.caller import NetworkPolicy
+
+        return command(*arguments, network=NetworkPolicy(block_private_networks, allowed_hosts), **given)
+
+    return cast(F, with_policy)
 
 
 def common(command: F) -> F:

@@ -46,14 +46,9 @@ class SharedChoices:
     disable_unicode: bool
 
     allow_production: bool
-    block_private_networks: bool
-    allowed_hosts: tuple[str, ...]
+    network: NetworkPolicy
     workspace: str | None
     as_json: bool
-
-    @property
-    def network(self) -> NetworkPolicy:
-        return NetworkPolicy(self.block_private_networks, self.allowed_hosts)
 
     def _conduct(self) -> dict[str, Any]:
         """The fields of `TerminalConduct`."""

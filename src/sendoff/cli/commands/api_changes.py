@@ -109,11 +109,9 @@ def _or_stdin(document: str) -> str:
 def _terminal_for(documents: tuple[str, ...], given: dict[str, Any]) -> "Terminal":
     """Files, URLs and commits need no workspace. It takes its options out of `given`."""
     from sendoff.cli.terminal import Terminal, is_file
-    from sendoff.model.caller import NetworkPolicy
     from sendoff.operations import opening
 
-    workspace = given.pop("workspace")
-    network = NetworkPolicy(given.pop("block_private_networks"), given.pop("allowed_hosts"))
+    workspace, network = given.pop("workspace"), given.pop("network")
     names = [it for it in documents if "{{" in it or not (it == "-" or ":" in it or is_file(Path(it)))]
     if workspace or not documents or opening.is_inside_workspace():
         return Terminal.on(workspace, network)

@@ -1,12 +1,15 @@
 """`sendoff api fuzz`, `access` and their kin."""
 
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from sendoff.cli import options
 from sendoff.cli.commands.apis import spec
+
+if TYPE_CHECKING:
+    from sendoff.model.caller import NetworkPolicy
 
 _ENDPOINTS = 'An operationId, "GET /orders", "* /admin/*" or tag:Orders.'
 _KINDS = ("server_error", "invalid_accepted", "undocumented_status", "response_departs")
@@ -90,22 +93,15 @@ def save_findings(workspace: str | None, as_json: bool, **given: Any) -> None:
 @_pairs("--deny", callback=_senders_by_name, metavar="NAME=SENDERS", help="Who must be refused there.")
 @options.network
 @options.common
-def access(
-    workspace: str | None,
-    as_json: bool,
-    block_private_networks: bool,
-    allowed_hosts: tuple[str, ...],
-    **given: Any,
-) -> None:
+def access(workspace: str | None, as_json: bool, network: "NetworkPolicy", **given: Any) -> None:
     """Send its endpoints as every sender and as nobody."""
     from sendoff.cli.api_trials import show_matrix, show_progress
     from sendoff.cli.terminal import Terminal, finish
-    from sendoff.model.caller import NetworkPolicy
     from sendoff.operations.areas.access_matrix import AccessMatrix, access_matrix
     from sendoff.operations.arguments import parse_arguments
     from sendoff.operations.dispatcher import ignore
 
-    terminal = Terminal.on(workspace, NetworkPolicy(block_private_networks, allowed_hosts))
+    terminal = Terminal.on(workspace, network)
     report = terminal.run(
         access_matrix, parse_arguments(AccessMatrix, given), ignore if as_json else show_progress
     )

@@ -1,11 +1,14 @@
 """`sendoff api import-arazzo` and `export-arazzo`."""
 
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from sendoff.cli import options
+
+if TYPE_CHECKING:
+    from sendoff.model.caller import NetworkPolicy
 
 
 @click.command("import-arazzo")
@@ -14,8 +17,11 @@ from sendoff.cli import options
     "--fetch-sources", is_flag=True, help="Download the OpenAPI documents that the workspace lacks."
 )
 @click.option("--dry-run", is_flag=True, help="Only show what it would add.")
+@options.network
 @options.common
-def import_arazzo(source: str, workspace: str | None, as_json: bool, **given: Any) -> None:
+def import_arazzo(
+    source: str, workspace: str | None, network: "NetworkPolicy", as_json: bool, **given: Any
+) -> None:
     """Make a flow under tests/arazzo/ of each workflow of an Arazzo document."""
     from sendoff.cli.display import say
     from sendoff.cli.terminal import Terminal, finish, locate_file
@@ -36,7 +42,7 @@ def import_arazzo(source: str, workspace: str | None, as_json: bool, **given: An
 
     located = source if "://" in source else str(locate_file(source, workspace))
     finish(
-        Terminal.on(workspace).run_given(import_arazzo_file, given | {"source": located}),
+        Terminal.on(workspace, network).run_given(import_arazzo_file, given | {"source": located}),
         show,
         as_json=as_json,
     )

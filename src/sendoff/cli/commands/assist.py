@@ -1,10 +1,13 @@
 """`sendoff ai`."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from sendoff.cli import options
+
+if TYPE_CHECKING:
+    from sendoff.model.caller import NetworkPolicy
 
 _asking = options.combined(
     click.option("--hint", metavar="TEXT", help="Anything that the model should know or prefer."),
@@ -29,13 +32,13 @@ def ai() -> None:
     """Draft, explain and fix, with your own model or without one."""
 
 
-def _run_task(task: str, workspace: str | None, as_json: bool, **given: Any) -> None:
+def _run_task(
+    task: str, workspace: str | None, network: "NetworkPolicy", as_json: bool, **given: Any
+) -> None:
     from sendoff.cli.assist import show_assistance
     from sendoff.cli.terminal import Terminal, finish
-    from sendoff.model.caller import NetworkPolicy
     from sendoff.operations.areas.assist import ai_run_task
 
-    network = NetworkPolicy(given.pop("block_private_networks"), given.pop("allowed_hosts"))
     result = Terminal.on(workspace, network).run_given(ai_run_task, given | {"task": task})
     finish(result, show_assistance, as_json=as_json)
 
@@ -145,14 +148,15 @@ def apply(workspace: str | None, as_json: bool, dry_run: bool, **given: Any) -> 
 @click.option("-e", "--environment", metavar="NAME", help="By default that of the runs behind it.")
 @options.allow_production
 @options.yes
+@options.network
 @options.common
-def try_(workspace: str | None, as_json: bool, **given: Any) -> None:
+def try_(workspace: str | None, network: "NetworkPolicy", as_json: bool, **given: Any) -> None:
     """Apply a proposal, and run its tests several times. It exits with 0 only if every run passes."""
     from sendoff.cli.assist import show_attempt
     from sendoff.cli.terminal import Terminal, finish
     from sendoff.operations.areas.assist_proposals import ai_attempt_fix
 
-    finish(Terminal.on(workspace).run_given(ai_attempt_fix, given), show_attempt, as_json=as_json)
+    finish(Terminal.on(workspace, network).run_given(ai_attempt_fix, given), show_attempt, as_json=as_json)
 
 
 @ai.command()

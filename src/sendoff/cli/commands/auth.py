@@ -9,6 +9,7 @@ from sendoff.cli import options
 if TYPE_CHECKING:
     from sendoff.engine.auth.accounts import Login, SenderStatus
     from sendoff.engine.auth.interactive import Invitation
+    from sendoff.model.caller import NetworkPolicy
     from sendoff.operations.areas.auth import Logout
     from sendoff.operations.paging import Page
 
@@ -43,14 +44,17 @@ def list_(environment: str | None, workspace: str | None, as_json: bool) -> None
 @click.option("--no-browser", is_flag=True, help="Only print the address to visit.")
 @click.option("--allow-production", is_flag=True, help="Let the token request go to production.")
 @options.environment
+@options.network
 @options.common
-def login(no_browser: bool, workspace: str | None, as_json: bool, **target: Any) -> None:
+def login(
+    no_browser: bool, workspace: str | None, network: "NetworkPolicy", as_json: bool, **target: Any
+) -> None:
     """Fetch a new token, in the browser or by a device code where the auth asks for that."""
     from sendoff.cli.terminal import Terminal, finish
     from sendoff.operations.areas.auth import LogIn, log_in
 
     arguments = LogIn(**target, opens_browser=not no_browser, invite=_show_invitation)
-    result = Terminal.on(workspace).run(log_in, arguments)
+    result = Terminal.on(workspace, network).run(log_in, arguments)
     finish(result, _show_login, as_json=as_json, warnings=result.warnings)
 
 

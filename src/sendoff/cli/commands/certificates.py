@@ -1,8 +1,13 @@
 """`sendoff certificate`."""
 
+from typing import TYPE_CHECKING
+
 import click
 
 from sendoff.cli import options
+
+if TYPE_CHECKING:
+    from sendoff.model.caller import NetworkPolicy
 
 _STYLES = {"expired": "red", "untrusted": "red", "expiring": "yellow", "unverified": "dim", "valid": "green"}
 
@@ -55,8 +60,7 @@ def list_(within: int | None, workspace: str | None, as_json: bool) -> None:
 @options.network
 @options.common
 def check(
-    block_private_networks: bool,
-    allowed_hosts: tuple[str, ...],
+    network: "NetworkPolicy",
     workspace: str | None,
     as_json: bool,
     **given: object,
@@ -68,7 +72,6 @@ def check(
     from sendoff.cli.cells import show_verdict
     from sendoff.cli.display import remark, say
     from sendoff.cli.terminal import Terminal, finish
-    from sendoff.model.caller import NetworkPolicy
     from sendoff.model.certificates import CertificateCheck
     from sendoff.operations.areas.certificates import check_certificate
 
@@ -79,7 +82,6 @@ def check(
         if found.hint:
             remark(found.hint)
 
-    network = NetworkPolicy(block_private_networks, allowed_hosts)
     names_an_item = given["collection"] or given["environment"] or "{{" in str(given["host"])
     terminal = Terminal.on_any(workspace, network, needs_one=bool(names_an_item))
     finish(terminal.run_given(check_certificate, given), show, as_json=as_json)

@@ -7,6 +7,7 @@ import click
 from sendoff.cli import options
 
 if TYPE_CHECKING:
+    from sendoff.model.caller import NetworkPolicy
     from sendoff.model.comparison import ComparisonAcross, ResponseComparison
 
 _STYLES = {"@": "dim", "-": "red", "+": "green"}
@@ -27,8 +28,7 @@ def compare(
     second: str | None,
     environments: tuple[str, ...],
     allow_production: bool,
-    block_private_networks: bool,
-    allowed_hosts: tuple[str, ...],
+    network: "NetworkPolicy",
     workspace: str | None,
     as_json: bool,
 ) -> None:
@@ -39,13 +39,12 @@ def compare(
     With two environments, it sends a saved request under each, and exits with 1 if status or body differ.
     """
     from sendoff.cli.terminal import Terminal, finish
-    from sendoff.model.caller import NetworkPolicy
     from sendoff.operations.areas.across_environments import compare_request_across_environments
     from sendoff.operations.areas.responses import compare_responses
 
     if len(environments) not in (0, 2):
         raise click.UsageError("Name two environments, like -e Staging -e Production.")
-    terminal = Terminal.on(workspace, NetworkPolicy(block_private_networks, allowed_hosts))
+    terminal = Terminal.on(workspace, network)
     if not environments:
         comparison = terminal.run_given(compare_responses, {"before": first, "after": second})
         finish(comparison, lambda _: _show(comparison, comparison.summary()), as_json=as_json)

@@ -7,6 +7,7 @@ import click
 from sendoff.cli import options
 
 if TYPE_CHECKING:
+    from sendoff.model.caller import NetworkPolicy
     from sendoff.operations.areas.importing import ImportReport, ImportUndone
     from sendoff.operations.areas.updating import UpdateReport
 
@@ -26,8 +27,7 @@ def import_(
     undo: bool,
     collection: str | None,
     confirm: bool,
-    block_private_networks: bool,
-    allowed_hosts: tuple[str, ...],
+    network: "NetworkPolicy",
     workspace: str | None,
     as_json: bool,
 ) -> None:
@@ -37,7 +37,6 @@ def import_(
     instead of a file.
     """
     from sendoff.cli.terminal import Terminal, finish
-    from sendoff.model.caller import NetworkPolicy
     from sendoff.operations.areas.importing import import_file, undo_import
     from sendoff.operations.areas.updating import update_from_file
 
@@ -46,7 +45,7 @@ def import_(
     if not (undo or sources):
         raise click.UsageError("Give a file, a folder or a URL, or - for stdin.")
 
-    terminal = Terminal.on(workspace, NetworkPolicy(block_private_networks, allowed_hosts))
+    terminal = Terminal.on(workspace, network)
     if undo:
         finish(
             terminal.run_given(undo_import, {"import_id": next(iter(sources), None), "confirm": confirm}),

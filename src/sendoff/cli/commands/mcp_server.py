@@ -1,9 +1,14 @@
 """`sendoff mcp-server`, which is also `sendoff --mcp-server`."""
 
+from typing import TYPE_CHECKING
+
 import click
 
 from sendoff.cli import options
 from sendoff.cli.options import F
+
+if TYPE_CHECKING:
+    from sendoff.model.caller import NetworkPolicy
 
 
 def flags(command: F) -> F:
@@ -15,7 +20,7 @@ def flags(command: F) -> F:
             help="minimal lists fewer tools; the rest stay callable.",
         ),
         click.option("--allow-production", is_flag=True, help="Let agents use production environments."),
-        options.network,
+        options.network_flags,
         click.option(
             "--http", "over_http", is_flag=True, help="Serve over HTTP on loopback, behind a token."
         ),
@@ -28,26 +33,26 @@ def flags(command: F) -> F:
 @click.command("mcp-server")
 @options.workspace
 @flags
+@options.as_network_policy
 def mcp_server(
     *,
     workspace: str | None,
     read_only: bool,
     profile: str | None,
     allow_production: bool,
-    block_private_networks: bool,
-    allowed_hosts: tuple[str, ...],
+    network: "NetworkPolicy",
     over_http: bool,
     port: int | None,
 ) -> None:
     """Serve the workspace to an agent over stdio, or to several over HTTP."""
-    from sendoff.model.caller import Caller, NetworkPolicy
+    from sendoff.model.caller import Caller
 
     agent = Caller(
         "agent",
         "agent",
         read_only=read_only,
         production_unlocked=allow_production,
-        network=NetworkPolicy(block_private_networks, allowed_hosts),
+        network=network,
     )
     if over_http:
         from sendoff.mcp_server import headless

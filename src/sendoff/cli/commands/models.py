@@ -1,11 +1,14 @@
 """`sendoff model`."""
 
 import sys
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from sendoff.cli import options
+
+if TYPE_CHECKING:
+    from sendoff.model.caller import NetworkPolicy
 
 
 @click.group()
@@ -112,8 +115,7 @@ def set_(prices: tuple[tuple[str, float, float], ...], as_json: bool, **choices:
 @options.network
 @options.common
 def ask(
-    block_private_networks: bool,
-    allowed_hosts: tuple[str, ...],
+    network: "NetworkPolicy",
     workspace: str | None,
     as_json: bool,
     **given: Any,
@@ -125,12 +127,10 @@ def ask(
     from sendoff.cli.call_choices import arguments_from, text_in
     from sendoff.cli.models import Typewriter
     from sendoff.cli.terminal import Terminal, finish
-    from sendoff.model.caller import NetworkPolicy
     from sendoff.operations.areas.models import AskInTerminal, ask_in_terminal
 
     given |= {name: text_in(given[name]) for name in ("prompt", "system", "answer_format")}
     arguments = arguments_from(AskInTerminal, given | {"variables": dict(given["variables"])})
-    network = NetworkPolicy(block_private_networks, allowed_hosts)
     terminal = Terminal.on_any(workspace, network, needs_one=bool(arguments.environment))
 
     with Typewriter(is_live=sys.stdout.isatty() and not as_json) as typewriter:

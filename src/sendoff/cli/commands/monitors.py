@@ -62,13 +62,13 @@ def save(workspace: str | None, as_json: bool, **given: Any) -> None:
 @options.common
 def run(names: tuple[str, ...], due: bool, allow_production: bool, as_json: bool, **where: Any) -> None:
     """Run one monitor now, or with --due all that are due. It exits with 1 if one fails."""
-    from sendoff.cli.monitors import show_due, show_run, terminal_for
-    from sendoff.cli.terminal import finish
+    from sendoff.cli.monitors import show_due, show_run
+    from sendoff.cli.terminal import Terminal, finish
     from sendoff.operations.areas.monitor_running import KeepSchedule, keep_schedule, run_monitor
 
     if not due and len(names) != 1:
         raise click.UsageError("Name one monitor, or pass --due.")
-    terminal = terminal_for(**where)
+    terminal = Terminal.on(**where)
     if due:
         once = KeepSchedule(monitors=names, allow_production=allow_production, is_once=True)
         finish(terminal.run(keep_schedule, once), show_due, as_json=as_json)
@@ -83,10 +83,11 @@ def run(names: tuple[str, ...], due: bool, allow_production: bool, as_json: bool
 @options.workspace
 def start(names: tuple[str, ...], allow_production: bool, **where: Any) -> None:
     """Keep the schedule until Ctrl+C, and print a line for each run. By default, of every monitor."""
-    from sendoff.cli.monitors import keep_until_stopped, terminal_for
+    from sendoff.cli.monitors import keep_until_stopped
+    from sendoff.cli.terminal import Terminal
     from sendoff.operations.areas.monitor_running import KeepSchedule
 
-    keep_until_stopped(terminal_for(**where), KeepSchedule(monitors=names, allow_production=allow_production))
+    keep_until_stopped(Terminal.on(**where), KeepSchedule(monitors=names, allow_production=allow_production))
 
 
 @monitor.command()
@@ -145,15 +146,16 @@ def pause(name: str, workspace: str | None, as_json: bool) -> None:
 @monitor.command("try-alert")
 @click.argument("name")
 @options.allow_production
+@options.network
 @options.common
-def try_alert(name: str, allow_production: bool, workspace: str | None, as_json: bool) -> None:
+def try_alert(name: str, allow_production: bool, as_json: bool, **where: Any) -> None:
     """Post a test message to a monitor's webhook."""
     from sendoff.cli.display import say
     from sendoff.cli.terminal import Terminal, finish
     from sendoff.operations.areas.monitor_running import try_monitor_alert
 
     given = {"monitor": name, "allow_production": allow_production}
-    tried = Terminal.on(workspace).run_given(try_monitor_alert, given)
+    tried = Terminal.on(**where).run_given(try_monitor_alert, given)
     finish(tried, lambda _: say("The webhook took it."), as_json=as_json)
 
 

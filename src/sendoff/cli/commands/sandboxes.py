@@ -1,10 +1,13 @@
 """`sendoff mock`, and the `sendoff sandbox` commands that start, inspect and stop one."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from sendoff.cli import options
+
+if TYPE_CHECKING:
+    from sendoff.model.caller import NetworkPolicy
 
 which = click.option(
     "-s", "--sandbox", metavar="NAME|PORT", help="Which one. Leave out if only one is running."
@@ -61,24 +64,15 @@ def sandbox() -> None:
 @click.option("--webhook-secret", envvar="SENDOFF_WEBHOOK_SECRET", show_envvar=True, help="What signs them.")
 @options.network
 @options.common
-def up(
-    spec: str,
-    workspace: str | None,
-    as_json: bool,
-    block_private_networks: bool,
-    allowed_hosts: tuple[str, ...],
-    **given: Any,
-) -> None:
+def up(spec: str, workspace: str | None, as_json: bool, network: "NetworkPolicy", **given: Any) -> None:
     """Serve SPEC until Ctrl+C: a file, a URL, or an API of the workspace."""
     from pathlib import Path
 
     from sendoff.cli.sandboxes import serve_until_stopped, terminal_for_serving
     from sendoff.cli.terminal import is_file
-    from sendoff.model.caller import NetworkPolicy
     from sendoff.operations.areas.sandbox_hosting import sandbox_up
 
     stands_alone = is_file(Path(spec)) or "://" in spec or spec.lower().endswith((".yaml", ".yml", ".json"))
-    network = NetworkPolicy(block_private_networks, allowed_hosts)
     terminal = terminal_for_serving(workspace, needs_one=not stands_alone, network=network)
     serve_until_stopped(terminal, sandbox_up, given | {"spec": spec}, as_json=as_json)
 

@@ -1,11 +1,15 @@
 """`sendoff send`."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from sendoff.cli import options
 from sendoff.cli.commands.snippet import snippet_text
+
+if TYPE_CHECKING:
+    from sendoff.model.caller import NetworkPolicy
 
 
 @click.command()
@@ -53,8 +57,7 @@ def send(
     timeout: int | None,
     insecure: bool,
     allow_production: bool,
-    block_private_networks: bool,
-    allowed_hosts: tuple[str, ...],
+    network: "NetworkPolicy",
     workspace: str | None,
     as_json: bool,
 ) -> None:
@@ -70,7 +73,6 @@ def send(
     """
     from sendoff.cli.exchanges import show_exchange
     from sendoff.cli.terminal import Terminal, finish, locate_file
-    from sendoff.model.caller import NetworkPolicy
     from sendoff.model.entries import Entry
     from sendoff.model.settings import HttpSettings
     from sendoff.model.targets import is_address
@@ -99,7 +101,6 @@ def send(
         settings=HttpSettings(timeout=timeout, verify_tls=False if insecure else None),
         output=output,
     )
-    network = NetworkPolicy(block_private_networks, allowed_hosts)
     before, target = (first, second) if second is not None else ("", first)
     if endpoint:
         terminal = Terminal.on(workspace, network)

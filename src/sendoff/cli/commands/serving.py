@@ -7,6 +7,7 @@ import click
 from sendoff.cli import options
 
 if TYPE_CHECKING:
+    from sendoff.model.caller import NetworkPolicy
     from sendoff.webhooks.application import Served
     from sendoff.webhooks.server import Serving
 
@@ -46,20 +47,18 @@ def flows(
     public_names: tuple[str, ...],
     environment: str | None,
     allow_production: bool,
-    block_private_networks: bool,
-    allowed_hosts: tuple[str, ...],
+    network: "NetworkPolicy",
     workspace: str | None,
     as_json: bool,
 ) -> None:
     """Run each flow that has a webhook when its path is called, and answer with its output."""
     from sendoff.cli.terminal import Terminal
-    from sendoff.model.caller import NetworkPolicy
     from sendoff.operations.hook_calls import Terms
     from sendoff.operations.listening import stop_signal
     from sendoff.webhooks.server import Place, serving
 
     terminal = Terminal.on(workspace)
-    terms = Terms(environment, allow_production, NetworkPolicy(block_private_networks, allowed_hosts))
+    terms = Terms(environment, allow_production, network)
 
     async def until_stopped() -> None:
         stop = stop_signal()

@@ -7,6 +7,7 @@ import click
 from sendoff.cli import options
 
 if TYPE_CHECKING:
+    from sendoff.model.caller import NetworkPolicy
     from sendoff.model.traces import Trace, TraceSpan
 
 _BAR_WIDTH = 30
@@ -40,8 +41,7 @@ def show(of: str, workspace: str | None, as_json: bool) -> None:
 @options.network
 @options.common
 def export(
-    block_private_networks: bool,
-    allowed_hosts: tuple[str, ...],
+    network: "NetworkPolicy",
     workspace: str | None,
     as_json: bool,
     **given: Any,
@@ -52,11 +52,10 @@ def export(
     """
     from sendoff.cli.display import say
     from sendoff.cli.terminal import Terminal, finish
-    from sendoff.model.caller import NetworkPolicy
     from sendoff.operations.areas.traces import export_traces
 
     given["headers"] = [{"name": name, "value": value.strip()} for name, value in given["headers"]]
-    terminal = Terminal.on(workspace, NetworkPolicy(block_private_networks, allowed_hosts))
+    terminal = Terminal.on(workspace, network)
     exported = terminal.run_given(export_traces, given)
     finish(exported, lambda _: say(exported.in_words), as_json=as_json, warnings=exported.warnings)
 
