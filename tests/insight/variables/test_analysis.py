@@ -28,6 +28,21 @@ async def test_usages_say_where_a_variable_is_defined_set_and_read(shop):
     assert refusal.value.problem.hint == 'Did you mean "userId"?'
 
 
+async def test_the_columns_of_an_evaluations_cases_define_variables(project):
+    prompts = [{"name": "plain", "prompt": "{{question}} {{policy}}"}]
+    project.write(
+        {
+            "evaluations/listed.yaml": {"prompts": prompts, "cases": [{"question": "Why?"}]},
+            "evaluations/from-file.yaml": {"dataset": "cases/policies.csv"},
+            "evaluations/broken.yaml": "caess: []",
+            "cases/policies.csv": "policy\nNo returns\n",
+        }
+    )
+
+    assert ("defines", "evaluations/listed.yaml", "column") in await usages(project, "question")
+    assert ("defines", "cases/policies.csv", "column") in await usages(project, "policy")
+
+
 async def test_every_kind_of_field_is_walked(project, monkeypatch):
     monkeypatch.setenv("SENDOFF_SECRET_X", "from-the-process")
     x, login = "{{x}}", {"type": "login", "request": "x", "variables": {"x": "1"}}

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -68,12 +68,15 @@ class Outside:
 
     @cached_property
     def columns(self) -> dict[str, list[str]]:
-        """The files that have each column: those in datasets/, and those that presets and flows name."""
+        """The files that have each column: those in datasets/, those that others name, and evaluations."""
         found = defaultdict[str, dict[str, None]](dict)
         for location, query in self._data_files():
             with suppress(SendoffError):  # a file that cannot be read gives a run no values either
                 for column in self._columns_in(self._session.confine(location), query):
                     found[column][location] = None
+        for file in self._session.workspace.evaluations.files():
+            for column in chain(*(() if file.problem else file.document.cases)):
+                found[column][file.location] = None
         return {column: list(files) for column, files in found.items()}
 
     def _data_files(self) -> Iterator[tuple[str, str]]:
@@ -84,6 +87,9 @@ class Outside:
         for file in workspace.presets.files():
             if isinstance(file.content, Preset) and format_of(Path(file.content.data)):
                 yield file.content.data, file.content.query
+        for evaluation in (file.document for file in workspace.evaluations.files() if not file.problem):
+            if format_of(Path(evaluation.dataset)):
+                yield evaluation.dataset, evaluation.query
         for test in workspace.tests.files():
             if (
                 isinstance(test.document, Flow)
