@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from enum import Enum
+from typing import NamedTuple
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
@@ -169,6 +170,11 @@ class Command(Enum):
         return f"{self.title} ({self.shortcut})" if self.keys else self.title
 
 
+class Submenu(NamedTuple):
+    title: str
+    commands: tuple[Command, ...]
+
+
 class Actions:
     """The commands that work while `owner` is on screen."""
 
@@ -202,9 +208,13 @@ class Actions:
         bound = (command for command in Command if command in self._bound)
         return [command for command in bound if self[command].isEnabled() and self[command].isVisible()]
 
-    def menu(self, parent: QWidget, *groups: tuple[Command, ...]) -> QMenu:
+    def menu(self, parent: QWidget, *groups: tuple[Command | Submenu, ...]) -> QMenu:
         menu = QMenu(parent)
         for group in groups:
             menu.addSeparator()
-            menu.addActions([self[command] for command in group])
+            for entry in group:
+                if isinstance(entry, Submenu):
+                    menu.addMenu(self.menu(menu, entry.commands)).setText(entry.title)
+                else:
+                    menu.addAction(self[entry])
         return menu

@@ -40,7 +40,9 @@ def workspace_with_id(workspace_id: str, preferred: Path | None) -> Path:
     clones = [Path(known.path) for known in recent_workspaces() if known.id == workspace_id]
     if not clones:
         message = "That link is to a workspace that you have not opened on this machine."
-        raise UsageError("no_workspace", message, "Open it once with `sendoff -w FOLDER`, and try again.")
+        raise UsageError(
+            "no_workspace", message, "Open it once, in the app or with `sendoff -w FOLDER`, and try again."
+        )
     return preferred if preferred and preferred.resolve() in clones else clones[0]
 
 

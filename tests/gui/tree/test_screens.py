@@ -1,4 +1,5 @@
 import pytest
+from PySide6.QtWidgets import QApplication
 
 from sendoff.gui.actions import Command
 from tests.gui.camera import Camera
@@ -19,6 +20,11 @@ def test_the_tree(showcase: Project, launch: Launch, camera: Camera):
 
     menu = hands.open_menu("Orders")
     camera.shoot(person, "tree-menu")
+    (review,) = (action for action in menu.actions() if action.text() == "Review")
+    menu.setActiveAction(review)
+    assert "Tidy" in [action.text() for action in QApplication.activePopupWidget().actions()]
+    assert len({menu.actionGeometry(it).left() for it in menu.actions() if it.text()}) == 1  # one column
+    review.menu().close()
     menu.close()
 
     hands.pick("Create order", "Rename")

@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, QObject, QPoint, Qt
 from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QApplication
 
-from sendoff.gui.actions import Actions, Command
+from sendoff.gui.actions import Actions, Command, Submenu
 from sendoff.gui.assist.offers import open_task
 from sendoff.gui.backend import Backend, Place
 from sendoff.gui.deploying.menu import show_new_monitor, show_pipeline
@@ -31,13 +31,13 @@ _CREATING = (Command.NEW_REQUEST, *_NEW_CALLS, Command.NEW_FOLDER, Command.NEW_C
 _TIDYING = (Command.COLLAPSE_ALL, Command.SHOW_TRASH)
 _ASSISTING_A_PLACE = (Command.WRITE_REQUEST, Command.PROPOSE_FLOW)
 _ASSISTING_A_REQUEST = (Command.SUGGEST_CHECKS, Command.EXPLAIN_RESPONSE)
+_AUTOMATING = (Command.NEW_MONITOR, Command.RUN_IN_CI, Command.SAVE_AS_TEST, Command.GENERATE_FLOWS)
+_REVIEWING = (Command.SHOW_HEALTH, Command.SHOW_VARIABLE_FLOW, Command.TIDY, Command.REVIEW_SECURITY)
 _FOR_A_PLACE = (
     (Command.NEW_REQUEST_HERE, Command.NEW_FOLDER),
     (*_RUNNING, Command.LOAD_TEST),
-    (Command.NEW_MONITOR, Command.RUN_IN_CI, Command.SAVE_AS_TEST, Command.GENERATE_FLOWS),
-    _ASSISTING_A_PLACE,
-    (Command.OPEN_PLACE, Command.SHOW_HEALTH, Command.EXPORT, Command.UPDATE_FROM_SPEC),
-    (Command.REPLACE, Command.SHOW_VARIABLE_FLOW, Command.TIDY, Command.REVIEW_SECURITY),
+    (Submenu("Automate", (*_AUTOMATING, *_ASSISTING_A_PLACE)), Submenu("Review", _REVIEWING)),
+    (Command.OPEN_PLACE, Command.REPLACE, Command.EXPORT, Command.UPDATE_FROM_SPEC),
 )
 _FOR_ANY_ITEM = (
     (Command.RENAME, Command.DUPLICATE, Command.SHOW_COMMITS, Command.COPY_LINK),
@@ -244,15 +244,12 @@ class CollectionsPanel(Panel):
         self._run.setVisible(has_collections)
         for command in (
             *_RUNNING,
+            *_AUTOMATING,
             *_ASSISTING_A_PLACE,
             Command.NEW_FOLDER,
             Command.OPEN_PLACE,
             Command.SHOW_HEALTH,
             Command.EXPORT,
-            Command.NEW_MONITOR,
-            Command.RUN_IN_CI,
-            Command.SAVE_AS_TEST,
-            Command.GENERATE_FLOWS,
             Command.UPDATE_FROM_SPEC,
             Command.COLLAPSE_ALL,
         ):
