@@ -59,6 +59,10 @@ def test_a_workspace_that_is_not_there_offers_only_files():
     assert offered("run-collection -w nowhere S") == ["file,S"]
 
 
+def _with_sendoff_on_the_path() -> dict[str, str]:
+    return os.environ | {"PATH": os.pathsep.join((str(Path(sys.executable).parent), os.environ["PATH"]))}
+
+
 def test_bash_gets_a_name_as_one_word_that_runs_nothing(shop: Project):
     needs(shutil.which("bash") and sys.platform == "linux", "bash 4.4 or later")
     script = """
@@ -67,8 +71,35 @@ def test_bash_gets_a_name_as_one_word_that_runs_nothing(shop: Project):
         _sendoff_completion sendoff
         eval "printf '[%s]' ${COMPREPLY[*]}"
     """
-    path = os.pathsep.join((str(Path(sys.executable).parent), os.environ["PATH"]))
 
-    printed = subprocess.check_output(["bash", "-c", script], cwd=shop.root, env=os.environ | {"PATH": path})
+    printed = subprocess.check_output(["bash", "-c", script], cwd=shop.root, env=_with_sendoff_on_the_path())
 
     assert printed == b"[Sale $(date), it's *]"
+
+
+def test_zsh_completes_every_time_from_the_file_that_a_package_has(shop: Project, tmp_path: Path):
+    needs(shutil.which("zsh"), "zsh")
+    shop.write({"environments/stable.yaml": "name: stable", "my rows.csv": "sku"})
+    (tmp_path / "_sendoff").write_text(sendoff("completion", "zsh").out)
+    (tmp_path / ".zshrc").write_text(
+        "fpath+=($ZDOTDIR); autoload -U compinit; compinit -u -D\n"
+        "keep() { print -r -- $BUFFER >> $ZDOTDIR/lines; BUFFER= }; zle -N keep; bindkey '^G' keep\n"
+    )
+    typing = """
+        zmodload zsh/zpty
+        zpty shell zsh --no-globalrcs --interactive
+        zpty -r shell shown $'*\\e[[]?2004h*'  # it has begun to read a line
+        for line; do zpty -w -n shell "sendoff $line"$'\\t\\a'; done
+        zpty -w shell exit
+        zpty -r shell
+    """
+    lines = {
+        "run-collection sa": r"run-collection Sale\ \$\(date\),\ it\'s\ \* ",
+        "test --iteration-data=my": r"test --iteration-data=my\ rows.csv ",
+        "send -e st": "send -e sta",
+    }
+
+    environment = _with_sendoff_on_the_path() | {"ZDOTDIR": str(tmp_path), "TERM": "xterm"}
+    subprocess.run(["zsh", "-fc", typing, "zsh", *lines], cwd=shop.root, env=environment, timeout=60)
+
+    assert (tmp_path / "lines").read_text().splitlines() == [f"sendoff {line}" for line in lines.values()]

@@ -10,7 +10,6 @@ from click.shell_completion import (
     BashComplete,
     CompletionItem,
     FishComplete,
-    ShellComplete,
     ZshComplete,
     add_completion_class,
 )
@@ -36,6 +35,35 @@ _BY_COMMAND_AND_PARAMETER = {
 }
 _SPECIAL_IN_BASH = re.compile(r"[^\w@%+=:,./-]")
 _SPECIAL_IN_QUOTES = re.compile(r"""["'`$\\!*?\[]""")
+_ZSH_SCRIPT = """\
+#compdef %(prog_name)s
+
+_%(prog_name)s() {
+    local kind value help
+    local -a names described
+    local answer=$(COMP_WORDS=${words[1,CURRENT]} COMP_CWORD=$((CURRENT - 1)) \\
+        %(complete_var)s=zsh_complete command %(prog_name)s 2>/dev/null)
+
+    compset -P 1 '--[^=]##='
+    for kind value help in ${(f)answer}; do
+        case $kind,$help in
+            dir,*) _path_files -/; return ;;
+            file,*) _path_files -f; return ;;
+            plain,_) names+=($value) ;;
+            plain,*) described+=($value:$help) ;;
+        esac
+    done
+    _describe %(prog_name)s described
+    compadd -M 'm:{[:lower:][:upper:]}={[:upper:][:lower:]}' -a names
+    (( compstate[nmatches] ))
+}
+
+if [[ $zsh_eval_context[-1] == loadautofunc ]]; then
+    _%(prog_name)s "$@"
+else
+    compdef _%(prog_name)s %(prog_name)s
+fi
+"""
 
 
 class _Text(click.types.StringParamType):
@@ -79,24 +107,23 @@ class _Bash(BashComplete):
         return [CompletionItem(_SPECIAL_IN_BASH.sub(r"\\\\\g<0>", item.value), item.type) for item in items]
 
 
-class _WholeWords(ShellComplete):
-    """For a shell that replaces all of `--flag=value`, of which click would give only the value."""
+class _Zsh(ZshComplete):
+    """click's script erases a word whose matches differ in case, and in the fpath skips the second Tab."""
+
+    source_template = _ZSH_SCRIPT
+
+
+class _Fish(FishComplete):
+    """click's script would cut a name or a description at its first comma."""
+
+    source_template = FishComplete.source_template.replace("string split", "string split --max 1")
 
     def get_completions(self, args: list[str], incomplete: str) -> list[CompletionItem]:
+        """fish replaces all of `--flag=value`, of which click would give only the value."""
         items = super().get_completions(args, incomplete)
         if flag := re.match(r"--[\w-]+=", incomplete):
             return [CompletionItem(flag[0] + item.value) for item in items if item.type == "plain"]
         return items
-
-
-class _Zsh(_WholeWords, ZshComplete):
-    pass
-
-
-class _Fish(_WholeWords, FishComplete):
-    """click's script would cut a name or a description at its first comma."""
-
-    source_template = FishComplete.source_template.replace("string split", "string split --max 1")
 
 
 def prepare(command: click.Command) -> None:
