@@ -52,6 +52,16 @@ async def test_a_models_fix_is_shown_and_then_tried_and_undone(ai, project, mode
     assert project.read(READ_BOOK) == before
 
 
+async def test_a_try_that_a_guard_refused_says_so(ai, project, api):
+    ai("flow", "Shop", "--no-ai")
+    sent = len(api.received)
+
+    tried = ai("try", "-n", "1", "--yes", "--block-private-networks")
+
+    assert (tried.code, len(api.received)) == (1, sent)
+    assert "private" in tried.out
+
+
 async def test_a_models_words_cannot_pass_for_sendoffs_own(ai, project, models, capsys):
     models.will(cause(None, cause="[bold]Renamed\x1b[2J\npassed  replay"))
 

@@ -1,7 +1,7 @@
 """Running the tests that a fix is for, several times over, to see whether it holds."""
 
 import asyncio
-from collections.abc import AsyncIterator, Iterable, Sequence
+from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
 from contextlib import aclosing, suppress
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -18,7 +18,7 @@ from sendoff.model.caller import Caller, Question
 from sendoff.model.documents import Request
 from sendoff.model.proposals import Trial
 from sendoff.model.refs import Ref
-from sendoff.model.results import BAD_VERDICTS, Verdict
+from sendoff.model.results import BAD_VERDICTS, Outcome, Verdict
 from sendoff.model.runs import Run
 from sendoff.model.setups import FlowSetup
 from sendoff.model.tree import Step
@@ -55,7 +55,16 @@ class Trier:
                     rounds.append(runs)
 
         environment = self.options.environment
-        return _judged(rounds, times, environment.name if environment else None)
+        trial = _judged(rounds, times, environment.name if environment else None)
+        error = next(self._errors_in(trial.run_ids), None)
+        return trial.replace(reason=f"{trial.reason} {error}") if error else trial
+
+    def _errors_in(self, run_ids: Iterable[str]) -> Iterator[str]:
+        """A guard's refusal, or a server that is down, must not be taken for a fault of the fix."""
+        for run_id in run_ids:
+            for result in self.session.workspace.runs.results(run_id, [Outcome.ERROR], limit=1):
+                if result.error:
+                    yield result.error.message
 
     def _steps_in(self, file: NewFile) -> Iterable[Step]:
         workspace, content = self.session.workspace, file.content.encode()
