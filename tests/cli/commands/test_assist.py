@@ -58,7 +58,7 @@ async def test_a_try_that_a_guard_refused_says_so(ai, project, api):
 
     tried = ai("try", "-n", "1", "--yes", "--block-private-networks")
 
-    assert (tried.code, len(api.received)) == (1, sent)
+    assert (tried.code, len(api.received)) == (3, sent)
     assert "private" in tried.out
 
 

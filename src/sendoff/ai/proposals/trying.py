@@ -107,8 +107,9 @@ def _judged(rounds: list[list[Run]], times: int, environment: str | None) -> Tri
         reason += f" There was no time for the other {times - len(rounds)}."
     if "unverified" in outcomes:
         reason += " Some runs checked nothing, or depend on a masked value."
+    could_not_run = all(run.verdict is Verdict.ERROR for runs in rounds for run in runs)
     return Trial(
-        verdict=_verdict(passed, failed, times),
+        verdict="undecided" if could_not_run else _verdict(passed, failed, times),
         reason=reason,
         passed=passed,
         failed=failed,
