@@ -103,6 +103,14 @@ async def test_an_agent_neither_reads_nor_turns_on_a_persons_credential(project)
     ]
 
 
+@pytest.mark.parametrize(
+    ("tool", "choice"), [("debugger_rules", {"id": "r1"}), ("debugger_session", {"host": "shop.example"})]
+)
+async def test_clearing_a_part_is_refused_since_all_would_go(project, tool, choice):
+    with pytest.raises(UsageError, match=r"clear \w+ every"):
+        await project.call(tool, AGENT, action="clear", confirm=True, **choice)
+
+
 @pytest.mark.parametrize("action", ["disable", "remove", "replace", "clear"])
 async def test_an_agent_needs_the_flags_to_lift_a_rule_from_production(project, action):
     live = {"name": "Live", "production": True, "variables": {"baseUrl": "https://live.example"}}

@@ -87,7 +87,7 @@ async def test_the_oldest_make_room_and_positions_only_grow(project, home, limit
         (10, "8"),
         (11, "9"),
     ]
-    assert "Only its last 3" in opened["notes"][0]
+    assert "Only the file's last 3" in opened["notes"][0]
 
 
 async def test_a_cut_leaves_no_piece_of_a_secret(project, home):

@@ -2,9 +2,9 @@
 
 import asyncio
 from collections.abc import Sequence
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from sendoff.capture.figures import Figures, Tally, figures_of
 from sendoff.capture.har import har_of, marked_in
@@ -133,6 +133,12 @@ class ManagesSession(Selects, Confirmable):
     path: AnyText = Field(default="", description="The HAR file, in the workspace.")
     append: bool = Field(default=False, description="For open: keep what is there. Otherwise it is replaced.")
 
+    @model_validator(mode="after")
+    def _clears_without_choosing(self) -> Self:
+        if self.action == "clear" and (self.ids or self.since or self.host):
+            raise ValueError("clear discards every exchange, so leave out ids, since and host")
+        return self
+
     def file(self) -> str:
         if not self.path:
             raise UsageError("invalid_arguments", f"To {self.action} needs a path.", "Name a .har file.")
@@ -208,5 +214,5 @@ async def _open(context: Context, arguments: ManagesSession) -> SessionChanged:
     store.add(*opened, replacing=not arguments.append)
 
     kept = min(store.count(), len(opened))
-    note = f"Only its last {kept:,} fit within the limits capturedExchanges and capturedBytes."
+    note = f"Only the file's last {kept:,} fit within the limits capturedExchanges and capturedBytes."
     return SessionChanged(exchanges=kept, path=arguments.path, notes=[note] if kept < len(opened) else [])

@@ -1,8 +1,8 @@
 """The rules of the capture proxy."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from sendoff.capture.rulebook import KeptRule, Rulebook
 from sendoff.model.approval import Writing
@@ -47,6 +47,12 @@ class ManagesRules(Confirmable):
     host: AnyText = Field(default="", description="Limits a preset to this host.")
     id: AnyText = Field(default="", description="A rule's id or name.")
     allow_production: AllowProduction = False
+
+    @model_validator(mode="after")
+    def _clears_without_choosing(self) -> Self:
+        if self.action == "clear" and self.id:
+            raise ValueError("clear removes every rule. For one, use remove")
+        return self
 
     def named(self, rulebook: Rulebook) -> list[KeptRule]:
         """The existing rules that it changes."""
