@@ -119,7 +119,13 @@ async def test_an_agent_needs_the_flags_to_lift_a_rule_from_production(project, 
         await project.call(
             "debugger_rules", action="add", rule={"action": "fail", "name": name, "host": host}
         )
-    change = {"action": action, "id": "Shield", "preset": "errors", "confirm": True, "allow_production": True}
+    change = {
+        "action": action,
+        "id": "" if action == "clear" else "Shield",
+        "preset": "errors",
+        "confirm": True,
+        "allow_production": True,
+    }
 
     await project.call("debugger_rules", AGENT, action="disable", id="Other")
     with pytest.raises(RefusedError, match="applies to production"):

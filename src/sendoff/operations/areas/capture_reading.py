@@ -136,7 +136,8 @@ class ManagesSession(Selects, Confirmable):
     @model_validator(mode="after")
     def _clears_without_choosing(self) -> Self:
         if self.action == "clear" and (self.ids or self.since or self.host):
-            raise ValueError("clear discards every exchange, so leave out ids, since and host")
+            hint = "Leave out ids, since and host."
+            raise UsageError("invalid_arguments", "clear discards every exchange.", hint)
         return self
 
     def file(self) -> str:

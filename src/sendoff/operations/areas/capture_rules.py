@@ -51,7 +51,7 @@ class ManagesRules(Confirmable):
     @model_validator(mode="after")
     def _clears_without_choosing(self) -> Self:
         if self.action == "clear" and self.id:
-            raise ValueError("clear removes every rule. For one, use remove")
+            raise UsageError("invalid_arguments", "clear removes every rule.", "For one, use remove.")
         return self
 
     def named(self, rulebook: Rulebook) -> list[KeptRule]:
