@@ -26,6 +26,7 @@ def open_menu(person: Person, name: str) -> QMenu:
 
 def pick(person: Person, name: str, title: str) -> None:
     menu = open_menu(person, name)
-    (action,) = (action for action in menu.actions() if action.text() == title)
+    offered = (action for part in (menu, *menu.findChildren(QMenu)) for action in part.actions())
+    (action,) = (action for action in offered if action.text() == title)
     action.trigger()
     menu.close()
