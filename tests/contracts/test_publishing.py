@@ -13,6 +13,7 @@ from click.testing import CliRunner
 from sendoff.cli.main import sendoff
 from sendoff.model.errors import NotFoundError, UsageError
 from sendoff.operations.areas.api_publishing import open_publication, publish_api, unpublish_api
+from sendoff.operations.areas.history import clear_history
 from sendoff.operations.catalogue import load_catalogue
 from tests.mcp_server.test_flow_tools import Heard, exposing, names_listed
 from tests.operations.test_registry import assert_plain
@@ -129,28 +130,89 @@ async def test_a_schema_is_plain_and_keeps_what_it_can(pets):
     assert body["properties"]["bark"] == {"type": "string", "enum": ["a", "b"]}
 
 
-async def test_an_example_is_a_scrubbed_success_and_then_stays(pets, monkeypatch):
-    async def example_after(body, status, **more):
-        pets.answer("/pets", {"id": 1, "name": "Rex"}, status)
-        await pets.project.call("send_request", endpoint="addPet", body=json.dumps(body), **more)
-        return own_tools(pets.project)["pets_add_pet"].description.rpartition("Example: pets_add_pet ")[2]
+def example_shown(pets):
+    return own_tools(pets.project)["pets_add_pet"].description.rpartition("Example: pets_add_pet ")[2]
 
+
+async def example_after(pets, body, status=201, **more):
+    pets.answer("/pets", {"id": 1, "name": "Rex"}, status)
+    await pets.project.call("send_request", endpoint="addPet", body=json.dumps(body), **more)
+    return example_shown(pets)
+
+
+async def test_an_example_is_a_scrubbed_success_and_then_stays(pets, monkeypatch):
     pets.project.write({"environments/live.yaml": {"name": "Live", "production": True}})
     await pets.project.run(publish_api)
 
-    assert "only the shape" in await example_after({"name": ""}, 422)
+    assert "only the shape" in await example_after(pets, {"name": ""}, 422)
     assert "only the shape" in await example_after(
-        {"name": "Real"}, 201, environment="Live", allow_production=True
+        pets, {"name": "Real"}, environment="Live", allow_production=True
     )
-    shown = await example_after({"name": "later-a-secret", "user": "ann", "password": "hunter2-hunter2"}, 201)
+    login = {"name": "later-a-secret", "user": "ann", "password": "hunter2-hunter2"}
+    shown = await example_after(pets, login)
     assert (
         shown == '{"body":{"name":"later-a-secret","user":"…","password":"…"}} (from a call that succeeded)'
     )
-    assert await example_after({"name": "Newer"}, 201) == shown
+    assert await example_after(pets, {"name": "Newer"}) == shown
 
     monkeypatch.setenv("SENDOFF_SECRET_WORD", "later-a-secret")
     async with local_client(pets.project) as client:
         assert "later-a-secret" not in (await client.list_tools()).model_dump_json()
+
+
+async def test_an_example_outlasts_edits_to_the_collection_and_the_document(pets):
+    await pets.project.run(publish_api)
+    first = await example_after(pets, {"name": "First"})
+    await example_after(pets, {"name": "Newer"})
+
+    pets.project.write({"collections/pets/health.yaml": {"name": "Health", "url": "{{baseUrl}}/health"}})
+    assert example_shown(pets) == first
+    pets.describe(document(PETS["paths"] | {"/toys": get("listToys")}))
+    assert example_shown(pets) == first
+
+
+async def test_an_example_is_masked_by_what_is_learned_later(pets, monkeypatch):
+    async def example_listed():
+        await pets.project.call("list_api_tools")
+        return json.loads(example_shown(pets).partition(" (")[0])["body"]
+
+    await pets.project.run(publish_api)
+    await example_after(pets, {"name": "Rex", "user": "ann", "phrase": "open-sesame"})
+
+    monkeypatch.setenv("SENDOFF_SECRET_WORD", "open-sesame")
+    assert await example_listed() == {"name": "Rex", "user": "…", "phrase": "…"}
+    pets.project.write({"workspace.json": {"format": 1, "id": "test", "redact": {"paths": ["$.name"]}}})
+    assert await example_listed() == {"name": "…", "user": "…", "phrase": "…"}
+
+
+@pytest.mark.parametrize("rest", ["", "variables: [broken"])
+async def test_an_example_goes_when_its_environment_becomes_production(pets, rest):
+    pets.project.write({"environments/live.yaml": "name: live\n"})
+    await pets.project.run(publish_api)
+    assert "Real" in await example_after(pets, {"name": "Real"}, environment="live")
+
+    pets.project.write({"environments/live.yaml": f"name: live\nproduction: true\n{rest}"})
+
+    assert "only the shape" in example_shown(pets)
+
+
+async def test_an_example_goes_with_history_even_if_more_was_sent_since(pets):
+    await pets.project.run(publish_api)
+    assert "Rex" in await example_after(pets, {"name": "Rex"})
+
+    await pets.project.run(clear_history, confirm=True)
+
+    assert "only the shape" in await example_after(pets, {"name": ""}, 422)
+
+
+async def test_an_example_does_not_follow_the_collection_to_another_address(pets):
+    await pets.project.run(publish_api)
+    assert "Rex" in await example_after(pets, {"name": "Rex"})
+
+    moved = {"name": "Pets", "spec": "specs/pets.json", "variables": {"baseUrl": f"{pets.api.url}/v2"}}
+    pets.project.write({"collections/pets/_collection.yaml": moved})
+
+    assert "only the shape" in example_shown(pets)
 
 
 async def test_it_lapses_when_the_collection_is_bound_to_another_document(pets):

@@ -7,6 +7,7 @@ from time import monotonic
 from typing import NamedTuple
 
 from sendoff.contracts.apis import Api
+from sendoff.contracts.publishing.examples import ChosenSends
 from sendoff.contracts.publishing.identities import senders_in
 from sendoff.engine.session import Session
 from sendoff.model.errors import Problem, SendoffError, UsageError, unexpected
@@ -52,6 +53,7 @@ class _Offerings:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._kept: dict[str, tuple[object, Offering]] = {}
+        self._chosen: dict[str, ChosenSends] = {}
         self._failures: dict[str, _Failure] = {}
         self._lock = threading.Lock()
 
@@ -96,7 +98,7 @@ class _Offerings:
         # A reading and a document are each the very same object until one of their files changes.
         sources = leave, reading, api.document, manifest.auth_providers, taken
         if key not in self._kept or self._kept[key][0] != sources:
-            self._kept[key] = sources, Offering(api, leave, taken)
+            self._kept[key] = sources, Offering(api, leave, taken, self._chosen.setdefault(key, {}))
         return self._kept[key][1]
 
 

@@ -1,12 +1,12 @@
 """A published provider's endpoints as tools: what an agent is told of each."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from contextlib import suppress
 from functools import partial
 from typing import Any
 
 from sendoff.contracts.apis import Api
-from sendoff.contracts.publishing.examples import Example, examples_in_history, scrubbed, skeleton
+from sendoff.contracts.publishing.examples import ChosenSends, RealExamples, scrubbed, skeleton
 from sendoff.contracts.publishing.offers import Offer, offers_of
 from sendoff.model import exact_json
 from sendoff.model.errors import SendoffError
@@ -35,37 +35,32 @@ class CallEndpoint(Sized):
 class Offering:
     """A provider's tools, for as long as its document, its collection and the choice stay the same."""
 
-    def __init__(self, api: Api, leave: ApiLeave, taken: Collection[str]) -> None:
+    def __init__(self, api: Api, leave: ApiLeave, taken: Collection[str], chosen: ChosenSends) -> None:
         self.api = api
         self.leave = leave
         self.offers = offers_of(api, leave, taken)
         self._offered = {offer.endpoint.key: offer for offer in self.offers if offer.reason is None}
         self._common = input_schema(CallEndpoint)["properties"]
-        self._examples: dict[str, Example] = {}
-        self._history_read = 0
+        self._examples = RealExamples(api, self._offered, chosen)
         self._knowledge = api.session.redactor.knowledge
         self.published = {key: self._publication(offer) for key, offer in self._offered.items()}
         """By endpoint. Making them reads no history, and so can be done on any thread."""
 
     def catch_up(self) -> None:
-        """With history and the secrets. A tool keeps its first real example, or each call would change it."""
-        for key in {*self._newly_secret(), *self._read_examples()}:
+        """With history, the environments and the secrets."""
+        before, newly_secret = self._examples.found, self._newly_secret()
+        if newly_secret:
+            self._examples.forget()
+        with suppress(SendoffError):  # without history, a tool is still of use
+            self._examples.catch_up()
+
+        now = self._examples.found
+        changed = (key for key in {*before, *now} if before.get(key) is not now.get(key))
+        for key in {*newly_secret, *changed}:
             self.published[key] = self._publication(self._offered[key])
 
     def _publication(self, offer: Offer) -> Publication:
         return Publication(self._tool(offer), self.api.spec, partial(_operation, self.api, offer))
-
-    def _read_examples(self) -> Iterator[str]:
-        with suppress(SendoffError):  # without history, a tool is still of use
-            newest = self.api.session.workspace.history.newest_position()
-            if newest < self._history_read:  # it was cleared
-                yield from self._examples
-                self._examples, self._history_read = {}, 0
-            if newest > self._history_read:
-                lacking = {key: it for key, it in self._offered.items() if key not in self._examples}
-                found = examples_in_history(self.api, lacking, self._history_read)
-                self._examples, self._history_read = self._examples | found, newest
-                yield from found
 
     def _newly_secret(self) -> list[str]:
         redactor = self.api.session.redactor
@@ -73,7 +68,6 @@ class Offering:
         if before == self._knowledge:
             return []
         if redactor.rules not in before:
-            self._examples, self._history_read = {}, 0
             return list(self.published)
         return [
             key for key, it in self.published.items() if redactor.would_mask(repr(it.tool), beyond=before)
@@ -132,7 +126,7 @@ class Offering:
             (skeleton(schema), " (only the shape)"),
             ({}, " (with the required arguments)"),
         ]
-        if (real := self._examples.get(offer.endpoint.key)) is not None:
+        if (real := self._examples.found.get(offer.endpoint.key)) is not None:
             note = " (from a call that succeeded)"
             candidates = [(real, note), (_only_required(real, schema), note), *candidates]
         redactor = self.api.session.redactor

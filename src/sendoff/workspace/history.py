@@ -144,6 +144,11 @@ class History:
         """Zero while it is empty."""
         return int(self._database.rows("SELECT ifnull(max(position), 0) FROM history")[0][0])
 
+    def oldest_id(self) -> str:
+        """It changes whenever entries are dropped, since they go oldest first. Blank while it is empty."""
+        rows = self._database.rows("SELECT history_id FROM history ORDER BY position LIMIT 1")
+        return str(rows[0][0]) if rows else ""
+
     def _page(self, where: str, parameters: list[object], limit: int, before: int | None) -> HistoryPage:
         self._database.insist_on_file()
         total = self._database.rows(f"SELECT count(*) FROM history {where}", parameters)[0][0]

@@ -1,14 +1,14 @@
 """Arguments to show with a tool: those of a send that succeeded, or else some that fit its schemas."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from urllib.parse import parse_qs
 
 from sendoff.contracts.apis import Api
 from sendoff.contracts.publishing.arguments import BODY, Argument
 from sendoff.contracts.publishing.offers import Offer
-from sendoff.contracts.traffic import calls_to
+from sendoff.contracts.traffic import Call, calls_to
 from sendoff.formats.openapi.bodies import kind_of
 from sendoff.model import exact_json
 from sendoff.model.exact_json import Json
@@ -18,24 +18,60 @@ from sendoff.openapi.matching import path_values
 from sendoff.safety.redaction import MASK, Redactor
 
 Example = dict[str, Json]
+ChosenSends = dict[str, str]
+"""By endpoint, the id in history of the send that its example was last taken from."""
 
 _LONGEST_BODY = 20_000
 _STAND_INS: dict[str, Json] = {"string": "…", "boolean": True, "array": []}
 _OF_AN_ACCOUNT = re.compile(r"user.?(name|id)?|e?mail|login|account|client.?id", re.IGNORECASE)
 
 
-def examples_in_history(api: Api, wanted: Mapping[str, Offer], after: int) -> dict[str, Example]:
-    """By endpoint, from its newest 2xx that is past that position. What went to production is passed over."""
-    workspace = api.session.workspace
-    production = {it.name for it in workspace.environments.usable() if it.production}
-    found: dict[str, Example] = {}
-    for call in calls_to(api, after=after) if wanted else ():
-        key = call.endpoint.key if call.endpoint else ""
-        is_fit = call.status // 100 == 2 and call.entry.environment not in production
-        if is_fit and key in wanted and key not in found:
-            request = workspace.history.exchange(call.entry.history_id).request
-            found[key] = dict(_arguments_in(request, call.path, wanted[key], api.session.redactor))
-    return found
+class RealExamples:
+    """What history shows of each offer: a send that got a 2xx outside production.
+
+    The send in `chosen` is preferred to a newer one, so that a tool does not change with each call or edit.
+    """
+
+    def __init__(self, api: Api, offers: Mapping[str, Offer], chosen: ChosenSends) -> None:
+        self.found: dict[str, Example] = {}
+        self._api = api
+        self._offers = offers
+        self._chosen = chosen
+        self._history_read = 0
+        self._grounds: object = None
+
+    def forget(self) -> None:
+        """They are taken from history again when it next catches up."""
+        self.found, self._history_read = {}, 0
+
+    def catch_up(self) -> None:
+        """`found` is replaced, and never changed in place."""
+        workspace = self._api.session.workspace
+        production = {it.name for it in workspace.environments.guarded() if it.production}
+        if (grounds := (production, workspace.history.oldest_id())) != self._grounds:
+            self._grounds = grounds
+            self.forget()
+
+        if (newest := workspace.history.newest_position()) > self._history_read:
+            calls = self._calls_for_the_rest(production)
+            self.found = self.found | {key: self._example_in(call, key) for key, call in calls.items()}
+            self._chosen.update({key: call.entry.history_id for key, call in calls.items()})
+            self._history_read = newest
+
+    def _calls_for_the_rest(self, production: Collection[str]) -> dict[str, Call]:
+        lacking = self._offers.keys() - self.found.keys()
+        best: dict[str, Call] = {}
+        for call in calls_to(self._api, after=self._history_read) if lacking else ():
+            key = call.endpoint.key if call.endpoint else ""
+            is_fit = key in lacking and call.status // 100 == 2 and call.entry.environment not in production
+            if is_fit and (key not in best or call.entry.history_id == self._chosen.get(key)):
+                best[key] = call
+        return best
+
+    def _example_in(self, call: Call, key: str) -> Example:
+        session = self._api.session
+        request = session.workspace.history.exchange(call.entry.history_id).request
+        return dict(_arguments_in(request, call.path, self._offers[key], session.redactor))
 
 
 def scrubbed(value: Json, redactor: Redactor) -> Json:

@@ -237,7 +237,7 @@ async def _preview(context: Context, api: Api, leave: ApiLeave) -> Catalogue:
         *names_before_endpoints(context.session),
         *(it.tool.name for other in others if isinstance(other, Offering) for it in other.published.values()),
     ]
-    offering = await asyncio.to_thread(Offering, api, leave, taken)
+    offering = await asyncio.to_thread(Offering, api, leave, taken, chosen={})
     return _catalogue_of(context, offering, is_published=False)
 
 
