@@ -59,7 +59,20 @@ async def test_a_try_that_a_guard_refused_says_so(ai, project, api):
     tried = ai("try", "-n", "1", "--yes", "--block-private-networks")
 
     assert (tried.code, len(api.received)) == (3, sent)
+    assert "Undecided  It ended in an error 1 of 1 time." in tried.out
     assert "private" in tried.out
+
+
+async def test_a_try_whose_script_throws_names_the_error(ai, project, models):
+    models.will(cause({"check": 2, "becomes": check("equals", "$.totalCents", expected=12)}))
+    await project.call("ai_triage_run")
+    script = "pm.response.json().total.toFixed(2)"
+    project.write({"collections/shop/_collection.yaml": {"name": "Shop", "testScript": script}})
+
+    tried = ai("try", "--item", "1", "-n", "2", "--yes")
+
+    assert "Undecided  It ended in an error 2 of 2 times." in tried.out
+    assert (tried.code, "toFixed" in tried.out) == (3, True)
 
 
 async def test_a_models_words_cannot_pass_for_sendoffs_own(ai, project, models, capsys):

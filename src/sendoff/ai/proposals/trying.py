@@ -1,6 +1,7 @@
 """Running the tests that a fix is for, several times over, to see whether it holds."""
 
 import asyncio
+from collections import Counter
 from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
 from contextlib import aclosing, suppress
 from dataclasses import dataclass, replace
@@ -27,7 +28,7 @@ from sendoff.workspace.flow_files import is_test_location
 from sendoff.workspace.flow_reading import read_flow_file
 from sendoff.workspace.flow_requests import FlowRequests
 
-Round = Literal["passed", "failed", "unverified"]
+Round = Literal["passed", "failed", "error", "unverified"]
 
 
 @dataclass(frozen=True)
@@ -60,11 +61,12 @@ class Trier:
         return trial.replace(reason=f"{trial.reason} {error}") if error else trial
 
     def _errors_in(self, run_ids: Iterable[str]) -> Iterator[str]:
-        """A guard's refusal, or a server that is down, must not be taken for a fault of the fix."""
+        """So that a person can tell a guard's refusal, or a server that is down, from a fault of the fix."""
         for run_id in run_ids:
             for result in self.session.workspace.runs.results(run_id, [Outcome.ERROR], limit=1):
-                if result.error:
-                    yield result.error.message
+                problem = result.error or next(iter(result.script_errors), None)
+                if cause := problem.message if problem else result.reason:
+                    yield cause
 
     def _steps_in(self, file: NewFile) -> Iterable[Step]:
         workspace, content = self.session.workspace, file.content.encode()
@@ -100,32 +102,42 @@ def asked_once(caller: Caller) -> Caller:
 
 
 def _judged(rounds: list[list[Run]], times: int, environment: str | None) -> Trial:
-    outcomes = list(map(_outcome_of, rounds))
-    passed, failed = outcomes.count("passed"), outcomes.count("failed")
-    reason = f"It passed {passed} of {counted(len(rounds), 'time')}."
-    if len(rounds) < times:
-        reason += f" There was no time for the other {times - len(rounds)}."
-    if "unverified" in outcomes:
-        reason += " Some runs checked nothing, or depend on a masked value."
-    could_not_run = all(run.verdict is Verdict.ERROR for runs in rounds for run in runs)
+    outcomes = Counter(map(_outcome_of, rounds))
     return Trial(
-        verdict="undecided" if could_not_run else _verdict(passed, failed, times),
-        reason=reason,
-        passed=passed,
-        failed=failed,
+        verdict=_verdict(outcomes, times),
+        reason=" ".join(_reasons(outcomes, times)),
+        passed=outcomes["passed"],
+        failed=outcomes["failed"] + outcomes["error"],
         environment=environment,
         run_ids=[run.run_id for runs in rounds for run in runs],
     )
 
 
-def _verdict(passed: int, failed: int, times: int) -> Literal["stable", "flaky", "failing", "undecided"]:
-    if failed:
-        return "flaky" if passed else "failing"
-    return "stable" if passed == times else "undecided"
+def _verdict(outcomes: Counter[Round], times: int) -> Literal["stable", "flaky", "failing", "undecided"]:
+    """Errors alone say nothing of the fix. Beside a pass, one may be the very timeout that it was for."""
+    if outcomes["error"] == outcomes.total():
+        return "undecided"
+    if outcomes["failed"] or outcomes["error"]:
+        return "flaky" if outcomes["passed"] else "failing"
+    return "stable" if outcomes["passed"] == times else "undecided"
+
+
+def _reasons(outcomes: Counter[Round], times: int) -> Iterator[str]:
+    ran, errors = outcomes.total(), outcomes["error"]
+    if not errors or errors < ran:
+        yield f"It passed {outcomes['passed']} of {counted(ran, 'time')}."
+    if errors:
+        yield f"It ended in an error {errors} of {counted(ran, 'time')}."
+    if ran < times:
+        yield f"There was no time for the other {times - ran}."
+    if outcomes["unverified"]:
+        yield "Some runs checked nothing, or depend on a masked value."
 
 
 def _outcome_of(runs: list[Run]) -> Round:
     verdicts = {run.verdict for run in runs}
+    if verdicts == {Verdict.ERROR}:
+        return "error"
     if verdicts.intersection(BAD_VERDICTS):
         return "failed"
     return "passed" if verdicts == {Verdict.CLEAN} else "unverified"
