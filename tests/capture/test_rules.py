@@ -104,11 +104,15 @@ async def test_an_agent_neither_reads_nor_turns_on_a_persons_credential(project)
 
 
 @pytest.mark.parametrize(
-    ("tool", "choice"), [("debugger_rules", {"id": "r1"}), ("debugger_session", {"host": "shop.example"})]
+    "choice", [{"id": "Shield"}, {"host": "shop.example"}, {"preset": "errors"}, {"rule": {"action": "fail"}}]
 )
-async def test_clearing_a_part_is_refused_since_all_would_go(project, tool, choice):
-    with pytest.raises(UsageError, match=r"clear \w+ every"):
-        await project.call(tool, AGENT, action="clear", confirm=True, **choice)
+async def test_clearing_some_rules_is_refused_since_all_would_go(project, choice):
+    before = await project.call("debugger_rules", action="add", rule={"action": "fail", "name": "Shield"})
+
+    with pytest.raises(UsageError, match="Nothing was removed"):
+        await project.call("debugger_rules", AGENT, action="clear", confirm=True, **choice)
+
+    assert await project.call("debugger_rules") == before
 
 
 @pytest.mark.parametrize("action", ["disable", "remove", "replace", "clear"])
@@ -119,13 +123,8 @@ async def test_an_agent_needs_the_flags_to_lift_a_rule_from_production(project, 
         await project.call(
             "debugger_rules", action="add", rule={"action": "fail", "name": name, "host": host}
         )
-    change = {
-        "action": action,
-        "id": "" if action == "clear" else "Shield",
-        "preset": "errors",
-        "confirm": True,
-        "allow_production": True,
-    }
+    which = {} if action == "clear" else {"id": "Shield", "preset": "errors"}
+    change = which | {"action": action, "confirm": True, "allow_production": True}
 
     await project.call("debugger_rules", AGENT, action="disable", id="Other")
     with pytest.raises(RefusedError, match="applies to production"):

@@ -74,6 +74,24 @@ async def test_the_numbers_and_the_ref(shop):
     assert resolved["name"] == f"POST {SHOP}/orders/new"
 
 
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        {"action": "clear", "host": "other.example"},
+        {"action": "clear", "path": "keep.har"},
+        {"action": "open", "path": "in.har", "host": "other.example"},
+    ],
+)
+async def test_an_argument_that_would_be_ignored_loses_no_traffic(project, arguments):
+    await open_entries(project, entry("GET", SHOP))
+    before = await project.call("debugger_exchanges")
+
+    with pytest.raises(UsageError, match="Nothing was changed"):
+        await project.call("debugger_session", AGENT, confirm=True, **arguments)
+
+    assert await project.call("debugger_exchanges") == before
+
+
 @pytest.mark.parametrize("limit", ["capturedExchanges: 3", "capturedBytes: 35000"])
 async def test_the_oldest_make_room_and_positions_only_grow(project, home, limit):
     (home / "settings.yaml").write_text(f"limits: {{ {limit} }}")

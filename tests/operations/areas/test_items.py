@@ -51,5 +51,9 @@ async def test_history_is_narrowed_by_sender_and_cleared_from_the_terminal(shop:
     listed = await shop.call("history_list", AGENT, caller="cli")
     assert [entry["url"] for entry in listed["items"]] == [f"{api.url}/terminal"]
 
+    for choice in (["agent"], ["--show", "last"]):
+        refused = sendoff("history", *choice, "--clear", "--yes", "-w", shop.root)
+        assert (refused.code, "Nothing was deleted" in refused.err) == (2, True)
+
     assert "2 requests" in sendoff("history", "--clear", "--yes", "-w", shop.root).out
     assert (await shop.call("history_list", AGENT))["items"] == []

@@ -59,6 +59,11 @@ def history(
         )
         show_table(("Id", "When", "By", "Status", "Outcome", "Time", "Request"), rows)
 
+    if clear and (words or history_id):
+        raise click.UsageError(
+            "Nothing was deleted: --clear takes all history, so leave out WORDS and --show."
+        )
+
     terminal = Terminal.on(workspace)
     if clear:
         cleared = terminal.run(clear_history, Confirmable(confirm=confirm))

@@ -134,10 +134,13 @@ class ManagesSession(Selects, Confirmable):
     append: bool = Field(default=False, description="For open: keep what is there. Otherwise it is replaced.")
 
     @model_validator(mode="after")
-    def _clears_without_choosing(self) -> Self:
-        if self.action == "clear" and (self.ids or self.since or self.host):
-            hint = "Leave out ids, since and host."
-            raise UsageError("invalid_arguments", "clear discards every exchange.", hint)
+    def _only_saving_chooses(self) -> Self:
+        if self.action != "save" and (self.ids or self.since or self.host):
+            message = f"Nothing was changed: {self.action} takes every exchange, and cannot choose."
+            raise UsageError("invalid_arguments", message, "Leave out ids, since and host.")
+        if self.action == "clear" and self.path:
+            message = "Nothing was changed: clear saves no file."
+            raise UsageError("invalid_arguments", message, "Save first, and then clear without a path.")
         return self
 
     def file(self) -> str:

@@ -50,8 +50,9 @@ class ManagesRules(Confirmable):
 
     @model_validator(mode="after")
     def _clears_without_choosing(self) -> Self:
-        if self.action == "clear" and self.id:
-            raise UsageError("invalid_arguments", "clear removes every rule.", "For one, use remove.")
+        if self.action == "clear" and (self.id or self.host or self.rule or self.preset):
+            message = "Nothing was removed: clear takes every rule, and cannot choose."
+            raise UsageError("invalid_arguments", message, "For one, use remove with its id.")
         return self
 
     def named(self, rulebook: Rulebook) -> list[KeptRule]:
