@@ -49,7 +49,7 @@ class Results(QWidget):
         self._matrix = Matrix(items=[])
         self._reading = tasks.Reading(self, self._read, self._report)
 
-        self._run, self._baseline, self._filter = Choice("Run"), Choice("Baseline"), Choice("Show")
+        self._run, self._baseline, self._filter = Choice("Run to show"), Choice("Baseline"), Choice("Show")
         self._search = FilterField("Filter the cases")
         self._keep = Button("Save as baseline", kind="quiet", tooltip="Write this run to a file, for CI")
         self._variants, self._grid = Grid("Variants"), Grid("Cases by variants", is_by_cell=True)
