@@ -58,6 +58,7 @@ def test_it_narrows_and_follows_the_files_and_history(person: Person, shop: Proj
     person.choose("Kind of item", "History")
     person.type("Words to find", "health")
     sendoff("send", "Health", "-w", shop.root)
+    person.wait_for(lambda: person.all_named(RESULTS) and "Health, Sent " in str(person.rows_of(RESULTS)))
     person.sees("1 result")
     assert person.rows_of(RESULTS)[0].startswith("Health, Sent ")
 
